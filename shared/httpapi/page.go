@@ -1,0 +1,99 @@
+package httpapi
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/gofiber/fiber/v2"
+	"github.com/google/uuid"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+const (
+	defaultLimit = 50
+	maxLimit     = 200
+)
+
+// List is one page of a list. NextCursor is null on the last page.
+type List[Item any] struct {
+	Items      []Item  `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+}
+
+// Page is the part of a list that a request asks for.
+type Page[Position any] struct {
+	Limit int
+	After *Position // where the previous page ended; nil on the first
+}
+
+// ReadPage reads the limit and cursor parameters.
+func ReadPage[Position any](c *fiber.Ctx) (Page[Position], error) {
+	limit, err := QueryInt(c, "limit", defaultLimit, 1, maxLimit)
+	page := Page[Position]{Limit: int(limit)}
+	cursor := c.Query("cursor")
+	if err != nil || cursor == "" {
+		return page, err
+	}
+	page.After = new(Position)
+	encoded, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(encoded, page.After, json.RejectUnknownMembers(true)) != nil {
+		return page, problem.Field("cursor", "must be a next_cursor from this list")
+	}
+	return page, nil
+}
+
+// Cursor returns the cursor of the page after a position, or nil for no position.
+func Cursor[Position any](after *Position) *string {
+	if after == nil {
+		return nil
+	}
+	encoded, err := json.Marshal(after)
+	if err != nil {
+		panic(fmt.Sprintf("a %T cannot be a cursor: %v", after, err))
+	}
+	return new(base64.RawURLEncoding.EncodeToString(encoded))
+}
+
+// ListByID answers with one page of things whose ids are in time order. fetch
+// returns up to limit of those older than before, newest first.
+func ListByID[ID id.Any, Row, Item any](c *fiber.Ctx, fetch func(before ID, limit int) ([]Row, error), view func(Row) (ID, Item)) error {
+	page, err := ReadPage[ID](c)
+	if err != nil {
+		return err
+	}
+	before := ID(uuid.Max)
+	if page.After != nil {
+		before = *page.After
+	}
+	rows, err := fetch(before, page.Limit+1) // one more shows whether there is a next page
+	if err != nil {
+		return err
+	}
+	var list List[Item]
+	for _, row := range rows[:min(len(rows), page.Limit)] {
+		var item Item
+		before, item = view(row)
+		list.Items = append(list.Items, item)
+	}
+	if len(rows) > page.Limit {
+		list.NextCursor = Cursor(&before)
+	}
+	return Send(c, fiber.StatusOK, list)
+}
+
+// QueryInt reads an integer parameter that must lie between least and most.
+func QueryInt(c *fiber.Ctx, name string, ifAbsent, least, most int64) (int64, error) {
+	text := c.Query(name)
+	if text == "" {
+		return ifAbsent, nil
+	}
+	value, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || value < least || value > most {
+		return 0, problem.Field(name, fmt.Sprintf("must be an integer from %d to %d", least, most))
+	}
+	return value, nil
+}

@@ -1,0 +1,145 @@
+// Package httpapi holds what every HTTP API of the bank does alike: limits,
+// correlation ids, strict JSON, paging and problem documents.
+package httpapi
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/recover"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+const (
+	maxBody       = 64 << 10
+	maxHeaders    = 8 << 10
+	requestBudget = 10 * time.Second
+	drainBudget   = requestBudget + 5*time.Second
+
+	correlationHeader = "X-Correlation-Id"
+)
+
+var requestSeconds = promauto.NewHistogramVec(prometheus.HistogramOpts{
+	Name:    "wonjang_http_request_seconds",
+	Help:    "Time to answer a request.",
+	Buckets: prometheus.ExponentialBuckets(0.001, 2.5, 11),
+}, []string{"method", "route", "status"})
+
+// Config describes one API.
+type Config struct {
+	Log     *slog.Logger
+	OpenAPI []byte                      // served at /openapi.yaml
+	Ready   func(context.Context) error // answers /readyz
+	Budget  time.Duration               // of a request's context; 10 s if zero
+}
+
+// New returns an app that already serves /healthz, /readyz and /openapi.yaml.
+// Handlers take their context from c.UserContext, never from c.Context, which
+// ends when shutdown starts.
+func New(config Config) *fiber.App {
+	if config.Budget == 0 {
+		config.Budget = requestBudget
+	}
+	app := fiber.New(fiber.Config{
+		Immutable:                    true, // or a string that outlives its request turns into another customer's
+		CaseSensitive:                true,
+		DisableStartupMessage:        true,
+		DisablePreParseMultipartForm: true,
+		EnableTrustedProxyCheck:      true, // with no proxy listed, none is trusted
+		BodyLimit:                    maxBody,
+		ReadBufferSize:               maxHeaders,
+		ReadTimeout:                  requestBudget,
+		WriteTimeout:                 requestBudget,
+		IdleTimeout:                  2 * time.Minute,
+		ErrorHandler:                 func(c *fiber.Ctx, err error) error { return sendError(c, config.Log, err) },
+	})
+	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}))
+
+	app.Get("/healthz", sendOK)
+	app.Get("/readyz", func(c *fiber.Ctx) error {
+		ctx, cancel := context.WithTimeout(c.UserContext(), 2*time.Second)
+		defer cancel()
+		if err := config.Ready(ctx); err != nil {
+			return fmt.Errorf("%w: %w", problem.ErrUnavailable, err)
+		}
+		return sendOK(c)
+	})
+	app.Get("/openapi.yaml", func(c *fiber.Ctx) error {
+		c.Set(fiber.HeaderContentType, "application/yaml")
+		return c.Send(config.OpenAPI)
+	})
+	return app
+}
+
+func sendOK(c *fiber.Ctx) error { return Send(c, fiber.StatusOK, map[string]string{"status": "ok"}) }
+
+// observe gives a request its deadline and its correlation id, and times it.
+func observe(config Config) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		started := time.Now()
+		ctx, cancel := context.WithTimeout(context.Background(), config.Budget)
+		defer cancel()
+		c.SetUserContext(ctx)
+		CorrelationID(c)
+		c.Set(fiber.HeaderCacheControl, "no-store")
+
+		err := c.Next()
+		if err != nil {
+			err = sendError(c, config.Log, err)
+		}
+		requestSeconds.WithLabelValues(c.Method(), c.Route().Path, strconv.Itoa(c.Response().StatusCode())).
+			Observe(time.Since(started).Seconds())
+		return err
+	}
+}
+
+var usableCorrelationID = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
+
+// CorrelationID returns the id that ties a request to its reply, its log lines
+// and its audit records. It is the caller's own if that is safe to log.
+func CorrelationID(c *fiber.Ctx) string {
+	correlation := c.GetRespHeader(correlationHeader)
+	if correlation == "" {
+		if correlation = c.Get(correlationHeader); !usableCorrelationID.MatchString(correlation) {
+			correlation = rand.Text()[:16]
+		}
+		c.Set(correlationHeader, correlation)
+	}
+	return correlation
+}
+
+// BearerToken returns the token in the Authorization header, or "".
+func BearerToken(c *fiber.Ctx) string {
+	scheme, token, _ := strings.Cut(c.Get(fiber.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// Serve answers requests until ctx ends, and then finishes those in progress.
+func Serve(ctx context.Context, app *fiber.App, listener net.Listener) error {
+	stopped := make(chan error, 1)
+	go func() { stopped <- app.Listener(listener) }()
+	select {
+	case err := <-stopped:
+		return err
+	case <-ctx.Done():
+		// The budget outlasts every handler's context, so none is left running.
+		err := app.ShutdownWithTimeout(drainBudget)
+		_ = listener.Close() // in case shutdown came before the server had started
+		<-stopped
+		return err
+	}
+}

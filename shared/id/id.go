@@ -1,0 +1,123 @@
+// Package id holds the bank's identifiers. Each is a version 7 UUID, so new rows
+// land at the end of their index, and each kind is a type of its own, so an
+// account id cannot be passed where a customer id belongs. PostgreSQL stores
+// the UUID; everyone else sees a prefix and 26 characters, as in
+// acc_06dbm3v1e9vq3c2x7k0t5w8yhr.
+package id
+
+import (
+	"encoding/base32"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// The kinds of identifier.
+type (
+	Account     = ID[account]
+	Approval    = ID[approval]
+	Customer    = ID[customer]
+	Device      = ID[device]
+	Event       = ID[event]
+	Operator    = ID[operator]
+	Session     = ID[session]
+	Transaction = ID[transaction]
+	Transfer    = ID[transfer]
+)
+
+type (
+	account     struct{}
+	approval    struct{}
+	customer    struct{}
+	device      struct{}
+	event       struct{}
+	operator    struct{}
+	session     struct{}
+	transaction struct{}
+	transfer    struct{}
+)
+
+func (account) prefix() string     { return "acc_" }
+func (approval) prefix() string    { return "apr_" }
+func (customer) prefix() string    { return "cus_" }
+func (device) prefix() string      { return "dev_" }
+func (event) prefix() string       { return "evt_" }
+func (operator) prefix() string    { return "opr_" }
+func (session) prefix() string     { return "ses_" }
+func (transaction) prefix() string { return "txn_" }
+func (transfer) prefix() string    { return "trf_" }
+
+type kind interface{ prefix() string }
+
+// ID identifies one thing of kind K. The zero ID names nothing, and is NULL in SQL.
+type ID[K kind] [16]byte
+
+// Any is an identifier of any kind.
+type Any interface {
+	~[16]byte
+	Prefix() string
+	String() string
+}
+
+// Crockford's alphabet has no letters that look like digits.
+var encoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+
+// New returns an identifier that has never been used.
+func New[T Any]() T { return T(uuid.Must(uuid.NewV7())) }
+
+// Parse reads an identifier's text. On error it returns the zero ID.
+func Parse[T Any](text string) (T, error) {
+	var none T
+	raw, err := encoding.DecodeString(strings.TrimPrefix(text, none.Prefix()))
+	// Writing it again refuses a missing prefix, and every spelling but one.
+	if err != nil || len(raw) != len(none) || T(raw).String() != text {
+		return none, fmt.Errorf("must be %s and 26 letters or digits", none.Prefix())
+	}
+	return T(raw), nil
+}
+
+// Strings returns the text of each identifier.
+func Strings[T Any](ids []T) []string {
+	texts := make([]string, len(ids))
+	for i, each := range ids {
+		texts[i] = each.String()
+	}
+	return texts
+}
+
+// Prefix returns the text that identifiers of this kind start with.
+func (ID[K]) Prefix() string {
+	var k K
+	return k.prefix()
+}
+
+// IsZero reports whether i names nothing.
+func (i ID[K]) IsZero() bool { return i == ID[K]{} }
+
+func (i ID[K]) String() string { return string(i.text()) }
+
+func (i ID[K]) text() []byte {
+	return encoding.AppendEncode(append(make([]byte, 0, 32), i.Prefix()...), i[:])
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (i ID[K]) MarshalText() ([]byte, error) { return i.text(), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (i *ID[K]) UnmarshalText(text []byte) (err error) {
+	*i, err = Parse[ID[K]](string(text))
+	return err
+}
+
+// UUIDValue implements pgtype.UUIDValuer.
+func (i ID[K]) UUIDValue() (pgtype.UUID, error) {
+	return pgtype.UUID{Bytes: i, Valid: !i.IsZero()}, nil
+}
+
+// ScanUUID implements pgtype.UUIDScanner.
+func (i *ID[K]) ScanUUID(value pgtype.UUID) error {
+	*i = value.Bytes
+	return nil
+}

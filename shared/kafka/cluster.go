@@ -1,0 +1,96 @@
+// Package kafka is a Watermill Publisher and Subscriber on segmentio/kafka-go.
+// Watermill's own test suite runs against them in loadtest/pubsub, on the
+// embedded broker and on Apache Kafka.
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+)
+
+const (
+	dialTimeout    = 3 * time.Second
+	requestTimeout = 5 * time.Second
+	retryPause     = 250 * time.Millisecond
+)
+
+// Cluster says how to reach Kafka.
+type Cluster struct {
+	Brokers []string
+}
+
+// TopicLayout says how to create a topic. Its replication is the cluster's default.
+type TopicLayout struct {
+	Partitions int
+	Retention  time.Duration // the cluster's default if zero
+}
+
+func (c Cluster) client() (*kafkago.Client, *kafkago.Transport) {
+	// kafka-go learns of new topics and leaders only by polling, and the same
+	// setting limits how long one poll may take.
+	transport := &kafkago.Transport{DialTimeout: dialTimeout, MetadataTTL: 2 * time.Second}
+	return &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport}, transport
+}
+
+// EnsureTopic creates a topic unless it exists. An existing topic must have at
+// least the layout's partitions.
+func (c Cluster) EnsureTopic(ctx context.Context, topic string, layout TopicLayout) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*requestTimeout)
+	defer cancel()
+	client, transport := c.client()
+	defer transport.CloseIdleConnections()
+
+	partitions, err := countPartitions(ctx, client, topic)
+	switch {
+	case errors.Is(err, kafkago.UnknownTopicOrPartition):
+		return createTopic(ctx, client, topic, layout)
+	case err != nil:
+		return err
+	case partitions < layout.Partitions:
+		return fmt.Errorf("topic %s has %d partitions, and needs %d", topic, partitions, layout.Partitions)
+	}
+	return nil
+}
+
+func countPartitions(ctx context.Context, client *kafkago.Client, topic string) (int, error) {
+	metadata, err := client.Metadata(ctx, &kafkago.MetadataRequest{Topics: []string{topic}})
+	if err == nil {
+		err = metadata.Topics[0].Error
+	}
+	if err != nil {
+		return 0, fmt.Errorf("look up topic %s: %w", topic, err)
+	}
+	return len(metadata.Topics[0].Partitions), nil
+}
+
+func createTopic(ctx context.Context, client *kafkago.Client, topic string, layout TopicLayout) error {
+	config := kafkago.TopicConfig{Topic: topic, NumPartitions: layout.Partitions, ReplicationFactor: -1}
+	if layout.Retention > 0 {
+		config.ConfigEntries = []kafkago.ConfigEntry{
+			{ConfigName: "retention.ms", ConfigValue: strconv.FormatInt(layout.Retention.Milliseconds(), 10)},
+		}
+	}
+	created, err := client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{config}})
+	if err == nil {
+		err = created.Errors[topic]
+	}
+	if err != nil && !errors.Is(err, kafkago.TopicAlreadyExists) {
+		return fmt.Errorf("create topic %s: %w", topic, err)
+	}
+	return nil
+}
+
+// pause waits before a retry, and reports whether there is still a reason to.
+func pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(retryPause):
+		return true
+	}
+}

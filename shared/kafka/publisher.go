@@ -1,0 +1,93 @@
+package kafka
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	kafkago "github.com/segmentio/kafka-go"
+)
+
+const (
+	// MaxPayload is the largest payload that a broker takes with its default limits.
+	MaxPayload = 900 << 10
+
+	uuidHeader   = "_watermill_message_uuid" // the header that Watermill's Sarama package uses
+	partitionKey = "_kafka_partition"
+)
+
+// SetPartition sends a message to one partition. Other messages are spread by UUID.
+func SetPartition(msg *message.Message, partition int) {
+	msg.Metadata.Set(partitionKey, strconv.Itoa(partition))
+}
+
+// Publisher is a message.Publisher.
+type Publisher struct {
+	writer    *kafkago.Writer
+	transport *kafkago.Transport
+}
+
+// NewPublisher returns a publisher to topics that already exist.
+func NewPublisher(cluster Cluster) *Publisher {
+	client, transport := cluster.client()
+	return &Publisher{transport: transport, writer: &kafkago.Writer{
+		Addr:      client.Addr,
+		Transport: transport,
+		// kafka-go's defaults are no acknowledgement, round robin, and a second's
+		// wait for a batch to fill.
+		RequiredAcks: kafkago.RequireAll,
+		Balancer:     kafkago.BalancerFunc(choosePartition),
+		BatchTimeout: time.Millisecond,
+		BatchSize:    1000,
+		BatchBytes:   MaxPayload + 64<<10,
+		MaxAttempts:  3,
+		WriteTimeout: requestTimeout,
+	}}
+}
+
+func choosePartition(record kafkago.Message, partitions ...int) int {
+	if chosen, ok := record.WriterData.(int); ok {
+		return chosen
+	}
+	return kafkago.Murmur2Balancer{}.Balance(record, partitions...)
+}
+
+// Publish returns nil once every in-sync replica has all the messages. After an
+// error any of them may have arrived, a later one without an earlier one
+// included. So a message that must follow another goes in a later call.
+func (p *Publisher) Publish(topic string, messages ...*message.Message) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	records := make([]kafkago.Message, len(messages))
+	for i, msg := range messages {
+		records[i] = toRecord(topic, msg)
+	}
+	ctx, cancel := context.WithTimeout(messages[0].Context(), 3*requestTimeout)
+	defer cancel()
+	if err := p.writer.WriteMessages(ctx, records...); err != nil {
+		return fmt.Errorf("publish to %s: %w", topic, err)
+	}
+	return nil
+}
+
+func toRecord(topic string, msg *message.Message) kafkago.Message {
+	uuid := []byte(msg.UUID)
+	record := kafkago.Message{Topic: topic, Key: uuid, Value: msg.Payload, Headers: []kafkago.Header{{Key: uuidHeader, Value: uuid}}}
+	for key, value := range msg.Metadata {
+		if key != partitionKey {
+			record.Headers = append(record.Headers, kafkago.Header{Key: key, Value: []byte(value)})
+		} else if partition, err := strconv.Atoi(value); err == nil {
+			record.WriterData = partition
+		}
+	}
+	return record
+}
+
+// Close waits for messages in flight. It may be called more than once.
+func (p *Publisher) Close() error {
+	defer p.transport.CloseIdleConnections()
+	return p.writer.Close()
+}

@@ -1,0 +1,149 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	kafkago "github.com/segmentio/kafka-go"
+
+	"github.com/wonjang/wonjang/shared/telemetry"
+)
+
+// SubscriberConfig describes a member of a consumer group.
+type SubscriberConfig struct {
+	Cluster Cluster
+	Group   string
+	Log     *slog.Logger
+
+	// Layout is what SubscribeInitialize creates a topic with.
+	Layout TopicLayout
+
+	// LastApplied is for a consumer that stores its position together with its
+	// data. It returns the last message applied from a partition, or the zero
+	// Position. Reading resumes after that message, at the start and after each
+	// Nack; if the message is gone, at the partition's end. Without LastApplied,
+	// the group's offsets are committed to Kafka, and a new group starts at the
+	// oldest message.
+	LastApplied func(ctx context.Context, partition int) (Position, error)
+}
+
+// Subscriber is a message.Subscriber. Each partition has one message in flight,
+// and delivery is at least once.
+type Subscriber struct {
+	config SubscriberConfig
+
+	mu      sync.Mutex
+	closed  context.Context //nolint:containedctx // ends every subscription on Close
+	close   context.CancelFunc
+	running sync.WaitGroup
+}
+
+// NewSubscriber returns a subscriber. It connects on Subscribe, and keeps
+// trying for as long as the brokers or the topic are missing.
+func NewSubscriber(config SubscriberConfig) *Subscriber {
+	s := &Subscriber{config: config}
+	s.closed, s.close = context.WithCancel(context.Background())
+	return s
+}
+
+// SubscribeInitialize implements message.SubscribeInitializer.
+func (s *Subscriber) SubscribeInitialize(topic string) error {
+	return s.config.Cluster.EnsureTopic(s.closed, topic, s.config.Layout)
+}
+
+// Subscribe delivers a topic's messages until ctx ends or the subscriber closes.
+func (s *Subscriber) Subscribe(ctx context.Context, topic string) (<-chan *message.Message, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed.Err() != nil {
+		return nil, errors.New("the subscriber is closed")
+	}
+	out := make(chan *message.Message)
+	s.running.Go(func() {
+		defer close(out)
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.closed, cancel)()
+		client, transport := s.config.Cluster.client()
+		defer transport.CloseIdleConnections()
+
+		sub := subscription{
+			SubscriberConfig: s.config, topic: topic, client: client, out: out,
+			outage: telemetry.NewOutage(s.config.Log, "joining consumer group "+s.config.Group),
+		}
+		for ok := true; ok; ok = pause(ctx) {
+			sub.outage.Note(ctx, sub.stayInGroup(ctx))
+		}
+	})
+	return out, nil
+}
+
+// Close ends every subscription and leaves the group. It may be called more than once.
+func (s *Subscriber) Close() error {
+	s.mu.Lock()
+	s.close()
+	s.mu.Unlock()
+	s.running.Wait()
+	return nil
+}
+
+type subscription struct {
+	SubscriberConfig
+	topic  string
+	client *kafkago.Client
+	out    chan<- *message.Message
+	outage *telemetry.Outage
+}
+
+// stayInGroup runs a worker for each partition that the group assigns. A
+// kafka-go Reader would be shorter, but goes on delivering after a rebalance.
+func (s subscription) stayInGroup(ctx context.Context) error {
+	// A member that joins before the topic exists is never given a partition.
+	if _, err := countPartitions(ctx, s.client, s.topic); err != nil {
+		return err
+	}
+	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
+		ID:                     s.Group,
+		Brokers:                s.Cluster.Brokers,
+		Topics:                 []string{s.topic},
+		Dialer:                 &kafkago.Dialer{Timeout: dialTimeout},
+		HeartbeatInterval:      500 * time.Millisecond,
+		SessionTimeout:         6 * time.Second, // the least that a broker allows by default
+		RebalanceTimeout:       6 * time.Second,
+		JoinGroupBackoff:       retryPause,
+		WatchPartitionChanges:  true,
+		PartitionWatchInterval: 2 * time.Second,
+	})
+	if err != nil {
+		return fmt.Errorf("configure the group: %w", err)
+	}
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer group.Close()
+
+	for {
+		generation, err := group.Next(ctx)
+		if errors.Is(err, kafkago.RebalanceInProgress) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		s.outage.Note(ctx, nil)
+		for _, assigned := range generation.Assignments[s.topic] {
+			workers.Add(1)
+			generation.Start(func(untilRebalance context.Context) {
+				defer workers.Done()
+				ctx, cancel := context.WithCancel(ctx)
+				defer cancel()
+				defer context.AfterFunc(untilRebalance, cancel)()
+				s.consume(ctx, generation, assigned)
+			})
+		}
+	}
+}

@@ -1,0 +1,80 @@
+// Package postgres opens connection pools with the settings that keep one
+// stuck client from stopping the bank.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+var settings = map[string]string{
+	// A paused process must not keep its locks.
+	"idle_in_transaction_session_timeout": "3s",
+	"lock_timeout":                        "250ms",
+	// Whatever the server's defaults are, a commit is durable, and a later
+	// statement sees a rival's commit.
+	"synchronous_commit":            "on",
+	"default_transaction_isolation": "read committed",
+	// Every statement on the request path finds its rows by key. A plan that was
+	// prepared while a table was small would otherwise go on scanning it.
+	"plan_cache_mode":  "force_generic_plan",
+	"enable_seqscan":   "off",
+	"enable_hashjoin":  "off",
+	"enable_mergejoin": "off",
+	"enable_memoize":   "off",
+	"jit":              "off",
+}
+
+// Open returns a pool of at most size connections, shown as name in
+// pg_stat_activity. It connects on first use, so a service can start while
+// PostgreSQL is down.
+func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's own message can quote the password.
+		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host:port/database")
+	}
+	config.MaxConns = size
+	config.ConnConfig.ConnectTimeout = 3 * time.Second
+	config.ConnConfig.RuntimeParams["application_name"] = name
+	maps.Copy(config.ConnConfig.RuntimeParams, settings)
+
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open pool %s: %w", name, err)
+	}
+	return pool, nil
+}
+
+// Pools opens several pools, and closes them together. Its zero value is ready to use.
+type Pools struct {
+	opened []*pgxpool.Pool
+	err    error
+}
+
+// Open is like the function Open, with the URL of a named setting. Check Err
+// before using the pool.
+func (p *Pools) Open(ctx context.Context, setting, url, name string, size int32) *pgxpool.Pool {
+	pool, err := Open(ctx, url, name, size)
+	if err == nil {
+		p.opened = append(p.opened, pool)
+	} else if p.err == nil {
+		p.err = fmt.Errorf("%s: %w", setting, err)
+	}
+	return pool
+}
+
+// Err returns the first failure to open a pool.
+func (p *Pools) Err() error { return p.err }
+
+// Close closes every pool.
+func (p *Pools) Close() {
+	for _, pool := range p.opened {
+		pool.Close()
+	}
+}

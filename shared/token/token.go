@@ -1,0 +1,95 @@
+// Package token signs and verifies session tokens: JSON Web Tokens under an
+// Ed25519 key. Verifying needs only the public key, so the read service cannot
+// mint a token.
+package token
+
+import (
+	"crypto/ed25519"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// Why a caller is not signed in.
+var (
+	ErrInvalid        = problem.New(problem.Unauthenticated, "invalid_token", "Send a token from this bank as Authorization: Bearer.")
+	ErrExpired        = problem.New(problem.Unauthenticated, "token_expired", "The token has expired. Sign in again.")
+	ErrSessionRevoked = problem.New(problem.Unauthenticated, "session_revoked", "The session was signed out. Sign in again.")
+	ErrDeviceRevoked  = problem.New(problem.Unauthenticated, "device_revoked", "The device is no longer enrolled.")
+)
+
+// Session is what a token vouches for. Whether the session or its device has
+// been revoked since is for each service to check.
+type Session struct {
+	ID        id.Session
+	Customer  id.Customer
+	Device    id.Device
+	ExpiresAt time.Time
+}
+
+const issuer = "wonjang"
+
+type claims struct {
+	jwt.RegisteredClaims
+	Customer id.Customer `json:"sub"`
+	Session  id.Session  `json:"sid"`
+	Device   id.Device   `json:"did"`
+}
+
+// Sign returns the token of a session.
+func Sign(key ed25519.PrivateKey, s Session) (string, error) {
+	signed, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims{
+		RegisteredClaims: jwt.RegisteredClaims{Issuer: issuer, ExpiresAt: jwt.NewNumericDate(s.ExpiresAt)},
+		Customer:         s.Customer,
+		Session:          s.ID,
+		Device:           s.Device,
+	}).SignedString(key)
+	if err != nil {
+		return "", fmt.Errorf("sign token: %w", err)
+	}
+	return signed, nil
+}
+
+// rememberedTokens bounds the verifier's memory to about 25 MB.
+const rememberedTokens = 100_000
+
+// Verifier checks tokens. A signature costs more than the rest of a balance
+// read, so the verifier remembers those that it has checked.
+type Verifier struct {
+	key      ed25519.PublicKey
+	verified *lru.Cache[[sha256.Size]byte, Session]
+}
+
+// NewVerifier returns a verifier of tokens signed by key's private half.
+func NewVerifier(key ed25519.PublicKey) *Verifier {
+	verified, _ := lru.New[[sha256.Size]byte, Session](rememberedTokens) // fails only on a size below 1
+	return &Verifier{key: key, verified: verified}
+}
+
+// Verify returns a token's session, or ErrInvalid, or ErrExpired.
+func (v *Verifier) Verify(token string, now time.Time) (Session, error) {
+	digest := sha256.Sum256([]byte(token))
+	session, known := v.verified.Get(digest)
+	if !known {
+		var c claims
+		_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return v.key, nil },
+			jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}),
+			jwt.WithStrictDecoding(),
+			jwt.WithoutClaimsValidation()) // expiry is judged below, for remembered tokens too
+		if err != nil || c.Issuer != issuer || c.ExpiresAt == nil {
+			return Session{}, ErrInvalid
+		}
+		session = Session{ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: c.ExpiresAt.Time}
+		v.verified.Add(digest, session)
+	}
+	if !now.Before(session.ExpiresAt) {
+		return Session{}, ErrExpired
+	}
+	return session, nil
+}
