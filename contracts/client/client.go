@@ -1,0 +1,21 @@
+// Package client is the root of the Go clients, one for each OpenAPI document.
+// They are generated: change the document, and run `make generate`.
+package client
+
+//go:generate go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0 -config oapi-codegen.yaml -package writeclient -o writeclient/client.gen.go ../openapi/write.yaml
+//go:generate go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0 -config oapi-codegen.yaml -package readclient -o readclient/client.gen.go ../openapi/read.yaml
+//go:generate go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0 -config oapi-codegen.yaml -package opsclient -o opsclient/client.gen.go ../openapi/ops.yaml
+//go:generate go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0 -config oapi-codegen.yaml -package sandboxclient -o sandboxclient/client.gen.go ../openapi/sandbox.yaml
+
+import (
+	"context"
+	"net/http"
+)
+
+// Bearer returns a request editor, for any of the clients, that sends a token.
+func Bearer(token string) func(context.Context, *http.Request) error {
+	return func(_ context.Context, request *http.Request) error {
+		request.Header.Set("Authorization", "Bearer "+token)
+		return nil
+	}
+}

@@ -1,0 +1,50 @@
+package client
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+
+	"github.com/wonjang/wonjang/contracts/client/writeclient"
+)
+
+// Device is an enrolled device with its P-256 key.
+type Device struct {
+	ID  string
+	Key *ecdsa.PrivateKey
+}
+
+// Sign returns the device's signature of a text, in the form that the API takes.
+func (d Device) Sign(text string) (string, error) {
+	digest := sha256.Sum256([]byte(text))
+	signature, err := ecdsa.SignASN1(rand.Reader, d.Key, digest[:])
+	return base64.StdEncoding.EncodeToString(signature), err
+}
+
+// SignIn answers a challenge, and returns the new session.
+func (d Device) SignIn(ctx context.Context, api *writeclient.ClientWithResponses) (writeclient.Session, error) {
+	asked, err := api.CreateChallengeWithResponse(ctx, writeclient.CreateChallengeJSONRequestBody{DeviceID: d.ID})
+	if err != nil {
+		return writeclient.Session{}, err
+	}
+	if asked.JSON200 == nil {
+		return writeclient.Session{}, fmt.Errorf("ask for a challenge: %s", asked.Body)
+	}
+	signature, err := d.Sign(asked.JSON200.Challenge)
+	if err != nil {
+		return writeclient.Session{}, err
+	}
+	started, err := api.CreateSessionWithResponse(ctx, writeclient.CreateSessionJSONRequestBody{
+		DeviceID: d.ID, Challenge: asked.JSON200.Challenge, Signature: signature,
+	})
+	if err != nil {
+		return writeclient.Session{}, err
+	}
+	if started.JSON201 == nil {
+		return writeclient.Session{}, fmt.Errorf("sign in: %s", started.Body)
+	}
+	return *started.JSON201, nil
+}

@@ -1,0 +1,102 @@
+// Package events holds the Go types of what the write service publishes to
+// Kafka. schema.json describes the same messages to other languages.
+package events
+
+import (
+	_ "embed"
+	"hash/crc32"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Schema is the JSON Schema of a Message.
+//
+//go:embed schema.json
+var Schema []byte
+
+// SchemaVersion rises when a consumer of the old form would misread the new.
+// New members and new event types do not raise it.
+const SchemaVersion = 1
+
+// DefaultTopic is the topic that the services use unless told otherwise.
+const DefaultTopic = "wonjang.ledger"
+
+// Message is the value of one Kafka record: any number of one partition's
+// events. Delivery is at least once, and in no promised order.
+type Message struct {
+	// Epoch changes when the ledger's history may have been cut, as by a restore.
+	// Versions from different epochs cannot be compared.
+	Epoch int64 `json:"epoch"`
+	// Watermark, if set, promises that every event of this partition that was
+	// committed before that database time is in this message or an earlier one.
+	Watermark time.Time `json:"watermark,omitzero"`
+	Events    []Event   `json:"events"`
+}
+
+// Type says which struct an event's State holds.
+type Type string
+
+// The event types.
+const (
+	AccountChanged  Type = "account.changed"  // Account
+	CustomerChanged Type = "customer.changed" // Customer
+	DeviceChanged   Type = "device.changed"   // Device
+	TransferChanged Type = "transfer.changed" // Transfer
+)
+
+// Event carries the whole state of one aggregate after a commit. To apply it,
+// keep whichever state has the higher version.
+type Event struct {
+	ID            string `json:"id"`
+	SchemaVersion int    `json:"schema_version"`
+	Type          Type   `json:"type"`
+	AggregateID   string `json:"aggregate_id"`
+	Version       int64  `json:"version"`
+	// PreviousVersion is the version of the aggregate's event before this one, or
+	// zero. One commit can raise a version by more than one.
+	PreviousVersion int64 `json:"previous_version"`
+	// OccurredAt is a database time at which the aggregate was locked for this commit.
+	OccurredAt time.Time      `json:"occurred_at"`
+	State      jsontext.Value `json:"state"`
+}
+
+// Account is the state of a customer's account. The bank's own are not published.
+type Account struct {
+	OwnerID          string `json:"owner_id"`
+	AccountNumber    string `json:"account_number"`
+	Currency         string `json:"currency"`
+	Status           string `json:"status"`
+	LedgerBalance    int64  `json:"ledger_balance"`
+	AvailableBalance int64  `json:"available_balance"`
+}
+
+// Customer lists a customer's accounts, oldest first.
+type Customer struct {
+	AccountIDs []string `json:"account_ids"`
+}
+
+// Device says whose a device is, and which of its tokens no longer count.
+type Device struct {
+	CustomerID string `json:"customer_id"`
+	Revoked    bool   `json:"revoked"`
+	// RevokedSessions maps a session's id to the time at which its token expires.
+	RevokedSessions map[string]time.Time `json:"revoked_sessions,omitempty"`
+}
+
+// Transfer is the state of a transfer. Its version is the number of its steps.
+type Transfer struct {
+	Status               string `json:"status"`
+	Reason               string `json:"reason,omitempty"`
+	Rail                 string `json:"rail"`
+	SourceAccountID      string `json:"source_account_id"`
+	DestinationAccountID string `json:"destination_account_id,omitempty"`
+	Amount               int64  `json:"amount"`
+	Currency             string `json:"currency"`
+}
+
+// Partition returns the partition of an aggregate's events: the CRC-32 (IEEE)
+// of its id, modulo the ledger's number of partitions.
+func Partition(aggregateID string, partitions int) int {
+	return int(int64(crc32.ChecksumIEEE([]byte(aggregateID))) % int64(partitions))
+}

@@ -1,0 +1,445 @@
+openapi: 3.0.3
+info:
+  title: Wonjang operator API
+  version: "1"
+  description: |
+    For the bank's named operators. Every role may read; names and account numbers are masked
+    unless the reader is an `operator` or an `approver`. A change needs the role in its summary,
+    or is 403 `forbidden`, and is audited as a request and a result. Whatever moves money waits
+    for a second person.
+servers:
+  - url: http://127.0.0.1:8082
+security:
+  - operator: []
+paths:
+  /ops/v1/customers:
+    post:
+      operationId: createCustomer
+      summary: Create a customer (operator)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewCustomer"}
+      responses:
+        "201": {$ref: "#/components/responses/Customer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}:
+    get:
+      operationId: getCustomer
+      summary: Read a customer, with their accounts and newest 100 devices
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Customer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/limits:
+    put:
+      operationId: setLimits
+      summary: Set one limit or both (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LimitChange"}
+      responses:
+        "200": {$ref: "#/components/responses/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/devices:
+    post:
+      operationId: enrolDevice
+      summary: Let a key sign in as the customer (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewDevice"}
+      responses:
+        "201": {$ref: "#/components/responses/Device"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/devices/{device_id}/revoke:
+    post:
+      operationId: revokeDevice
+      summary: Revoke a device and all its sessions (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - {name: device_id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Device"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/accounts:
+    post:
+      operationId: openAccount
+      summary: Open an empty account (operator)
+      description: A customer has at most 100 accounts; one more is 409 `too_many_accounts`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewAccount"}
+      responses:
+        "201": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/accounts/{id}:
+    get:
+      operationId: getAccount
+      summary: Read an account from the ledger
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/accounts/{id}/freeze:
+    post:
+      operationId: freezeAccount
+      summary: Stop transfers from and to an account (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/accounts/{id}/unfreeze:
+    post:
+      operationId: unfreezeAccount
+      summary: Allow them again (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/accounts/{id}/close:
+    post:
+      operationId: closeAccount
+      summary: Close an account for good (operator)
+      description: An account that holds money is 409 `account_not_empty`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/accounts/{id}/adjustments:
+    post:
+      operationId: requestAdjustment
+      summary: Ask to fund or correct an account (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Adjustment"}
+      responses:
+        "202": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/approvals:
+    get:
+      operationId: listApprovals
+      summary: List requests, newest first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/ApprovalStatus"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": {$ref: "#/components/responses/Approvals"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/approvals/{id}:
+    get:
+      operationId: getApproval
+      summary: Read a request
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/approvals/{id}/approve:
+    post:
+      operationId: approve
+      summary: Approve a request, and move its money (approver)
+      description: |
+        Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
+        409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/approvals/{id}/reject:
+    post:
+      operationId: reject
+      summary: Reject a request (approver)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/operators:
+    get:
+      operationId: listOperators
+      summary: List operators, newest first
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": {$ref: "#/components/responses/Operators"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: createOperator
+      summary: Create an operator, and show their token once (admin)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewOperator"}
+      responses:
+        "201": {$ref: "#/components/responses/Operator"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/operators/{id}/disable:
+    post:
+      operationId: disableOperator
+      summary: End another operator's access for good (admin)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Operator"}
+        default: {$ref: "#/components/responses/Problem"}
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Whether the process is running
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Up"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Whether the process can do its work
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Up"}
+        "503": {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    operator: {type: http, scheme: bearer}
+  parameters:
+    ID:
+      name: id
+      in: path
+      required: true
+      schema: {type: string}
+    Limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 200, default: 50}
+    Cursor:
+      name: cursor
+      in: query
+      description: The `next_cursor` of the page before.
+      schema: {type: string}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      required: true
+      description: 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+      schema: {type: string, minLength: 1}
+  responses:
+    Customer:
+      description: The customer.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Customer"}
+    Limits:
+      description: The limits.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Limits"}
+    Device:
+      description: The device.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Device"}
+    Account:
+      description: The account.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Account"}
+    Approval:
+      description: The request.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Approval"}
+    Approvals:
+      description: A page.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Approvals"}
+    Operator:
+      description: The operator.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Operator"}
+    Operators:
+      description: A page.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Operators"}
+    Up:
+      description: It is.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {type: string}
+    Problem:
+      description: A problem. 429 and 503 come with `Retry-After`.
+      headers:
+        Retry-After:
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+  schemas:
+    NewCustomer:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 100}
+        limits: {$ref: "#/components/schemas/LimitChange"}
+    Customer:
+      type: object
+      required: [customer_id, name, limits, accounts, devices]
+      properties:
+        customer_id: {type: string}
+        name: {type: string}
+        limits: {$ref: "#/components/schemas/Limits"}
+        accounts: {type: array, items: {$ref: "#/components/schemas/Account"}}
+        devices: {type: array, items: {$ref: "#/components/schemas/Device"}}
+    LimitChange:
+      description: A new customer's limits are 100,000,000 a transfer and 500,000,000 a day.
+      type: object
+      additionalProperties: false
+      properties:
+        per_transfer: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+        daily: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+    Limits:
+      type: object
+      required: [per_transfer, daily, used_today]
+      properties:
+        per_transfer: {type: integer, format: int64}
+        daily: {type: integer, format: int64}
+        used_today: {type: integer, format: int64}
+    NewDevice:
+      type: object
+      additionalProperties: false
+      required: [public_key_pem]
+      properties:
+        public_key_pem: {type: string, description: A P-256 public key as SPKI PEM.}
+    Device:
+      type: object
+      required: [device_id, customer_id, revoked]
+      properties:
+        device_id: {type: string}
+        customer_id: {type: string}
+        revoked: {type: boolean}
+    NewAccount:
+      type: object
+      additionalProperties: false
+      properties:
+        currency: {type: string, default: KRW, description: "KRW, USD, EUR, JPY, GBP or CNY."}
+    Account:
+      type: object
+      required: [account_id, customer_id, bank_code, account_number, currency, status, ledger_balance, available_balance, version]
+      properties:
+        account_id: {type: string}
+        customer_id: {type: string}
+        bank_code: {type: string}
+        account_number: {type: string}
+        currency: {type: string}
+        status: {type: string, enum: [active, frozen, closed]}
+        ledger_balance: {type: integer, format: int64}
+        available_balance: {type: integer, format: int64}
+        version: {type: integer, format: int64}
+    Direction:
+      description: A credit, the default, puts money into the customer's account.
+      type: string
+      enum: [credit, debit]
+    Adjustment:
+      type: object
+      additionalProperties: false
+      required: [amount, reason]
+      properties:
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
+        direction: {$ref: "#/components/schemas/Direction"}
+        reason: {type: string, minLength: 1, maxLength: 500}
+    ApprovalStatus:
+      type: string
+      enum: [pending, approved, rejected]
+    Approval:
+      type: object
+      required: [approval_id, kind, status, account_id, direction, amount, currency, reason, requested_by, created_at]
+      properties:
+        approval_id: {type: string}
+        kind: {type: string, example: adjustment}
+        status: {$ref: "#/components/schemas/ApprovalStatus"}
+        account_id: {type: string}
+        direction: {$ref: "#/components/schemas/Direction"}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        reason: {type: string}
+        requested_by: {type: string}
+        created_at: {type: string, format: date-time}
+        decided_by: {type: string}
+        decided_at: {type: string, format: date-time}
+        transfer_id: {type: string, description: The transfer that carried it out.}
+    Approvals:
+      type: object
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Approval"}}
+        next_cursor: {type: string, nullable: true}
+    Role:
+      type: string
+      enum: [support, operator, approver, admin]
+    NewOperator:
+      type: object
+      additionalProperties: false
+      required: [name, roles]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 64, description: "Letters, digits and . _ @ -"}
+        roles: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Role"}}
+    Operator:
+      type: object
+      required: [operator_id, name, roles, disabled]
+      properties:
+        operator_id: {type: string}
+        name: {type: string}
+        roles: {type: array, items: {$ref: "#/components/schemas/Role"}}
+        disabled: {type: boolean}
+        token: {type: string, description: Only in the reply that creates the operator., x-go-type-skip-optional-pointer: true}
+    Operators:
+      type: object
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Operator"}}
+        next_cursor: {type: string, nullable: true}
+    Problem:
+      description: An RFC 9457 problem document. Act on `code`; `detail` is for people.
+      type: object
+      required: [type, title, status, code, detail, correlation_id]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string}
+        detail: {type: string}
+        field: {type: string, description: "With `invalid_request`, the member, parameter or header at fault."}
+        correlation_id: {type: string}

@@ -1,0 +1,324 @@
+openapi: 3.0.3
+info:
+  title: Wonjang customer API
+  version: "1"
+  description: |
+    Sign in and send money. Balances and history are on the read service.
+
+    Amounts are integers in minor units. A body is JSON of at most 64 KiB; duplicate or
+    unknown members, NUL and bad UTF-8 are 400 `invalid_request`. Replies may gain members,
+    statuses and codes. Every reply has an `X-Correlation-Id`, which is yours if you send one
+    of up to 64 letters, digits, dots, hyphens and underscores.
+
+    401 is `invalid_token`, `token_expired`, `session_revoked`, `device_revoked` or
+    `invalid_signature`. 429 is `rate_limited`. 503 is `overloaded`, `unavailable` or
+    `outcome_unknown`: send the same request again, with the same key.
+servers:
+  - url: http://127.0.0.1:8080
+security:
+  - session: []
+paths:
+  /v1/sessions/challenges:
+    post:
+      operationId: createChallenge
+      summary: Get a text for a device to sign
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [device_id]
+              properties:
+                device_id: {type: string, pattern: "^dev_"}
+      responses:
+        "200":
+          description: A challenge, good for one sign-in within two minutes.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [challenge]
+                properties:
+                  challenge: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/sessions:
+    post:
+      operationId: createSession
+      summary: Sign in
+      description: A device has at most 256 sessions that have not expired; one more is 429.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [device_id, challenge, signature]
+              properties:
+                device_id: {type: string, pattern: "^dev_"}
+                challenge: {type: string, minLength: 1}
+                signature:
+                  description: ECDSA P-256 over SHA-256 of the challenge's UTF-8 bytes, in base64, as ASN.1 DER or raw r||s.
+                  type: string
+                  minLength: 1
+                risk_signals:
+                  description: What the app has noticed about the device. Kept in the audit trail.
+                  type: array
+                  maxItems: 16
+                  items: {type: string, pattern: "^[a-z][a-z_]{0,31}$", example: rooted}
+      responses:
+        "201":
+          description: A token that lasts 15 minutes. Renew it by signing in again.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Session"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/sessions/current:
+    delete:
+      operationId: deleteSession
+      summary: Sign out
+      responses:
+        "204": {description: The token no longer counts. The device's other sessions still do.}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/transfers:
+    post:
+      operationId: createTransfer
+      summary: Send money
+      description: |
+        The same key with the same request returns the transfer's current state, and moves
+        nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
+        transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/Language"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TransferRequest"}
+      responses:
+        "201":
+          description: POSTED, or on a replay REVERSED.
+          headers:
+            Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Transfer"}
+        "202":
+          description: Still open. Ask at `Location`; do not send it with a new key.
+          headers:
+            Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
+            Location: {required: true, schema: {type: string}}
+            Retry-After: {required: true, schema: {type: integer}}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Transfer"}
+        "422":
+          description: FAILED. `code` is the transfer's reason.
+          headers:
+            Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
+          content:
+            application/problem+json:
+              schema: {$ref: "#/components/schemas/Decline"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listTransfers
+      summary: List the caller's transfers, newest first
+      description: |
+        A filtered page looks at 1,000 transfers at most, so it can be short, or empty, and
+        still have a `next_cursor`. An empty list proves nothing about a request in flight:
+        after a lost reply, post the same key again.
+      parameters:
+        - name: status
+          in: query
+          schema: {type: string, enum: [open, RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]}
+        - {name: account_id, in: query, description: The source account., schema: {type: string}}
+        - {name: idempotency_key, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Language"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Transfer"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/transfers/{id}:
+    get:
+      operationId: getTransfer
+      summary: Read one of the caller's transfers
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Language"
+      responses:
+        "200":
+          description: The transfer, in any state; with `Retry-After` while it is open.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/limits:
+    get:
+      operationId: getLimits
+      summary: Read the caller's limits
+      responses:
+        "200":
+          description: They cover all the caller's accounts together. The day is Seoul's.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Whether the process is running
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Up"}
+  /readyz:
+    get:
+      operationId: getReadiness
+      summary: Whether the process can do its work
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Up"}
+        "503": {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    session: {type: http, scheme: bearer, bearerFormat: JWT}
+  headers:
+    Replayed:
+      description: "`true` if the key had been used for this request before."
+      schema: {type: boolean}
+  parameters:
+    ID:
+      name: id
+      in: path
+      required: true
+      schema: {type: string}
+    Limit:
+      name: limit
+      in: query
+      schema: {type: integer, minimum: 1, maximum: 200, default: 50}
+    Cursor:
+      name: cursor
+      in: query
+      description: The `next_cursor` of the page before.
+      schema: {type: string}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      required: true
+      description: 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+      schema: {type: string, minLength: 1}
+    Language:
+      name: Accept-Language
+      in: header
+      description: Chooses the language of `message`, ko (the default) or en.
+      schema: {type: string}
+  responses:
+    Up:
+      description: It is.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {type: string}
+    Problem:
+      description: A problem. 429 and 503 come with `Retry-After`.
+      headers:
+        Retry-After:
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+  schemas:
+    Session:
+      type: object
+      required: [token, expires_at]
+      properties:
+        token: {type: string}
+        expires_at: {type: string, format: date-time}
+    Destination:
+      type: object
+      additionalProperties: false
+      required: [bank_code, account_number]
+      properties:
+        bank_code: {type: string, pattern: "^[0-9]{3}$", example: "097"}
+        account_number: {type: string, minLength: 1, description: Up to 34 digits. Hyphens and spaces are dropped.}
+    TransferRequest:
+      type: object
+      additionalProperties: false
+      required: [source_account_id, destination, amount, currency]
+      properties:
+        source_account_id: {type: string, pattern: "^acc_"}
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
+        currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
+        memo: {type: string, maxLength: 100, x-go-type-skip-optional-pointer: true}
+    Status:
+      type: string
+      enum: [RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]
+    Transfer:
+      type: object
+      required: [transfer_id, status, message, source_account_id, destination, amount, currency, source_version, created_at, updated_at]
+      properties:
+        transfer_id: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        message: {type: string, description: What to show the customer.}
+        reason:
+          description: |
+            When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
+            `currency_mismatch`, `account_inactive`, `balance_overflow` or `rail_unavailable`.
+          type: string
+          x-go-type-skip-optional-pointer: true
+        retryable: {type: boolean, description: "When FAILED: whether sending again, with a new key, may help."}
+        source_account_id: {type: string}
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        memo: {type: string, x-go-type-skip-optional-pointer: true}
+        source_version:
+          description: The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write.
+          type: integer
+          format: int64
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    Limits:
+      type: object
+      required: [per_transfer, daily, used_today]
+      properties:
+        per_transfer: {type: integer, format: int64}
+        daily: {type: integer, format: int64}
+        used_today: {type: integer, format: int64}
+    Decline:
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          required: [transfer]
+          properties:
+            transfer: {$ref: "#/components/schemas/Transfer"}
+    Problem:
+      description: An RFC 9457 problem document. Act on `code`; `detail` is for people.
+      type: object
+      required: [type, title, status, code, detail, correlation_id]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string}
+        detail: {type: string}
+        field: {type: string, description: "With `invalid_request`, the member, parameter or header at fault."}
+        correlation_id: {type: string}
