@@ -1,0 +1,21 @@
+// Command write-service owns the ledger: it signs customers in, moves their
+// money, and publishes what happened.
+package main
+
+import "github.com/wonjang/wonjang/shared/service"
+
+type commands struct {
+	Migrate  migrateCommand  `cmd:"" help:"Create or upgrade the database schema."`
+	Init     initCommand     `cmd:"" help:"Create the keys that are missing, and an operator with every role."`
+	Serve    serveCommand    `cmd:"" help:"Run the service."`
+	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, as is due after a restore or a promotion."`
+}
+
+// database is the setting of the commands that run as the service itself.
+type database struct {
+	DatabaseURL string `required:"" placeholder:"URL" help:"PostgreSQL, as a member of wonjang_writer."`
+}
+
+func main() {
+	service.Main("write-service", "The ledger and the transfer API of Wonjang.", &commands{})
+}

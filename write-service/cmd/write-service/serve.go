@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"crypto/ed25519"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/service"
+	"github.com/wonjang/wonjang/shared/token"
+	"github.com/wonjang/wonjang/write-service/internal/adjustment"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/customerapi"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/opsapi"
+	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+type serveCommand struct {
+	database
+	KeysDir  string   `required:"" type:"path" placeholder:"DIR" help:"The folder of keys that init made."`
+	Roles    []string `default:"api,relay,ops" enum:"api,relay,ops" help:"What this process does."`
+	BankCode string   `default:"097" help:"This bank's three-digit code."`
+
+	Listen        string `default:"127.0.0.1:8080" help:"Address of the customer API."`
+	OpsListen     string `default:"127.0.0.1:8082" help:"Address of the operator API."`
+	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
+
+	KafkaBrokers   []string      `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
+	Topic          string        `default:"wonjang.ledger" help:"The topic of ledger events."`
+	TopicRetention time.Duration `default:"24h" help:"The topic's retention, if the relay has to create it."`
+}
+
+func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
+	if err := transfer.CheckBankCode(c.BankCode); err != nil {
+		return fmt.Errorf("--bank-code %w", err)
+	}
+	keys, err := keyring.Load(c.KeysDir)
+	if err != nil {
+		return fmt.Errorf("--keys-dir: %w (`write-service init` creates the keys)", err)
+	}
+	// Separate pools, so that no kind of work can take another's connections.
+	var pools postgres.Pools
+	defer pools.Close()
+	commits := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service commits", groupcommit.Connections)
+	queries := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service queries", 8)
+	relaying := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service relay", 1)
+	if err := pools.Err(); err != nil {
+		return err
+	}
+
+	trail := audit.NewTrail(keys.Audit)
+	committer := groupcommit.Start(commits, trail, log)
+	defer committer.Close()
+
+	process := service.New(log, func(ctx context.Context) error {
+		_, err := queries.Exec(ctx, `SELECT FROM ledger_state WHERE only_row`) // needs the schema, and the grants
+		return err
+	})
+	process.Metrics("--metrics-listen", c.MetricsListen)
+	if slices.Contains(c.Roles, "api") {
+		public, _ := keys.Signing.Public().(ed25519.PublicKey)
+		process.API("--listen", c.Listen, openapi.Write, customerapi.API{
+			BankCode: c.BankCode, Pool: queries, Committer: committer, Tokens: token.NewVerifier(public),
+			Gate: session.Gate{Pool: queries, Committer: committer, Trail: trail, SigningKey: keys.Signing, ChallengeKey: keys.Challenge},
+		}.Register)
+	}
+	if slices.Contains(c.Roles, "ops") {
+		process.API("--ops-listen", c.OpsListen, openapi.Ops, opsapi.API{
+			BankCode: c.BankCode, Pool: queries, Committer: committer,
+			Roster: operator.Roster{Pool: queries, Trail: trail}, Desk: adjustment.Desk{Pool: queries, Trail: trail},
+		}.Register)
+	}
+	if slices.Contains(c.Roles, "relay") {
+		process.Go(func(ctx context.Context) error { return c.relay(ctx, relaying, log) })
+	}
+	return process.Run(ctx)
+}
+
+func (c serveCommand) relay(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
+	cluster := kafka.Cluster{Brokers: c.KafkaBrokers}
+	publisher := kafka.NewPublisher(cluster)
+	outbox.Relay{
+		Pool: pool, Publisher: publisher, Topic: c.Topic, Log: log,
+		EnsureTopic: func(ctx context.Context, partitions int) error {
+			return cluster.EnsureTopic(ctx, c.Topic, kafka.TopicLayout{Partitions: partitions, Retention: c.TopicRetention})
+		},
+	}.Run(ctx)
+	return publisher.Close()
+}

@@ -1,0 +1,86 @@
+package audit
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"hash"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+)
+
+//go:embed append.sql
+var appendSQL string
+
+// Trail stores events. Its key never reaches the database, so someone who can
+// only read or edit the table can neither name an actor nor forge a record.
+type Trail struct{ key []byte }
+
+// NewTrail returns a trail under a secret key.
+func NewTrail(key []byte) Trail { return Trail{key: key} }
+
+// record is an event as it is stored.
+type record struct {
+	Event
+	id         id.Event
+	at         time.Time
+	actorToken []byte
+	details    []byte
+}
+
+// Append queues events on a batch, so that they commit with the rest of it.
+func (t Trail) Append(batch *pgx.Batch, at time.Time, events ...Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	mac := hmac.New(sha256.New, t.key)
+	records := make([]record, len(events))
+	for i, event := range events {
+		details, err := json.Marshal(event.Details)
+		if err != nil {
+			return fmt.Errorf("encode the details of %s: %w", event.Action, err)
+		}
+		records[i] = record{Event: event, id: id.New[id.Event](), at: at, actorToken: tokenise(mac, event.Actor), details: details}
+	}
+	batch.Queue(appendSQL, postgres.Columns(records, func(r record) []any {
+		return []any{
+			[16]byte(r.Object.ID), r.id, r.at, r.ActorType, r.actorToken, r.Action, r.Object.Type,
+			string(r.Decision), r.Reason, r.CorrelationID, r.details, r.integrityHash(mac),
+		}
+	})...)
+	return nil
+}
+
+// Write stores events in a transaction.
+func (t Trail) Write(ctx context.Context, tx pgx.Tx, at time.Time, events ...Event) error {
+	batch := &pgx.Batch{}
+	if err := t.Append(batch, at, events...); err != nil {
+		return err
+	}
+	return tx.SendBatch(ctx, batch).Close()
+}
+
+func tokenise(mac hash.Hash, actor uuid.UUID) []byte {
+	mac.Reset()
+	mac.Write([]byte("actor\x00"))
+	mac.Write(actor[:])
+	return mac.Sum(nil)[:16]
+}
+
+// integrityHash is stored for ever, so this text never changes. No column can
+// hold a NUL, which keeps them apart.
+func (r record) integrityHash(mac hash.Hash) []byte {
+	mac.Reset()
+	mac.Write(fmt.Appendf(nil, "record\x00%x\x00%x\x00%d\x00%s\x00%x\x00%s\x00%s\x00%s\x00%s\x00%s\x00%s",
+		r.Object.ID[:], r.id[:], r.at.UnixMicro(), r.ActorType, r.actorToken, r.Action, r.Object.Type,
+		r.Decision, r.Reason, r.CorrelationID, r.details))
+	return mac.Sum(nil)
+}

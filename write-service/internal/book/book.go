@@ -1,0 +1,117 @@
+// Package book is the part of the bank that one commit works on: the rows that
+// it has locked, and what its commands have done to them. It does no I/O.
+// Package groupcommit fills a Book from PostgreSQL, and writes it back.
+package book
+
+import (
+	"time"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/approval"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Command is anything that moves or holds money, or changes who may.
+type Command interface {
+	// Need adds the rows that Decide will look at.
+	Need(*Needs)
+
+	// Decide makes the command's changes to the book, and keeps its result in the
+	// command. It sees what the commands before it in the batch did. It runs
+	// again, on a fresh book, if the batch is retried.
+	//
+	// A *problem.Error is an answer: the batch commits, with whatever Decide put
+	// in the book, such as the audit record of the refusal. Any other error is a
+	// bug, and none of the command's changes are kept.
+	Decide(*Book) error
+}
+
+// Needs lists rows to lock and read. Rows that do not exist are left out of the book.
+type Needs struct {
+	Customers      []id.Customer
+	Accounts       []id.Account
+	AccountNumbers []string
+	Approvals      []id.Approval
+
+	// These are only read. The lock of the customer they belong to guards them.
+	Devices []id.Device
+	Keys    []transfer.Key
+}
+
+// Book holds rows by value: a command changes a copy, and puts it back when it
+// knows that all of its steps have worked.
+type Book struct {
+	// Now is the database's time once every lock was held. It is never before the
+	// last change to one of the book's accounts, so an account's entries are in
+	// time order even if the clock steps back.
+	Now time.Time
+
+	Customers Table[id.Customer, customer.Customer]
+	Devices   Table[id.Device, customer.Device]
+	Accounts  Table[id.Account, ledger.Account]
+	Transfers Table[id.Transfer, transfer.Transfer]
+	Approvals Table[id.Approval, approval.Approval]
+
+	Postings []ledger.Posting
+	Audit    []audit.Event
+
+	accountByNumber map[string]id.Account
+	transferByKey   map[transfer.Key]id.Transfer
+}
+
+// New returns an empty book.
+func New() *Book {
+	b := &Book{accountByNumber: map[string]id.Account{}, transferByKey: map[transfer.Key]id.Transfer{}}
+	b.Customers.keyOf = func(c customer.Customer) id.Customer { return c.ID }
+	b.Devices.keyOf = func(d customer.Device) id.Device { return d.ID }
+	b.Approvals.keyOf = func(a approval.Approval) id.Approval { return a.ID }
+	b.Accounts.keyOf = func(a ledger.Account) id.Account { return a.ID }
+	b.Accounts.index = func(a ledger.Account) { b.accountByNumber[a.Number] = a.ID }
+	b.Transfers.keyOf = func(t transfer.Transfer) id.Transfer { return t.ID }
+	b.Transfers.index = func(t transfer.Transfer) { b.transferByKey[t.Key] = t.ID }
+	return b
+}
+
+// AccountNumbered returns the account that has a number.
+func (b *Book) AccountNumbered(number string) (ledger.Account, bool) {
+	return b.Accounts.Get(b.accountByNumber[number])
+}
+
+// TransferKeyed returns the transfer that has used a key.
+func (b *Book) TransferKeyed(key transfer.Key) (transfer.Transfer, bool) {
+	return b.Transfers.Get(b.transferByKey[key])
+}
+
+// CountOf returns how many of the rows that needs would lock are in the book.
+func (b *Book) CountOf(needs Needs) int {
+	count := b.Customers.count(needs.Customers...) + b.Accounts.count(needs.Accounts...) + b.Approvals.count(needs.Approvals...)
+	for _, number := range needs.AccountNumbers {
+		count += b.Accounts.count(b.accountByNumber[number])
+	}
+	return count
+}
+
+// Post enters a posting, with the accounts that it changes.
+func (b *Book) Post(posting ledger.Posting) {
+	b.Accounts.Put(posting.From)
+	b.Accounts.Put(posting.To)
+	b.Postings = append(b.Postings, posting)
+}
+
+// Record adds to the audit trail.
+func (b *Book) Record(event audit.Event) { b.Audit = append(b.Audit, event) }
+
+// Note is the command that only adds to the audit trail.
+type Note audit.Event
+
+// Need implements Command.
+func (Note) Need(*Needs) {}
+
+// Decide implements Command.
+func (n Note) Decide(b *Book) error {
+	b.Record(audit.Event(n))
+	return nil
+}

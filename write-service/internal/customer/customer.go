@@ -1,0 +1,37 @@
+// Package customer holds customers and the devices that they sign in with.
+package customer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+)
+
+// maxAccounts bounds the list that every home screen reads.
+const maxAccounts = 100
+
+// ErrTooManyAccounts refuses an account past the limit. Closed accounts count.
+var ErrTooManyAccounts = problem.New(problem.Conflict, "too_many_accounts", fmt.Sprintf("A customer has at most %d accounts.", maxAccounts))
+
+// Customer is someone who owns accounts.
+type Customer struct {
+	ID       id.Customer
+	Name     string
+	Limits   limit.Limits
+	Usage    limit.Usage
+	Accounts []id.Account // oldest first
+	Version  int64        // rises when Accounts changes
+}
+
+// WithAccount returns c with one more account.
+func (c Customer) WithAccount(account id.Account) (Customer, error) {
+	if len(c.Accounts) >= maxAccounts {
+		return Customer{}, ErrTooManyAccounts
+	}
+	c.Accounts = append(slices.Clip(c.Accounts), account)
+	c.Version++
+	return c, nil
+}

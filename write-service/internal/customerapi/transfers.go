@@ -1,0 +1,108 @@
+package customerapi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+type transferView struct {
+	ID            id.Transfer          `json:"transfer_id"`
+	Status        transfer.Status      `json:"status"`
+	Message       string               `json:"message"`
+	Reason        transfer.Reason      `json:"reason,omitzero"`
+	Retryable     *bool                `json:"retryable,omitzero"`
+	Source        id.Account           `json:"source_account_id"`
+	Destination   transfer.Destination `json:"destination"`
+	Amount        money.Amount         `json:"amount"`
+	Currency      money.Currency       `json:"currency"`
+	Memo          string               `json:"memo,omitzero"`
+	SourceVersion int64                `json:"source_version"`
+	CreatedAt     time.Time            `json:"created_at"`
+	UpdatedAt     time.Time            `json:"updated_at"`
+}
+
+func viewOf(c *fiber.Ctx, t transfer.Transfer) transferView {
+	view := transferView{
+		ID: t.ID, Status: t.Status(), Message: t.Status().Message(c.Get(fiber.HeaderAcceptLanguage)),
+		Source: t.Source, Destination: t.Destination, Amount: t.Amount, Currency: t.Currency, Memo: t.Memo,
+		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
+	}
+	if t.Status() == transfer.Failed {
+		view.Reason, view.Retryable = t.Reason(), new(t.Reason().Retryable())
+	}
+	return view
+}
+
+func sendTransfer(c *fiber.Ctx, status int, t transfer.Transfer) error {
+	if t.Status().Open() {
+		c.Set(fiber.HeaderRetryAfter, "1")
+	}
+	return httpapi.Send(c, status, viewOf(c, t))
+}
+
+// confirm comes after a read. It checks that the caller is still signed in, and
+// makes sure that what was read is durable before anyone is told.
+func (a API) confirm(c *fiber.Ctx, caller session.Caller, readErr error) error {
+	return cmp.Or(a.Committer.Do(c.UserContext(), &session.Check{Caller: caller}), readErr)
+}
+
+func (a API) getTransfer(c *fiber.Ctx, caller session.Caller) error {
+	t, err := payment.Find(c.UserContext(), a.Pool, caller.Customer, httpapi.PathID[id.Transfer](c, "id"))
+	if err := a.confirm(c, caller, err); err != nil {
+		return err
+	}
+	return sendTransfer(c, fiber.StatusOK, t)
+}
+
+func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {
+	filter, err := readFilter(c)
+	if err != nil {
+		return err
+	}
+	page, err := httpapi.ReadPage[payment.Position](c)
+	if err != nil {
+		return err
+	}
+	transfers, next, err := payment.List(c.UserContext(), a.Pool, caller.Customer, filter, page.After, page.Limit)
+	if err := a.confirm(c, caller, err); err != nil {
+		return err
+	}
+	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(next)}
+	for _, t := range transfers {
+		list.Items = append(list.Items, viewOf(c, t))
+	}
+	return httpapi.Send(c, fiber.StatusOK, list)
+}
+
+func readFilter(c *fiber.Ctx) (filter payment.Filter, err error) {
+	var checks problem.Checks
+	switch status := transfer.Status(c.Query("status")); {
+	case status == "open":
+		filter.Open = true
+	case status == "" || slices.Contains(transfer.Statuses, status):
+		filter.Status = status
+	default:
+		checks.Field("status", fmt.Errorf("must be open, or one of %v", transfer.Statuses))
+	}
+	if account := c.Query("account_id"); account != "" {
+		filter.Account, err = id.Parse[id.Account](account)
+		checks.Field("account_id", err)
+	}
+	if key := c.Query("idempotency_key"); key != "" {
+		filter.Key, err = httpapi.ParseIdempotencyKey(key)
+		checks.Field("idempotency_key", err)
+	}
+	return filter, checks.Err()
+}

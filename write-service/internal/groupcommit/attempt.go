@@ -1,0 +1,125 @@
+package groupcommit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+)
+
+// attemptBudget only frees a lane from a connection that has silently died. It
+// is no caller's deadline, and outlasts them all: an expiring context cancels
+// the wait for a synchronous standby, and leaves a commit visible but not safe.
+const attemptBudget = 30 * time.Second
+
+// SQLSTATE codes.
+const (
+	deadlockDetected = "40P01"
+	lockNotAvailable = "55P03"
+	readOnly         = "25006"
+)
+
+// bug is a failure of this program's own code.
+type bug struct{ error }
+
+// attempt runs a batch in one transaction, and returns each command's answer.
+func (c *Committer) attempt(calls []*call) (answers []error, err error) {
+	err = c.inTransaction(func(ctx context.Context, conn *pgxpool.Conn) error {
+		b, err := lock(ctx, conn, needsOf(calls...))
+		if err != nil {
+			return c.notCommitted(err)
+		}
+		if answers, err = decide(b, calls); err != nil {
+			return bug{err}
+		}
+		statements, err := writes(b, c.trail)
+		if err != nil {
+			return bug{err}
+		}
+		statements.Queue("COMMIT")
+		switch err := conn.SendBatch(ctx, statements).Close(); {
+		case err == nil:
+			return nil
+		case rolledBack(err):
+			return c.notCommitted(err)
+		default:
+			return fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+		}
+	})
+	return answers, err
+}
+
+// inTransaction lends a connection to work that sends its own BEGIN and COMMIT,
+// which saves two round trips. It rolls back whatever the work left open.
+func (c *Committer) inTransaction(work func(context.Context, *pgxpool.Conn) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), attemptBudget)
+	defer cancel()
+	conn, err := c.pool.Acquire(ctx)
+	if err != nil {
+		return c.notCommitted(err)
+	}
+	defer conn.Release() // closes a connection that is still in a transaction
+	err = work(ctx, conn)
+	if conn.Conn().PgConn().TxStatus() != 'I' {
+		_, _ = conn.Exec(ctx, "ROLLBACK")
+	}
+	return err
+}
+
+func needsOf(calls ...*call) book.Needs {
+	var needs book.Needs
+	for _, call := range calls {
+		call.In.Need(&needs)
+	}
+	return needs
+}
+
+func decide(b *book.Book, calls []*call) (answers []error, err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = fmt.Errorf("a command panicked: %v\n%s", panicked, debug.Stack())
+		}
+	}()
+	answers = make([]error, len(calls))
+	for i, call := range calls {
+		answers[i] = call.In.Decide(b)
+		if answers[i] != nil && problem.CodeOf(answers[i]) == "" {
+			return nil, answers[i]
+		}
+	}
+	return answers, nil
+}
+
+// rolledBack reports whether a failed write certainly did not commit. An ERROR
+// aborts the transaction. A FATAL, like a broken connection, can come after it
+// has committed.
+func rolledBack(err error) bool {
+	if sent, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return sent.SeverityUnlocalized == "ERROR"
+	}
+	return pgconn.SafeToRetry(err)
+}
+
+// notCommitted describes a failure that left nothing behind.
+func (c *Committer) notCommitted(err error) error {
+	if postgres.Faulty(err) {
+		return err
+	}
+	if postgres.Code(err) == readOnly {
+		c.pool.Reset() // the server is now a standby, and only a new connection looks for the primary
+	}
+	return fmt.Errorf("%w: %w", errTryAgain, err)
+}
+
+func isLockFailure(err error) bool {
+	code := postgres.Code(err)
+	return code == lockNotAvailable || code == deadlockDetected
+}

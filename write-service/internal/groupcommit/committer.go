@@ -1,0 +1,150 @@
+// Package groupcommit is the one path by which money moves. It takes the
+// commands that are waiting, locks what they need, lets each decide in turn, and
+// commits them together: two round trips for a batch, and one lock for a hot
+// account however many transfers touch it. Row locks and unique constraints
+// keep it correct across instances; nothing is remembered between batches.
+package groupcommit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/wonjang/wonjang/shared/batch"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+)
+
+// Connections is how many the committer uses at most: one for each lane.
+const Connections = 2
+
+const (
+	maxBatch   = 256
+	maxWaiting = 4096
+	maxTries   = 20
+)
+
+// ErrOutcomeUnknown means that a commit was sent and its result was lost.
+var ErrOutcomeUnknown = problem.New(problem.Unavailable, "outcome_unknown",
+	"The request may or may not have taken effect. Send it again unchanged, with the same Idempotency-Key if it had one.")
+
+// errTryAgain marks a failure that certainly committed nothing, and may pass.
+var errTryAgain = errors.New("nothing was committed")
+
+var batchSize = promauto.NewHistogram(prometheus.HistogramOpts{
+	Name: "wonjang_commit_batch_size", Help: "Commands in one commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 9),
+})
+
+type (
+	lane = batch.Queue[book.Command, struct{}]
+	call = batch.Call[book.Command, struct{}]
+)
+
+// Committer runs commands.
+type Committer struct {
+	pool  *pgxpool.Pool
+	trail audit.Trail
+	log   *slog.Logger
+
+	// Retries wait in a lane of their own, so that a row which someone else keeps
+	// locked delays only the commands that need it.
+	firstTries, retries *lane
+}
+
+// Start returns a running committer. The pool is for it alone.
+func Start(pool *pgxpool.Pool, trail audit.Trail, log *slog.Logger) *Committer {
+	c := &Committer{pool: pool, trail: trail, log: log}
+	limits := batch.Limits{Waiting: maxWaiting, Size: maxBatch, Workers: 1}
+	c.firstTries, c.retries = batch.NewQueue(limits, c.settle), batch.NewQueue(limits, c.settle)
+	return c
+}
+
+// Close waits for the batches in progress. Stop the callers first.
+func (c *Committer) Close() {
+	c.firstTries.Close()
+	c.retries.Close()
+}
+
+// Do runs a command, and returns its answer once that is durable. The command's
+// results may be read only after nil.
+func (c *Committer) Do(ctx context.Context, command book.Command) error {
+	_, err := c.firstTries.Do(ctx, command)
+	if errors.Is(err, errTryAgain) {
+		err = c.retry(ctx, command)
+	}
+	switch {
+	case errors.Is(err, batch.ErrFull):
+		return problem.ErrOverloaded
+	case errors.Is(err, batch.ErrAbandoned):
+		return fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+	case errors.Is(err, batch.ErrNotStarted), errors.Is(err, errTryAgain):
+		return fmt.Errorf("%w: %w", problem.ErrUnavailable, err)
+	}
+	return err
+}
+
+func (c *Committer) retry(ctx context.Context, command book.Command) error {
+	pauses := backoff.ExponentialBackOff{
+		InitialInterval: 5 * time.Millisecond, MaxInterval: 100 * time.Millisecond, Multiplier: 2, RandomizationFactor: 0.5,
+	}
+	err := errTryAgain
+	for try := 1; try < maxTries && errors.Is(err, errTryAgain) && ctx.Err() == nil; try++ {
+		time.Sleep(pauses.NextBackOff())
+		_, err = c.retries.Do(ctx, command)
+	}
+	return err
+}
+
+// settle gives every call of a batch its result.
+func (c *Committer) settle(calls []*call) {
+	if !c.commit(calls) {
+		return
+	}
+	// A lock was not granted in time. Halving would wait out the timeout again at
+	// every level, so ask which rows are taken, and go on without them.
+	free, blocked := c.separate(calls)
+	fail(blocked, errRowTaken)
+	if len(free) > 0 && c.commit(free) {
+		fail(free, errRowTaken)
+	}
+}
+
+var errRowTaken = fmt.Errorf("%w: another transaction holds a row", errTryAgain)
+
+// commit finishes the calls, unless it reports that they met a lock.
+func (c *Committer) commit(calls []*call) (metLock bool) {
+	answers, err := c.attempt(calls)
+	_, isBug := errors.AsType[bug](err)
+	switch {
+	case err == nil:
+		batchSize.Observe(float64(len(calls)))
+		for i, call := range calls {
+			call.Finish(struct{}{}, answers[i])
+		}
+	case isLockFailure(err):
+		return true
+	case (isBug || postgres.Faulty(err)) && len(calls) > 1:
+		// One bad command must not fail its neighbours: halve until it stands alone.
+		c.log.Warn("splitting a batch that was refused", "commands", len(calls), "error", err)
+		c.settle(calls[:len(calls)/2])
+		c.settle(calls[len(calls)/2:])
+	default:
+		fail(calls, err)
+	}
+	return false
+}
+
+func fail(calls []*call, err error) {
+	for _, call := range calls {
+		call.Finish(struct{}{}, err)
+	}
+}

@@ -1,0 +1,102 @@
+package groupcommit
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/approval"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Every batch, on every instance, locks table by table in the order of
+// queueLocks, and row by row in this one. So no two can deadlock.
+const (
+	waitForLocks = ` ORDER BY id FOR NO KEY UPDATE`
+	skipLocked   = waitForLocks + ` SKIP LOCKED`
+)
+
+// lock begins a transaction, and returns a book of the rows that a batch needs.
+// It is one round trip.
+func lock(ctx context.Context, conn *pgxpool.Conn, needs book.Needs) (*book.Book, error) {
+	b := book.New()
+	pipeline := &pgx.Batch{}
+	pipeline.Queue("BEGIN")
+	queueLocks(pipeline, b, needs, waitForLocks)
+
+	// A statement sees only what was committed when it started. These come after
+	// the locks, so they see what a rival committed while this batch waited.
+	if len(needs.Devices) > 0 {
+		load(pipeline, &b.Devices, customer.ScanDevice, customer.SelectDevices+`WHERE id = ANY($1)`, needs.Devices)
+	}
+	if len(needs.Keys) > 0 {
+		keys := postgres.Columns(needs.Keys, func(k transfer.Key) []any { return []any{k.Text, [16]byte(k.Caller)} })
+		load(pipeline, &b.Transfers, transfer.Scan,
+			transfer.Select+`JOIN unnest($1::text[], $2::uuid[]) AS k (idempotency_key, caller_id) USING (idempotency_key, caller_id)`, keys...)
+	}
+	pipeline.Queue("SELECT clock_timestamp()").QueryRow(func(row pgx.Row) error { return row.Scan(&b.Now) })
+
+	if err := conn.SendBatch(ctx, pipeline).Close(); err != nil {
+		return nil, fmt.Errorf("lock and read: %w", err)
+	}
+	for account := range b.Accounts.All() {
+		if account.UpdatedAt.After(b.Now) {
+			b.Now = account.UpdatedAt
+		}
+	}
+	b.Now = b.Now.UTC()
+	return b, nil
+}
+
+func queueLocks(pipeline *pgx.Batch, b *book.Book, needs book.Needs, locking string) {
+	if len(needs.Customers) > 0 {
+		load(pipeline, &b.Customers, customer.Scan, customer.Select+`WHERE id = ANY($1)`+locking, needs.Customers)
+	}
+	if len(needs.Accounts)+len(needs.AccountNumbers) > 0 {
+		load(pipeline, &b.Accounts, ledger.ScanAccount,
+			ledger.SelectAccounts+`WHERE id = ANY($1) OR number = ANY($2)`+locking, needs.Accounts, needs.AccountNumbers)
+	}
+	if len(needs.Approvals) > 0 {
+		load(pipeline, &b.Approvals, approval.Scan, approval.Select+`WHERE id = ANY($1)`+locking, needs.Approvals)
+	}
+}
+
+func load[Key comparable, Row any](pipeline *pgx.Batch, into *book.Table[Key, Row], scan pgx.RowToFunc[Row], query string, args ...any) {
+	pipeline.Queue(query, args...).Query(func(rows pgx.Rows) error {
+		for rows.Next() {
+			row, err := scan(rows)
+			if err != nil {
+				return err
+			}
+			into.Load(row)
+		}
+		return rows.Err()
+	})
+}
+
+// separate returns the calls whose rows can all be locked now, and the rest.
+func (c *Committer) separate(calls []*call) (free, blocked []*call) {
+	existing, lockable := book.New(), book.New()
+	err := c.inTransaction(func(ctx context.Context, conn *pgxpool.Conn) error {
+		needs := needsOf(calls...)
+		pipeline := &pgx.Batch{}
+		pipeline.Queue("BEGIN")
+		queueLocks(pipeline, existing, needs, "")
+		queueLocks(pipeline, lockable, needs, skipLocked)
+		return conn.SendBatch(ctx, pipeline).Close()
+	})
+	for _, call := range calls {
+		if needs := needsOf(call); err == nil && lockable.CountOf(needs) == existing.CountOf(needs) {
+			free = append(free, call)
+		} else {
+			blocked = append(blocked, call)
+		}
+	}
+	return free, blocked
+}

@@ -1,0 +1,102 @@
+// Package keyring creates and reads the write service's secrets. There are no
+// built-in keys to fall back on.
+package keyring
+
+import (
+	"crypto/ed25519"
+	"crypto/hkdf"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/x509"
+	"encoding/hex"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/wonjang/wonjang/shared/token"
+)
+
+const (
+	signingFile = "token-signing.pem"
+	auditFile   = "audit.key"
+	// PublicFile is the one file that the read service is given.
+	PublicFile = "token-public.pem"
+
+	secretBytes = 32
+)
+
+// Keys are the same on every instance.
+type Keys struct {
+	Signing   ed25519.PrivateKey // signs tokens; replacing it signs everyone out
+	Challenge []byte             // authenticates sign-in challenges
+	Audit     []byte             // tokenises actors and authenticates audit records; never replace it
+}
+
+// Load reads the keys in a folder.
+func Load(dir string) (Keys, error) {
+	signing, err := token.ReadPrivateKey(filepath.Join(dir, signingFile))
+	if err != nil {
+		return Keys{}, err
+	}
+	auditPath := filepath.Join(dir, auditFile)
+	text, err := os.ReadFile(auditPath)
+	if err != nil {
+		return Keys{}, fmt.Errorf("read the audit key: %w", err)
+	}
+	auditKey, err := hex.DecodeString(strings.TrimSpace(string(text)))
+	if err != nil || len(auditKey) != secretBytes {
+		return Keys{}, fmt.Errorf("%s is not %d hexadecimal digits", auditPath, 2*secretBytes)
+	}
+	challengeKey, err := hkdf.Key(sha256.New, signing.Seed(), nil, "sign-in challenges", secretBytes)
+	return Keys{Signing: signing, Challenge: challengeKey, Audit: auditKey}, err
+}
+
+// Create makes the keys that a folder lacks, and returns them all. It never
+// replaces a secret.
+func Create(dir string) (Keys, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return Keys{}, err
+	}
+	signing, err := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(randomSecret()))
+	if err != nil {
+		return Keys{}, err
+	}
+	if err := errors.Join(
+		writeIfAbsent(filepath.Join(dir, signingFile), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: signing})),
+		writeIfAbsent(filepath.Join(dir, auditFile), fmt.Appendf(nil, "%x\n", randomSecret())),
+	); err != nil {
+		return Keys{}, err
+	}
+	keys, err := Load(dir)
+	if err != nil {
+		return Keys{}, err
+	}
+	public, err := x509.MarshalPKIXPublicKey(keys.Signing.Public())
+	if err != nil {
+		return Keys{}, err
+	}
+	// This one is always written, so that it follows a signing key that was replaced.
+	return keys, os.WriteFile(filepath.Join(dir, PublicFile), pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o600)
+}
+
+func randomSecret() []byte {
+	secret := make([]byte, secretBytes)
+	rand.Read(secret)
+	return secret
+}
+
+func writeIfAbsent(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
+}

@@ -1,0 +1,57 @@
+// Package limit holds the rules for how much a customer may send.
+package limit
+
+import (
+	"time"
+
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// ErrExceeded declines a transfer that would pass a limit.
+var ErrExceeded = problem.New(problem.Declined, "limit_exceeded", "The amount would pass the per-transfer or the daily limit.")
+
+// Limits apply to all of a customer's accounts together. The bank has no
+// exchange rates, so they count minor units, whatever the currency.
+type Limits struct {
+	PerTransfer money.Amount
+	Daily       money.Amount
+}
+
+// Default is what a customer has unless an operator says otherwise.
+var Default = Limits{PerTransfer: 100_000_000, Daily: 500_000_000}
+
+// Seoul has no daylight saving time, so the bank's day needs no zone database.
+var seoul = time.FixedZone("Asia/Seoul", 9*60*60)
+
+// DayOf returns the bank's date at an instant, as midnight UTC, which is how a
+// PostgreSQL date is read and written.
+func DayOf(at time.Time) time.Time {
+	year, month, day := at.In(seoul).Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+// Usage is how much a customer has sent on the last day that they sent anything.
+type Usage struct {
+	Day    time.Time
+	Amount money.Amount
+}
+
+// At returns the usage that counts at an instant. A clock that steps back over
+// midnight does not open yesterday again.
+func (u Usage) At(now time.Time) Usage {
+	if today := DayOf(now); today.After(u.Day) {
+		return Usage{Day: today}
+	}
+	return u
+}
+
+// Take returns the usage after sending an amount, or ErrExceeded.
+func (l Limits) Take(used Usage, amount money.Amount, now time.Time) (Usage, error) {
+	used = used.At(now)
+	if amount > l.PerTransfer || amount > l.Daily-used.Amount {
+		return Usage{}, ErrExceeded
+	}
+	used.Amount += amount
+	return used, nil
+}

@@ -1,0 +1,109 @@
+// Package opsapi is the HTTP API for the bank's named operators. It has a
+// listener of its own, so that it can be kept off the internet.
+package opsapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/adjustment"
+	"github.com/wonjang/wonjang/write-service/internal/approval"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+)
+
+// API holds what the handlers use.
+type API struct {
+	BankCode  string
+	Pool      *pgxpool.Pool
+	Committer *groupcommit.Committer
+	Roster    operator.Roster
+	Desk      adjustment.Desk
+}
+
+// Register adds the routes to an app.
+func (a API) Register(app *fiber.App) {
+	v1 := app.Group("/ops/v1")
+	customer, device, account := inPath[id.Customer]("id"), inPath[id.Device]("device"), inPath[id.Account]("id")
+
+	v1.Post("/customers", a.change(operator.Acting, "customer.add", toCreate[id.Customer], a.addCustomer))
+	v1.Get("/customers/:id", a.read(a.getCustomer))
+	v1.Put("/customers/:id/limits", a.change(operator.Acting, "limits.set", customer, a.setLimits))
+	v1.Post("/customers/:id/devices", a.change(operator.Acting, "device.enrol", customer, a.enrolDevice))
+	v1.Post("/customers/:id/devices/:device/revoke", a.change(operator.Acting, "device.revoke", device, a.revokeDevice))
+	v1.Post("/customers/:id/accounts", a.change(operator.Acting, "account.open", customer, a.openAccount))
+
+	v1.Get("/accounts/:id", a.read(a.getAccount))
+	v1.Post("/accounts/:id/freeze", a.change(operator.Acting, "account.freeze", account, a.setStatus(ledger.Frozen)))
+	v1.Post("/accounts/:id/unfreeze", a.change(operator.Acting, "account.unfreeze", account, a.setStatus(ledger.Active)))
+	v1.Post("/accounts/:id/close", a.change(operator.Acting, "account.close", account, a.setStatus(ledger.Closed)))
+	v1.Post("/accounts/:id/adjustments", a.change(operator.Acting, "adjustment.request", account, a.requestAdjustment))
+
+	v1.Get("/approvals", a.read(a.listApprovals))
+	v1.Get("/approvals/:id", a.read(a.getApproval))
+	v1.Post("/approvals/:id/approve", a.change(operator.Approver, "approval.approve", inPath[id.Approval]("id"), a.decide(approval.Approved)))
+	v1.Post("/approvals/:id/reject", a.change(operator.Approver, "approval.reject", inPath[id.Approval]("id"), a.decide(approval.Rejected)))
+
+	v1.Get("/operators", a.read(a.listOperators))
+	v1.Post("/operators", a.change(operator.Admin, "operator.add", toCreate[id.Operator], a.addOperator))
+	v1.Post("/operators/:id/disable", a.change(operator.Admin, "operator.disable", inPath[id.Operator]("id"), a.disableOperator))
+}
+
+// read admits any operator.
+func (a API) read(handle func(*fiber.Ctx, operator.Operator) error) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		who, err := a.Roster.Authenticate(c.UserContext(), httpapi.BearerToken(c))
+		if err != nil {
+			return err
+		}
+		return handle(c, who)
+	}
+}
+
+// change admits operators with a role, and audits the request before anything is
+// done. The handler records a success in the commit that makes the change; a
+// refusal is recorded here.
+func (a API) change(role operator.Role, action string, objectOf func(*fiber.Ctx) audit.Object, handle func(*fiber.Ctx, audit.Act) error) fiber.Handler {
+	return a.read(func(c *fiber.Ctx, who operator.Operator) error {
+		act := audit.ByOperator(who.ID, httpapi.CorrelationID(c)).Does(action, objectOf(c))
+		if err := a.Committer.Do(c.UserContext(), book.Note(act.Requested())); err != nil {
+			return err
+		}
+		err := who.Require(role)
+		if err == nil {
+			err = handle(c, act)
+		}
+		if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Kind != problem.Unavailable {
+			return cmp.Or(a.Committer.Do(c.UserContext(), book.Note(act.Declined(refusal.Code, nil))), err)
+		}
+		return err
+	})
+}
+
+func inPath[T id.Any](parameter string) func(*fiber.Ctx) audit.Object {
+	return func(c *fiber.Ctx) audit.Object { return audit.On(httpapi.PathID[T](c, parameter)) }
+}
+
+// toCreate chooses the id up front, so that the request and its result name one object.
+func toCreate[T id.Any](*fiber.Ctx) audit.Object { return audit.On(id.New[T]()) }
+
+// checkLine accepts one line of text that is not blank.
+func checkLine(text string, longest int) error {
+	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > longest || strings.ContainsFunc(text, unicode.IsControl) {
+		return fmt.Errorf("is required, and must be one line of at most %d characters", longest)
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+// Package outbox gets events from a commit to Kafka. They are stored in the
+// commit that they describe, and a relay publishes them afterwards, so neither
+// a crash nor a dead broker can lose one or stop a transfer.
+package outbox
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Append queues the events of a book's changes on a batch. They are derived
+// from the changed rows, so no command can forget to publish.
+func Append(batch *pgx.Batch, b *book.Book) error {
+	out := row{at: b.Now}
+	for before, c := range b.Customers.Changes() {
+		out.add(events.CustomerChanged, c.ID, before.Version, c.Version, func() any { return customerState(c) })
+	}
+	for before, d := range b.Devices.Changes() {
+		out.add(events.DeviceChanged, d.ID, before.Version, d.Version, func() any { return deviceState(d) })
+	}
+	for before, a := range b.Accounts.Changes() {
+		if !a.BelongsToBank() {
+			out.add(events.AccountChanged, a.ID, before.Version, a.Version, func() any { return accountState(a) })
+		}
+	}
+	for before, t := range b.Transfers.Changes() {
+		out.add(events.TransferChanged, t.ID, int64(len(before.Steps)), int64(len(t.Steps)), func() any { return transferState(t) })
+	}
+	if len(out.payloads) > 0 {
+		batch.Queue(`INSERT INTO outbox_events (aggregate_ids, payloads) VALUES ($1, $2)`, out.aggregates, out.payloads)
+	}
+	return out.err
+}
+
+// row is the events of one commit.
+type row struct {
+	at                   time.Time
+	aggregates, payloads []string
+	err                  error
+}
+
+// add appends an event, unless nothing that is published has changed.
+func (r *row) add(kind events.Type, aggregate fmt.Stringer, previous, version int64, state func() any) {
+	if version == previous {
+		return
+	}
+	encoded, stateErr := json.Marshal(state())
+	event := events.Event{
+		ID: id.New[id.Event]().String(), SchemaVersion: events.SchemaVersion, Type: kind, AggregateID: aggregate.String(),
+		Version: version, PreviousVersion: previous, OccurredAt: r.at, State: encoded,
+	}
+	payload, err := json.Marshal(&event)
+	r.aggregates, r.payloads = append(r.aggregates, event.AggregateID), append(r.payloads, string(payload))
+	r.err = errors.Join(r.err, stateErr, err)
+}
+
+func customerState(c customer.Customer) events.Customer {
+	return events.Customer{AccountIDs: id.Strings(c.Accounts)}
+}
+
+func deviceState(d customer.Device) events.Device {
+	state := events.Device{CustomerID: d.Customer.String(), Revoked: d.Revoked, RevokedSessions: map[string]time.Time{}}
+	for session, expiry := range d.RevokedSessions {
+		state.RevokedSessions[session.String()] = expiry
+	}
+	return state
+}
+
+func accountState(a ledger.Account) events.Account {
+	return events.Account{
+		OwnerID: a.Owner.String(), AccountNumber: a.Number, Currency: string(a.Currency), Status: string(a.Status),
+		LedgerBalance: int64(a.Balance), AvailableBalance: int64(a.Available()),
+	}
+}
+
+func transferState(t transfer.Transfer) events.Transfer {
+	state := events.Transfer{
+		Status: string(t.Status()), Reason: string(t.Reason()), Rail: string(t.Rail),
+		SourceAccountID: t.Source.String(), Amount: int64(t.Amount), Currency: string(t.Currency),
+	}
+	if !t.DestinationAccount.IsZero() {
+		state.DestinationAccountID = t.DestinationAccount.String()
+	}
+	return state
+}

@@ -1,0 +1,155 @@
+package outbox
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/wonjang/wonjang/shared/telemetry"
+)
+
+const (
+	roundEvery     = 50 * time.Millisecond
+	idleRoundEvery = 200 * time.Millisecond // a watermark is due even when no event is
+	roundBudget    = 30 * time.Second
+
+	// A relay that has started no round for this long loses its turn. Turns only
+	// save work: two relays at once publish duplicates, and nothing wrong.
+	turnLasts = time.Second
+	// Longer than a turn, so that a relay that cannot reach Kafka makes way.
+	restAfterFailure = turnLasts + 2*roundEvery
+
+	rowsPerRound = 4096
+	rowsPerPage  = 64 // a row is at most about 300 KB
+)
+
+//go:embed begin_round.sql
+var beginRound string
+
+var published = promauto.NewCounter(prometheus.CounterOpts{
+	Name: "wonjang_outbox_published_events_total", Help: "Events that Kafka has acknowledged.",
+})
+
+// Relay publishes the outbox. Any number may run at once.
+type Relay struct {
+	Pool      *pgxpool.Pool
+	Publisher message.Publisher
+	Topic     string
+	Log       *slog.Logger
+	// EnsureTopic creates the topic if it is missing.
+	EnsureTopic func(ctx context.Context, partitions int) error
+}
+
+// round is one snapshot of the outbox.
+type round struct {
+	startedAt  time.Time
+	epoch      int64
+	partitions int
+	pending    []int64
+}
+
+// Run relays until ctx ends.
+func (r Relay) Run(ctx context.Context) {
+	self := uuid.New()
+	outage := telemetry.NewOutage(r.Log, "relaying the outbox")
+	for {
+		pause := time.After(roundEvery)
+		relayed, err := r.takeTurn(ctx, self)
+		if relayed || err != nil {
+			outage.Note(ctx, err)
+		}
+		if err != nil {
+			pause = time.After(restAfterFailure)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-pause:
+		}
+	}
+}
+
+func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (relayed bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, roundBudget)
+	defer cancel()
+
+	var now round
+	err = r.Pool.QueryRow(ctx, beginRound, self, idleRoundEvery, turnLasts, rowsPerRound).
+		Scan(&now.startedAt, &now.epoch, &now.partitions, &now.pending)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return false, nil
+	}
+	if err = errors.Join(err, ctx.Err()); err != nil { // a cancelled commit may not have waited for the standby
+		return false, fmt.Errorf("begin a round: %w", err)
+	}
+	if err = r.relay(ctx, now); err != nil {
+		// The topic may be new to this cluster, or lost. If so, make it and go on.
+		if topicErr := r.EnsureTopic(ctx, now.partitions); topicErr != nil {
+			return false, topicErr
+		}
+		err = r.relay(ctx, now)
+	}
+	return err == nil, err
+}
+
+// relay publishes a round's rows, page by page. If they were all that was
+// pending, the last messages carry the round's start as their watermark.
+func (r Relay) relay(ctx context.Context, now round) error {
+	for rest := now.pending; ; rest = rest[rowsPerPage:] {
+		if len(rest) <= rowsPerPage {
+			var watermark time.Time
+			if len(now.pending) < rowsPerRound {
+				watermark = now.startedAt
+			}
+			return r.relayPage(ctx, now, rest, watermark)
+		}
+		if err := r.relayPage(ctx, now, rest[:rowsPerPage], time.Time{}); err != nil {
+			return err
+		}
+	}
+}
+
+// relayPage publishes rows, and deletes exactly those once Kafka has them. A row
+// that is already gone was published by another relay, which also waited for Kafka.
+func (r Relay) relayPage(ctx context.Context, now round, ids []int64, watermark time.Time) error {
+	parcel := newParcel(now.epoch, now.partitions)
+	if len(ids) > 0 {
+		var aggregates []string
+		var payloads [][]byte
+		rows, _ := r.Pool.Query(ctx, `SELECT aggregate_ids, payloads FROM outbox_events WHERE id = ANY($1) ORDER BY id`, ids)
+		if _, err := pgx.ForEachRow(rows, []any{&aggregates, &payloads}, func() error {
+			parcel.add(aggregates, payloads)
+			return nil
+		}); err != nil {
+			return fmt.Errorf("read the outbox: %w", err)
+		}
+	}
+	// Messages of one Publish can overtake each other, so a watermark goes in a
+	// later one than any full message that it vouches for.
+	full, last := parcel.seal(watermark)
+	for _, messages := range [][]*message.Message{full, last} {
+		for _, msg := range messages {
+			msg.SetContext(ctx)
+		}
+		if err := r.Publisher.Publish(r.Topic, messages...); err != nil {
+			return err
+		}
+	}
+	published.Add(float64(parcel.events))
+	if len(ids) > 0 {
+		if _, err := r.Pool.Exec(ctx, `DELETE FROM outbox_events WHERE id = ANY($1)`, ids); err != nil {
+			return fmt.Errorf("delete published rows: %w", err)
+		}
+	}
+	return nil
+}

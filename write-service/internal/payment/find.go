@@ -1,0 +1,78 @@
+package payment
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Find returns one of a customer's own transfers.
+func Find(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, wanted id.Transfer) (transfer.Transfer, error) {
+	return postgres.One(ctx, pool, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1 AND caller_id = $2`, wanted, sender)
+}
+
+// Filter narrows a list. Its zero value lets everything through.
+type Filter struct {
+	Open    bool
+	Status  transfer.Status
+	Account id.Account
+	Key     string
+}
+
+func (f Filter) passes(t transfer.Transfer) bool {
+	return (!f.Open || t.Status().Open()) &&
+		(f.Status == "" || t.Status() == f.Status) &&
+		(f.Account.IsZero() || t.Source == f.Account)
+}
+
+// Position is a place in a customer's transfers, newest first.
+type Position struct {
+	CreatedAt time.Time   `json:"at"`
+	ID        id.Transfer `json:"id"`
+}
+
+// maxExamined keeps a filter that seldom matches from reading all of a history.
+// Its page may then be short, or empty, and still have a next one.
+const maxExamined = 1000
+
+// List returns a page of a customer's transfers, newest first, and where the
+// next page starts, if there is one.
+func List(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, filter Filter, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
+	examine := limit
+	if filter.Status != "" || !filter.Account.IsZero() {
+		examine = maxExamined
+	}
+	if after == nil {
+		after = &Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
+	}
+	const older = ` AND caller_id = $1 AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4`
+	query, args := `WHERE rail <> 'adjustment'`+older, []any{sender, after.CreatedAt, after.ID, examine + 1}
+	switch {
+	case filter.Key != "":
+		query, args = `WHERE caller_id = $1 AND idempotency_key = $2`, []any{sender, filter.Key}
+	case filter.Open || filter.Status != "" && filter.Status.Open():
+		query = `WHERE status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')` + older
+	}
+	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+query, args...)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	var page []transfer.Transfer
+	for i, t := range candidates {
+		passes := filter.passes(t)
+		if i == examine || passes && len(page) == limit {
+			last := candidates[i-1]
+			return page, &Position{CreatedAt: last.CreatedAt.UTC(), ID: last.ID}, nil
+		}
+		if passes {
+			page = append(page, t)
+		}
+	}
+	return page, nil, nil
+}

@@ -1,0 +1,47 @@
+package session
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/wonjang/wonjang/shared/id"
+)
+
+// A challenge must expire well before the session that it starts, because it is
+// that session's row which stops it being used twice.
+const challengeLasts = 2 * time.Minute
+
+// challenge is the id of the session that it will start, and an expiry, under a
+// MAC that ties them to one device. Handing one out stores nothing, so strangers
+// cannot fill a table or learn which devices exist.
+type challenge struct {
+	session   id.Session
+	expiresAt time.Time
+}
+
+// The prefix keeps a device's signature of a challenge from meaning anything else.
+const challengePrefix = "signin."
+
+func (c challenge) text(key []byte, device id.Device) string {
+	body := fmt.Sprintf("%s%s.%d", challengePrefix, c.session, c.expiresAt.Unix())
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(device.String() + body))
+	return fmt.Sprintf("%s.%x", body, mac.Sum(nil)[:16])
+}
+
+// readChallenge returns the challenge in text, if this bank gave it to the device.
+func readChallenge(key []byte, device id.Device, text string) (challenge, bool) {
+	parts := strings.Split(strings.TrimPrefix(text, challengePrefix), ".")
+	if len(parts) != 3 {
+		return challenge{}, false
+	}
+	// A part that does not parse comes out differently when it is written again.
+	session, _ := id.Parse[id.Session](parts[0])
+	expiry, _ := strconv.ParseInt(parts[1], 10, 64)
+	c := challenge{session: session, expiresAt: time.Unix(expiry, 0)}
+	return c, hmac.Equal([]byte(text), []byte(c.text(key, device)))
+}

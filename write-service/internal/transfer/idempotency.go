@@ -1,0 +1,30 @@
+package transfer
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// ErrKeyReused refuses a request whose key was first used for a different one.
+var ErrKeyReused = problem.New(problem.Conflict, "idempotency_key_reused", "This Idempotency-Key was used for a different request.")
+
+// Key has at most one money effect, for ever. Callers do not share keys.
+type Key struct {
+	Caller uuid.UUID // the customer who sent the transfer, or the approval of an adjustment
+	Text   string
+}
+
+// Hash tells whether two requests mean the same.
+type Hash [sha256.Size]byte
+
+// Hash covers what r means, not how it was written. Hashes are stored for ever,
+// so this text never changes: a new member is appended only when it is set. No
+// member can hold a NUL, which keeps them apart.
+func (r Request) Hash() Hash {
+	return sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s\x00%s",
+		r.Source, r.Destination.BankCode, r.Destination.AccountNumber, r.Amount, r.Currency, r.Memo))
+}

@@ -1,0 +1,57 @@
+// Package transfer holds what a transfer is, and the states that it can pass through.
+package transfer
+
+import (
+	"time"
+
+	"github.com/wonjang/wonjang/shared/id"
+)
+
+// Rail is the way that a transfer's money travels.
+type Rail string
+
+// The rails.
+const (
+	Internal   Rail = "internal"   // between two accounts at this bank
+	Interbank  Rail = "interbank"  // to another bank
+	Adjustment Rail = "adjustment" // to or from a funding account, by two operators
+)
+
+// Reason says why a transfer took a step. A FAILED transfer's is the code of its problem.
+type Reason string
+
+// Retryable reports whether sending again, with a new key, may help: the cause
+// lay with the banks and may have passed.
+func (r Reason) Retryable() bool { return r == "rail_unavailable" || r == "not_processed" }
+
+// Transfer is a request to move money, and what became of it.
+type Transfer struct {
+	ID   id.Transfer
+	Key  Key
+	Hash Hash
+	Request
+
+	Rail               Rail
+	DestinationAccount id.Account     // zero at another bank, or if there is no such account
+	Transaction        id.Transaction // the one that posted it
+	SourceVersion      int64          // the source account's version after this transfer's latest effect
+	UsageDay           *time.Time     // the day whose limit it counts against, if any
+
+	Steps     []Step // never empty
+	CreatedAt time.Time
+	UpdatedAt time.Time
+}
+
+// Receive returns a new transfer, RECEIVED.
+func Receive(key Key, request Request, rail Rail, at time.Time) Transfer {
+	return Transfer{
+		ID: id.New[id.Transfer](), Key: key, Hash: request.Hash(), Request: request, Rail: rail,
+		Steps: []Step{{To: Received}}, CreatedAt: at, UpdatedAt: at,
+	}
+}
+
+// Status returns where t stands.
+func (t Transfer) Status() Status { return t.Steps[len(t.Steps)-1].To }
+
+// Reason returns why t took its latest step.
+func (t Transfer) Reason() Reason { return t.Steps[len(t.Steps)-1].Reason }
