@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/read-service/internal/balance"
+	"github.com/wonjang/wonjang/read-service/internal/customerapi"
+	"github.com/wonjang/wonjang/read-service/internal/ledger"
+	"github.com/wonjang/wonjang/read-service/internal/projection"
+	"github.com/wonjang/wonjang/read-service/internal/projector"
+	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/service"
+	"github.com/wonjang/wonjang/shared/token"
+)
+
+type serveCommand struct {
+	stores
+	TokenPublicKey     string        `required:"" type:"path" placeholder:"FILE" help:"The token-public.pem that 'write-service init' made."`
+	HistoryDatabaseURL string        `placeholder:"URL" help:"PostgreSQL for history, if not the same; a standby will do."`
+	Roles              []string      `default:"api,projector" enum:"api,projector" help:"What this process does."`
+	FreshnessBound     time.Duration `default:"2s" help:"The age past which a balance is read from the ledger, or marked stale."`
+
+	Listen        string `default:"127.0.0.1:8081" help:"Address of the API."`
+	MetricsListen string `default:"127.0.0.1:9081" help:"Address of /metrics."`
+
+	KafkaBrokers  []string `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
+	Topic         string   `default:"wonjang.ledger" help:"The topic of ledger events."`
+	ConsumerGroup string   `default:"wonjang-projector" help:"One group for each Redis."`
+}
+
+func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
+	if c.FreshnessBound < 500*time.Millisecond {
+		return errors.New("--freshness-bound must be at least 500ms, since an idle relay sends a watermark every 250ms")
+	}
+	publicKey, err := token.ReadPublicKey(c.TokenPublicKey)
+	if err != nil {
+		return fmt.Errorf("--token-public-key: %w", err)
+	}
+	store, err := projection.Open(c.RedisURL, log)
+	if err != nil {
+		return fmt.Errorf("--redis-url: %w", err)
+	}
+	defer store.Close()
+
+	// Separate pools, so that no kind of work can take another's connections.
+	var pools postgres.Pools
+	defer pools.Close()
+	clock := ledger.NewClock(pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service clock", 1))
+	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
+	history := pools.Open(ctx, "--history-database-url", cmp.Or(c.HistoryDatabaseURL, c.DatabaseURL), "read-service history", 4)
+	if err := pools.Err(); err != nil {
+		return err
+	}
+
+	// Redis and Kafka only make it faster, so it is ready without them.
+	process := service.New(log, func(context.Context) error {
+		if _, known := clock.Estimate(); !known {
+			return errors.New("the ledger has not been reached yet")
+		}
+		return nil
+	})
+	process.Metrics("--metrics-listen", c.MetricsListen)
+	process.Go(func(ctx context.Context) error {
+		clock.KeepInStep(ctx, log)
+		return nil
+	})
+	if slices.Contains(c.Roles, "api") {
+		reader := balance.NewReader(store, clock, balances, c.FreshnessBound, log)
+		defer reader.Close()
+		process.API("--listen", c.Listen, openapi.Read,
+			customerapi.API{Tokens: token.NewVerifier(publicKey), Balances: reader, History: history}.Register)
+	}
+	if slices.Contains(c.Roles, "projector") {
+		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{
+			Cluster: kafka.Cluster{Brokers: c.KafkaBrokers}, Group: c.ConsumerGroup, Log: log, LastApplied: store.LastApplied,
+		})
+		defer subscriber.Close()
+		process.Go(func(ctx context.Context) error {
+			return projector.Projector{Store: store, Clock: clock, Log: log}.Run(ctx, subscriber, c.Topic)
+		})
+	}
+	return process.Run(ctx)
+}

@@ -1,0 +1,150 @@
+package balance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/sony/gobreaker/v2"
+
+	"github.com/wonjang/wonjang/read-service/internal/ledger"
+	"github.com/wonjang/wonjang/read-service/internal/projection"
+	"github.com/wonjang/wonjang/shared/batch"
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// LedgerConnections is all that balances may take of PostgreSQL, however cold Redis is.
+const LedgerConnections = 4
+
+const (
+	redisBudget  = 300 * time.Millisecond
+	ledgerBudget = time.Second
+)
+
+// finder gets facts from Redis or the ledger. Requests that wait together share
+// one round trip, which starts after all of them arrived. So none is given
+// something older than itself, and each judges the result for itself.
+type finder struct {
+	store   *projection.Store
+	clock   *ledger.Clock
+	pool    *pgxpool.Pool
+	breaker *gobreaker.CircuitBreaker[projection.Snapshot]
+
+	fromRedis  *batch.Queue[[]string, projection.Snapshot]
+	fromLedger *batch.Queue[fallback, map[string]ledger.Fact]
+}
+
+// fallback is a request that Redis could not satisfy.
+type fallback struct {
+	keys []string
+	seen projection.Snapshot
+}
+
+func newFinder(store *projection.Store, clock *ledger.Clock, pool *pgxpool.Pool, log *slog.Logger) *finder {
+	f := &finder{store: store, clock: clock, pool: pool}
+	f.breaker = gobreaker.NewCircuitBreaker[projection.Snapshot](gobreaker.Settings{
+		Timeout:     time.Second,
+		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= 3 },
+		OnStateChange: func(_ string, from, to gobreaker.State) {
+			if from == gobreaker.StateClosed {
+				log.Warn("Redis is failing, so balances come from the ledger")
+			} else if to == gobreaker.StateClosed {
+				log.Info("Redis works again")
+			}
+		},
+	})
+	f.fromRedis = batch.NewQueue(batch.Limits{Waiting: 8192, Size: 256, Workers: 2}, f.readRedis)
+	f.fromLedger = batch.NewQueue(batch.Limits{Waiting: 2048, Size: 128, Workers: LedgerConnections}, f.readLedger)
+	return f
+}
+
+func (f *finder) close() {
+	f.fromRedis.Close()
+	f.fromLedger.Close()
+}
+
+func (f *finder) readRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
+	var keys []string
+	for _, call := range calls {
+		keys = append(keys, call.In...)
+	}
+	layout, _ := f.clock.Estimate()
+	// A failure leaves the snapshot empty, which sends each request to the ledger.
+	snapshot, _ := f.breaker.Execute(func() (projection.Snapshot, error) {
+		ctx, cancel := context.WithTimeout(context.Background(), redisBudget)
+		defer cancel()
+		return f.store.Read(ctx, layout, keys)
+	})
+	for _, call := range calls {
+		call.Finish(snapshot, nil)
+	}
+}
+
+func (f *finder) readLedger(calls []*batch.Call[fallback, map[string]ledger.Fact]) {
+	var keys []string
+	for _, call := range calls {
+		keys = append(keys, call.In.keys...)
+	}
+	slices.Sort(keys)
+	ctx, cancel := context.WithTimeout(context.Background(), ledgerBudget)
+	defer cancel()
+	facts, err := ledger.Load(ctx, f.pool, slices.Compact(keys))
+
+	var repairs projection.Repairs
+	for _, call := range calls {
+		call.Finish(facts, err)
+		for _, key := range call.In.keys {
+			if fact, found := facts[key]; found {
+				repairs.Add(call.In.seen, fact)
+			}
+		}
+	}
+	ctx, cancel = context.WithTimeout(context.Background(), redisBudget)
+	defer cancel()
+	_, _ = f.store.WriteBack(ctx, repairs) // if it fails, the next read comes here again
+}
+
+// findings is the best that could be had for a request's keys.
+type findings struct {
+	facts  map[string]ledger.Fact // shared with other requests; never changed
+	source Source
+	// ledgerErr is set if the facts were not good enough and the ledger failed too.
+	ledgerErr error
+}
+
+// find returns the keys' facts from Redis if usable accepts them all, or else
+// from the ledger, or else whatever Redis had.
+func (f *finder) find(ctx context.Context, usable func(ledger.Fact) bool, keys ...string) (findings, error) {
+	if _, known := f.clock.Estimate(); !known {
+		return findings{}, fmt.Errorf("%w: the ledger has not been reached since start-up", problem.ErrUnavailable)
+	}
+	seen, err := f.fromRedis.Do(ctx, keys)
+	if err != nil {
+		return findings{}, unavailable(err)
+	}
+	if !slices.ContainsFunc(keys, func(key string) bool {
+		fact, found := seen.Facts[key]
+		return !found || !usable(fact)
+	}) {
+		return findings{facts: seen.Facts, source: FromProjection}, nil
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, ledgerBudget)
+	defer cancel()
+	facts, err := f.fromLedger.Do(ctx, fallback{keys: keys, seen: seen})
+	if err != nil {
+		return findings{facts: seen.Facts, source: FromProjection, ledgerErr: unavailable(err)}, nil
+	}
+	return findings{facts: facts, source: FromLedger}, nil
+}
+
+func unavailable(cause error) error {
+	if errors.Is(cause, batch.ErrFull) {
+		return problem.ErrOverloaded
+	}
+	return fmt.Errorf("%w: %w", problem.ErrUnavailable, cause)
+}

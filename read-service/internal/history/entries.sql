@@ -1,0 +1,15 @@
+-- Up to $5 entries of account $1, newest first: numbered below $2, at or after $3, and before $4.
+SELECT e.sequence_no, t.id, x.kind, e.direction, e.amount, e.balance_after, t.memo, e.posted_at,
+       t.rail, t.source_account_id = $1, t.destination_bank_code,
+       coalesce(other.number, t.destination_account_number), coalesce(holder.name, '')
+FROM (SELECT * FROM ledger_entries
+      WHERE account_id = $1
+        AND sequence_no >= (SELECT coalesce(first_entry_since($1, $3), 1))
+        AND sequence_no < (SELECT least($2::bigint, first_entry_since($1, $4)))
+      ORDER BY sequence_no DESC LIMIT $5) e
+-- Outer joins hold the planner to this order, from the page outwards by primary key.
+LEFT JOIN ledger_transactions x ON x.id = e.transaction_id
+LEFT JOIN transfers t ON t.id = x.transfer_id
+LEFT JOIN accounts other ON other.id = CASE t.source_account_id WHEN $1 THEN t.destination_account_id ELSE t.source_account_id END
+LEFT JOIN customers holder ON holder.id = other.owner_id
+ORDER BY e.sequence_no DESC

@@ -1,0 +1,83 @@
+package projection
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/read-service/internal/ledger"
+	"github.com/wonjang/wonjang/shared/kafka"
+)
+
+var (
+	//go:embed keep.lua
+	keepLua string
+	//go:embed apply.lua
+	applyLua string
+
+	applyScript = redis.NewScript(keepLua + applyLua)
+)
+
+// Why a message was not applied.
+var (
+	// ErrMoved means that Redis was flushed or restored, or that another projector has the partition.
+	ErrMoved      = errors.New("the partition is not at the message before this one")
+	ErrOtherEpoch = errors.New("the message and the partition are from different epochs")
+)
+
+// LastApplied returns a partition's position, which is zero if it has none.
+func (s *Store) LastApplied(ctx context.Context, partition int) (kafka.Position, error) {
+	text, err := s.redis.HGet(ctx, hashOf(partition), "position").Result()
+	if err != nil && !errors.Is(err, redis.Nil) {
+		return kafka.Position{}, fmt.Errorf("read Redis: %w", err)
+	}
+	offsetText, uuid, _ := strings.Cut(text, " ")
+	if offset, err := strconv.ParseUint(offsetText, 10, 63); err == nil {
+		return kafka.Position{Offset: int64(offset), UUID: uuid}, nil
+	}
+	return kafka.Position{}, nil
+}
+
+func positionText(p kafka.Position) string { return strconv.FormatInt(p.Offset, 10) + " " + p.UUID }
+
+// Apply stores a message's events, its watermark and its position in one step.
+// It returns how many events came before the one that they follow.
+func (s *Store) Apply(ctx context.Context, delivery kafka.Delivery, message events.Message) (gaps int, err error) {
+	args := make([]any, 0, 4+5*len(message.Events))
+	args = append(args, positionText(delivery.After), positionText(delivery.At), message.Epoch, max(message.Watermark.UnixMicro(), 0))
+	for _, e := range message.Events {
+		args = append(args, e.AggregateID, e.Version, e.OccurredAt.UnixMicro(), []byte(e.State), e.PreviousVersion)
+	}
+	switch gaps, err = applyScript.Run(ctx, s.redis, []string{hashOf(delivery.Partition)}, args...).Int(); {
+	case err != nil:
+		return 0, fmt.Errorf("write to Redis: %w", err)
+	case gaps == -1:
+		return 0, ErrMoved
+	case gaps == -2:
+		return 0, ErrOtherEpoch
+	}
+	return gaps, nil
+}
+
+// StartGeneration empties a partition, and places it just after a message. The
+// moment must have been read after that message was. It needs no guard against
+// another projector, because an empty generation claims nothing.
+func (s *Store) StartGeneration(ctx context.Context, delivery kafka.Delivery, born ledger.Moment) error {
+	hash := hashOf(delivery.Partition)
+	_, err := s.redis.TxPipelined(ctx, func(tx redis.Pipeliner) error {
+		tx.Unlink(ctx, hash)
+		tx.HSet(ctx, hash, "generation", rand.Text(), "epoch", born.Epoch, "born", born.Now.UnixMicro(), "position", positionText(delivery.At))
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("write to Redis: %w", err)
+	}
+	return nil
+}

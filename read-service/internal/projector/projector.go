@@ -1,0 +1,121 @@
+// Package projector applies the ledger's events to the projection. It never
+// skips an event and carries on: when it cannot be sure that it has seen them
+// all, it starts an empty generation, and reads fill that from the ledger.
+package projector
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/go-json-experiment/json"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/read-service/internal/ledger"
+	"github.com/wonjang/wonjang/read-service/internal/projection"
+	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/telemetry"
+)
+
+var (
+	versionGaps = promauto.NewCounter(prometheus.CounterOpts{
+		Name: "wonjang_projection_version_gaps_total", Help: "Events that arrived before the one that they follow.",
+	})
+	generations = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "wonjang_projection_generations_total", Help: "Times that a partition started again, empty.",
+	}, []string{"cause"})
+	watermarks = promauto.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "wonjang_projection_watermark_timestamp_seconds", Help: "The last watermark that this process applied.",
+	}, []string{"partition"})
+)
+
+// Projector applies messages.
+type Projector struct {
+	Store *projection.Store
+	Clock *ledger.Clock
+	Log   *slog.Logger
+}
+
+// Run applies a topic until ctx ends. The subscriber must resume from the
+// store's LastApplied, which is what makes a Nack the answer to every failure.
+func (p Projector) Run(ctx context.Context, subscriber message.Subscriber, topic string) error {
+	messages, err := subscriber.Subscribe(ctx, topic)
+	if err != nil {
+		return fmt.Errorf("subscribe to %s: %w", topic, err)
+	}
+	outage := telemetry.NewOutage(p.Log, "applying events")
+	for msg := range messages {
+		err := p.apply(msg.Context(), kafka.DeliveryOf(msg), msg.Payload)
+		outage.Note(msg.Context(), err)
+		if err != nil {
+			msg.Nack()
+		} else {
+			msg.Ack()
+		}
+	}
+	return nil
+}
+
+func (p Projector) apply(ctx context.Context, delivery kafka.Delivery, payload []byte) error {
+	if delivery.After == (kafka.Position{}) {
+		return p.startAgain(ctx, delivery, "no_position")
+	}
+	message, readable := decode(payload)
+	if !readable {
+		return p.startAgain(ctx, delivery, "unreadable_message")
+	}
+	gaps, err := p.Store.Apply(ctx, delivery, message)
+	if errors.Is(err, projection.ErrOtherEpoch) {
+		return p.settleEpoch(ctx, delivery, message)
+	}
+	versionGaps.Add(float64(gaps))
+	if err == nil && !message.Watermark.IsZero() {
+		watermarks.WithLabelValues(strconv.Itoa(delivery.Partition)).Set(float64(message.Watermark.UnixMilli()) / 1000)
+	}
+	return err
+}
+
+// decode returns a message with only the events that are projected.
+func decode(payload []byte) (message events.Message, readable bool) {
+	if json.Unmarshal(payload, &message) != nil || message.Epoch == 0 {
+		return message, false
+	}
+	message.Events = slices.DeleteFunc(message.Events, func(e events.Event) bool {
+		return e.Type != events.AccountChanged && e.Type != events.CustomerChanged && e.Type != events.DeviceChanged
+	})
+	return message, !slices.ContainsFunc(message.Events, func(e events.Event) bool { return e.SchemaVersion != events.SchemaVersion })
+}
+
+// settleEpoch asks the ledger which side is out of date. If it is the message,
+// that came from an old primary or a paused relay, and is passed over.
+func (p Projector) settleEpoch(ctx context.Context, delivery kafka.Delivery, message events.Message) error {
+	now, err := p.Clock.Read(ctx)
+	if err != nil {
+		return err
+	}
+	if message.Epoch != now.Epoch {
+		if _, err := p.Store.Apply(ctx, delivery, events.Message{Epoch: now.Epoch}); !errors.Is(err, projection.ErrOtherEpoch) {
+			return err
+		}
+	}
+	return p.startAgain(ctx, delivery, "new_epoch")
+}
+
+func (p Projector) startAgain(ctx context.Context, delivery kafka.Delivery, cause string) error {
+	born, err := p.Clock.Read(ctx)
+	if err != nil {
+		return err
+	}
+	if err := p.Store.StartGeneration(ctx, delivery, born); err != nil {
+		return err
+	}
+	generations.WithLabelValues(cause).Inc()
+	p.Log.InfoContext(ctx, "a partition starts a new, empty generation", "partition", delivery.Partition, "offset", delivery.At.Offset, "cause", cause)
+	return nil
+}
