@@ -37,14 +37,9 @@ func (c Cluster) client() (*kafkago.Client, *kafkago.Transport) {
 	return &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport}, transport
 }
 
-// EnsureTopic creates a topic unless it exists. An existing topic must have at
-// least the layout's partitions.
-func (c Cluster) EnsureTopic(ctx context.Context, topic string, layout TopicLayout) error {
+func ensureTopic(ctx context.Context, client *kafkago.Client, topic string, layout TopicLayout) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*requestTimeout)
 	defer cancel()
-	client, transport := c.client()
-	defer transport.CloseIdleConnections()
-
 	partitions, err := countPartitions(ctx, client, topic)
 	switch {
 	case errors.Is(err, kafkago.UnknownTopicOrPartition):

@@ -26,13 +26,14 @@ func SetPartition(msg *message.Message, partition int) {
 // Publisher is a message.Publisher.
 type Publisher struct {
 	writer    *kafkago.Writer
+	client    *kafkago.Client
 	transport *kafkago.Transport
 }
 
 // NewPublisher returns a publisher to topics that already exist.
 func NewPublisher(cluster Cluster) *Publisher {
 	client, transport := cluster.client()
-	return &Publisher{transport: transport, writer: &kafkago.Writer{
+	return &Publisher{client: client, transport: transport, writer: &kafkago.Writer{
 		Addr:      client.Addr,
 		Transport: transport,
 		// kafka-go's defaults are no acknowledgement, round robin, and a second's
@@ -45,6 +46,12 @@ func NewPublisher(cluster Cluster) *Publisher {
 		MaxAttempts:  3,
 		WriteTimeout: requestTimeout,
 	}}
+}
+
+// EnsureTopic creates a topic unless it exists. An existing topic must have at
+// least the layout's partitions.
+func (p *Publisher) EnsureTopic(ctx context.Context, topic string, layout TopicLayout) error {
+	return ensureTopic(ctx, p.client, topic, layout)
 }
 
 func choosePartition(record kafkago.Message, partitions ...int) int {

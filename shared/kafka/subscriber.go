@@ -53,7 +53,9 @@ func NewSubscriber(config SubscriberConfig) *Subscriber {
 
 // SubscribeInitialize implements message.SubscribeInitializer.
 func (s *Subscriber) SubscribeInitialize(topic string) error {
-	return s.config.Cluster.EnsureTopic(s.closed, topic, s.config.Layout)
+	client, transport := s.config.Cluster.client()
+	defer transport.CloseIdleConnections()
+	return ensureTopic(s.closed, client, topic, s.config.Layout)
 }
 
 // Subscribe delivers a topic's messages until ctx ends or the subscriber closes.

@@ -54,6 +54,18 @@ func (p *Process) Go(loop func(context.Context) error) { p.loops = append(p.loop
 
 // Run runs everything until ctx ends or something fails.
 func (p *Process) Run(ctx context.Context) error {
+	// Every address is bound before any is served, so "ready" on one speaks for all.
+	listeners := make([]net.Listener, len(p.servers))
+	for i, s := range p.servers {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.address)
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.setting, err)
+		}
+		defer listener.Close()
+		listeners[i] = listener
+		p.log.InfoContext(ctx, "listening", "setting", s.setting, "address", listener.Addr().String())
+	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	ready := func(check context.Context) error {
 		if ctx.Err() != nil {
@@ -61,15 +73,8 @@ func (p *Process) Run(ctx context.Context) error {
 		}
 		return p.ready(check)
 	}
-	for _, s := range p.servers {
-		group.Go(func() error {
-			listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.address)
-			if err != nil {
-				return fmt.Errorf("%s: %w", s.setting, err)
-			}
-			p.log.InfoContext(ctx, "listening", "setting", s.setting, "address", listener.Addr().String())
-			return s.serve(ctx, listener, ready)
-		})
+	for i, s := range p.servers {
+		group.Go(func() error { return s.serve(ctx, listeners[i], ready) })
 	}
 	for _, loop := range p.loops {
 		group.Go(func() error { return loop(ctx) })

@@ -89,12 +89,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 }
 
 func (c serveCommand) relay(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
-	cluster := kafka.Cluster{Brokers: c.KafkaBrokers}
-	publisher := kafka.NewPublisher(cluster)
+	publisher := kafka.NewPublisher(kafka.Cluster{Brokers: c.KafkaBrokers})
 	outbox.Relay{
 		Pool: pool, Publisher: publisher, Topic: c.Topic, Log: log,
 		EnsureTopic: func(ctx context.Context, partitions int) error {
-			return cluster.EnsureTopic(ctx, c.Topic, kafka.TopicLayout{Partitions: partitions, Retention: c.TopicRetention})
+			return publisher.EnsureTopic(ctx, c.Topic, kafka.TopicLayout{Partitions: partitions, Retention: c.TopicRetention})
 		},
 	}.Run(ctx)
 	return publisher.Close()

@@ -46,7 +46,7 @@ type Relay struct {
 	Publisher message.Publisher
 	Topic     string
 	Log       *slog.Logger
-	// EnsureTopic creates the topic if it is missing.
+	// EnsureTopic creates the topic if it is missing or was lost. It is called every round.
 	EnsureTopic func(ctx context.Context, partitions int) error
 }
 
@@ -92,13 +92,10 @@ func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (relayed bool, err 
 	if err = errors.Join(err, ctx.Err()); err != nil { // a cancelled commit may not have waited for the standby
 		return false, fmt.Errorf("begin a round: %w", err)
 	}
-	if err = r.relay(ctx, now); err != nil {
-		// The topic may be new to this cluster, or lost. If so, make it and go on.
-		if topicErr := r.EnsureTopic(ctx, now.partitions); topicErr != nil {
-			return false, topicErr
-		}
-		err = r.relay(ctx, now)
+	if err := r.EnsureTopic(ctx, now.partitions); err != nil {
+		return false, err
 	}
+	err = r.relay(ctx, now)
 	return err == nil, err
 }
 

@@ -1,0 +1,45 @@
+# KAFKA=apache, on any target, uses Apache Kafka in place of the embedded broker.
+export KAFKA ?= kfake
+
+PROGRAMS := ./write-service/cmd/... ./read-service/cmd/... ./deploy/cmd/...
+MODULES  := $(patsubst %/go.mod,%,$(wildcard */go.mod))
+LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+# The tests that depend on what the broker does.
+KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
+
+.PHONY: run test test-kafka bench build lint generate check-generated tidy clean
+
+run: build ## Start the whole bank on this machine
+	@exec .build/bin/wonjang-sandbox
+
+test: ## Run every test against real servers
+	go test -race -count=1 -timeout 20m work
+
+test-kafka: ## Run only the tests that depend on the broker
+	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)
+
+bench: build ## Measure transfers against pgbench; BENCH_FLAGS=--help lists the settings
+	go build -o .build/bin/ ./loadtest/cmd/bench
+	@exec .build/bin/bench $(BENCH_FLAGS)
+
+build:
+	go build -o .build/bin/ $(PROGRAMS)
+
+lint:
+	go vet work
+	$(LINTER) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
+
+generate:
+	go generate ./contracts/...
+
+check-generated: ## Fail if generated code is not what the OpenAPI documents give
+	@rm -rf .build/generated && mkdir -p .build && cp -R contracts .build/generated
+	cd .build/generated && GOWORK=off go generate ./...
+	@diff -r -q contracts .build/generated || { echo "Generated code is stale: run 'make generate'."; exit 1; }
+
+tidy:
+	for module in $(MODULES); do (cd $$module && go mod tidy) || exit 1; done
+
+clean: ## Remove what was built and installed; the sandbox's data stays
+	rm -rf .build .tools

@@ -1,0 +1,157 @@
+// Package server describes how the sandbox runs PostgreSQL, Redis and Kafka.
+// Each listens on loopback, and keeps its data in a folder of its own.
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/deploy/internal/part"
+	"github.com/wonjang/wonjang/deploy/internal/toolbox"
+)
+
+// The users of a sandbox's PostgreSQL.
+const (
+	Owner  = "owner"
+	Writer = "write_service"
+	Reader = "read_service"
+)
+
+// nobody is who PostgreSQL runs as when the sandbox is root, which it refuses.
+const nobody = 65534
+
+// Postgres is a PostgreSQL server.
+type Postgres struct {
+	*part.Part
+	Programs string // the folder of postgres, pgbench and the rest
+
+	dir    *os.File
+	secret string
+}
+
+// NewPostgres creates the server's files if they are missing. It does not start it.
+func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string) (*Postgres, error) {
+	programs, err := tools.Postgres(ctx)
+	if err != nil {
+		return nil, err
+	}
+	address, err := part.FreeAddress(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &Postgres{Programs: programs}
+	if err := p.prepare(ctx, dir); err != nil {
+		return nil, fmt.Errorf("prepare PostgreSQL in %s: %w", dir, err)
+	}
+	host, port, _ := net.SplitHostPort(address)
+	p.Part = &part.Part{
+		Name: "postgres", Address: address, LogPath: logPath,
+		StopSignal: syscall.SIGINT, // its "fast" shutdown; SIGTERM would wait for every client
+		Command: func() *exec.Cmd {
+			return p.command(context.WithoutCancel(ctx), "postgres", "-D", p.path("data"), "-h", host, "-p", port, "-k", "",
+				"-c", "shared_buffers=512MB", "-c", "max_wal_size=4GB", "-c", "max_connections=300",
+				"-c", "log_error_verbosity=terse") // an error's detail quotes the row
+		},
+		Ready: func(ctx context.Context) error { return p.Exec(ctx, "postgres", "SELECT") },
+	}
+	return p, nil
+}
+
+func (p *Postgres) prepare(ctx context.Context, dir string) (err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if p.dir, err = os.Open(dir); err != nil {
+		return err
+	}
+	passwordFile, data, unfinished := filepath.Join(dir, "password"), filepath.Join(dir, "data"), filepath.Join(dir, "unfinished")
+	if _, err := os.Stat(data); err == nil {
+		secret, err := os.ReadFile(passwordFile)
+		p.secret = string(secret)
+		return err
+	}
+
+	p.secret = rand.Text()
+	err = errors.Join(os.RemoveAll(unfinished), os.WriteFile(passwordFile, []byte(p.secret), 0o600))
+	if os.Geteuid() == 0 {
+		err = errors.Join(err, os.Chown(dir, nobody, nobody), os.Chown(passwordFile, nobody, nobody))
+	}
+	if err != nil {
+		return err
+	}
+	if output, err := p.command(ctx, "initdb", "--pgdata", p.path("unfinished"), "--username", Owner, "--pwfile", p.path("password"),
+		"--auth", "scram-sha-256", "--encoding", "UTF8", "--locale", "C", "--no-sync").CombinedOutput(); err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, output)
+	}
+	return os.Rename(unfinished, data) // so that an interrupted first start is not mistaken for a database
+}
+
+// path names a file in the server's folder, as PostgreSQL can reach it. When it
+// runs as nobody that is through an inherited descriptor, because the folders
+// above may be root's alone.
+func (p *Postgres) path(name string) string {
+	if os.Geteuid() == 0 {
+		return "/proc/self/fd/3/" + name
+	}
+	return filepath.Join(p.dir.Name(), name)
+}
+
+func (p *Postgres) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(p.Programs, program), args...)
+	cmd.Dir = "/"
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TZ=UTC"} // and none of the user's PG settings
+	if os.Geteuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		cmd.ExtraFiles = []*os.File{p.dir}
+	}
+	return cmd
+}
+
+func (p *Postgres) password(user string) string {
+	if user == Owner {
+		return p.secret
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(p.secret+user)))
+}
+
+// URL returns a user's connection string for a database.
+func (p *Postgres) URL(user, database string) string {
+	return fmt.Sprintf("postgres://%s:%s@%s/%s?sslmode=disable", user, p.password(user), p.Address, database)
+}
+
+// Exec runs SQL as the owner.
+func (p *Postgres) Exec(ctx context.Context, database, sql string) error {
+	conn, err := pgx.Connect(ctx, p.URL(Owner, database))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, sql)
+	return err
+}
+
+// EnsureDatabase creates a database unless it exists.
+func (p *Postgres) EnsureDatabase(ctx context.Context, name string) error {
+	if p.Exec(ctx, name, "SELECT") == nil {
+		return nil
+	}
+	return p.Exec(ctx, "postgres", "CREATE DATABASE "+pgx.Identifier{name}.Sanitize())
+}
+
+// EnsureUsers creates the services' users unless they exist. The migrations,
+// which create their roles, come first.
+func (p *Postgres) EnsureUsers(ctx context.Context) error {
+	const create = `DO $$ BEGIN CREATE ROLE %s LOGIN PASSWORD '%s' IN ROLE %s; EXCEPTION WHEN duplicate_object THEN NULL; END $$;`
+	return p.Exec(ctx, "postgres",
+		fmt.Sprintf(create, Writer, p.password(Writer), "wonjang_writer")+fmt.Sprintf(create, Reader, p.password(Reader), "wonjang_reader"))
+}

@@ -1,0 +1,132 @@
+// Package toolbox finds the servers that the sandbox runs, and installs those
+// that are missing.
+package toolbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Toolbox is a folder to install into.
+type Toolbox struct {
+	Dir      string
+	Progress io.Writer
+}
+
+// need is a program, and how to get it.
+type need struct {
+	what  string   // for people
+	conda []string // packages on conda-forge
+	apt   []string // Debian's packages
+	env   string   // the conda environment to create
+	find  func() (path string, found bool)
+}
+
+// ensure returns where a program is, after installing it if need be.
+func (t Toolbox) ensure(ctx context.Context, n need) (string, error) {
+	unlock, err := t.lock(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	// An installation that was interrupted is not to be trusted.
+	unfinished := filepath.Join(t.Dir, filepath.Base(n.env)+".unfinished")
+	if _, err := os.Stat(unfinished); err != nil {
+		if path, found := n.find(); found {
+			return path, nil
+		}
+	}
+	if err := os.WriteFile(unfinished, nil, 0o600); err != nil {
+		return "", err
+	}
+	err = t.install(ctx, n)
+	if ctx.Err() == nil {
+		_ = os.Remove(unfinished)
+	}
+	if err == nil {
+		if path, found := n.find(); found {
+			return path, nil
+		}
+		err = fmt.Errorf("what was installed is not %s", n.what)
+	}
+	return "", fmt.Errorf("%w.\nInstall %s and put it on PATH (on Debian: apt-get install %s), or install micromamba and run this again",
+		err, n.what, strings.Join(n.apt, " "))
+}
+
+// lock lets test packages that run side by side install each thing once.
+func (t Toolbox) lock(ctx context.Context) (unlock func(), err error) {
+	if err := os.MkdirAll(t.Dir, 0o755); err != nil { //nolint:gosec // PostgreSQL's user runs programs from here
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(t.Dir, "lock"))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", t.Dir, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+func (t Toolbox) install(ctx context.Context, n need) error {
+	switch {
+	case onPath("micromamba"):
+		fmt.Fprintf(t.Progress, "Installing %s from conda-forge into %s\n", n.what, n.env)
+		if err := os.RemoveAll(n.env); err != nil {
+			return err
+		}
+		return run(ctx, append([]string{
+			"micromamba", "create", "--yes", "--quiet", "--root-prefix", filepath.Join(filepath.Dir(n.env), "mamba"),
+			"--prefix", n.env, "--override-channels", "--channel", "conda-forge",
+		}, n.conda...)...)
+	case onPath("apt-get") && (os.Geteuid() == 0 || run(ctx, "sudo", "--non-interactive", "true") == nil):
+		fmt.Fprintf(t.Progress, "Installing %s with apt\n", n.what)
+		apt := []string{"env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"}
+		if os.Geteuid() != 0 {
+			apt = append([]string{"sudo", "--non-interactive"}, apt...)
+		}
+		if err := run(ctx, append(apt, "update")...); err != nil {
+			return err
+		}
+		return run(ctx, append(append(apt, "install", "--no-install-recommends"), n.apt...)...)
+	}
+	return fmt.Errorf("%s is missing, and there is no micromamba, nor apt with the right to use it", n.what)
+}
+
+func run(ctx context.Context, argv ...string) error {
+	if output, err := exec.CommandContext(ctx, argv[0], argv[1:]...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(argv, " "), err, output[max(0, len(output)-2000):])
+	}
+	return nil
+}
+
+func onPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+// candidates returns where a program is: in a conda environment, then on PATH,
+// then at any of the patterns. Links are followed.
+func candidates(program, env string, patterns ...string) []string {
+	paths := []string{filepath.Join(env, "bin", program), program}
+	for _, pattern := range patterns {
+		matches, _ := filepath.Glob(pattern)
+		paths = append(paths, matches...)
+	}
+	var found []string
+	for _, path := range paths {
+		path, err := exec.LookPath(path)
+		if err == nil {
+			path, err = filepath.EvalSymlinks(path)
+		}
+		if err == nil {
+			found = append(found, path)
+		}
+	}
+	return found
+}

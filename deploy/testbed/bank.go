@@ -1,0 +1,81 @@
+package testbed
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/wonjang/wonjang/deploy/sandbox"
+)
+
+// NewBank starts a whole bank that the test may break.
+func NewBank(t testing.TB) *sandbox.Bank {
+	t.Helper()
+	bank := must(startBank(t.Context(), t.TempDir()))(t)
+	t.Log("broker:", bank.BrokerName())
+	t.Cleanup(func() {
+		if err := stopBank(bank); err != nil {
+			t.Error(err)
+		}
+		if t.Failed() {
+			t.Log(serviceLogs(bank))
+		}
+	})
+	return bank
+}
+
+var sharedBank = sync.OnceValues(func() (*sandbox.Bank, error) {
+	bank, err := startBank(context.Background(), filepath.Join(scratch, "bank"))
+	if err == nil {
+		atExit(func() error { return stopBank(bank) })
+	}
+	return bank, err
+})
+
+// SharedBank returns the bank that the package's tests share, and must not break.
+func SharedBank(t testing.TB) *sandbox.Bank {
+	t.Helper()
+	return must(sharedBank())(t)
+}
+
+func startBank(ctx context.Context, dir string) (*sandbox.Bank, error) {
+	programs, err := buildPrograms()
+	if err != nil {
+		return nil, err
+	}
+	return sandbox.Start(ctx, sandbox.Config{Dir: dir, ToolsDir: tools().Dir, ProgramsDir: programs, Kafka: broker(), Progress: os.Stderr})
+}
+
+// stopBank fails if a service raced or panicked, whatever the test was about.
+func stopBank(bank *sandbox.Bank) (err error) {
+	for _, part := range slices.Backward(bank.Parts()) {
+		part.Kill()
+		log, readErr := os.ReadFile(part.LogPath)
+		err = errors.Join(err, readErr)
+		for _, sign := range []string{"DATA RACE", "panic"} {
+			if at := bytes.Index(log, []byte(sign)); at >= 0 && strings.Contains(part.Name, "-service") {
+				err = errors.Join(err, fmt.Errorf("%s: %s", part.Name, log[at:min(len(log), at+4000)]))
+			}
+		}
+	}
+	bank.Stop()
+	return err
+}
+
+func serviceLogs(bank *sandbox.Bank) string {
+	var logs strings.Builder
+	for _, part := range bank.Parts() {
+		if strings.Contains(part.Name, "-service") {
+			log, _ := os.ReadFile(part.LogPath)
+			fmt.Fprintf(&logs, "\n%s:\n%s", part.Name, log[max(0, len(log)-3000):])
+		}
+	}
+	return logs.String()
+}

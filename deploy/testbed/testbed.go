@@ -1,0 +1,111 @@
+// Package testbed gives this repository's tests real servers. A package that
+// uses it calls Main from its TestMain. KAFKA=apache chooses Apache Kafka.
+package testbed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/wonjang/wonjang/deploy/internal/toolbox"
+)
+
+var (
+	scratch string // removed when the package's tests end
+
+	afterMu  sync.Mutex
+	afterAll []func() error
+)
+
+// Main runs a package's tests, and then stops the servers that they shared.
+func Main(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "wonjang-test-"); err != nil {
+		panic(err)
+	}
+	code := m.Run()
+	for _, stop := range slices.Backward(afterAll) {
+		err = errors.Join(err, stop())
+	}
+	if err = errors.Join(err, os.RemoveAll(scratch)); err != nil {
+		fmt.Println("FAIL:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+func atExit(stop func() error) {
+	afterMu.Lock()
+	defer afterMu.Unlock()
+	afterAll = append(afterAll, stop)
+}
+
+// Root returns the top of the repository.
+var Root = sync.OnceValue(func() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+			return dir
+		}
+	}
+	panic("the tests must run inside the repository")
+})
+
+func tools() toolbox.Toolbox {
+	return toolbox.Toolbox{Dir: filepath.Join(Root(), ".tools"), Progress: os.Stderr}
+}
+
+func broker() string { return cmp.Or(os.Getenv("KAFKA"), "kfake") }
+
+// buildPrograms builds the services and the sandbox as the tests were built:
+// with the race detector or without.
+var buildPrograms = sync.OnceValues(func() (string, error) {
+	dir, race := filepath.Join(Root(), ".build", "test"), "-race=false"
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		dir, race = dir+"-race", "-race"
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil { //nolint:gosec // a test runs the programs as another user
+		return "", err
+	}
+	lock := flock.New(dir + ".lock")
+	if _, err := lock.TryLockContext(context.Background(), 50*time.Millisecond); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	build := exec.CommandContext(context.Background(), "go", "build", race, "-o", dir+"/",
+		"./write-service/cmd/...", "./read-service/cmd/...", "./deploy/cmd/...")
+	build.Dir = Root()
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("build the programs: %w\n%s", err, output)
+	}
+	// By default a program that was built with the race detector sleeps for a second as it exits.
+	return dir, os.Setenv("GORACE", strings.TrimSpace(os.Getenv("GORACE")+" atexit_sleep_ms=0"))
+})
+
+// Programs returns the folder of freshly built programs.
+func Programs(t testing.TB) string {
+	t.Helper()
+	return must(buildPrograms())(t)
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
