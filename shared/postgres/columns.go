@@ -1,5 +1,7 @@
 package postgres
 
+import "github.com/jackc/pgx/v5/pgtype"
+
 // Columns turns rows into one array for each column: the arguments of a
 // statement that writes them all at once with unnest.
 func Columns[Row any](rows []Row, values func(Row) []any) []any {
@@ -7,7 +9,7 @@ func Columns[Row any](rows []Row, values func(Row) []any) []any {
 		var blank Row
 		return make([]any, len(values(blank))) // unnest gives no rows for NULL
 	}
-	var columns [][]any
+	var columns []pgtype.FlatArray[any] // which pgx encodes without reflection
 	for i, row := range rows {
 		for j, value := range values(row) {
 			if i == 0 {

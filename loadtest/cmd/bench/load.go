@@ -25,7 +25,8 @@ type load struct {
 }
 
 type result struct {
-	perSecond float64 // of transfers found POSTED in the ledger
+	posted    int // transfers found POSTED in the ledger
+	perSecond float64
 	p50, p99  time.Duration
 	refused   int
 }
@@ -54,7 +55,7 @@ func (l load) measure(ctx context.Context, ledger *pgx.Conn, duration time.Durat
 		return result{}, fmt.Errorf("%d requests were answered 201 and %d were not, and the ledger has %d transfers", len(latencies), refused, posted)
 	}
 	slices.Sort(latencies)
-	return result{float64(after-before) / elapsed.Seconds(), latencies[len(latencies)/2], latencies[len(latencies)*99/100], refused}, nil
+	return result{after - before, float64(after-before) / elapsed.Seconds(), latencies[len(latencies)/2], latencies[len(latencies)*99/100], refused}, nil
 }
 
 // send returns the latency of each 201, and how many requests got anything else.

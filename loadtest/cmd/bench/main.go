@@ -95,20 +95,24 @@ func (b *bench) compare(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Con
 	}
 	load := newLoad(bank.Addresses.Write, customers, b.Connections)
 	fmt.Printf("\n%5s %9s %12s %6s %8s %8s %10s\n", "round", "TPC-B/s", "transfers/s", "ratio", "p50", "p99", "not 201")
+	cpu := newCPUMeter(bank)
 	ratios := make([]float64, b.Rounds)
 	for round := range ratios {
 		tpcb, err := baseline.tpcb(ctx, b.Duration)
 		if err != nil {
 			return 0, err
 		}
+		stopMeter := cpu.start()
 		result, err := load.measure(ctx, ledger, b.Duration)
 		if err != nil {
 			return 0, err
 		}
+		stopMeter(result.posted)
 		ratios[round] = result.perSecond / tpcb
 		fmt.Printf("%5d %9.0f %12.0f %6.2f %8s %8s %10d\n", round+1, tpcb, result.perSecond, ratios[round],
 			result.p50.Round(time.Millisecond), result.p99.Round(time.Millisecond), result.refused)
 	}
+	fmt.Printf("\nCPU for each transfer: %s\n", cpu)
 	slices.Sort(ratios)
 	return ratios[(len(ratios)-1)/2], nil
 }

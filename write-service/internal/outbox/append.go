@@ -45,9 +45,10 @@ func Append(batch *pgx.Batch, b *book.Book) error {
 
 // row is the events of one commit.
 type row struct {
-	at                   time.Time
-	aggregates, payloads []string
-	err                  error
+	at         time.Time
+	aggregates []string
+	payloads   [][]byte
+	err        error
 }
 
 // add appends an event, unless nothing that is published has changed.
@@ -55,14 +56,16 @@ func (r *row) add(kind events.Type, aggregate fmt.Stringer, previous, version in
 	if version == previous {
 		return
 	}
-	encoded, stateErr := json.Marshal(state())
-	event := events.Event{
+	event := struct {
+		events.Event
+		State any `json:"state"` // in place of the raw one, which would be encoded and then checked again
+	}{events.Event{
 		ID: id.New[id.Event]().String(), SchemaVersion: events.SchemaVersion, Type: kind, AggregateID: aggregate.String(),
-		Version: version, PreviousVersion: previous, OccurredAt: r.at, State: encoded,
-	}
+		Version: version, PreviousVersion: previous, OccurredAt: r.at,
+	}, state()}
 	payload, err := json.Marshal(&event)
-	r.aggregates, r.payloads = append(r.aggregates, event.AggregateID), append(r.payloads, string(payload))
-	r.err = errors.Join(r.err, stateErr, err)
+	r.aggregates, r.payloads = append(r.aggregates, event.AggregateID), append(r.payloads, payload)
+	r.err = errors.Join(r.err, err)
 }
 
 func customerState(c customer.Customer) events.Customer {
