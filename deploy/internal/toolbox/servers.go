@@ -15,8 +15,11 @@ const rootsTools = "/var/cache/wonjang"
 
 // Postgres returns the folder of PostgreSQL's programs, version 15 or later.
 func (t Toolbox) Postgres(ctx context.Context) (string, error) {
+	if err := t.create(); err != nil {
+		return "", err
+	}
 	env := filepath.Join(t.Dir, "postgresql")
-	if !usableByPostgres(t.Dir) {
+	if target, _ := filepath.EvalSymlinks(t.Dir); !usableByPostgres(t.Dir) || !usableByPostgres(target) {
 		env = filepath.Join(rootsTools, "postgresql")
 	}
 	return t.ensure(ctx, need{

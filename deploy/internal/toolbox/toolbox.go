@@ -4,6 +4,7 @@ package toolbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -61,9 +62,13 @@ func (t Toolbox) ensure(ctx context.Context, n need) (string, error) {
 		err, n.what, strings.Join(n.apt, " "))
 }
 
+func (t Toolbox) create() error {
+	return os.MkdirAll(t.Dir, 0o755) //nolint:gosec // PostgreSQL's user runs programs from here
+}
+
 // lock lets test packages that run side by side install each thing once.
 func (t Toolbox) lock(ctx context.Context) (unlock func(), err error) {
-	if err := os.MkdirAll(t.Dir, 0o755); err != nil { //nolint:gosec // PostgreSQL's user runs programs from here
+	if err := t.create(); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(t.Dir, "lock"))
@@ -80,20 +85,27 @@ func (t Toolbox) install(ctx context.Context, n need) error {
 		if err := os.RemoveAll(n.env); err != nil {
 			return err
 		}
-		return run(ctx, append([]string{
+		err := run(ctx, append([]string{
+			"sh", "-c", `umask 022 && exec "$@"`, "sh", // PostgreSQL may run as another user
 			"micromamba", "create", "--yes", "--quiet", "--root-prefix", filepath.Join(filepath.Dir(n.env), "mamba"),
 			"--prefix", n.env, "--override-channels", "--channel", "conda-forge",
 		}, n.conda...)...)
+		if err != nil {
+			_ = os.RemoveAll(n.env) // or the next run would take half an installation for a whole one
+		}
+		return err
 	case onPath("apt-get") && (os.Geteuid() == 0 || run(ctx, "sudo", "--non-interactive", "true") == nil):
 		fmt.Fprintf(t.Progress, "Installing %s with apt\n", n.what)
 		apt := []string{"env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"}
 		if os.Geteuid() != 0 {
 			apt = append([]string{"sudo", "--non-interactive"}, apt...)
 		}
-		if err := run(ctx, append(apt, "update")...); err != nil {
-			return err
+		// One broken source fails the update, and need not be the one that has the package.
+		updateErr := run(ctx, append(apt, "update")...)
+		if err := run(ctx, append(append(apt, "install", "--no-install-recommends"), n.apt...)...); err != nil {
+			return errors.Join(updateErr, err)
 		}
-		return run(ctx, append(append(apt, "install", "--no-install-recommends"), n.apt...)...)
+		return nil
 	}
 	return fmt.Errorf("%s is missing, and there is no micromamba, nor apt with the right to use it", n.what)
 }
