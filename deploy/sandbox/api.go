@@ -57,12 +57,16 @@ func refuseOtherSites(c *fiber.Ctx) error {
 }
 
 func (b *Bank) postCustomers(c *fiber.Ctx) error {
-	wanted := sandboxclient.NewCustomers{Balance: -1}
+	var wanted struct {
+		sandboxclient.NewCustomers
+		Balance *int64 `json:"balance"` // a pointer, to tell none from zero
+	}
 	if err := httpapi.Decode(c, &wanted); err != nil {
 		return err
 	}
 	var checks problem.Checks
-	checks.Field("balance", between(&wanted.Balance, 0, int64(money.MaxAmount)))
+	checks.Require("balance", wanted.Balance != nil)
+	checks.Field("balance", between(wanted.Balance, 0, int64(money.MaxAmount)))
 	checks.Field("count", between(wanted.Count, 1, 10_000))
 	checks.Field("per_transfer_limit", between(wanted.PerTransferLimit, 0, int64(money.MaxAmount)))
 	checks.Field("daily_limit", between(wanted.DailyLimit, 0, int64(money.MaxAmount)))
@@ -73,7 +77,8 @@ func (b *Bank) postCustomers(c *fiber.Ctx) error {
 	if err := checks.Err(); err != nil {
 		return err
 	}
-	customers, err := b.AddCustomers(c.UserContext(), wanted)
+	wanted.NewCustomers.Balance = *wanted.Balance
+	customers, err := b.AddCustomers(c.UserContext(), wanted.NewCustomers)
 	if err != nil {
 		return problem.New(problem.Unavailable, "unavailable", "The bank did not do its part: "+err.Error())
 	}

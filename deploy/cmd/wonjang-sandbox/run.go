@@ -83,6 +83,7 @@ func (c runCommand) run(ctx context.Context, log *slog.Logger) error {
 }
 
 func (c runCommand) checkPorts(ctx context.Context) error {
+	settingOf := map[uint16]string{}
 	for _, p := range []struct {
 		setting string
 		port    uint16
@@ -90,6 +91,13 @@ func (c runCommand) checkPorts(ctx context.Context) error {
 		{"WRITE", c.WritePort}, {"READ", c.ReadPort}, {"OPS", c.OpsPort}, {"SANDBOX", c.SandboxPort},
 		{"WRITE_METRICS", c.WriteMetricsPort}, {"READ_METRICS", c.ReadMetricsPort},
 	} {
+		if p.port == 0 {
+			return fmt.Errorf("WONJANG_%s_PORT must be from 1 to 65535", p.setting)
+		}
+		if other, taken := settingOf[p.port]; taken {
+			return fmt.Errorf("WONJANG_%s_PORT and WONJANG_%s_PORT are both %d", other, p.setting, p.port)
+		}
+		settingOf[p.port] = p.setting
 		if err := part.CheckFree(ctx, loopback(p.port)); err != nil {
 			return fmt.Errorf("%w. Stop what listens on port %d, or choose another with WONJANG_%s_PORT", err, p.port, p.setting)
 		}

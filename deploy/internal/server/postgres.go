@@ -12,9 +12,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/wonjang/wonjang/deploy/internal/part"
 	"github.com/wonjang/wonjang/deploy/internal/toolbox"
@@ -58,6 +60,7 @@ func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string
 		Name: "postgres", Address: address, LogPath: logPath,
 		StopSignal: syscall.SIGINT, // its "fast" shutdown; SIGTERM would wait for every client
 		Command: func() *exec.Cmd {
+			removeStaleLock(filepath.Join(dir, "data", "postmaster.pid"))
 			return p.command(context.WithoutCancel(ctx), "postgres", "-D", p.path("data"), "-h", host, "-p", port, "-k", "",
 				"-c", "shared_buffers=512MB", "-c", "max_wal_size=4GB", "-c", "max_connections=300",
 				"-c", "log_error_verbosity=terse") // an error's detail quotes the row
@@ -94,6 +97,22 @@ func (p *Postgres) prepare(ctx context.Context, dir string) (err error) {
 		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
 	return os.Rename(unfinished, data) // so that an interrupted first start is not mistaken for a database
+}
+
+// removeStaleLock clears the way after a kill. PostgreSQL takes any process with
+// the recorded id for itself, be it a zombie or, in a new container, a stranger.
+func removeStaleLock(path string) {
+	text, _ := os.ReadFile(path)
+	var pid int32
+	if _, err := fmt.Sscan(string(text), &pid); err != nil || pid <= 0 {
+		return
+	}
+	holder := &process.Process{Pid: pid}
+	name, nameErr := holder.Name()
+	status, statusErr := holder.Status()
+	if nameErr == nil && statusErr == nil && (name != "postgres" || slices.Contains(status, process.Zombie)) {
+		_ = os.Remove(path)
+	}
 }
 
 // path names a file in the server's folder, as PostgreSQL can reach it. When it
