@@ -56,6 +56,9 @@ func startBank(ctx context.Context, dir string) (*sandbox.Bank, error) {
 // stopBank fails if a service raced or panicked, whatever the test was about.
 func stopBank(bank *sandbox.Bank) (err error) {
 	for _, part := range slices.Backward(bank.Parts()) {
+		if part == bank.Postgres.Part {
+			discard(bank.Postgres)
+		}
 		part.Kill()
 		log, readErr := os.ReadFile(part.LogPath)
 		err = errors.Join(err, readErr)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/wonjang/wonjang/deploy/internal/part"
@@ -21,7 +22,7 @@ var sharedPostgres = sync.OnceValues(func() (*server.Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	atExit(func() error { postgres.Kill(); return nil })
+	atExit(func() error { discard(postgres); return nil })
 	if err := postgres.Start(ctx); err != nil {
 		return nil, err
 	}
@@ -33,6 +34,13 @@ var sharedPostgres = sync.OnceValues(func() (*server.Postgres, error) {
 	}
 	return postgres, postgres.EnsureUsers(ctx)
 })
+
+// discard ends PostgreSQL with no checkpoint. A kill would be no quicker, and would
+// leave its shared memory allocated until the machine restarts.
+func discard(postgres *server.Postgres) {
+	postgres.StopSignal = syscall.SIGQUIT
+	postgres.Stop()
+}
 
 // Database holds the connection strings of one database.
 type Database struct{ OwnerURL, WriterURL, ReaderURL string }
