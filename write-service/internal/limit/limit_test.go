@@ -1,0 +1,69 @@
+package limit_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+)
+
+func TestTheDayTurnsAtMidnightInSeoul(t *testing.T) {
+	t.Parallel()
+	for instant, want := range map[string]string{
+		"2026-08-16T14:59:59.999999Z": "2026-08-16",
+		"2026-08-16T15:00:00Z":        "2026-08-17",
+		"2026-08-17T00:00:00+09:00":   "2026-08-17",
+		"2026-08-16T08:00:00-07:00":   "2026-08-17",
+		"2026-08-17T00:00:00Z":        "2026-08-17",
+		"2026-12-31T15:00:00Z":        "2027-01-01",
+		"2028-02-28T15:00:00Z":        "2028-02-29",
+	} {
+		at, err := time.Parse(time.RFC3339Nano, instant)
+		require.NoError(t, err)
+		assert.Equal(t, want+"T00:00:00Z", limit.DayOf(at).Format(time.RFC3339Nano), instant)
+	}
+}
+
+func TestTake(t *testing.T) {
+	t.Parallel()
+	const most = money.MaxAmount
+	on := func(day int, amount money.Amount) limit.Usage {
+		return limit.Usage{Day: time.Date(2026, 8, day, 0, 0, 0, 0, time.UTC), Amount: amount}
+	}
+	var (
+		midnight   = time.Date(2026, 8, 16, 15, 0, 0, 0, time.UTC) // the 17th begins
+		justBefore = midnight.Add(-time.Microsecond)
+		usual      = limit.Limits{PerTransfer: 100, Daily: 250}
+		exceeded   limit.Usage
+	)
+	for name, c := range map[string]struct {
+		limits limit.Limits
+		used   limit.Usage
+		amount money.Amount
+		at     time.Time
+		want   limit.Usage
+	}{
+		"first ever, at the limit":        {usual, limit.Usage{}, 100, justBefore, on(16, 100)},
+		"past the per-transfer limit":     {usual, on(16, 0), 101, justBefore, exceeded},
+		"the rest of the day's":           {usual, on(16, 200), 50, justBefore, on(16, 250)},
+		"past the daily limit":            {usual, on(16, 200), 51, justBefore, exceeded},
+		"a new day":                       {usual, on(16, 250), 100, midnight, on(17, 100)},
+		"lowered below what was used":     {usual, on(16, 900), 1, justBefore, exceeded},
+		"a clock stepping back gains 0":   {usual, on(17, 250), 1, justBefore, exceeded},
+		"and goes on with the later day":  {usual, on(17, 10), 1, justBefore, on(17, 11)},
+		"a limit of zero stops all":       {limit.Limits{}, limit.Usage{}, 1, midnight, exceeded},
+		"the largest amounts do not wrap": {limit.Limits{PerTransfer: most, Daily: most}, on(17, most), most, midnight, exceeded},
+	} {
+		got, err := c.limits.Take(c.used, c.amount, c.at)
+		assert.Equal(t, c.want, got, name)
+		if c.want == exceeded {
+			require.ErrorIs(t, err, limit.ErrExceeded, name)
+		} else {
+			require.NoError(t, err, name)
+		}
+	}
+}
