@@ -17,7 +17,7 @@ type DeviceKey []byte
 
 // ParseDeviceKey reads a key in SPKI PEM.
 func ParseDeviceKey(text string) (DeviceKey, error) {
-	block, rest := pem.Decode([]byte(strings.TrimSpace(text)))
+	block, rest := pem.Decode([]byte(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))))
 	if block == nil || block.Type != "PUBLIC KEY" || len(rest) > 0 {
 		return nil, errors.New("must be one PEM block that starts with -----BEGIN PUBLIC KEY-----")
 	}

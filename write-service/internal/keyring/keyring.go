@@ -17,6 +17,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/wonjang/wonjang/shared/token"
 )
 
@@ -47,6 +50,7 @@ func Load(dir string) (Keys, error) {
 	if err != nil {
 		return Keys{}, fmt.Errorf("read the audit key: %w", err)
 	}
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // as Windows saves it; a bad file fails below
 	auditKey, err := hex.DecodeString(strings.TrimSpace(string(text)))
 	if err != nil || len(auditKey) != secretBytes {
 		return Keys{}, fmt.Errorf("%s is not %d hexadecimal digits", auditPath, 2*secretBytes)
