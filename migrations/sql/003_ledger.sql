@@ -19,19 +19,22 @@ CREATE TABLE accounts (
     CONSTRAINT closed_account_is_empty CHECK (status <> 'closed' OR ledger_balance = 0)
 ) WITH (fillfactor = 70);
 
+CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON accounts
+    EXECUTE FUNCTION refuse('rows are never deleted; close the account');
+
 -- The bank keeps the currencies that it has a funding account for.
 INSERT INTO accounts (id, number, currency)
 SELECT gen_random_uuid(), 'funding-' || currency, currency
 FROM unnest(ARRAY['KRW', 'USD', 'EUR', 'JPY', 'GBP', 'CNY']) AS currency;
 
--- These two tables have no foreign keys, which run a query and take a lock for
--- every row. The statement triggers below check the same references.
+-- An entry has no foreign keys, which run a query and take a lock for every row.
+-- The statement triggers below check the same references.
 CREATE TABLE ledger_transactions (
     id           uuid PRIMARY KEY,
     transfer_id  uuid NOT NULL,
     effective_at timestamptz NOT NULL,
     written_by   xid8 NOT NULL DEFAULT pg_current_xact_id(),
-    reverses     uuid,
+    reverses     uuid REFERENCES ledger_transactions,
     kind         text NOT NULL,
     currency     text NOT NULL,
     CONSTRAINT once_for_each_transfer UNIQUE (transfer_id, kind),
@@ -68,7 +71,8 @@ BEGIN
                  sum(CASE n.direction WHEN 'credit' THEN n.amount ELSE -n.amount END) AS total,
                  min(a.currency) AS currency,
                  count(a.id) = count(*) AND min(a.currency) = max(a.currency)
-                     AND bool_and(n.sequence_no <= a.last_sequence_no) AS booked
+                     AND bool_and(CASE WHEN n.sequence_no < a.last_sequence_no THEN n.balance_after >= 0 OR a.owner_id IS NULL
+                                       ELSE n.sequence_no = a.last_sequence_no AND n.balance_after = a.ledger_balance END) AS booked
           FROM new_entries n LEFT JOIN accounts a ON a.id = n.account_id
           GROUP BY n.transaction_id) e
     LEFT JOIN ledger_transactions t ON t.id = e.transaction_id

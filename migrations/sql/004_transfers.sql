@@ -27,6 +27,9 @@ CREATE TABLE transfers (
     CONSTRAINT one_transfer_for_each_key UNIQUE (idempotency_key, caller_id),
     CONSTRAINT posted_has_a_transaction CHECK ((status IN ('POSTED', 'REVERSED')) = (transaction_id IS NOT NULL))
 );
+CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON transfers
+    EXECUTE FUNCTION refuse('rows are never deleted; a key is kept for ever');
+
 -- Both are partial, so that the planner can never use one to look for a key: on
 -- most callers that looks as cheap, and on a payroll account it reads all history.
 CREATE INDEX transfers_by_caller ON transfers (caller_id, created_at, id) WHERE rail <> 'adjustment';
