@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -32,7 +34,8 @@ type bug struct{ error }
 
 // attempt runs a batch in one transaction, and returns each command's answer.
 func (c *Committer) attempt(calls []*call) (answers []error, err error) {
-	err = c.inTransaction(func(ctx context.Context, conn *pgxpool.Conn) error {
+	err = c.inTransaction(func(ctx context.Context, conn *pgxpool.Conn) (err error) {
+		defer catchPanic(&err)
 		b, err := lock(ctx, conn, needsOf(calls...))
 		if err != nil {
 			return c.notCommitted(err)
@@ -82,12 +85,15 @@ func needsOf(calls ...*call) book.Needs {
 	return needs
 }
 
+// catchPanic keeps one command's panic from ending the process, and with it every
+// request in flight.
+func catchPanic(err *error) {
+	if panicked := recover(); panicked != nil {
+		*err = bug{fmt.Errorf("a command panicked: %v\n%s", panicked, debug.Stack())}
+	}
+}
+
 func decide(b *book.Book, calls []*call) (answers []error, err error) {
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			err = fmt.Errorf("a command panicked: %v\n%s", panicked, debug.Stack())
-		}
-	}()
 	answers = make([]error, len(calls))
 	for i, call := range calls {
 		answers[i] = call.In.Decide(b)
@@ -105,13 +111,25 @@ func rolledBack(err error) bool {
 	if sent, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return sent.SeverityUnlocalized == "ERROR"
 	}
-	return pgconn.SafeToRetry(err)
+	return pgconn.SafeToRetry(err) || badValue(err)
+}
+
+// badValue reports whether pgx could not scan a row, or could not encode an
+// argument and so sent none of the batch. Only the text tells the latter from a
+// connection that broke while statements were being prepared.
+func badValue(err error) bool {
+	_, unreadable := errors.AsType[pgx.ScanArgError](err)
+	unsent, ok := errors.AsType[pgx.ErrPreprocessingBatch](err)
+	return unreadable || ok && strings.HasPrefix(unsent.Error(), "error preprocessing batch (build)")
 }
 
 // notCommitted describes a failure that left nothing behind.
 func (c *Committer) notCommitted(err error) error {
 	if postgres.Faulty(err) {
 		return err
+	}
+	if badValue(err) {
+		return bug{err}
 	}
 	if postgres.Code(err) == readOnly {
 		c.pool.Reset() // the server is now a standby, and only a new connection looks for the primary

@@ -56,7 +56,7 @@ type Committer struct {
 	log   *slog.Logger
 
 	// Retries wait in a lane of their own, so that a row which someone else keeps
-	// locked delays only the commands that need it.
+	// locked stops only the commands that need it. The others can lose a lock timeout.
 	firstTries, retries *lane
 }
 

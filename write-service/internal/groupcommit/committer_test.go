@@ -1,0 +1,194 @@
+package groupcommit_test
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+func TestWaitingCommandsShareACommitAndSeeThoseBefore(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	ann, ben, cho := b.funded(100), b.funded(0), b.funded(0)
+	first, replay := send(ann, ben, 100, "key"), send(ann, ben, 100, "key")
+
+	b.must(first, send(ben, cho, 60, "key"), replay, send(ann, cho, 1, "too much"))
+
+	assert.Equal(t, []money.Amount{0, 40, 60}, b.balances(ann, ben, cho))
+	assert.True(t, replay.Replayed)
+	assert.Equal(t, first.Transfer, replay.Transfer)
+	assert.Equal(t, []int{3}, column[int](b, `SELECT count(*) FROM transfers WHERE rail = 'internal' GROUP BY xmin::text`))
+}
+
+// spoilt is a good transfer, with something done to the book afterwards.
+func spoilt(good book.Command, spoil func(*book.Book) error) book.Command {
+	return custom{need: good.Need, decide: func(b *book.Book) error { return errors.Join(good.Decide(b), spoil(b)) }}
+}
+
+func TestOneBadCommandNeverFailsItsNeighbours(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	ann, ben, eve, damaged := b.funded(1000), b.funded(0), b.funded(1000), b.funded(1000)
+	b.exec(`UPDATE customers SET usage_day = 'infinity' WHERE id = $1`, damaged.Owner)
+	nul := send(eve, ben, 500, "nul")
+	nul.Request.Memo = "\x00"
+	good := func() book.Command { return send(eve, ben, 500, "bad") }
+	changeTransfer := func(change func(*transfer.Transfer)) book.Command {
+		command := send(eve, ben, 500, "bad")
+		return spoilt(command, func(b *book.Book) error {
+			change(&command.Transfer)
+			b.Transfers.Put(command.Transfer)
+			return nil
+		})
+	}
+
+	bad := map[string]book.Command{
+		"an error":                  spoilt(good(), func(*book.Book) error { return errors.New("a bug") }),
+		"a panic as it decides":     spoilt(good(), func(*book.Book) error { panic("a bug") }),
+		"a panic as it says needs":  custom{need: func(*book.Needs) { panic("a bug") }},
+		"a panic as it is written":  changeTransfer(func(t *transfer.Transfer) { t.Steps = nil }),
+		"a value pgx cannot encode": changeTransfer(func(t *transfer.Transfer) { t.Steps[0].At = time.Unix(1<<40, 0) }),
+		"a row pgx cannot read":     send(damaged, ben, 500, "damaged"),
+		"text PostgreSQL refuses":   nul,
+		"a key PostgreSQL refuses":  send(eve, ben, 500, "\xff"),
+		"audit that is not JSON": spoilt(good(), func(changes *book.Book) error {
+			changes.Record(audit.Event{Details: func() {}})
+			return nil
+		}),
+		"money from nowhere": spoilt(good(), func(changes *book.Book) error {
+			account, _ := changes.Accounts.Get(eve.ID)
+			account.Balance++
+			changes.Accounts.Put(account)
+			return nil
+		}),
+	}
+	for name, command := range bad {
+		errs := b.together(send(ann, ben, 1, name+"1"), command, send(ann, ben, 1, name+"2"), send(ann, ben, 1, name+"3"))
+		require.NoError(t, errors.Join(errs[0], errs[2], errs[3]), name)
+		require.Error(t, errs[1], name)
+		assert.Empty(t, problem.CodeOf(errs[1]), "%s: trying again cannot help", name)
+	}
+	sent := money.Amount(3 * len(bad))
+	assert.Equal(t, []money.Amount{1000 - sent, sent, 1000, 1000}, b.balances(ann, ben, eve, damaged))
+}
+
+func TestALockedRowStopsOnlyThoseWhoNeedIt(t *testing.T) {
+	t.Parallel()
+	for name, lock := range map[string]string{
+		"account":  `SELECT FROM accounts WHERE owner_id = $1 FOR NO KEY UPDATE`,
+		"customer": `SELECT FROM customers WHERE id = $1 FOR NO KEY UPDATE`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := setup(t)
+			shop, ann, locked := b.funded(0), b.funded(100), b.funded(100)
+			rival, err := b.owner.Begin(t.Context())
+			require.NoError(t, err)
+			defer rival.Rollback(t.Context()) //nolint:errcheck // for when the test fails
+			_, err = rival.Exec(t.Context(), lock, locked.Owner)
+			require.NoError(t, err)
+
+			// They all pay a shop whose account is locked first, so the blocked one must let go of it too.
+			answers := b.startTogether(send(ann, shop, 1, "before"), send(locked, shop, 10, "key"), send(ann, shop, 1, "after"))
+			require.NoError(t, <-answers[0])
+			require.NoError(t, <-answers[2])
+			require.NoError(t, b.do(send(ann, shop, 1, "later")))
+			require.Empty(t, answers[1])
+
+			require.NoError(t, rival.Commit(t.Context()))
+			require.NoError(t, <-answers[1])
+			assert.Equal(t, []money.Amount{90, 97, 13}, b.balances(locked, ann, shop))
+		})
+	}
+}
+
+func TestRetriesEndWhenARowIsNeverFreed(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	ann, ben := b.funded(100), b.funded(0)
+	rival, err := b.owner.Begin(t.Context())
+	require.NoError(t, err)
+	defer rival.Rollback(t.Context()) //nolint:errcheck // for when the test fails
+	_, err = rival.Exec(t.Context(), `SELECT FROM accounts WHERE id = $1 FOR NO KEY UPDATE`, ben.ID)
+	require.NoError(t, err)
+
+	require.ErrorIs(t, b.do(send(ann, ben, 10, "key")), problem.ErrUnavailable)
+
+	require.NoError(t, rival.Commit(t.Context()))
+	again := send(ann, ben, 10, "key")
+	require.NoError(t, b.do(again))
+	assert.False(t, again.Replayed)
+	assert.Equal(t, []money.Amount{90, 10}, b.balances(ann, ben))
+}
+
+func TestOverflowIsRefusedAtOnce(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	ann, ben := b.funded(100), b.funded(0)
+	resume := b.stall()
+	var answers []<-chan error
+	for range groupcommit.MaxWaiting {
+		answers = append(answers, b.start(custom{}))
+	}
+	require.Eventually(t, func() bool { return b.Waiting() == groupcommit.MaxWaiting }, patience, time.Millisecond)
+
+	require.ErrorIs(t, b.do(send(ann, ben, 10, "key")), problem.ErrOverloaded) // while nothing moves
+
+	resume()
+	for _, answer := range answers {
+		require.NoError(t, <-answer)
+	}
+	assert.Equal(t, []money.Amount{100, 0}, b.balances(ann, ben))
+}
+
+func TestACallerWhoGivesUpIsToldWhetherItMayHaveHappened(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	ann, ben := b.funded(100), b.funded(0)
+
+	// While running: the commit goes on without the caller.
+	ctx, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	told := make(chan struct{})
+	err := b.Do(ctx, spoilt(send(ann, ben, 10, "running"), func(*book.Book) error { giveUp(); <-told; return nil }))
+	close(told)
+	require.ErrorIs(t, err, groupcommit.ErrOutcomeUnknown)
+
+	// While waiting: it never starts.
+	resume := b.stall()
+	require.ErrorIs(t, b.Do(ctx, send(ann, ben, 1, "waiting")), problem.ErrUnavailable)
+	resume()
+
+	require.NoError(t, b.do(custom{}))
+	assert.Equal(t, []money.Amount{90, 10}, b.balances(ann, ben))
+}
+
+func TestTwoInstancesGiveAKeyOneEffect(t *testing.T) {
+	t.Parallel()
+	one := setup(t)
+	other := one.instance(t, one.database.WriterURL, groupcommit.Connections)
+	ann, ben := one.funded(1000), one.funded(1000)
+
+	var answers []<-chan error
+	for i := range 50 {
+		for _, instance := range []bank{one, other} {
+			answers = append(answers, instance.start(send(ann, ben, 3, strconv.Itoa(i))), instance.start(send(ben, ann, 1, strconv.Itoa(i))))
+		}
+	}
+	for _, answer := range answers {
+		require.NoError(t, <-answer)
+	}
+	assert.Equal(t, []money.Amount{900, 1100}, one.balances(ann, ben))
+}

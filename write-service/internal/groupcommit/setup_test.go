@@ -1,0 +1,235 @@
+package groupcommit_test
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/deploy/testbed"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/token"
+	"github.com/wonjang/wonjang/write-service/internal/adjustment"
+	"github.com/wonjang/wonjang/write-service/internal/approval"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m) }
+
+// patience only turns a hang into a failure.
+const patience = time.Minute
+
+var trail = audit.NewTrail([]byte("the audit key"))
+
+// tester is a *testing.T, or a *rapid.T.
+type tester interface {
+	require.TestingT
+	Helper()
+	Context() context.Context
+}
+
+// bank is one instance of the write service, less its HTTP.
+type bank struct {
+	*groupcommit.Committer
+	t              tester
+	database       testbed.Database
+	pool, owner    *pgxpool.Pool
+	maker, checker id.Operator
+}
+
+func setup(t *testing.T) bank {
+	t.Helper()
+	b := bank{t: t, database: testbed.NewDatabase(t), maker: id.New[id.Operator](), checker: id.New[id.Operator]()}
+	var err error
+	b.owner, err = pgxpool.New(t.Context(), b.database.OwnerURL)
+	require.NoError(t, err)
+	t.Cleanup(b.owner.Close)
+
+	b = b.instance(t, b.database.WriterURL, groupcommit.Connections)
+	for _, who := range []id.Operator{b.maker, b.checker} {
+		_, _, err := operator.Roster{Pool: b.pool, Trail: trail}.Add(t.Context(), audit.BySystem("test").Does("operator.add", audit.On(who)), who.String(), operator.Roles)
+		require.NoError(t, err)
+	}
+	return b
+}
+
+// instance starts another instance on the same database.
+func (b bank) instance(t *testing.T, url string, connections int32) bank {
+	t.Helper()
+	var err error
+	b.pool, err = postgres.Open(t.Context(), url, "test", connections)
+	require.NoError(t, err)
+	t.Cleanup(b.pool.Close)
+	b.Committer = groupcommit.Start(b.pool, trail, slog.New(slog.DiscardHandler))
+	t.Cleanup(b.Close)
+	return b
+}
+
+func (b bank) do(command book.Command) error { return b.Do(b.t.Context(), command) }
+
+func (b bank) must(commands ...book.Command) {
+	b.t.Helper()
+	for _, err := range b.together(commands...) {
+		require.NoError(b.t, err)
+	}
+}
+
+// custom is a command made of functions. Either may be nil.
+type custom struct {
+	need   func(*book.Needs)
+	decide func(*book.Book) error
+}
+
+func (c custom) Need(needs *book.Needs) {
+	if c.need != nil {
+		c.need(needs)
+	}
+}
+
+func (c custom) Decide(b *book.Book) error {
+	if c.decide == nil {
+		return nil
+	}
+	return c.decide(b)
+}
+
+// start runs a command in the background.
+func (b bank) start(command book.Command) <-chan error {
+	answer, ctx := make(chan error, 1), b.t.Context()
+	go func() { answer <- b.Do(ctx, command) }()
+	return answer
+}
+
+// stall keeps the committer busy, outside any transaction, until resume is called.
+func (b bank) stall() (resume func()) {
+	ctx, resume := context.WithCancel(b.t.Context())
+	stalled := make(chan struct{})
+	signal := sync.OnceFunc(func() { close(stalled) })
+	answer := b.start(custom{need: func(*book.Needs) { signal(); <-ctx.Done() }})
+	select {
+	case <-stalled:
+	case err := <-answer:
+		require.FailNow(b.t, "the committer did not start", err)
+	}
+	return resume
+}
+
+// startTogether puts commands in one batch, in order.
+func (b bank) startTogether(commands ...book.Command) []<-chan error {
+	defer b.stall()()
+	answers := make([]<-chan error, len(commands))
+	for i, command := range commands {
+		answers[i] = b.start(command)
+		for b.Waiting() <= i {
+			runtime.Gosched()
+		}
+	}
+	return answers
+}
+
+func (b bank) together(commands ...book.Command) []error {
+	errs := make([]error, len(commands))
+	for i, answer := range b.startTogether(commands...) {
+		errs[i] = <-answer
+	}
+	return errs
+}
+
+func (b bank) act() audit.Act {
+	return audit.ByOperator(b.maker, "test").Does("test", audit.On(b.maker))
+}
+
+// holder is an account, and its owner signed in.
+type holder struct {
+	caller session.Caller
+	ledger.Account
+}
+
+// customer adds one with an empty account in each currency.
+func (b bank) customer(currencies ...money.Currency) []holder {
+	b.t.Helper()
+	owner := id.New[id.Customer]()
+	enrol := &onboarding.EnrolDevice{Act: b.act(), Customer: owner, Key: []byte("unused")}
+	commands := []book.Command{&onboarding.AddCustomer{Act: b.act(), ID: owner, Name: "홍길동"}, enrol}
+	var opened []*onboarding.OpenAccount
+	for _, currency := range currencies {
+		open := &onboarding.OpenAccount{Act: b.act(), Owner: owner, Currency: currency, Numbers: onboarding.DrawNumbers()}
+		opened, commands = append(opened, open), append(commands, open)
+	}
+	b.must(commands...)
+
+	caller := session.Caller{Session: token.Session{ID: id.New[id.Session](), Customer: owner, Device: enrol.Device.ID}, CorrelationID: "req-1"}
+	holders := make([]holder, len(opened))
+	for i, open := range opened {
+		holders[i] = holder{caller, open.Account}
+	}
+	return holders
+}
+
+// funded adds a customer with one account.
+func (b bank) funded(balance money.Amount) holder {
+	b.t.Helper()
+	h := b.customer(money.KRW)[0]
+	if balance > 0 {
+		require.NoError(b.t, b.do(b.verdict(b.request(h, ledger.Credit, balance), approval.Approved)))
+	}
+	return h
+}
+
+func (b bank) request(h holder, direction ledger.Direction, amount money.Amount) approval.Approval {
+	b.t.Helper()
+	asked := approval.Adjustment{Account: h.ID, Direction: direction, Amount: amount, Reason: "test"}
+	request, _, err := adjustment.Desk{Pool: b.pool, Trail: trail}.Request(b.t.Context(), b.act(), rand.Text(), asked)
+	require.NoError(b.t, err)
+	return request
+}
+
+func (b bank) verdict(request approval.Approval, verdict approval.Status) *adjustment.Verdict {
+	act := audit.ByOperator(b.checker, "test").Does("approval.decide", audit.On(request.ID))
+	return &adjustment.Verdict{Act: act, Request: request, Verdict: verdict, BankCode: "097"}
+}
+
+func send(from, to holder, amount money.Amount, key string) *payment.Send {
+	return &payment.Send{Caller: from.caller, Key: key, Rail: transfer.Internal, Request: transfer.Request{
+		Source: from.ID, Destination: transfer.Destination{BankCode: "097", AccountNumber: to.Number}, Amount: amount, Currency: from.Currency,
+	}}
+}
+
+// column returns what is stored, as the database's owner sees it.
+func column[T any](b bank, query string, args ...any) []T {
+	b.t.Helper()
+	values, err := postgres.All(b.t.Context(), b.owner, pgx.RowTo[T], query, args...)
+	require.NoError(b.t, err)
+	return values
+}
+
+func (b bank) exec(statement string, args ...any) {
+	b.t.Helper()
+	_, err := b.owner.Exec(b.t.Context(), statement, args...)
+	require.NoError(b.t, err)
+}
+
+func (b bank) balances(holders ...holder) (balances []money.Amount) {
+	b.t.Helper()
+	for _, h := range holders {
+		balances = append(balances, column[money.Amount](b, `SELECT ledger_balance FROM accounts WHERE id = $1`, h.ID)...)
+	}
+	return balances
+}
