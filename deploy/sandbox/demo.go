@@ -46,7 +46,7 @@ func (b *Bank) Demo(ctx context.Context, out io.Writer) error {
 	showBalance := func(label string, version int64) error {
 		balance, err := b.projectedBalance(ctx, sender, version)
 		if err == nil {
-			numbers.Fprintf(out, "  %-9s %d KRW  (version %d, source %s, as of %s)\n",
+			_, _ = numbers.Fprintf(out, "  %-9s %d KRW  (version %d, source %s, as of %s)\n",
 				label, balance.AvailableBalance, balance.Version, balance.Source, balance.AsOf.Format("15:04:05.000Z"))
 		}
 		return err
@@ -59,7 +59,7 @@ func (b *Bank) Demo(ctx context.Context, out io.Writer) error {
 	if err := expect(201, sent, err); err != nil {
 		return fmt.Errorf("send the demo transfer: %w", err)
 	}
-	numbers.Fprintf(out, "  %-9s %d KRW  (%s, %s)\n", "Transfer", request.Amount, sent.JSON201.TransferID, sent.JSON201.Status)
+	_, _ = numbers.Fprintf(out, "  %-9s %d KRW  (%s, %s)\n", "Transfer", request.Amount, sent.JSON201.TransferID, sent.JSON201.Status)
 	if err := showBalance("After", sent.JSON201.SourceVersion); err != nil {
 		return err
 	}

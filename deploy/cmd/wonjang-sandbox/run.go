@@ -38,7 +38,7 @@ func (c runCommand) Run(ctx context.Context, log *slog.Logger) error {
 	err := c.run(ctx, log)
 	if ctx.Err() != nil {
 		fmt.Printf("\nStopped. The data stays in %s.\n", c.Dir)
-		return nil
+		return nil //nolint:nilerr // whatever Ctrl-C cut short is no failure
 	}
 	return err
 }
@@ -88,8 +88,12 @@ func (c runCommand) checkPorts(ctx context.Context) error {
 		setting string
 		port    uint16
 	}{
-		{"WRITE", c.WritePort}, {"READ", c.ReadPort}, {"OPS", c.OpsPort}, {"SANDBOX", c.SandboxPort},
-		{"WRITE_METRICS", c.WriteMetricsPort}, {"READ_METRICS", c.ReadMetricsPort},
+		{"WRITE", c.WritePort},
+		{"READ", c.ReadPort},
+		{"OPS", c.OpsPort},
+		{"SANDBOX", c.SandboxPort},
+		{"WRITE_METRICS", c.WriteMetricsPort},
+		{"READ_METRICS", c.ReadMetricsPort},
 	} {
 		if p.port == 0 {
 			return fmt.Errorf("WONJANG_%s_PORT must be from 1 to 65535", p.setting)
