@@ -47,7 +47,8 @@ func ensureTopic(ctx context.Context, client *kafkago.Client, topic string, layo
 	case err != nil:
 		return err
 	case partitions < layout.Partitions:
-		return fmt.Errorf("topic %s has %d partitions, and needs %d", topic, partitions, layout.Partitions)
+		// By default a broker creates a missing topic, with one partition, for any client that asks after it.
+		return growTopic(ctx, client, topic, layout.Partitions)
 	}
 	return nil
 }
@@ -76,6 +77,19 @@ func createTopic(ctx context.Context, client *kafkago.Client, topic string, layo
 	}
 	if err != nil && !errors.Is(err, kafkago.TopicAlreadyExists) {
 		return fmt.Errorf("create topic %s: %w", topic, err)
+	}
+	return nil
+}
+
+func growTopic(ctx context.Context, client *kafkago.Client, topic string, partitions int) error {
+	grown, err := client.CreatePartitions(ctx, &kafkago.CreatePartitionsRequest{
+		Topics: []kafkago.TopicPartitionsConfig{{Name: topic, Count: int32(partitions)}}, //nolint:gosec // a count of partitions fits
+	})
+	if err == nil {
+		err = grown.Errors[topic]
+	}
+	if err != nil && !errors.Is(err, kafkago.InvalidPartitionNumber) { // it has that many already
+		return fmt.Errorf("grow topic %s to %d partitions: %w", topic, partitions, err)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -48,8 +49,7 @@ func NewPublisher(cluster Cluster) *Publisher {
 	}}
 }
 
-// EnsureTopic creates a topic unless it exists. An existing topic must have at
-// least the layout's partitions.
+// EnsureTopic creates a topic unless it exists, and adds any partitions that it lacks.
 func (p *Publisher) EnsureTopic(ctx context.Context, topic string, layout TopicLayout) error {
 	return ensureTopic(ctx, p.client, topic, layout)
 }
@@ -74,10 +74,24 @@ func (p *Publisher) Publish(topic string, messages ...*message.Message) error {
 	}
 	ctx, cancel := context.WithTimeout(messages[0].Context(), 3*requestTimeout)
 	defer cancel()
-	if err := p.writer.WriteMessages(ctx, records...); err != nil {
+	err := p.write(ctx, records)
+	if errors.Is(err, kafkago.UnknownTopicOrPartition) { // nothing was sent, and the topic may only be new
+		err = p.write(ctx, records)
+	}
+	if err != nil {
 		return fmt.Errorf("publish to %s: %w", topic, err)
 	}
 	return nil
+}
+
+// write forgets the cluster's layout after a failure. kafka-go would go on
+// trusting it until its next poll, and has no other way to be told.
+func (p *Publisher) write(ctx context.Context, records []kafkago.Message) error {
+	err := p.writer.WriteMessages(ctx, records...)
+	if err != nil {
+		p.transport.CloseIdleConnections()
+	}
+	return err
 }
 
 func toRecord(topic string, msg *message.Message) kafkago.Message {

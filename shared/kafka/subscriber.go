@@ -3,13 +3,10 @@ package kafka
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
-	kafkago "github.com/segmentio/kafka-go"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
 )
@@ -71,15 +68,12 @@ func (s *Subscriber) Subscribe(ctx context.Context, topic string) (<-chan *messa
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.closed, cancel)()
-		client, transport := s.config.Cluster.client()
-		defer transport.CloseIdleConnections()
-
-		sub := subscription{
-			SubscriberConfig: s.config, topic: topic, client: client, out: out,
-			outage: telemetry.NewOutage(s.config.Log, "joining consumer group "+s.config.Group),
-		}
+		outage := telemetry.NewOutage(s.config.Log, "joining consumer group "+s.config.Group)
 		for ok := true; ok; ok = pause(ctx) {
-			sub.outage.Note(ctx, sub.stayInGroup(ctx))
+			// A new client each time, because an old one remembers topics that have been lost.
+			client, transport := s.config.Cluster.client()
+			outage.Note(ctx, subscription{SubscriberConfig: s.config, topic: topic, client: client, out: out}.stayInGroup(ctx, outage))
+			transport.CloseIdleConnections()
 		}
 	})
 	return out, nil
@@ -92,60 +86,4 @@ func (s *Subscriber) Close() error {
 	s.mu.Unlock()
 	s.running.Wait()
 	return nil
-}
-
-type subscription struct {
-	SubscriberConfig
-	topic  string
-	client *kafkago.Client
-	out    chan<- *message.Message
-	outage *telemetry.Outage
-}
-
-// stayInGroup runs a worker for each partition that the group assigns. A
-// kafka-go Reader would be shorter, but goes on delivering after a rebalance.
-func (s subscription) stayInGroup(ctx context.Context) error {
-	// A member that joins before the topic exists is never given a partition.
-	if _, err := countPartitions(ctx, s.client, s.topic); err != nil {
-		return err
-	}
-	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
-		ID:                     s.Group,
-		Brokers:                s.Cluster.Brokers,
-		Topics:                 []string{s.topic},
-		Dialer:                 &kafkago.Dialer{Timeout: dialTimeout},
-		HeartbeatInterval:      500 * time.Millisecond,
-		SessionTimeout:         6 * time.Second, // the least that a broker allows by default
-		RebalanceTimeout:       6 * time.Second,
-		JoinGroupBackoff:       retryPause,
-		WatchPartitionChanges:  true,
-		PartitionWatchInterval: 2 * time.Second,
-	})
-	if err != nil {
-		return fmt.Errorf("configure the group: %w", err)
-	}
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	defer group.Close()
-
-	for {
-		generation, err := group.Next(ctx)
-		if errors.Is(err, kafkago.RebalanceInProgress) {
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		s.outage.Note(ctx, nil)
-		for _, assigned := range generation.Assignments[s.topic] {
-			workers.Add(1)
-			generation.Start(func(untilRebalance context.Context) {
-				defer workers.Done()
-				ctx, cancel := context.WithCancel(ctx)
-				defer cancel()
-				defer context.AfterFunc(untilRebalance, cancel)()
-				s.consume(ctx, generation, assigned)
-			})
-		}
-	}
 }
