@@ -82,7 +82,6 @@ advertised.listeners=PLAINTEXT://%[1]s
 controller.listener.names=CONTROLLER
 controller.quorum.voters=1@%[2]s
 log.dirs=data
-auto.create.topics.enable=false
 offsets.topic.replication.factor=1
 offsets.topic.num.partitions=1
 transaction.state.log.replication.factor=1

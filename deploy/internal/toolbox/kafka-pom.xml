@@ -15,5 +15,11 @@
       <artifactId>kafka-tools</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <!-- Kafka leaves the choice of logger to its distribution, and without one logs nothing. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-slf4j-impl</artifactId>
+      <version>2.25.5</version>
+    </dependency>
   </dependencies>
 </project>
