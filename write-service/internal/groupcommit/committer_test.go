@@ -3,6 +3,7 @@ package groupcommit_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -100,16 +101,23 @@ func TestALockedRowStopsOnlyThoseWhoNeedIt(t *testing.T) {
 			_, err = rival.Exec(t.Context(), lock, locked.Owner)
 			require.NoError(t, err)
 
-			// They all pay a shop whose account is locked first, so the blocked one must let go of it too.
-			answers := b.startTogether(send(ann, shop, 1, "before"), send(locked, shop, 10, "key"), send(ann, shop, 1, "after"))
-			require.NoError(t, <-answers[0])
-			require.NoError(t, <-answers[2])
+			// They all pay a shop whose account is locked first, so the blocked must let go of it too.
+			var commands []book.Command
+			for i := range 20 {
+				commands = append(commands, send(ann, shop, 1, strconv.Itoa(i)), send(locked, shop, 2, strconv.Itoa(i)))
+			}
+			answers := b.startTogether(commands...)
+			for pair := range slices.Chunk(answers, 2) {
+				require.NoError(t, <-pair[0])
+			}
 			require.NoError(t, b.do(send(ann, shop, 1, "later")))
-			require.Empty(t, answers[1])
+			assert.Equal(t, []money.Amount{100, 79, 21}, b.balances(locked, ann, shop))
 
 			require.NoError(t, rival.Commit(t.Context()))
-			require.NoError(t, <-answers[1])
-			assert.Equal(t, []money.Amount{90, 97, 13}, b.balances(locked, ann, shop))
+			for pair := range slices.Chunk(answers, 2) {
+				require.NoError(t, <-pair[1])
+			}
+			assert.Equal(t, []money.Amount{60, 79, 61}, b.balances(locked, ann, shop))
 		})
 	}
 }
