@@ -51,8 +51,12 @@ func (s setup) switchPart(name, action string) request {
 	return request{method: "POST", url: s.url("sandbox") + "/sandbox/parts/" + name + "/" + action}
 }
 
-func (s setup) balanceOf(c sandboxclient.Customer) request {
-	return request{url: s.url("read") + "/v1/accounts/" + c.AccountID + "/balance?min_version=2", token: c.Token}
+func (s setup) awaitBalance(t *testing.T, of sandboxclient.Customer, want int64) {
+	t.Helper()
+	read := request{url: s.url("read") + "/v1/accounts/" + of.AccountID + "/balance", token: of.Token}
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		assert.Equal(c, want, ask[readclient.Balance](c, 200, read).AvailableBalance)
+	}, patience, pollEvery)
 }
 
 func (s setup) parts(t *testing.T) map[string]sandboxclient.Part {
@@ -92,7 +96,7 @@ func (p *program) testCustomers(t *testing.T) {
 	api, err := writeclient.NewClientWithResponses(p.url("write"), writeclient.WithHTTPClient(web))
 	require.NoError(t, err)
 	for _, c := range customers {
-		assert.EqualValues(t, 7000, ask[readclient.Balance](t, 200, p.balanceOf(c)).AvailableBalance)
+		p.awaitBalance(t, c, 7000)
 		assert.Equal(t, writeclient.Limits{PerTransfer: 100, Daily: 300},
 			ask[writeclient.Limits](t, 200, request{url: p.url("write") + "/v1/limits", token: c.Token}))
 
@@ -211,8 +215,6 @@ func (p *program) testSwitches(t *testing.T) {
 		}
 		assert.NotEqual(t, pid, flip(name, "start", "running"))
 	}
-	require.EventuallyWithT(t, func(c *assert.CollectT) {
-		assert.EqualValues(c, 7000, ask[readclient.Balance](c, 200, p.balanceOf(customer)).AvailableBalance)
-		ask[any](c, 201, p.newCustomers(`{"balance": 1}`))
-	}, patience, pollEvery)
+	p.awaitBalance(t, customer, 7000)
+	require.EventuallyWithT(t, func(c *assert.CollectT) { ask[any](c, 201, p.newCustomers(`{"balance": 1}`)) }, patience, pollEvery)
 }
