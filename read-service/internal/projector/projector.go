@@ -89,7 +89,9 @@ func decode(payload []byte) (message events.Message, readable bool) {
 	message.Events = slices.DeleteFunc(message.Events, func(e events.Event) bool {
 		return e.Type != events.AccountChanged && e.Type != events.CustomerChanged && e.Type != events.DeviceChanged
 	})
-	return message, !slices.ContainsFunc(message.Events, func(e events.Event) bool { return e.SchemaVersion != events.SchemaVersion })
+	return message, !slices.ContainsFunc(message.Events, func(e events.Event) bool {
+		return e.SchemaVersion != events.SchemaVersion || e.AggregateID == "" || e.Version < 1 || e.OccurredAt.Unix() < 0 || e.State.Kind() != '{'
+	})
 }
 
 // settleEpoch asks the ledger which side is out of date. If it is the message,
