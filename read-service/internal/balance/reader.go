@@ -3,6 +3,7 @@
 package balance
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -77,9 +78,11 @@ func (r *Reader) fresh(fact ledger.Fact) bool { return r.age(fact) <= r.bound-r.
 
 // Balance returns one of the caller's balances, at minVersion or later.
 func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.Account, minVersion int64) (Balance, error) {
-	key := account.String()
+	key, owner := account.String(), []byte(caller.Customer.String())
 	found, err := r.findAs(ctx, caller, func(fact ledger.Fact) bool {
-		return r.fresh(fact) && (fact.Key != key || fact.Version >= minVersion)
+		// Someone else's account goes to the ledger as a missing one does, so that
+		// the two look alike. This only chooses the way: balanceIn judges access.
+		return r.fresh(fact) && (fact.Key != key || fact.Version >= minVersion && bytes.Contains(fact.State, owner))
 	}, key)
 	if err != nil {
 		return Balance{}, err
