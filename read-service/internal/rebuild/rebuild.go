@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -32,9 +33,11 @@ type Rebuild struct {
 	Patience time.Duration  // how long a page is tried for
 	Report   func(Progress) // called after each page
 
-	// The generation that each partition was first seen in.
-	generations map[int]string
+	filling map[int]sighting // by partition
 }
+
+// sighting is the generation that a partition is being filled in, and a key to look there again by.
+type sighting struct{ generation, key string }
 
 // Run copies everything, and fails if a partition was emptied behind it.
 func (r *Rebuild) Run(ctx context.Context) error {
@@ -45,13 +48,22 @@ func (r *Rebuild) Run(ctx context.Context) error {
 	if onStandby {
 		return errors.New("the database is a standby, and Redis may be ahead of it: rebuild from the primary")
 	}
-	r.generations = map[int]string{}
+	r.filling = map[int]sighting{}
 	for _, kind := range ledger.Kinds {
 		if err := r.copyKind(ctx, kind); err != nil {
 			return fmt.Errorf("rebuild %s: %w", kind.Name, err)
 		}
 	}
-	return nil
+	return r.patiently(ctx, func() error {
+		_, err := r.look(ctx, nil)
+		return err
+	})
+}
+
+func (r *Rebuild) patiently(ctx context.Context, try func() error) error {
+	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, try() },
+		backoff.WithBackOff(backoff.NewConstantBackOff(250*time.Millisecond)), backoff.WithMaxElapsedTime(r.Patience))
+	return err
 }
 
 func (r *Rebuild) copyKind(ctx context.Context, kind ledger.Kind) error {
@@ -62,11 +74,10 @@ func (r *Rebuild) copyKind(ctx context.Context, kind ledger.Kind) error {
 	progress := Progress{Kind: kind.Name, Total: total}
 	for last := ""; ; {
 		keys, err := kind.KeysAfter(ctx, r.Pool, last, pageSize)
-		if err != nil {
+		if err != nil || len(keys) == 0 {
 			return err
 		}
-		if _, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, r.copyPage(ctx, keys) },
-			backoff.WithBackOff(backoff.NewConstantBackOff(250*time.Millisecond)), backoff.WithMaxElapsedTime(r.Patience)); err != nil {
+		if err := r.patiently(ctx, func() error { return r.copyPage(ctx, keys) }); err != nil {
 			return err
 		}
 		progress.Done += int64(len(keys))
@@ -79,12 +90,30 @@ func (r *Rebuild) copyKind(ctx context.Context, kind ledger.Kind) error {
 	}
 }
 
-func (r *Rebuild) copyPage(ctx context.Context, keys []string) error {
+// look reads keys from Redis, and checks that every partition that was being filled still is.
+func (r *Rebuild) look(ctx context.Context, keys []string) (projection.Snapshot, error) {
 	layout, err := ledger.NewClock(r.Pool).Read(ctx)
 	if err != nil {
-		return err
+		return projection.Snapshot{}, err
+	}
+	keys = slices.Clone(keys)
+	for _, first := range r.filling {
+		keys = append(keys, first.key)
 	}
 	seen, err := r.Store.Read(ctx, layout, keys)
+	if err != nil {
+		return seen, err
+	}
+	for partition, first := range r.filling {
+		if _, generation := seen.GenerationOf(first.key); generation != first.generation {
+			return seen, backoff.Permanent(fmt.Errorf("partition %d was emptied during the rebuild; run it again", partition))
+		}
+	}
+	return seen, nil
+}
+
+func (r *Rebuild) copyPage(ctx context.Context, keys []string) error {
+	seen, err := r.look(ctx, keys)
 	if err != nil {
 		return err
 	}
@@ -98,10 +127,7 @@ func (r *Rebuild) copyPage(ctx context.Context, keys []string) error {
 		if generation == "" {
 			return errNoGeneration
 		}
-		if first, known := r.generations[partition]; known && first != generation {
-			return backoff.Permanent(fmt.Errorf("partition %d was emptied during the rebuild; run it again", partition))
-		}
-		r.generations[partition] = generation
+		r.filling[partition] = sighting{generation, key}
 		repairs.Replace(seen, fact)
 	}
 	complete, err := r.Store.WriteBack(ctx, repairs)
