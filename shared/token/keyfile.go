@@ -1,6 +1,7 @@
 package token
 
 import (
+	"bytes"
 	"crypto"
 	"crypto/ed25519"
 	"fmt"
@@ -24,7 +25,7 @@ func readKey[Key ~[]byte, Parsed crypto.PublicKey](path, half string, parse func
 	if err != nil {
 		return nil, fmt.Errorf("read the %s token key: %w", half, err)
 	}
-	parsed, err := parse(text)
+	parsed, err := parse(bytes.TrimPrefix(text, []byte("\uFEFF"))) // as some editors save it
 	key, ok := any(parsed).(Key)
 	if err != nil || !ok {
 		return nil, fmt.Errorf("%s is not an Ed25519 %s key in PEM", path, half)
