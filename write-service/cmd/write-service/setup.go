@@ -59,7 +59,7 @@ func (c initCommand) Run(ctx context.Context) error {
 
 type newEpochCommand struct {
 	database
-	Partitions int `placeholder:"N" help:"Also change the number of partitions, 1 to 1024. Grow the topic first."`
+	Partitions int `placeholder:"N" help:"Also change the number of partitions, 1 to 1024. The relay grows the topic."`
 }
 
 func (c newEpochCommand) Run(ctx context.Context, log *slog.Logger) error {
