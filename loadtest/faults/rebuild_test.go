@@ -3,6 +3,7 @@ package faults
 import (
 	"bufio"
 	"io"
+	"strconv"
 	"syscall"
 
 	"github.com/jackc/pgx/v5"
@@ -51,22 +52,30 @@ func rebuildWhileReadsGoOn(s *scene) {
 }
 
 func newEpoch(s *scene) {
-	ctx, client := s.t.Context(), s.redis()
 	// What a restore leaves behind: a version that the ledger no longer has.
-	lost := s.witnesses[0]
-	require.NoError(s.t, client.Eval(ctx, `
+	require.NoError(s.t, s.redis().Eval(s.t.Context(), `
 		local record = redis.call('HGET', KEYS[1], ARGV[1]):gsub('^%d+', '999'):gsub('_balance":%d+', '_balance":7')
-		return redis.call('HSET', KEYS[1], ARGV[1], record)`, []string{hashOf(0)}, lost.AccountID).Err())
-	epoch := client.HGet(ctx, hashOf(0), "epoch").Val()
+		return redis.call('HSET', KEYS[1], ARGV[1], record)`, []string{hashOf(0)}, s.witnesses[0].AccountID).Err())
+	s.startEpoch()
+	s.payWitnesses()
+}
 
-	output, err := s.Command(ctx, sandbox.WriteProgram, "new-epoch", "--partitions", "6").CombinedOutput()
-	require.NoError(s.t, err, "%s", output)
-	s.partitions = 6
-	drive.Eventually(s.t, func(c *assert.CollectT) {
-		for partition := range s.partitions {
-			assert.NotContains(c, []string{"", epoch}, client.HGet(ctx, hashOf(partition), "epoch").Val())
-		}
-	})
+func morePartitions(s *scene) {
+	s.partitions += 2
+	s.startEpoch("--partitions", strconv.Itoa(s.partitions))
 	s.idle = s.accountInEachPartition()
 	s.payWitnesses()
+}
+
+// startEpoch returns once every partition in Redis is in the new epoch.
+func (s *scene) startEpoch(flags ...string) {
+	ctx, client := s.t.Context(), s.redis()
+	before := drive.Must(client.HGet(ctx, hashOf(0), "epoch").Result())(s.t)
+	output, err := s.Command(ctx, sandbox.WriteProgram, append([]string{"new-epoch"}, flags...)...).CombinedOutput()
+	require.NoError(s.t, err, "%s", output)
+	drive.Eventually(s.t, func(c *assert.CollectT) {
+		for partition := range s.partitions {
+			assert.NotContains(c, []string{"", before}, client.HGet(ctx, hashOf(partition), "epoch").Val())
+		}
+	})
 }

@@ -16,7 +16,7 @@ import (
 func TestRedisFaults(t *testing.T) {
 	t.Parallel()
 	play(t, idleAccountStaysFresh, redisFlushed, redisHung, redisDown, redisRestartedFromSnapshot, redisRolledBackUnnoticed,
-		rebuildWhileReadsGoOn, newEpoch)
+		rebuildWhileReadsGoOn, newEpoch, morePartitions)
 }
 
 func (s *scene) redis() *redis.Client {
