@@ -61,5 +61,22 @@ func connect(t *testing.T, group string, partitions int) (message.Publisher, mes
 		_ = publisher.Close()
 		_ = subscriber.Close()
 	})
-	return publisher, subscriber
+	return publisher, patientSubscriber{subscriber, topic{t: t, cluster: cluster}, partitions}
+}
+
+// patientSubscriber waits for a new topic to be usable, because the suite
+// publishes to it at once and retries with no pause.
+type patientSubscriber struct {
+	*kafka.Subscriber
+	topic      topic
+	partitions int
+}
+
+func (s patientSubscriber) SubscribeInitialize(name string) error {
+	if err := s.Subscriber.SubscribeInitialize(name); err != nil {
+		return err
+	}
+	s.topic.name = name
+	s.topic.awaitLeaders(s.partitions)
+	return nil
 }

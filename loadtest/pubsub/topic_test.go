@@ -54,6 +54,25 @@ func (p topic) ensure(partitions int) {
 		require.NoError(c, creator.EnsureTopic(p.t.Context(), p.name, kafka.TopicLayout{Partitions: partitions}))
 		require.GreaterOrEqual(c, p.partitions(c), partitions)
 	}, patience, pollEvery)
+	p.awaitLeaders(partitions)
+}
+
+// awaitLeaders is for Apache Kafka, which lists a partition before it takes messages for it.
+func (p topic) awaitLeaders(partitions int) {
+	p.t.Helper()
+	var ends []kafkago.OffsetRequest
+	for partition := range partitions {
+		ends = append(ends, kafkago.LastOffsetOf(partition))
+	}
+	assert.EventuallyWithT(p.t, func(c *assert.CollectT) {
+		admin, done := p.admin()
+		defer done()
+		listed, err := admin.ListOffsets(p.t.Context(), &kafkago.ListOffsetsRequest{Topics: map[string][]kafkago.OffsetRequest{p.name: ends}})
+		require.NoError(c, err)
+		for _, end := range listed.Topics[p.name] {
+			require.NoError(c, end.Error)
+		}
+	}, patience, pollEvery)
 }
 
 func (p topic) admin() (client *kafkago.Client, done func()) {

@@ -72,6 +72,7 @@ func (s subscription) stayInGroup(ctx context.Context, outage *telemetry.Outage)
 				defer cancel()
 				defer context.AfterFunc(untilRebalance, cancel)()
 				s.consume(ctx, generation, assigned)
+				<-untilRebalance.Done() // kafka-go answers an early return by joining again
 			})
 		}
 	}
