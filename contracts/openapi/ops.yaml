@@ -138,6 +138,66 @@ paths:
       responses:
         "202": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers:
+    get:
+      operationId: searchTransfers
+      summary: List every customer's transfers, newest first
+      description: A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+      parameters:
+        - {name: q, in: query, description: A transfer's id or an attempt's reference., schema: {type: string}}
+        - {name: status, in: query, description: "A status, or `open`.", schema: {type: string}}
+        - {name: needs_attention, in: query, description: Only those in the operators' queue., schema: {type: boolean}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Transfer"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}:
+    get:
+      operationId: getTransfer
+      summary: Read a transfer, with its attempts
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}/timeline:
+    get:
+      operationId: getTimeline
+      summary: Read everything that happened to a transfer, oldest first
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: One page, with every step and posting and the newest 2,000 audit records.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/TimelineItem"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}/inquiries:
+    post:
+      operationId: resumeInquiries
+      summary: Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
+      description: In any other state it is 409 `not_unknown`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/approvals:
     get:
       operationId: listApprovals
@@ -269,6 +329,11 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Account"}
+    Transfer:
+      description: The transfer.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Transfer"}
     Approval:
       description: The request.
       content:
@@ -368,6 +433,54 @@ components:
         ledger_balance: {type: integer, format: int64}
         available_balance: {type: integer, format: int64}
         version: {type: integer, format: int64}
+    Transfer:
+      type: object
+      required: [transfer_id, status, rail, source_account_id, destination, amount, currency, attempts, created_at, updated_at]
+      properties:
+        transfer_id: {type: string}
+        status: {type: string}
+        reason: {type: string, description: Of its latest step., x-go-type-skip-optional-pointer: true}
+        rail: {type: string, description: "`internal`, `interbank`, `incoming` or `adjustment`."}
+        source_account_id: {type: string}
+        destination:
+          type: object
+          required: [bank_code, account_number]
+          properties:
+            bank_code: {type: string}
+            account_number: {type: string}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
+        attention:
+          description: |
+            Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`,
+            `route_missing`, `vanished`, `contradicted` or `return_refused`.
+          type: string
+          x-go-type-skip-optional-pointer: true
+        next_action_at: {type: string, format: date-time}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    Attempt:
+      type: object
+      required: [reference, route, send_by]
+      properties:
+        reference: {type: string}
+        route: {type: string}
+        send_by: {type: string, format: date-time}
+        fate: {type: string, description: "Once known: `settled`, `returned`, `rejected`, `never_sent` or `never_processed`.", x-go-type-skip-optional-pointer: true}
+        code: {type: string, description: "The network's reason, or what kept it from being sent.", x-go-type-skip-optional-pointer: true}
+        seen: {type: boolean, description: Whether the network said that it had it before there was a result., x-go-type-skip-optional-pointer: true}
+    TimelineItem:
+      description: |
+        Its other members depend on its kind. A `state` has `status` and `reason`. A call to the network is a
+        `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
+        `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
+      type: object
+      additionalProperties: true
+      required: [at, kind]
+      properties:
+        at: {type: string, format: date-time}
+        kind: {type: string, description: "`auth`, `limit`, `state`, `posting`, `rail` or `operator`."}
     Direction:
       description: A credit, the default, puts money into the customer's account.
       type: string

@@ -92,6 +92,9 @@ paths:
         The same key with the same request returns the transfer's current state, and moves
         nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
         transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
+
+        A transfer to another bank is waited for 2 s at most. If it has no result by then the
+        answer is 202, and the bank finds the result by itself.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/Language"
@@ -166,6 +169,30 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/recipient-checks:
+    post:
+      operationId: checkRecipient
+      summary: Find whose account a number is, at any bank
+      description: |
+        A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+        bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Destination"}
+      responses:
+        "200":
+          description: The holder.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [holder_name]
+                properties:
+                  holder_name: {type: string, description: Masked.}
+                  bank_name: {type: string, description: Of another bank., x-go-type-skip-optional-pointer: true}
         default: {$ref: "#/components/responses/Problem"}
   /v1/limits:
     get:
@@ -281,10 +308,13 @@ components:
         reason:
           description: |
             When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
-            `currency_mismatch`, `account_inactive`, `balance_overflow` or `rail_unavailable`.
+            `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
+            `rail_unavailable` or `not_processed`.
           type: string
           x-go-type-skip-optional-pointer: true
         retryable: {type: boolean, description: "When FAILED: whether sending again, with a new key, may help."}
+        pending_reason: {type: string, description: "While open: `network`.", x-go-type-skip-optional-pointer: true}
+        last_checked_at: {type: string, format: date-time, description: "When UNKNOWN: when the bank last found that it had no result."}
         source_account_id: {type: string}
         destination: {$ref: "#/components/schemas/Destination"}
         amount: {type: integer, format: int64}

@@ -1,9 +1,11 @@
 package httpapi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 	"time"
 
@@ -65,7 +67,7 @@ func SendProblem(c *fiber.Ctx, status int, document any) error {
 	case http.StatusUnauthorized:
 		c.Set(fiber.HeaderWWWAuthenticate, "Bearer")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		c.Set(fiber.HeaderRetryAfter, "1")
+		c.Set(fiber.HeaderRetryAfter, cmp.Or(c.GetRespHeader(fiber.HeaderRetryAfter), "1"))
 	}
 	return send(c, status, "application/problem+json", document)
 }
@@ -81,6 +83,9 @@ func sendError(c *fiber.Ctx, log *slog.Logger, err error) error {
 	if p, ok := errors.AsType[*problem.Error](err); ok {
 		if p.Kind == problem.Unavailable {
 			outageLog.Do(func() { report(slog.LevelWarn) })
+		}
+		if p.RetryAfter > 0 {
+			c.Set(fiber.HeaderRetryAfter, fmt.Sprintf("%.0f", math.Ceil(p.RetryAfter.Seconds())))
 		}
 		return SendProblem(c, statusOf[p.Kind], NewProblem(c, p))
 	}

@@ -3,7 +3,10 @@
 // fault, and its text stays in the log.
 package problem
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
 // Kind says who has to act on a problem, and how.
 type Kind int
@@ -26,6 +29,8 @@ type Error struct {
 	Code   string
 	Detail string
 	Field  string // the member, parameter or header at fault, if there is one
+
+	RetryAfter time.Duration // how long to wait, if that is known
 }
 
 // Problems that every service has.

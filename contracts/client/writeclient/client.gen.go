@@ -142,13 +142,20 @@ type Transfer struct {
 	CreatedAt   time.Time   `json:"created_at"`
 	Currency    string      `json:"currency"`
 	Destination Destination `json:"destination"`
-	Memo        string      `json:"memo,omitempty"`
+
+	// LastCheckedAt When UNKNOWN: when the bank last found that it had no result.
+	LastCheckedAt *time.Time `json:"last_checked_at,omitempty"`
+	Memo          string     `json:"memo,omitempty"`
 
 	// Message What to show the customer.
 	Message string `json:"message"`
 
+	// PendingReason While open: `network`.
+	PendingReason string `json:"pending_reason,omitempty"`
+
 	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
-	// `currency_mismatch`, `account_inactive`, `balance_overflow` or `rail_unavailable`.
+	// `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
+	// `rail_unavailable` or `not_processed`.
 	Reason string `json:"reason,omitempty"`
 
 	// Retryable When FAILED: whether sending again, with a new key, may help.
@@ -243,6 +250,9 @@ type GetTransferParams struct {
 	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
 	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
 }
+
+// CheckRecipientJSONRequestBody defines body for CheckRecipient for application/json ContentType.
+type CheckRecipientJSONRequestBody = Destination
 
 // CreateSessionJSONRequestBody defines body for CreateSession for application/json ContentType.
 type CreateSessionJSONRequestBody CreateSessionJSONBody
@@ -342,6 +352,26 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/limits (the `GetLimits` operationId).
 	GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// CheckRecipientWithBody Find whose account a number is, at any bank
+	//
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+	CheckRecipientWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CheckRecipient Find whose account a number is, at any bank
+	//
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+	CheckRecipient(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CreateSessionWithBody Sign in
 	//
 	// A device has at most 256 sessions that have not expired; one more is 429.
@@ -394,6 +424,9 @@ type ClientInterface interface {
 	// nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 	// transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
 	//
+	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+	// answer is 202, and the bank finds the result by itself.
+	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -404,6 +437,9 @@ type ClientInterface interface {
 	// The same key with the same request returns the transfer's current state, and moves
 	// nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 	// transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
+	//
+	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+	// answer is 202, and the bank finds the result by itself.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -451,6 +487,46 @@ func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn
 // Corresponds with GET /v1/limits (the `GetLimits` operationId).
 func (c *Client) GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetLimitsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CheckRecipientWithBody Find whose account a number is, at any bank
+//
+// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+func (c *Client) CheckRecipientWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCheckRecipientRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CheckRecipient Find whose account a number is, at any bank
+//
+// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+func (c *Client) CheckRecipient(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCheckRecipientRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -573,6 +649,9 @@ func (c *Client) ListTransfers(ctx context.Context, params *ListTransfersParams,
 // nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 // transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
 //
+// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+// answer is 202, and the bank finds the result by itself.
+//
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -593,6 +672,9 @@ func (c *Client) CreateTransferWithBody(ctx context.Context, params *CreateTrans
 // The same key with the same request returns the transfer's current state, and moves
 // nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 // transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
+//
+// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+// answer is 202, and the bank finds the result by itself.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -701,6 +783,46 @@ func NewGetLimitsRequest(server string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewCheckRecipientRequest calls the generic CheckRecipient builder with application/json body
+func NewCheckRecipientRequest(server string, body CheckRecipientJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCheckRecipientRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCheckRecipientRequestWithBody constructs an http.Request for the CheckRecipient method, with any body, and a specified content type
+func NewCheckRecipientRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/recipient-checks"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -1107,6 +1229,26 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/limits (the `GetLimits` operationId).
 	GetLimitsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetLimitsReply, error)
 
+	// CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
+	//
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+	CheckRecipientWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CheckRecipientReply, error)
+
+	// CheckRecipientWithResponse Find whose account a number is, at any bank
+	//
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+	CheckRecipientWithResponse(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*CheckRecipientReply, error)
+
 	// CreateSessionWithBodyWithResponse Sign in
 	//
 	// A device has at most 256 sessions that have not expired; one more is 429.
@@ -1163,6 +1305,9 @@ type ClientWithResponsesInterface interface {
 	// nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 	// transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
 	//
+	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+	// answer is 202, and the bank finds the result by itself.
+	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -1173,6 +1318,9 @@ type ClientWithResponsesInterface interface {
 	// The same key with the same request returns the transfer's current state, and moves
 	// nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 	// transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
+	//
+	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+	// answer is 202, and the bank finds the result by itself.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -1332,6 +1480,73 @@ func (r GetLimitsReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CheckRecipientReplyDefaultHeaders the declared response headers of an HTTP default response for CheckRecipient
+type CheckRecipientReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CheckRecipientReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		// BankName Of another bank.
+		BankName string `json:"bank_name,omitempty"`
+
+		// HolderName Masked.
+		HolderName string `json:"holder_name"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CheckRecipientReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CheckRecipientReply) GetJSON200() *struct {
+	// BankName Of another bank.
+	BankName string `json:"bank_name,omitempty"`
+
+	// HolderName Masked.
+	HolderName string `json:"holder_name"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CheckRecipientReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CheckRecipientReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CheckRecipientReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CheckRecipientReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CheckRecipientReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1747,6 +1962,38 @@ func (c *ClientWithResponses) GetLimitsWithResponse(ctx context.Context, reqEdit
 	return ParseGetLimitsReply(rsp)
 }
 
+// CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
+//
+// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+func (c *ClientWithResponses) CheckRecipientWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CheckRecipientReply, error) {
+	rsp, err := c.CheckRecipientWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCheckRecipientReply(rsp)
+}
+
+// CheckRecipientWithResponse Find whose account a number is, at any bank
+//
+// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
+func (c *ClientWithResponses) CheckRecipientWithResponse(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*CheckRecipientReply, error) {
+	rsp, err := c.CheckRecipient(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCheckRecipientReply(rsp)
+}
+
 // CreateSessionWithBodyWithResponse Sign in
 //
 // A device has at most 256 sessions that have not expired; one more is 429.
@@ -1839,6 +2086,9 @@ func (c *ClientWithResponses) ListTransfersWithResponse(ctx context.Context, par
 // nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 // transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
 //
+// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+// answer is 202, and the bank finds the result by itself.
+//
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -1855,6 +2105,9 @@ func (c *ClientWithResponses) CreateTransferWithBodyWithResponse(ctx context.Con
 // The same key with the same request returns the transfer's current state, and moves
 // nothing more. With a different request it is 409 `idempotency_key_reused`. A declined
 // transfer keeps its key; 400, 401, 403, 404 and 429 do not use it up.
+//
+// A transfer to another bank is waited for 2 s at most. If it has no result by then the
+// answer is 202, and the bank finds the result by itself.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -1985,6 +2238,58 @@ func ParseGetLimitsReply(rsp *http.Response) (*GetLimitsReply, error) {
 	switch {
 	case true:
 		var headers GetLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCheckRecipientReply parses an HTTP response from a CheckRecipientWithResponse call
+func ParseCheckRecipientReply(rsp *http.Response) (*CheckRecipientReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CheckRecipientReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			// BankName Of another bank.
+			BankName string `json:"bank_name,omitempty"`
+
+			// HolderName Masked.
+			HolderName string `json:"holder_name"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CheckRecipientReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

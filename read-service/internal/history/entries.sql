@@ -1,7 +1,7 @@
 -- Up to $5 entries of account $1, newest first: numbered below $2, at or after $3, and before $4.
 SELECT e.sequence_no, t.id, x.kind, e.direction, e.amount, e.balance_after, t.memo, e.posted_at,
-       t.rail, t.source_account_id = $1, t.destination_bank_code,
-       coalesce(other.number, t.destination_account_number), coalesce(holder.name, '')
+       t.rail, t.source_account_id = $1, coalesce(t.sender ->> 'bank_code', t.destination_bank_code),
+       coalesce(t.sender ->> 'account_number', other.number, t.destination_account_number), coalesce(t.sender ->> 'name', holder.name, '')
 FROM (SELECT * FROM ledger_entries
       WHERE account_id = $1
         AND sequence_no >= (SELECT coalesce(first_entry_since($1, $3), 1))

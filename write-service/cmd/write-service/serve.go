@@ -18,11 +18,17 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/adjustment"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/customerapi"
+	"github.com/wonjang/wonjang/write-service/internal/gateway"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/iso20022"
 	"github.com/wonjang/wonjang/write-service/internal/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/networkapi"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/opsapi"
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/recipient"
+	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -30,11 +36,14 @@ import (
 type serveCommand struct {
 	database
 	KeysDir  string   `required:"" type:"path" placeholder:"DIR" help:"The folder of keys that init made."`
-	Roles    []string `default:"api,relay,ops" enum:"api,relay,ops" help:"What this process does."`
+	Roles    []string `default:"api,relay,worker,ops" enum:"api,relay,worker,ops" help:"What this process does."`
 	BankCode string   `default:"097" help:"This bank's three-digit code."`
+
+	NetworkFile string `type:"path" placeholder:"FILE" help:"The routes to other banks, in YAML. Without it, no other bank can be reached."`
 
 	Listen        string `default:"127.0.0.1:8080" help:"Address of the customer API."`
 	OpsListen     string `default:"127.0.0.1:8082" help:"Address of the operator API."`
+	NetworkListen string `default:"127.0.0.1:8083" help:"Address at which the api role takes money from the routes' gateways."`
 	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
 
 	KafkaBrokers   []string      `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
@@ -50,12 +59,17 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return fmt.Errorf("--keys-dir: %w (`write-service init` creates the keys)", err)
 	}
+	network, err := routing.Load(c.NetworkFile)
+	if err != nil {
+		return fmt.Errorf("--network-file: %w", err)
+	}
 	// Separate pools, so that no kind of work can take another's connections.
 	var pools postgres.Pools
 	defer pools.Close()
 	commits := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service commits", groupcommit.Connections)
 	queries := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service queries", 8)
 	relaying := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service relay", 1)
+	working := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service worker", 2)
 	if err := pools.Err(); err != nil {
 		return err
 	}
@@ -63,6 +77,9 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	trail := audit.NewTrail(keys.Audit)
 	committer := groupcommit.Start(commits, trail, log)
 	defer committer.Close()
+	format := iso20022.Format{}
+	courier := &interbank.Courier{BankCode: c.BankCode, Network: network, Gateway: gateway.NewClient(network, format, log), Committer: committer, Log: log}
+	defer courier.Wait()
 
 	process := service.New(log, func(ctx context.Context) error {
 		_, err := queries.Exec(ctx, `SELECT FROM ledger_state WHERE only_row`) // needs the schema, and the grants
@@ -73,8 +90,15 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		public, _ := keys.Signing.Public().(ed25519.PublicKey)
 		process.API("--listen", c.Listen, openapi.Write, customerapi.API{
 			BankCode: c.BankCode, Pool: queries, Committer: committer, Tokens: token.NewVerifier(public),
-			Gate: session.Gate{Pool: queries, Committer: committer, Trail: trail, SigningKey: keys.Signing, ChallengeKey: keys.Challenge},
+			Gate:       session.Gate{Pool: queries, Committer: committer, Trail: trail, SigningKey: keys.Signing, ChallengeKey: keys.Challenge},
+			Courier:    courier,
+			Recipients: recipient.Directory{BankCode: c.BankCode, Network: network, Pool: queries, Committer: committer, Gateway: courier.Gateway},
 		}.Register)
+		if len(network.Routes) > 0 {
+			process.API("--network-listen", c.NetworkListen, openapi.Network, networkapi.API{
+				BankCode: c.BankCode, Network: network, Format: format, Pool: queries, Committer: committer,
+			}.Register)
+		}
 	}
 	if slices.Contains(c.Roles, "ops") {
 		process.API("--ops-listen", c.OpsListen, openapi.Ops, opsapi.API{
@@ -84,6 +108,9 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	if slices.Contains(c.Roles, "relay") {
 		process.Go(func(ctx context.Context) error { return c.relay(ctx, relaying, log) })
+	}
+	if slices.Contains(c.Roles, "worker") {
+		process.Go((&interbank.Recovery{Pool: working, Courier: courier}).Run)
 	}
 	return process.Run(ctx)
 }

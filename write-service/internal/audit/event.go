@@ -28,6 +28,11 @@ func ByOperator(operator id.Operator, correlationID string) Origin {
 	return Origin{ActorType: "operator", Actor: uuid.UUID(operator), CorrelationID: correlationID}
 }
 
+// ByNetwork is the origin of a gateway's request.
+func ByNetwork(correlationID string) Origin {
+	return Origin{ActorType: "network", CorrelationID: correlationID}
+}
+
 // BySystem is the origin of what the bank does by itself, or by a command at its terminal.
 func BySystem(job string) Origin { return Origin{ActorType: "system", CorrelationID: job} }
 

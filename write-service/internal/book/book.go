@@ -34,9 +34,10 @@ type Needs struct {
 	Customers      []id.Customer
 	Accounts       []id.Account
 	AccountNumbers []string
+	Transfers      []id.Transfer
 	Approvals      []id.Approval
 
-	// These are only read. The lock of the customer they belong to guards them.
+	// These are only read. The lock of whoever they belong to guards them.
 	Devices []id.Device
 	Keys    []transfer.Key
 }
@@ -87,7 +88,8 @@ func (b *Book) TransferKeyed(key transfer.Key) (transfer.Transfer, bool) {
 
 // CountOf returns how many of the rows that needs would lock are in the book.
 func (b *Book) CountOf(needs Needs) int {
-	count := b.Customers.count(needs.Customers...) + b.Accounts.count(needs.Accounts...) + b.Approvals.count(needs.Approvals...)
+	count := b.Customers.count(needs.Customers...) + b.Accounts.count(needs.Accounts...) +
+		b.Transfers.count(needs.Transfers...) + b.Approvals.count(needs.Approvals...)
 	for _, number := range needs.AccountNumbers {
 		count += b.Accounts.count(b.accountByNumber[number])
 	}

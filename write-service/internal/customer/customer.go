@@ -4,6 +4,7 @@ package customer
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -24,6 +25,8 @@ type Customer struct {
 	Usage    limit.Usage
 	Accounts []id.Account // oldest first
 	Version  int64        // rises when Accounts changes
+
+	ChecksRestoredAt *time.Time // when the allowance of recipient checks is whole again
 }
 
 // WithAccount returns c with one more account.

@@ -11,16 +11,20 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/recipient"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 )
 
 // API holds what the handlers use.
 type API struct {
-	BankCode  string
-	Pool      *pgxpool.Pool
-	Committer *groupcommit.Committer
-	Gate      session.Gate
-	Tokens    *token.Verifier
+	BankCode   string
+	Pool       *pgxpool.Pool
+	Committer  *groupcommit.Committer
+	Gate       session.Gate
+	Tokens     *token.Verifier
+	Courier    *interbank.Courier
+	Recipients recipient.Directory
 }
 
 // Register adds the routes to an app.
@@ -31,6 +35,7 @@ func (a API) Register(app *fiber.App) {
 	app.Post("/v1/transfers", a.signedIn(a.send))
 	app.Get("/v1/transfers", a.signedIn(a.listTransfers))
 	app.Get("/v1/transfers/:id", a.signedIn(a.getTransfer))
+	app.Post("/v1/recipient-checks", a.signedIn(a.checkRecipient))
 	app.Get("/v1/limits", a.signedIn(a.getLimits))
 }
 

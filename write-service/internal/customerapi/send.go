@@ -1,6 +1,9 @@
 package customerapi
 
 import (
+	"context"
+	"time"
+
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
@@ -12,7 +15,11 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
+// networkBudget is how long a request waits for another bank, before it answers 202.
+const networkBudget = 2 * time.Second
+
 func (a API) send(c *fiber.Ctx, caller session.Caller) error {
+	answerBy := time.Now().Add(networkBudget)
 	key, err := httpapi.IdempotencyKey(c)
 	if err != nil {
 		return err
@@ -21,7 +28,7 @@ func (a API) send(c *fiber.Ctx, caller session.Caller) error {
 	if err != nil {
 		return err
 	}
-	send := &payment.Send{Caller: caller, Key: key, Request: request, Rail: transfer.Interbank}
+	send := &payment.Send{Caller: caller, Key: key, Request: request, Rail: transfer.Interbank, Network: a.Courier.Network}
 	if request.Destination.BankCode == a.BankCode {
 		send.Rail = transfer.Internal
 	}
@@ -31,7 +38,12 @@ func (a API) send(c *fiber.Ctx, caller session.Caller) error {
 	if send.Replayed {
 		httpapi.MarkReplayed(c)
 	}
-	return sendOutcome(c, send.Transfer)
+	if send.Order == nil {
+		return sendOutcome(c, send.Transfer)
+	}
+	ctx, cancel := context.WithDeadline(c.UserContext(), answerBy)
+	defer cancel()
+	return sendOutcome(c, a.Courier.Send(ctx, send.Order, caller.CorrelationID))
 }
 
 func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
@@ -52,10 +64,7 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 	checks.Field("source_account_id", err)
 	checks.Require("destination", body.Destination != nil)
 	if to := body.Destination; to != nil {
-		request.Destination.BankCode = to.BankCode
-		checks.Field("destination.bank_code", transfer.CheckBankCode(to.BankCode))
-		request.Destination.AccountNumber, err = transfer.ParseAccountNumber(to.AccountNumber)
-		checks.Field("destination.account_number", err)
+		request.Destination = readDestination(&checks, "destination.", *to)
 	}
 	checks.Field("amount", transfer.CheckAmount(body.Amount))
 	request.Currency, err = money.ParseCurrency(body.Currency)

@@ -2,8 +2,6 @@ package customerapi
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -23,6 +21,8 @@ type transferView struct {
 	Message       string               `json:"message"`
 	Reason        transfer.Reason      `json:"reason,omitzero"`
 	Retryable     *bool                `json:"retryable,omitzero"`
+	PendingReason string               `json:"pending_reason,omitzero"`
+	LastCheckedAt time.Time            `json:"last_checked_at,omitzero"`
 	Source        id.Account           `json:"source_account_id"`
 	Destination   transfer.Destination `json:"destination"`
 	Amount        money.Amount         `json:"amount"`
@@ -39,8 +39,14 @@ func viewOf(c *fiber.Ctx, t transfer.Transfer) transferView {
 		Source: t.Source, Destination: t.Destination, Amount: t.Amount, Currency: t.Currency, Memo: t.Memo,
 		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 	}
-	if t.Status() == transfer.Failed {
+	switch t.Status() {
+	case transfer.Failed:
 		view.Reason, view.Retryable = t.Reason(), new(t.Reason().Retryable())
+	case transfer.Reserved:
+		view.PendingReason = "network"
+	case transfer.Unknown:
+		view.PendingReason, view.LastCheckedAt = "network", t.Network.LastCheckedAt.UTC()
+	default:
 	}
 	return view
 }
@@ -88,14 +94,8 @@ func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {
 
 func readFilter(c *fiber.Ctx) (filter payment.Filter, err error) {
 	var checks problem.Checks
-	switch status := transfer.Status(c.Query("status")); {
-	case status == "open":
-		filter.Open = true
-	case status == "" || slices.Contains(transfer.Statuses, status):
-		filter.Status = status
-	default:
-		checks.Field("status", fmt.Errorf("must be open, or one of %v", transfer.Statuses))
-	}
+	filter, err = payment.FilterByStatus(c.Query("status"))
+	checks.Field("status", err)
 	if account := c.Query("account_id"); account != "" {
 		filter.Account, err = id.Parse[id.Account](account)
 		checks.Field("account_id", err)

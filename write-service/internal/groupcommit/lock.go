@@ -62,6 +62,9 @@ func queueLocks(pipeline *pgx.Batch, b *book.Book, needs book.Needs, locking str
 		load(pipeline, &b.Accounts, ledger.ScanAccount,
 			ledger.SelectAccounts+`WHERE id = ANY($1) OR number = ANY($2)`+locking, needs.Accounts, needs.AccountNumbers)
 	}
+	if len(needs.Transfers) > 0 {
+		load(pipeline, &b.Transfers, transfer.Scan, transfer.Select+`WHERE id = ANY($1)`+locking, needs.Transfers)
+	}
 	if len(needs.Approvals) > 0 {
 		load(pipeline, &b.Approvals, approval.Scan, approval.Select+`WHERE id = ANY($1)`+locking, needs.Approvals)
 	}

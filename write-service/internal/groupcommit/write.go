@@ -33,6 +33,8 @@ var (
 	post string
 	//go:embed sql/add_transfers.sql
 	addTransfers string
+	//go:embed sql/update_transfers.sql
+	updateTransfers string
 	//go:embed sql/update_approvals.sql
 	updateApprovals string
 )
@@ -55,16 +57,9 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 		return []any{a.ID, a.Owner, a.Number, string(a.Currency), a.UpdatedAt}
 	})
 	write(pipeline, updateCustomers, b.Customers.Updated(), func(c customer.Customer) []any {
-		return []any{c.ID, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), c.Usage.Day, int64(c.Usage.Amount), c.Version}
+		return []any{c.ID, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), c.Usage.Day, int64(c.Usage.Amount), c.Version, c.ChecksRestoredAt}
 	})
-	write(pipeline, addTransfers, b.Transfers.Added(), func(t transfer.Transfer) []any {
-		return []any{
-			t.ID, [16]byte(t.Key.Caller), t.Key.Text, t.Hash[:],
-			t.Source, t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), string(t.Currency), t.Memo,
-			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
-			string(t.Status()), t.Steps, t.CreatedAt, t.UpdatedAt,
-		}
-	})
+	writeTransfers(pipeline, b)
 	writeLedger(pipeline, b)
 	write(pipeline, updateApprovals, b.Approvals.Updated(), func(a approval.Approval) []any {
 		return []any{a.ID, string(a.Status), a.DecidedBy, a.DecidedAt, a.Transfer}
@@ -74,6 +69,23 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 		return nil, err
 	}
 	return pipeline, trail.Append(pipeline, b.Now, b.Audit...)
+}
+
+func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
+	write(pipeline, addTransfers, b.Transfers.Added(), func(t transfer.Transfer) []any {
+		reference, network := t.NetworkColumns()
+		return []any{
+			t.ID, [16]byte(t.Key.Caller), t.Key.Text, t.Hash[:],
+			t.Source, t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), string(t.Currency), t.Memo,
+			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
+			string(t.Status()), t.Steps, t.CreatedAt, t.UpdatedAt,
+			t.Sender, t.NextActionAt, reference, network,
+		}
+	})
+	write(pipeline, updateTransfers, b.Transfers.Updated(), func(t transfer.Transfer) []any {
+		reference, network := t.NetworkColumns()
+		return []any{t.ID, string(t.Status()), t.Steps, t.Transaction, t.SourceVersion, t.UpdatedAt, t.NextActionAt, reference, network, string(t.Attention)}
+	})
 }
 
 func writeLedger(pipeline *pgx.Batch, b *book.Book) {

@@ -52,6 +52,9 @@ type Account struct {
 // from. A customer can name only numbers made of digits, so cannot reach it.
 func FundingNumber(currency money.Currency) string { return "funding-" + string(currency) }
 
+// ClearingNumber is the number of the bank's account with the interbank network.
+func ClearingNumber(currency money.Currency) string { return "clearing-" + string(currency) }
+
 // Open returns a new, empty account.
 func Open(account id.Account, owner id.Customer, number string, currency money.Currency, at time.Time) Account {
 	return Account{ID: account, Owner: owner, Number: number, Currency: currency, Status: Active, Version: 1, UpdatedAt: at}

@@ -22,12 +22,12 @@ type Limits struct {
 var Default = Limits{PerTransfer: 100_000_000, Daily: 500_000_000}
 
 // Seoul has no daylight saving time, so the bank's day needs no zone database.
-var seoul = time.FixedZone("Asia/Seoul", 9*60*60)
+var Seoul = time.FixedZone("Asia/Seoul", 9*60*60)
 
 // DayOf returns the bank's date at an instant, as midnight UTC, which is how a
 // PostgreSQL date is read and written.
 func DayOf(at time.Time) time.Time {
-	year, month, day := at.In(seoul).Date()
+	year, month, day := at.In(Seoul).Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
@@ -42,6 +42,15 @@ type Usage struct {
 func (u Usage) At(now time.Time) Usage {
 	if today := DayOf(now); today.After(u.Day) {
 		return Usage{Day: today}
+	}
+	return u
+}
+
+// GiveBack returns the usage without an amount that was taken on a day. Once that
+// day is over there is nothing to give it back to.
+func (u Usage) GiveBack(amount money.Amount, day time.Time) Usage {
+	if u.Day.Equal(day) {
+		u.Amount -= amount
 	}
 	return u
 }

@@ -52,6 +52,11 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/accounts/:id/close", a.change(operator.Acting, "account.close", account, a.setStatus(ledger.Closed)))
 	v1.Post("/accounts/:id/adjustments", a.change(operator.Acting, "adjustment.request", account, a.requestAdjustment))
 
+	v1.Get("/transfers", a.read(a.searchTransfers))
+	v1.Get("/transfers/:id", a.read(a.getTransfer))
+	v1.Get("/transfers/:id/timeline", a.read(a.getTimeline))
+	v1.Post("/transfers/:id/inquiries", a.change(operator.Acting, "inquiries.resume", inPath[id.Transfer]("id"), a.resumeInquiries))
+
 	v1.Get("/approvals", a.read(a.listApprovals))
 	v1.Get("/approvals/:id", a.read(a.getApproval))
 	v1.Post("/approvals/:id/approve", a.change(operator.Approver, "approval.approve", inPath[id.Approval]("id"), a.decide(approval.Approved)))

@@ -8,12 +8,14 @@ import (
 )
 
 var (
-	errRecipientNotFound = problem.New(problem.Declined, "recipient_not_found", "There is no account with that number.")
-	errRailUnavailable   = problem.New(problem.Declined, "rail_unavailable", "There is no route to that bank now. Nothing was sent.")
+	errRecipientNotFound = problem.New(problem.Declined, "recipient_not_found", "There is no such bank, or no account with that number.")
+	errRailUnavailable   = problem.New(problem.Declined, string(transfer.RailUnavailable), "That bank cannot be reached now. No money has left the account.")
+	errRailRejected      = problem.New(problem.Declined, string(transfer.RailRejected), "The other bank refused the transfer. No money has left the account.")
+	errNotProcessed      = problem.New(problem.Declined, string(transfer.NotProcessed), "The network never processed the transfer. No money has left the account.")
 )
 
 var declines = []*problem.Error{
-	errRecipientNotFound, errRailUnavailable, limit.ErrExceeded,
+	errRecipientNotFound, errRailUnavailable, errRailRejected, errNotProcessed, limit.ErrExceeded,
 	ledger.ErrInsufficientFunds, ledger.ErrBalanceOverflow, ledger.ErrCurrencyMismatch, ledger.ErrAccountInactive, ledger.ErrSameAccount,
 }
 

@@ -2,6 +2,8 @@ package payment
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -24,6 +26,22 @@ type Filter struct {
 	Key     string
 }
 
+// FilterByStatus returns the filter of a status, of "open", or of "" for any.
+func FilterByStatus(text string) (Filter, error) {
+	switch status := transfer.Status(text); {
+	case status == "open":
+		return Filter{Open: true}, nil
+	case status == "" || slices.Contains(transfer.Statuses, status):
+		return Filter{Status: status}, nil
+	}
+	return Filter{}, fmt.Errorf("must be open, or one of %v", transfer.Statuses)
+}
+
+// isOpen is worded as the index of open transfers is, so that the planner uses it.
+const isOpen = `status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')`
+
+func (f Filter) onlyOpen() bool { return f.Open || f.Status != "" && f.Status.Open() }
+
 func (f Filter) passes(t transfer.Transfer) bool {
 	return (!f.Open || t.Status().Open()) &&
 		(f.Status == "" || t.Status() == f.Status) &&
@@ -40,13 +58,17 @@ type Position struct {
 // Its page may then be short, or empty, and still have a next one.
 const maxExamined = 1000
 
+func (f Filter) examine(limit int) int {
+	if f.Status != "" || !f.Account.IsZero() {
+		return maxExamined
+	}
+	return limit
+}
+
 // List returns a page of a customer's transfers, newest first, and where the
 // next page starts, if there is one.
 func List(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, filter Filter, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
-	examine := limit
-	if filter.Status != "" || !filter.Account.IsZero() {
-		examine = maxExamined
-	}
+	examine := filter.examine(limit)
 	if after == nil {
 		after = &Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
 	}
@@ -55,24 +77,25 @@ func List(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, filter Fi
 	switch {
 	case filter.Key != "":
 		query, args = `WHERE caller_id = $1 AND idempotency_key = $2`, []any{sender, filter.Key}
-	case filter.Open || filter.Status != "" && filter.Status.Open():
-		query = `WHERE status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')` + older
+	case filter.onlyOpen():
+		query = `WHERE ` + isOpen + older
 	}
 	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+query, args...)
-	if err != nil {
-		return nil, nil, err
-	}
+	page, next := filter.page(candidates, examine, limit)
+	return page, next, err
+}
 
-	var page []transfer.Transfer
+// page takes one more candidate than it may examine, which shows that there is a next page.
+func (f Filter) page(candidates []transfer.Transfer, examine, limit int) (page []transfer.Transfer, next *Position) {
 	for i, t := range candidates {
-		passes := filter.passes(t)
+		passes := f.passes(t)
 		if i == examine || passes && len(page) == limit {
 			last := candidates[i-1]
-			return page, &Position{CreatedAt: last.CreatedAt.UTC(), ID: last.ID}, nil
+			return page, &Position{CreatedAt: last.CreatedAt.UTC(), ID: last.ID}
 		}
 		if passes {
 			page = append(page, t)
 		}
 	}
-	return page, nil, nil
+	return page, nil
 }

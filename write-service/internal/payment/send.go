@@ -2,6 +2,8 @@
 package payment
 
 import (
+	"time"
+
 	"github.com/google/uuid"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -11,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -25,9 +28,11 @@ type Send struct {
 	Key     string
 	Request transfer.Request
 	Rail    transfer.Rail
+	Network *routing.Network
 
 	Transfer transfer.Transfer
 	Replayed bool
+	Order    *Order // for another bank, to be sent once this has committed
 }
 
 func (s *Send) key() transfer.Key {
@@ -46,6 +51,7 @@ func (s *Send) Need(needs *book.Needs) {
 
 // Decide implements book.Command.
 func (s *Send) Decide(b *book.Book) error {
+	s.Order = nil // a batch that was retried may have left one
 	sender, err := s.Caller.Admit(b)
 	if err != nil {
 		return s.refuse(b, err)
@@ -66,13 +72,16 @@ func (s *Send) Decide(b *book.Book) error {
 	judged := evidence{s.Caller.ID, sender.Limits.PerTransfer, sender.Limits.Daily, sender.Usage.At(b.Now).Amount}
 	record := s.Caller.Origin().Does(sendAction, audit.On(received.ID)).Allowed(judged)
 
-	s.Transfer, err = pay(b, received, sender, source)
+	s.Transfer, err = s.pay(b, received, sender, source)
 	if reason := problem.CodeOf(err); reason != "" {
 		record.Decision, record.Reason = audit.Declined, reason
 		s.Transfer, err = received.Apply(b.Now, transfer.Reason(reason), transfer.Decline)
 	}
 	if err != nil {
 		return err
+	}
+	if s.Transfer.Status() == transfer.Reserved {
+		s.Order = OrderOf(b, s.Transfer)
 	}
 	b.Transfers.Put(s.Transfer)
 	b.Record(record)
@@ -93,26 +102,34 @@ func (s *Send) refuse(b *book.Book, why error) error {
 	return why
 }
 
-// pay moves the money and takes the limit usage, or changes nothing and says why not.
-func pay(b *book.Book, t transfer.Transfer, sender customer.Customer, source ledger.Account) (transfer.Transfer, error) {
-	destination, found := b.AccountNumbered(t.Destination.AccountNumber)
+// pay moves or holds the money and takes the limit usage, or changes nothing and says why not.
+func (s *Send) pay(b *book.Book, t transfer.Transfer, sender customer.Customer, source ledger.Account) (transfer.Transfer, error) {
 	switch {
 	case source.Status != ledger.Active:
 		return t, ledger.ErrAccountInactive
 	case source.Currency != t.Currency:
 		return t, ledger.ErrCurrencyMismatch
-	case t.Rail != transfer.Internal:
-		return t, errRailUnavailable
-	case !found || destination.BelongsToBank():
-		return t, errRecipientNotFound
-	case destination.Status != ledger.Active:
-		return t, ledger.ErrAccountInactive
+	}
+	var destination ledger.Account
+	var err error
+	if t.Rail == transfer.Internal {
+		destination, err = findRecipient(b, t)
+	} else {
+		t, err = s.route(t, b.Now)
+	}
+	if err != nil {
+		return t, err
 	}
 	usage, err := sender.Limits.Take(sender.Usage, t.Amount, b.Now)
 	if err != nil {
 		return t, err
 	}
-	if t, err = Post(b, t, ledger.Payment, source, destination); err != nil {
+	if t.Rail == transfer.Internal {
+		t, err = Post(b, t, ledger.Payment, source, destination)
+	} else {
+		t, err = hold(b, t, source)
+	}
+	if err != nil {
 		return t, err
 	}
 	sender.Usage, t.UsageDay = usage, &usage.Day
@@ -120,15 +137,48 @@ func pay(b *book.Book, t transfer.Transfer, sender customer.Customer, source led
 	return t, nil
 }
 
+func findRecipient(b *book.Book, t transfer.Transfer) (ledger.Account, error) {
+	destination, found := b.AccountNumbered(t.Destination.AccountNumber)
+	switch {
+	case !found || destination.BelongsToBank():
+		return destination, errRecipientNotFound
+	case destination.Status != ledger.Active:
+		return destination, ledger.ErrAccountInactive
+	}
+	return destination, nil
+}
+
+// route returns a transfer to another bank with its first attempt, which commits with its hold.
+func (s *Send) route(t transfer.Transfer, now time.Time) (transfer.Transfer, error) {
+	_, known := s.Network.Institutions[t.Destination.BankCode]
+	t, routed := s.Network.NextAttempt(t, now)
+	switch {
+	case !known:
+		return t, errRecipientNotFound
+	case !routed:
+		return t, errRailUnavailable
+	case t.Currency != s.Network.Currency:
+		return t, ledger.ErrCurrencyMismatch
+	}
+	return t, nil
+}
+
 // Post enters a RECEIVED transfer in the ledger, and returns it POSTED.
 func Post(b *book.Book, t transfer.Transfer, kind ledger.Kind, from, to ledger.Account) (transfer.Transfer, error) {
-	posting, err := ledger.Post(ledger.Transaction{
-		ID: id.New[id.Transaction](), Transfer: t.ID, Kind: kind, Currency: t.Currency, At: b.Now,
-	}, from, to, t.Amount)
+	posting, err := enter(b, t, ledger.Transaction{Kind: kind}, from, to)
 	if err != nil {
 		return t, err
 	}
-	b.Post(posting)
 	t.DestinationAccount, t.Transaction, t.SourceVersion = to.ID, posting.Transaction.ID, posting.From.Version
 	return t.Apply(b.Now, "", transfer.Validate, transfer.Post)
+}
+
+// enter moves a transfer's amount, in a transaction of which the caller gives the kind.
+func enter(b *book.Book, t transfer.Transfer, transaction ledger.Transaction, from, to ledger.Account) (ledger.Posting, error) {
+	transaction.ID, transaction.Transfer, transaction.Currency, transaction.At = id.New[id.Transaction](), t.ID, t.Currency, b.Now
+	posting, err := ledger.Post(transaction, from, to, t.Amount)
+	if err == nil {
+		b.Post(posting)
+	}
+	return posting, err
 }

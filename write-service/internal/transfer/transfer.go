@@ -14,15 +14,23 @@ type Rail string
 const (
 	Internal   Rail = "internal"   // between two accounts at this bank
 	Interbank  Rail = "interbank"  // to another bank
+	Incoming   Rail = "incoming"   // from another bank
 	Adjustment Rail = "adjustment" // to or from a funding account, by two operators
 )
 
 // Reason says why a transfer took a step. A FAILED transfer's is the code of its problem.
 type Reason string
 
+// Why a transfer to another bank fails.
+const (
+	RailRejected    Reason = "rail_rejected"
+	RailUnavailable Reason = "rail_unavailable"
+	NotProcessed    Reason = "not_processed"
+)
+
 // Retryable reports whether sending again, with a new key, may help: the cause
 // lay with the banks and may have passed.
-func (r Reason) Retryable() bool { return r == "rail_unavailable" || r == "not_processed" }
+func (r Reason) Retryable() bool { return r == RailUnavailable || r == NotProcessed }
 
 // Transfer is a request to move money, and what became of it.
 type Transfer struct {
@@ -36,6 +44,11 @@ type Transfer struct {
 	Transaction        id.Transaction // the one that posted it
 	SourceVersion      int64          // the source account's version after this transfer's latest effect
 	UsageDay           *time.Time     // the day whose limit it counts against, if any
+
+	Sender       *Party // of an Incoming transfer
+	Network      Network
+	NextActionAt *time.Time // when a worker takes it up
+	Attention    Attention
 
 	Steps     []Step // never empty
 	CreatedAt time.Time

@@ -1,0 +1,6 @@
+UPDATE transfers t
+SET status = u.status, steps = u.steps, transaction_id = u.transaction_id, source_version = u.source_version, updated_at = u.updated_at,
+    next_action_at = u.next_action_at, network_reference = u.network_reference, network = u.network, attention = nullif(u.attention, '')
+FROM unnest($1::uuid[], $2::text[], $3::json[], $4::uuid[], $5::bigint[], $6::timestamptz[], $7::timestamptz[], $8::text[], $9::json[], $10::text[])
+    AS u (id, status, steps, transaction_id, source_version, updated_at, next_action_at, network_reference, network, attention)
+WHERE t.id = u.id

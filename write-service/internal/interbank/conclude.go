@@ -1,0 +1,68 @@
+package interbank
+
+import (
+	"fmt"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/rail"
+	"github.com/wonjang/wonjang/write-service/internal/routing"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Conclude is the command that takes in what a call showed. It judges the
+// transfer as it stands under its lock, so of two answers that race, the second
+// finds the attempt decided, and moves nothing.
+type Conclude struct {
+	Network *routing.Network
+	Origin  audit.Origin
+	About   transfer.Transfer // as read earlier; only what never changes is used
+	Report  Report
+	Trace   rail.Trace
+
+	Transfer transfer.Transfer
+	Flagged  bool           // it has just come to need an operator
+	Order    *payment.Order // a new attempt, to be sent once this has committed
+}
+
+// needOutgoing adds every row that the end of a transfer to another bank touches.
+func needOutgoing(needs *book.Needs, t transfer.Transfer) {
+	needs.Customers = append(needs.Customers, id.Customer(t.Key.Caller))
+	needs.Accounts = append(needs.Accounts, t.Source)
+	needs.AccountNumbers = append(needs.AccountNumbers, ledger.ClearingNumber(t.Currency))
+	needs.Transfers = append(needs.Transfers, t.ID)
+}
+
+// Need implements book.Command.
+func (c *Conclude) Need(needs *book.Needs) { needOutgoing(needs, c.About) }
+
+// Decide implements book.Command.
+func (c *Conclude) Decide(b *book.Book) error {
+	before, found := b.Transfers.Get(c.About.ID)
+	if !found || len(before.Network.Attempts) < c.Report.Attempt {
+		return fmt.Errorf("the ledger has no attempt %d of transfer %s", c.Report.Attempt, c.About.ID)
+	}
+	after, err := judge(c.Network, before, c.Report, b.Now)
+	if err != nil {
+		return err
+	}
+	if c.Transfer, err = payment.EndHold(b, before, after); err != nil {
+		return err
+	}
+	c.Flagged, c.Order = after.Attention != "" && after.Attention != before.Attention, nil
+	if after.Reference() != before.Reference() {
+		c.Order = payment.OrderOf(b, after)
+	}
+	b.Transfers.Put(c.Transfer)
+
+	if !c.Report.isInquiry() || c.Report.Outcome.Kind != rail.NotSent {
+		b.Record(c.Origin.Does("rail."+c.Trace.Call, audit.On(after.ID)).Allowed(c.Trace))
+	}
+	if c.Flagged {
+		b.Record(c.Origin.Does("rail.alert", audit.On(after.ID)).Allowed(map[string]transfer.Attention{"attention": after.Attention}))
+	}
+	return nil
+}

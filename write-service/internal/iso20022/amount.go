@@ -1,0 +1,48 @@
+package iso20022
+
+import (
+	"math/big"
+	"regexp"
+
+	"golang.org/x/text/currency"
+
+	"github.com/wonjang/wonjang/shared/money"
+)
+
+// minorUnits returns a currency's decimal places, and its minor units in a major one.
+func minorUnits(c money.Currency) (places int, perMajor *big.Rat) {
+	unit, _ := currency.ParseISO(string(c)) // a Currency has been checked
+	places, _ = currency.Standard.Rounding(unit)
+	return places, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil))
+}
+
+func amountElement(name string, amount money.Amount, c money.Currency) element {
+	places, perMajor := minorUnits(c)
+	major := new(big.Rat).Quo(big.NewRat(int64(amount), 1), perMajor)
+	return nest(name, element{Currency: string(c), Text: major.FloatString(places)})
+}
+
+// big.Rat would also take fractions and exponents.
+var decimal = regexp.MustCompile(`^\+?(\d+\.?\d*|\.\d+)$`)
+
+func (r *reader) amount(path string) (money.Amount, money.Currency) {
+	text := r.required(path, 40)
+	c, err := money.ParseCurrency(r.one(path).Currency)
+	if err != nil {
+		r.fail(path+"/@Ccy", err.Error())
+	}
+	if !decimal.MatchString(text) {
+		r.fail(path, "must be a decimal number")
+	}
+	if r.err != nil {
+		return 0, ""
+	}
+	_, perMajor := minorUnits(c)
+	minor, _ := new(big.Rat).SetString(text)
+	minor.Mul(minor, perMajor)
+	amount := money.Amount(minor.Num().Int64())
+	if !minor.IsInt() || !minor.Num().IsInt64() || !amount.Movable() {
+		r.fail(path, "must be a whole number of the currency's minor unit, from 1 to 2^53-1")
+	}
+	return amount, c
+}

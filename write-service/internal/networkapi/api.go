@@ -1,0 +1,89 @@
+// Package networkapi is the HTTP API that gateways call with money for this bank.
+// It has a listener of its own, so that only they need be able to reach it.
+package networkapi
+
+import (
+	"github.com/gofiber/fiber/v2"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/gateway"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/rail"
+	"github.com/wonjang/wonjang/write-service/internal/routing"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+var errBadSignature = problem.New(problem.Unauthenticated, "invalid_signature", gateway.SignatureHeader+" is not this route's signature of the request.")
+
+// API holds what the handlers use.
+type API struct {
+	BankCode  string
+	Network   *routing.Network
+	Format    rail.Format
+	Pool      *pgxpool.Pool
+	Committer *groupcommit.Committer
+}
+
+// Register adds the routes to an app.
+func (a API) Register(app *fiber.App) {
+	for resource, handle := range map[string]handler{"credits": a.takeCredit, "returns": a.takeReturn} {
+		app.Post("/network/v1/routes/:route/"+resource, a.signed(resource, handle))
+	}
+}
+
+type handler func(c *fiber.Ctx, origin audit.Origin, message []byte) (reference string, refusal rail.Refusal, err error)
+
+// signed lets no stranger's message as far as the parser.
+func (a API) signed(resource string, handle handler) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		route, known := a.Network.Routes[c.Params("route")]
+		message := c.Request().Body() // as it came; c.Body would inflate it without limit
+		if !known || !gateway.Signed(route.Secret, resource, message, c.Get(gateway.SignatureHeader)) {
+			return errBadSignature
+		}
+		reference, refusal, err := handle(c, audit.ByNetwork(httpapi.CorrelationID(c)), message)
+		if err != nil {
+			return err
+		}
+		c.Set(fiber.HeaderContentType, a.Format.ContentType())
+		return c.Send(a.Format.WriteReceipt(reference, refusal))
+	}
+}
+
+func unreadable(err error) error { return problem.Field("body", "cannot be read: "+err.Error()) }
+
+func (a API) takeCredit(c *fiber.Ctx, origin audit.Origin, message []byte) (string, rail.Refusal, error) {
+	paid, err := a.Format.ReadCredit(message)
+	if err != nil {
+		return "", "", unreadable(err)
+	}
+	credit := &interbank.Credit{Origin: origin, Route: c.Params("route"), BankCode: a.BankCode, Currency: a.Network.Currency, Payment: paid}
+	if err := a.Committer.Do(c.UserContext(), credit); err != nil {
+		return "", "", err
+	}
+	return paid.Reference, credit.Refusal, nil
+}
+
+func (a API) takeReturn(c *fiber.Ctx, origin audit.Origin, message []byte) (string, rail.Refusal, error) {
+	back, err := a.Format.ReadReturn(message)
+	if err != nil {
+		return "", "", unreadable(err)
+	}
+	about, err := payment.FindAny(c.UserContext(), a.Pool, transfer.ParseReference(back.Reference).Transfer)
+	if problem.CodeOf(err) == "not_found" {
+		return back.Reference, rail.NoOriginal, nil
+	}
+	if err != nil {
+		return "", "", err
+	}
+	takeBack := &interbank.TakeBack{Network: a.Network, Origin: origin, Route: c.Params("route"), About: about, Return: back}
+	if err := a.Committer.Do(c.UserContext(), takeBack); err != nil {
+		return "", "", err
+	}
+	return back.Reference, takeBack.Refusal, nil
+}

@@ -1,0 +1,123 @@
+package opsapi
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/mask"
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/timeline"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+type transferView struct {
+	ID           id.Transfer          `json:"transfer_id"`
+	Status       transfer.Status      `json:"status"`
+	Reason       transfer.Reason      `json:"reason,omitzero"`
+	Rail         transfer.Rail        `json:"rail"`
+	Source       id.Account           `json:"source_account_id"`
+	Destination  transfer.Destination `json:"destination"`
+	Amount       money.Amount         `json:"amount"`
+	Currency     money.Currency       `json:"currency"`
+	Attempts     []attemptView        `json:"attempts"`
+	Attention    transfer.Attention   `json:"attention,omitzero"`
+	NextActionAt time.Time            `json:"next_action_at,omitzero"`
+	CreatedAt    time.Time            `json:"created_at"`
+	UpdatedAt    time.Time            `json:"updated_at"`
+}
+
+type attemptView struct {
+	Reference string `json:"reference"`
+	transfer.Attempt
+}
+
+func transferOf(t transfer.Transfer, unmasked bool) transferView {
+	view := transferView{
+		ID: t.ID, Status: t.Status(), Reason: t.Reason(), Rail: t.Rail, Source: t.Source, Destination: t.Destination,
+		Amount: t.Amount, Currency: t.Currency, Attention: t.Attention, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
+	}
+	if !unmasked {
+		view.Destination.AccountNumber = mask.AccountNumber(t.Destination.AccountNumber)
+	}
+	if t.NextActionAt != nil {
+		view.NextActionAt = t.NextActionAt.UTC()
+	}
+	for i, attempt := range t.Network.Attempts {
+		view.Attempts = append(view.Attempts, attemptView{transfer.Reference{Transfer: t.ID, Attempt: i + 1}.String(), attempt})
+	}
+	return view
+}
+
+func (a API) searchTransfers(c *fiber.Ctx, who operator.Operator) error {
+	search, err := readSearch(c)
+	if err != nil {
+		return err
+	}
+	page, err := httpapi.ReadPage[payment.Position](c)
+	if err != nil {
+		return err
+	}
+	transfers, next, err := search.Find(c.UserContext(), a.Pool, page.After, page.Limit)
+	if err != nil {
+		return err
+	}
+	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(next)}
+	for _, t := range transfers {
+		list.Items = append(list.Items, transferOf(t, who.SeesUnmasked()))
+	}
+	return httpapi.Send(c, fiber.StatusOK, list)
+}
+
+func readSearch(c *fiber.Ctx) (search payment.Search, err error) {
+	var checks problem.Checks
+	search.Filter, err = payment.FilterByStatus(c.Query("status"))
+	checks.Field("status", err)
+	attention := c.Query("needs_attention", "false")
+	if search.NeedsAttention = attention == "true"; attention != "true" && attention != "false" {
+		checks.Field("needs_attention", errors.New("must be true or false"))
+	}
+	if text := strings.TrimSpace(c.Query("q")); text != "" {
+		byID, _ := id.Parse[id.Transfer](text) // any other text finds nothing
+		search.ID = new(cmp.Or(byID, transfer.ParseReference(text).Transfer))
+	}
+	return search, checks.Err()
+}
+
+func (a API) getTransfer(c *fiber.Ctx, who operator.Operator) error {
+	t, err := payment.FindAny(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
+	if err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, transferOf(t, who.SeesUnmasked()))
+}
+
+func (a API) getTimeline(c *fiber.Ctx, _ operator.Operator) error {
+	t, err := payment.FindAny(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
+	if err != nil {
+		return err
+	}
+	items, err := timeline.Of(c.UserContext(), a.Pool, t)
+	if err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, httpapi.List[timeline.Item]{Items: items})
+}
+
+func (a API) resumeInquiries(c *fiber.Ctx, act audit.Act) error {
+	resume := &interbank.ResumeInquiries{Act: act, ID: id.Transfer(act.Object.ID)}
+	if err := a.Committer.Do(c.UserContext(), resume); err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, transferOf(resume.Transfer, true))
+}

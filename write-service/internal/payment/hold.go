@@ -1,0 +1,83 @@
+package payment
+
+import (
+	"fmt"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Order is a transfer whose latest attempt has committed, and is yet to be sent.
+type Order struct {
+	Transfer transfer.Transfer
+	From     transfer.Party
+}
+
+// OrderOf returns the order of a transfer whose sender and source are in the book.
+func OrderOf(b *book.Book, t transfer.Transfer) *Order {
+	sender, _ := b.Customers.Get(id.Customer(t.Key.Caller))
+	source, _ := b.Accounts.Get(t.Source)
+	order := &Order{Transfer: t}
+	order.From.Name, order.From.AccountNumber = sender.Name, source.Number
+	return order
+}
+
+// hold sets a RECEIVED transfer's money aside, and returns it RESERVED.
+func hold(b *book.Book, t transfer.Transfer, source ledger.Account) (transfer.Transfer, error) {
+	source, err := source.Hold(t.Amount, b.Now)
+	if err != nil {
+		return t, err
+	}
+	b.Accounts.Put(source)
+	t.SourceVersion = source.Version
+	return t.Apply(b.Now, "", transfer.Validate, transfer.Reserve)
+}
+
+// EndHold moves the money of a transfer to another bank that has just left the
+// open states: to the clearing account if it is POSTED, or else back to the
+// sender, with its limit usage. Any other change of a transfer moves nothing.
+func EndHold(b *book.Book, before, t transfer.Transfer) (transfer.Transfer, error) {
+	if !before.Status().Open() || t.Status().Open() {
+		return t, nil
+	}
+	source, _ := b.Accounts.Get(t.Source)
+	source, err := source.Release(t.Amount, b.Now)
+	if err != nil {
+		return t, err
+	}
+	if t.Status() == transfer.Failed {
+		sender, _ := b.Customers.Get(id.Customer(t.Key.Caller))
+		sender.Usage = sender.Usage.GiveBack(t.Amount, *t.UsageDay)
+		b.Customers.Put(sender)
+		b.Accounts.Put(source)
+		t.SourceVersion = source.Version
+		return t, nil
+	}
+	clearing, _ := b.AccountNumbered(ledger.ClearingNumber(t.Currency))
+	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Payment}, source, clearing)
+	t.Transaction, t.SourceVersion = posting.Transaction.ID, posting.From.Version
+	return t, cannotBeDeclined(t, err)
+}
+
+// ReverseFromClearing gives a POSTED transfer's money back to its sender, and returns it REVERSED.
+func ReverseFromClearing(b *book.Book, t transfer.Transfer, reason transfer.Reason) (transfer.Transfer, error) {
+	source, _ := b.Accounts.Get(t.Source)
+	clearing, _ := b.AccountNumbered(ledger.ClearingNumber(t.Currency))
+	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Reversal, Reverses: t.Transaction}, clearing, source)
+	if err != nil {
+		return t, cannotBeDeclined(t, err)
+	}
+	t.SourceVersion = posting.To.Version
+	return t.Apply(b.Now, reason, transfer.Reverse)
+}
+
+// cannotBeDeclined turns the ledger's refusal into a bug, so that none of the
+// command's changes are kept.
+func cannotBeDeclined(t transfer.Transfer, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the ledger refused the money of %s: %s", t.ID, err.Error())
+}

@@ -1,0 +1,47 @@
+package payment
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// FindAny returns a transfer, whoever sent it.
+func FindAny(ctx context.Context, pool *pgxpool.Pool, wanted id.Transfer) (transfer.Transfer, error) {
+	return postgres.One(ctx, pool, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1`, wanted)
+}
+
+// Search is an operator's question about every customer's transfers.
+type Search struct {
+	Filter
+	ID             *id.Transfer
+	NeedsAttention bool
+}
+
+// Find returns a page of the transfers that match, newest first, and where the
+// next page starts, if there is one.
+func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
+	const older = `id < $1 ORDER BY id DESC LIMIT $2`
+	before, examine := id.Transfer(uuid.Max), s.examine(limit)
+	if after != nil {
+		before = after.ID
+	}
+	query, args := `WHERE `+older, []any{before, examine + 1}
+	switch {
+	case s.ID != nil:
+		query, args = `WHERE id = $1 AND (attention IS NOT NULL OR NOT $2)`, []any{*s.ID, s.NeedsAttention}
+	case s.NeedsAttention:
+		query = `WHERE attention IS NOT NULL AND ` + older
+	case s.onlyOpen():
+		// Materialised, or the planner may walk all of history by id to find the few that are open.
+		query = `WHERE id IN (WITH open AS MATERIALIZED (SELECT id FROM transfers WHERE ` + isOpen + `) SELECT id FROM open WHERE ` + older + `) ORDER BY id DESC`
+	}
+	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+query, args...)
+	page, next := s.page(candidates, examine, limit)
+	return page, next, err
+}

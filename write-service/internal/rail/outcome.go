@@ -1,0 +1,49 @@
+package rail
+
+// Kind is what one call shows about a payment.
+type Kind string
+
+// The four cases.
+const (
+	Settled  Kind = "settled"
+	Rejected Kind = "rejected"
+	Unknown  Kind = "unknown"  // the network may have it, and has given no result
+	NotSent  Kind = "not_sent" // no byte of this call left the bank
+)
+
+// Outcome is the result of one call.
+type Outcome struct {
+	Kind Kind
+	Code string // one of those below, or the network's own reason for a rejection
+}
+
+// Why a payment was Rejected, where it matters to the bank.
+const TooLate = "too_late" // it arrived after its send-by time
+
+// Why an outcome is Unknown.
+const (
+	Pending    = "pending"
+	Duplicate  = "duplicate"
+	NotFound   = "not_found"
+	Timeout    = "timeout"
+	Reset      = "reset"
+	BadStatus  = "bad_status" // any HTTP status but 200
+	Unreadable = "unreadable"
+)
+
+// Why a call was NotSent.
+const (
+	NoConnection = "no_connection"
+	CircuitOpen  = "circuit_open"
+	QueueFull    = "queue_full"
+	Maintenance  = "maintenance"
+	NoRoute      = "no_route"
+)
+
+// Acknowledged reports whether the network said that it has the payment, and gave no result.
+func (o Outcome) Acknowledged() bool {
+	return o == Outcome{Unknown, Pending} || o == Outcome{Unknown, Duplicate}
+}
+
+// Missing reports whether the network said that it does not have the payment.
+func (o Outcome) Missing() bool { return o == Outcome{Unknown, NotFound} }
