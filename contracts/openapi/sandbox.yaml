@@ -45,6 +45,55 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Part"}
         default: {$ref: "#/components/responses/Problem"}
+  /sandbox/network/payments:
+    get:
+      operationId: listNetworkPayments
+      summary: List the payments that the network has received, newest first and unpaged
+      responses:
+        "200": {$ref: "#/components/responses/NetworkPayments"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sandbox/network/statement:
+    get:
+      operationId: getNetworkStatement
+      summary: Get a route's statement for today in Seoul, up to now
+      parameters:
+        - {name: route, in: query, schema: {type: string, enum: [primary, alternate], default: primary, x-go-type: string}}
+      responses:
+        "200":
+          description: A camt.053.001.08.
+          content:
+            application/xml: {}
+        default: {$ref: "#/components/responses/Problem"}
+  /sandbox/network/credits:
+    post:
+      operationId: sendNetworkCredit
+      summary: Have another bank pay one of our accounts
+      description: |
+        Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+        bank did not answer, and that the network will send it again until it does.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NetworkCredit"}
+      responses:
+        "200": {$ref: "#/components/responses/NetworkCreditResult"}
+        "202": {$ref: "#/components/responses/NetworkCreditResult"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sandbox/network/banks/{code}:
+    put:
+      operationId: setBankMode
+      summary: Set how a member bank behaves on the primary route
+      parameters:
+        - {name: code, in: path, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BankMode"}
+      responses:
+        "200": {$ref: "#/components/responses/BankMode"}
+        default: {$ref: "#/components/responses/Problem"}
   /healthz:
     get:
       operationId: getHealth
@@ -82,6 +131,21 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Part"}
+    NetworkPayments:
+      description: The payments, one for each reference.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/NetworkPayments"}
+    NetworkCreditResult:
+      description: What the bank said.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/NetworkCreditResult"}
+    BankMode:
+      description: The mode, now in force.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/BankMode"}
     Up:
       description: It is.
       content:
@@ -158,6 +222,48 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Part"}}
+    NetworkPayment:
+      type: object
+      required: [transfer_id, reference, amount, route, bank_code, times_received, times_settled, settled, returned]
+      properties:
+        transfer_id: {type: string}
+        reference: {type: string}
+        amount: {type: integer, format: int64}
+        route: {type: string}
+        bank_code: {type: string}
+        times_received: {type: integer, description: A request that was lost or late counts too.}
+        times_settled: {type: integer, description: More than 1 means that the bank paid twice.}
+        settled: {type: boolean, description: It stays true after a return.}
+        returned: {type: boolean, description: "The network has booked a return, which the bank may not have heard of yet."}
+    NetworkPayments:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/NetworkPayment"}}
+    NetworkCredit:
+      type: object
+      additionalProperties: false
+      required: [account_number, amount, reference]
+      properties:
+        account_number: {type: string, description: "Up to 34 digits, with any hyphens or spaces."}
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
+        reference: {type: string, minLength: 1, maxLength: 35}
+        bank_code: {type: string, pattern: "^[0-9]{3}$", default: "088", description: The sender's bank., x-go-type-skip-optional-pointer: true}
+        sender_name: {type: string, maxLength: 140, x-go-type-skip-optional-pointer: true}
+        memo: {type: string, maxLength: 140, x-go-type-skip-optional-pointer: true}
+    NetworkCreditResult:
+      type: object
+      required: [reference, status]
+      properties:
+        reference: {type: string}
+        status: {type: string, enum: [ACSC, RJCT, PDNG], description: PDNG comes with 202., x-go-type: string}
+        reason: {type: string, description: "With RJCT, the ISO 20022 reason.", x-go-type-skip-optional-pointer: true}
+    BankMode:
+      type: object
+      additionalProperties: false
+      required: [mode]
+      properties:
+        mode: {type: string, enum: [normal, slow, hang, refuse], x-go-type: string}
     Problem:
       description: An RFC 9457 problem document. Act on `code`; `detail` is for people.
       type: object

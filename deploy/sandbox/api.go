@@ -33,6 +33,7 @@ func (b *Bank) Register(app *fiber.App) {
 		return httpapi.Send(c, fiber.StatusOK, list)
 	})
 	routes.Post("/parts/:name/:action", b.switchPart)
+	routes.All("/network/*", b.forwardToNetwork)
 }
 
 // AllRunning returns an error that names a part which is stopped or paused.

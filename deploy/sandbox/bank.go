@@ -19,6 +19,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/deploy/internal/part"
 	"github.com/wonjang/wonjang/deploy/internal/server"
+	"github.com/wonjang/wonjang/deploy/internal/simulator"
 	"github.com/wonjang/wonjang/deploy/internal/toolbox"
 )
 
@@ -32,12 +33,16 @@ type Config struct {
 	Kafka       string // "kfake", the default, or "apache"
 	Addresses   Addresses
 	Progress    io.Writer // told of installations
+
+	// EditNetwork, if set, changes the write service's network file before it is written.
+	EditNetwork func(*NetworkFile)
 }
 
 // Addresses are the services' listeners. A free port is found for each that is empty.
 type Addresses struct {
 	Write, Ops, WriteMetrics string
 	Read, ReadMetrics        string
+	Network                  string // where the write service takes credits and returns
 }
 
 // Part is one of the bank's processes.
@@ -47,9 +52,12 @@ type Part = part.Part
 type Bank struct {
 	Config
 	Redis, Broker, WriteService, ReadService *Part
+	Network                                  *Part // the interbank network's simulator
 	Postgres                                 *server.Postgres
 	// Operators are two with every role, then one with support alone.
 	Operators []sandboxclient.Operator
+
+	simulator simulator.Config
 
 	lock  *flock.Flock
 	mu    sync.Mutex
@@ -64,7 +72,7 @@ func Start(ctx context.Context, config Config) (*Bank, error) {
 		return nil, fmt.Errorf("the broker must be kfake or apache, not %q", config.Kafka)
 	}
 	b := &Bank{Config: config, lock: flock.New(filepath.Join(config.Dir, "lock"))}
-	for _, step := range []func(context.Context) error{b.claimFolder, b.startServers, b.startServices} {
+	for _, step := range []func(context.Context) error{b.claimFolder, b.startServers, b.startNetwork, b.startServices} {
 		if err := step(ctx); err != nil {
 			b.Stop()
 			return nil, err

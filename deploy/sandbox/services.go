@@ -36,6 +36,7 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 		cmd.Env = append(cmd.Env,
 			"WONJANG_DATABASE_URL="+b.Postgres.URL(server.Writer, database),
 			"WONJANG_KEYS_DIR="+b.path("keys"),
+			"WONJANG_NETWORK_FILE="+b.networkFilePath(),
 			"WONJANG_TOPIC_RETENTION=1h")
 	} else {
 		cmd.Env = append(cmd.Env,
@@ -96,7 +97,7 @@ func (b *Bank) AddService(ctx context.Context, program string, flags ...string) 
 func (b *Bank) startService(ctx context.Context, name, program string, at *Addresses, flags ...string) (*Part, error) {
 	listeners := map[string]*string{"--listen": &at.Read, "--metrics-listen": &at.ReadMetrics}
 	if program == WriteProgram {
-		listeners = map[string]*string{"--listen": &at.Write, "--metrics-listen": &at.WriteMetrics, "--ops-listen": &at.Ops}
+		listeners = map[string]*string{"--listen": &at.Write, "--metrics-listen": &at.WriteMetrics, "--ops-listen": &at.Ops, "--network-listen": &at.Network}
 	}
 	args := []string{"serve"}
 	for flag, address := range listeners {

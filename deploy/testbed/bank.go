@@ -15,10 +15,11 @@ import (
 	"github.com/wonjang/wonjang/deploy/sandbox"
 )
 
-// NewBank starts a whole bank that the test may break.
-func NewBank(t testing.TB) *sandbox.Bank {
+// NewBank starts a whole bank that the test may break. Any edits are made to the
+// write service's network file.
+func NewBank(t testing.TB, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	t.Helper()
-	bank := must(startBank(t.Context(), t.TempDir()))(t)
+	bank := must(startBank(t.Context(), t.TempDir(), edits...))(t)
 	t.Log("broker:", bank.BrokerName())
 	t.Cleanup(func() {
 		if err := stopBank(bank); err != nil {
@@ -45,12 +46,17 @@ func SharedBank(t testing.TB) *sandbox.Bank {
 	return must(sharedBank())(t)
 }
 
-func startBank(ctx context.Context, dir string) (*sandbox.Bank, error) {
+func startBank(ctx context.Context, dir string, edits ...func(*sandbox.NetworkFile)) (*sandbox.Bank, error) {
 	programs, err := buildPrograms()
 	if err != nil {
 		return nil, err
 	}
-	return sandbox.Start(ctx, sandbox.Config{Dir: dir, ToolsDir: tools().Dir, ProgramsDir: programs, Kafka: broker(), Progress: os.Stderr})
+	editNetwork := func(file *sandbox.NetworkFile) {
+		for _, edit := range edits {
+			edit(file)
+		}
+	}
+	return sandbox.Start(ctx, sandbox.Config{Dir: dir, ToolsDir: tools().Dir, ProgramsDir: programs, Kafka: broker(), Progress: os.Stderr, EditNetwork: editNetwork})
 }
 
 // stopBank fails if a service raced or panicked, whatever the test was about.
@@ -63,7 +69,7 @@ func stopBank(bank *sandbox.Bank) (err error) {
 		log, readErr := os.ReadFile(part.LogPath)
 		err = errors.Join(err, readErr)
 		for _, sign := range []string{"DATA RACE", "panic"} {
-			if at := bytes.Index(log, []byte(sign)); at >= 0 && strings.Contains(part.Name, "-service") {
+			if at := bytes.Index(log, []byte(sign)); at >= 0 && (strings.Contains(part.Name, "-service") || part == bank.Network) {
 				err = errors.Join(err, fmt.Errorf("%s: %s", part.Name, log[at:min(len(log), at+4000)]))
 			}
 		}
@@ -75,7 +81,7 @@ func stopBank(bank *sandbox.Bank) (err error) {
 func serviceLogs(bank *sandbox.Bank) string {
 	var logs strings.Builder
 	for _, part := range bank.Parts() {
-		if strings.Contains(part.Name, "-service") {
+		if strings.Contains(part.Name, "-service") || part == bank.Network {
 			log, _ := os.ReadFile(part.LogPath)
 			fmt.Fprintf(&logs, "\n%s:\n%s", part.Name, log[max(0, len(log)-3000):])
 		}

@@ -65,6 +65,11 @@ func (e PartState) Valid() bool {
 // Action defines model for Action.
 type Action string
 
+// BankMode defines model for BankMode.
+type BankMode struct {
+	Mode string `json:"mode"`
+}
+
 // Customer defines model for Customer.
 type Customer struct {
 	AccountID     string `json:"account_id"`
@@ -81,6 +86,55 @@ type Customer struct {
 // Customers defines model for Customers.
 type Customers struct {
 	Items []Customer `json:"items"`
+}
+
+// NetworkCredit defines model for NetworkCredit.
+type NetworkCredit struct {
+	// AccountNumber Up to 34 digits, with any hyphens or spaces.
+	AccountNumber string `json:"account_number"`
+	Amount        int64  `json:"amount"`
+
+	// BankCode The sender's bank.
+	BankCode   string `json:"bank_code,omitempty"`
+	Memo       string `json:"memo,omitempty"`
+	Reference  string `json:"reference"`
+	SenderName string `json:"sender_name,omitempty"`
+}
+
+// NetworkCreditResult defines model for NetworkCreditResult.
+type NetworkCreditResult struct {
+	// Reason With RJCT, the ISO 20022 reason.
+	Reason    string `json:"reason,omitempty"`
+	Reference string `json:"reference"`
+
+	// Status PDNG comes with 202.
+	Status string `json:"status"`
+}
+
+// NetworkPayment defines model for NetworkPayment.
+type NetworkPayment struct {
+	Amount    int64  `json:"amount"`
+	BankCode  string `json:"bank_code"`
+	Reference string `json:"reference"`
+
+	// Returned The network has booked a return, which the bank may not have heard of yet.
+	Returned bool   `json:"returned"`
+	Route    string `json:"route"`
+
+	// Settled It stays true after a return.
+	Settled bool `json:"settled"`
+
+	// TimesReceived A request that was lost or late counts too.
+	TimesReceived int `json:"times_received"`
+
+	// TimesSettled More than 1 means that the bank paid twice.
+	TimesSettled int    `json:"times_settled"`
+	TransferID   string `json:"transfer_id"`
+}
+
+// NetworkPayments defines model for NetworkPayments.
+type NetworkPayments struct {
+	Items []NetworkPayment `json:"items"`
 }
 
 // NewCustomers defines model for NewCustomers.
@@ -150,8 +204,19 @@ type Up struct {
 	Status string `json:"status"`
 }
 
+// GetNetworkStatementParams defines parameters for GetNetworkStatement.
+type GetNetworkStatementParams struct {
+	Route *string `form:"route,omitempty" json:"route,omitempty"`
+}
+
 // CreateCustomersJSONRequestBody defines body for CreateCustomers for application/json ContentType.
 type CreateCustomersJSONRequestBody = NewCustomers
+
+// SetBankModeJSONRequestBody defines body for SetBankMode for application/json ContentType.
+type SetBankModeJSONRequestBody = BankMode
+
+// SendNetworkCreditJSONRequestBody defines body for SendNetworkCredit for application/json ContentType.
+type SendNetworkCreditJSONRequestBody = NetworkCredit
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -251,6 +316,50 @@ type ClientInterface interface {
 	// Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 	CreateCustomers(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// SetBankModeWithBody Set how a member bank behaves on the primary route
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+	SetBankModeWithBody(ctx context.Context, code string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetBankMode Set how a member bank behaves on the primary route
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+	SetBankMode(ctx context.Context, code string, body SetBankModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SendNetworkCreditWithBody Have another bank pay one of our accounts
+	//
+	// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+	// bank did not answer, and that the network will send it again until it does.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+	SendNetworkCreditWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SendNetworkCredit Have another bank pay one of our accounts
+	//
+	// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+	// bank did not answer, and that the network will send it again until it does.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+	SendNetworkCredit(ctx context.Context, body SendNetworkCreditJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListNetworkPayments List the payments that the network has received, newest first and unpaged
+	//
+	// Corresponds with GET /sandbox/network/payments (the `ListNetworkPayments` operationId).
+	ListNetworkPayments(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetNetworkStatement Get a route's statement for today in Seoul, up to now
+	//
+	// Corresponds with GET /sandbox/network/statement (the `GetNetworkStatement` operationId).
+	GetNetworkStatement(ctx context.Context, params *GetNetworkStatementParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListOperators List two operators with every role, then one with support alone
 	//
 	// Corresponds with GET /sandbox/operators (the `ListOperators` operationId).
@@ -323,6 +432,110 @@ func (c *Client) CreateCustomersWithBody(ctx context.Context, contentType string
 // Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 func (c *Client) CreateCustomers(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateCustomersRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetBankModeWithBody Set how a member bank behaves on the primary route
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+func (c *Client) SetBankModeWithBody(ctx context.Context, code string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetBankModeRequestWithBody(c.Server, code, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetBankMode Set how a member bank behaves on the primary route
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+func (c *Client) SetBankMode(ctx context.Context, code string, body SetBankModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetBankModeRequest(c.Server, code, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SendNetworkCreditWithBody Have another bank pay one of our accounts
+//
+// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+// bank did not answer, and that the network will send it again until it does.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+func (c *Client) SendNetworkCreditWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSendNetworkCreditRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SendNetworkCredit Have another bank pay one of our accounts
+//
+// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+// bank did not answer, and that the network will send it again until it does.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+func (c *Client) SendNetworkCredit(ctx context.Context, body SendNetworkCreditJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSendNetworkCreditRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListNetworkPayments List the payments that the network has received, newest first and unpaged
+//
+// Corresponds with GET /sandbox/network/payments (the `ListNetworkPayments` operationId).
+func (c *Client) ListNetworkPayments(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListNetworkPaymentsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetNetworkStatement Get a route's statement for today in Seoul, up to now
+//
+// Corresponds with GET /sandbox/network/statement (the `GetNetworkStatement` operationId).
+func (c *Client) GetNetworkStatement(ctx context.Context, params *GetNetworkStatementParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetNetworkStatementRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -470,6 +683,174 @@ func NewCreateCustomersRequestWithBody(server string, contentType string, body i
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewSetBankModeRequest calls the generic SetBankMode builder with application/json body
+func NewSetBankModeRequest(server string, code string, body SetBankModeJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetBankModeRequestWithBody(server, code, "application/json", bodyReader)
+}
+
+// NewSetBankModeRequestWithBody constructs an http.Request for the SetBankMode method, with any body, and a specified content type
+func NewSetBankModeRequestWithBody(server string, code string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "code", code, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/network/banks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewSendNetworkCreditRequest calls the generic SendNetworkCredit builder with application/json body
+func NewSendNetworkCreditRequest(server string, body SendNetworkCreditJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSendNetworkCreditRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewSendNetworkCreditRequestWithBody constructs an http.Request for the SendNetworkCredit method, with any body, and a specified content type
+func NewSendNetworkCreditRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/network/credits"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListNetworkPaymentsRequest constructs an http.Request for the ListNetworkPayments method
+func NewListNetworkPaymentsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/network/payments"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetNetworkStatementRequest constructs an http.Request for the GetNetworkStatement method
+func NewGetNetworkStatementRequest(server string, params *GetNetworkStatementParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/network/statement"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Route != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "route", *params.Route, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -641,6 +1022,54 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 	CreateCustomersWithResponse(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCustomersReply, error)
 
+	// SetBankModeWithBodyWithResponse Set how a member bank behaves on the primary route
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+	SetBankModeWithBodyWithResponse(ctx context.Context, code string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetBankModeReply, error)
+
+	// SetBankModeWithResponse Set how a member bank behaves on the primary route
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+	SetBankModeWithResponse(ctx context.Context, code string, body SetBankModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetBankModeReply, error)
+
+	// SendNetworkCreditWithBodyWithResponse Have another bank pay one of our accounts
+	//
+	// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+	// bank did not answer, and that the network will send it again until it does.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+	SendNetworkCreditWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SendNetworkCreditReply, error)
+
+	// SendNetworkCreditWithResponse Have another bank pay one of our accounts
+	//
+	// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+	// bank did not answer, and that the network will send it again until it does.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+	SendNetworkCreditWithResponse(ctx context.Context, body SendNetworkCreditJSONRequestBody, reqEditors ...RequestEditorFn) (*SendNetworkCreditReply, error)
+
+	// ListNetworkPaymentsWithResponse List the payments that the network has received, newest first and unpaged
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /sandbox/network/payments (the `ListNetworkPayments` operationId).
+	ListNetworkPaymentsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListNetworkPaymentsReply, error)
+
+	// GetNetworkStatementWithResponse Get a route's statement for today in Seoul, up to now
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /sandbox/network/statement (the `GetNetworkStatement` operationId).
+	GetNetworkStatementWithResponse(ctx context.Context, params *GetNetworkStatementParams, reqEditors ...RequestEditorFn) (*GetNetworkStatementReply, error)
+
 	// ListOperatorsWithResponse List two operators with every role, then one with support alone
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -810,6 +1239,226 @@ func (r CreateCustomersReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateCustomersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SetBankModeReplyDefaultHeaders the declared response headers of an HTTP default response for SetBankMode
+type SetBankModeReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SetBankModeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BankMode
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SetBankModeReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetBankModeReply) GetJSON200() *BankMode {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetBankModeReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetBankModeReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetBankModeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetBankModeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetBankModeReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SendNetworkCreditReplyDefaultHeaders the declared response headers of an HTTP default response for SendNetworkCredit
+type SendNetworkCreditReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SendNetworkCreditReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *NetworkCreditResult
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *NetworkCreditResult
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SendNetworkCreditReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SendNetworkCreditReply) GetJSON200() *NetworkCreditResult {
+	return r.JSON200
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r SendNetworkCreditReply) GetJSON202() *NetworkCreditResult {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SendNetworkCreditReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SendNetworkCreditReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SendNetworkCreditReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SendNetworkCreditReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SendNetworkCreditReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListNetworkPaymentsReplyDefaultHeaders the declared response headers of an HTTP default response for ListNetworkPayments
+type ListNetworkPaymentsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListNetworkPaymentsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *NetworkPayments
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListNetworkPaymentsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListNetworkPaymentsReply) GetJSON200() *NetworkPayments {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListNetworkPaymentsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListNetworkPaymentsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListNetworkPaymentsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListNetworkPaymentsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListNetworkPaymentsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetNetworkStatementReplyDefaultHeaders the declared response headers of an HTTP default response for GetNetworkStatement
+type GetNetworkStatementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetNetworkStatementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetNetworkStatementReplyDefaultHeaders
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetNetworkStatementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetNetworkStatementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetNetworkStatementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetNetworkStatementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetNetworkStatementReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1033,6 +1682,90 @@ func (c *ClientWithResponses) CreateCustomersWithResponse(ctx context.Context, b
 	return ParseCreateCustomersReply(rsp)
 }
 
+// SetBankModeWithBodyWithResponse Set how a member bank behaves on the primary route
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+func (c *ClientWithResponses) SetBankModeWithBodyWithResponse(ctx context.Context, code string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetBankModeReply, error) {
+	rsp, err := c.SetBankModeWithBody(ctx, code, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetBankModeReply(rsp)
+}
+
+// SetBankModeWithResponse Set how a member bank behaves on the primary route
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /sandbox/network/banks/{code} (the `SetBankMode` operationId).
+func (c *ClientWithResponses) SetBankModeWithResponse(ctx context.Context, code string, body SetBankModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetBankModeReply, error) {
+	rsp, err := c.SetBankMode(ctx, code, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetBankModeReply(rsp)
+}
+
+// SendNetworkCreditWithBodyWithResponse Have another bank pay one of our accounts
+//
+// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+// bank did not answer, and that the network will send it again until it does.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+func (c *ClientWithResponses) SendNetworkCreditWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SendNetworkCreditReply, error) {
+	rsp, err := c.SendNetworkCreditWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSendNetworkCreditReply(rsp)
+}
+
+// SendNetworkCreditWithResponse Have another bank pay one of our accounts
+//
+// Every call sends a pacs.008, also for a reference that was used before. 202 means that the
+// bank did not answer, and that the network will send it again until it does.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /sandbox/network/credits (the `SendNetworkCredit` operationId).
+func (c *ClientWithResponses) SendNetworkCreditWithResponse(ctx context.Context, body SendNetworkCreditJSONRequestBody, reqEditors ...RequestEditorFn) (*SendNetworkCreditReply, error) {
+	rsp, err := c.SendNetworkCredit(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSendNetworkCreditReply(rsp)
+}
+
+// ListNetworkPaymentsWithResponse List the payments that the network has received, newest first and unpaged
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /sandbox/network/payments (the `ListNetworkPayments` operationId).
+func (c *ClientWithResponses) ListNetworkPaymentsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListNetworkPaymentsReply, error) {
+	rsp, err := c.ListNetworkPayments(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListNetworkPaymentsReply(rsp)
+}
+
+// GetNetworkStatementWithResponse Get a route's statement for today in Seoul, up to now
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /sandbox/network/statement (the `GetNetworkStatement` operationId).
+func (c *ClientWithResponses) GetNetworkStatementWithResponse(ctx context.Context, params *GetNetworkStatementParams, reqEditors ...RequestEditorFn) (*GetNetworkStatementReply, error) {
+	rsp, err := c.GetNetworkStatement(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetNetworkStatementReply(rsp)
+}
+
 // ListOperatorsWithResponse List two operators with every role, then one with support alone
 //
 // Returns a wrapper object for the known response body format(s).
@@ -1179,6 +1912,190 @@ func ParseCreateCustomersReply(rsp *http.Response) (*CreateCustomersReply, error
 	switch {
 	case true:
 		var headers CreateCustomersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSetBankModeReply parses an HTTP response from a SetBankModeWithResponse call
+func ParseSetBankModeReply(rsp *http.Response) (*SetBankModeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetBankModeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BankMode
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SetBankModeReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSendNetworkCreditReply parses an HTTP response from a SendNetworkCreditWithResponse call
+func ParseSendNetworkCreditReply(rsp *http.Response) (*SendNetworkCreditReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SendNetworkCreditReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest NetworkCreditResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest NetworkCreditResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SendNetworkCreditReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListNetworkPaymentsReply parses an HTTP response from a ListNetworkPaymentsWithResponse call
+func ParseListNetworkPaymentsReply(rsp *http.Response) (*ListNetworkPaymentsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListNetworkPaymentsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest NetworkPayments
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListNetworkPaymentsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetNetworkStatementReply parses an HTTP response from a GetNetworkStatementWithResponse call
+func ParseGetNetworkStatementReply(rsp *http.Response) (*GetNetworkStatementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetNetworkStatementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetNetworkStatementReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -7,6 +7,8 @@ import "github.com/wonjang/wonjang/shared/service"
 type commands struct {
 	Run    runCommand    `cmd:"" default:"withargs" help:"Run the bank until interrupted. This is the default."`
 	Broker brokerCommand `cmd:"" hidden:"" help:"Run kfake, as one of the sandbox's parts."`
+
+	Network networkCommand `cmd:"" hidden:"" help:"Run the network simulator, as one of the sandbox's parts."`
 }
 
 func main() {

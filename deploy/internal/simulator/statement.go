@@ -1,0 +1,134 @@
+package simulator
+
+import (
+	"math/big"
+	"strconv"
+	"time"
+)
+
+type entryKind int
+
+const (
+	paymentEntry entryKind = iota
+	returnEntry
+	creditEntry
+)
+
+// entry is a movement on the bank's account with a route.
+type entry struct {
+	*transfer
+	kind   entryKind
+	number int // of its record, so it is the same on every statement
+	at     time.Time
+}
+
+func (e entry) change() *big.Int {
+	if e.kind == paymentEntry {
+		return big.NewInt(-e.Amount)
+	}
+	return big.NewInt(e.Amount)
+}
+
+func side(value *big.Int) string {
+	if value.Sign() < 0 {
+		return "DBIT"
+	}
+	return "CRDT"
+}
+
+type statementBalance struct {
+	Type   string `xml:"Tp>CdOrPrtry>Cd"`
+	Amount amount `xml:"Amt"`
+	Side   string `xml:"CdtDbtInd"`
+	Date   string `xml:"Dt>Dt"`
+}
+
+func balanceOf(code string, value *big.Int, day time.Time) statementBalance {
+	return statementBalance{code, amount{currency, new(big.Int).Abs(value).String()}, side(value), date(day)}
+}
+
+type statementEntry struct {
+	Number      string           `xml:"NtryRef"`
+	Amount      amount           `xml:"Amt"`
+	Side        string           `xml:"CdtDbtInd"`
+	Status      string           `xml:"Sts>Cd"`
+	Booked      string           `xml:"BookgDt>DtTm"`
+	ValueDate   string           `xml:"ValDt>Dt"`
+	ServicerRef string           `xml:"AcctSvcrRef"`
+	Domain      string           `xml:"BkTxCd>Domn>Cd"`
+	Family      string           `xml:"BkTxCd>Domn>Fmly>Cd"`
+	SubFamily   string           `xml:"BkTxCd>Domn>Fmly>SubFmlyCd"`
+	Details     statementDetails `xml:"NtryDtls>TxDtls"`
+}
+
+type statementDetails struct {
+	EndToEndID   string  `xml:"Refs>EndToEndId"`
+	Reference    string  `xml:"Refs>TxId"`
+	Amount       amount  `xml:"Amt"`
+	Side         string  `xml:"CdtDbtInd"`
+	DebtorBank   string  `xml:"RltdAgts>DbtrAgt>FinInstnId>ClrSysMmbId>MmbId"`
+	CreditorBank string  `xml:"RltdAgts>CdtrAgt>FinInstnId>ClrSysMmbId>MmbId"`
+	Memo         *string `xml:"RmtInf>Ustrd"`
+	ReturnReason *string `xml:"RtrInf>Rsn>Cd"`
+}
+
+func (e entry) onStatement() statementEntry {
+	number, direction := strconv.Itoa(e.number), side(e.change())
+	s := statementEntry{
+		Number: number, Amount: won(e.Amount), Side: direction, Status: "BOOK", Booked: dateTime(e.at), ValueDate: date(e.at),
+		ServicerRef: number, Domain: "PMNT", Family: "ICDT", SubFamily: "DMCT",
+		Details: statementDetails{
+			EndToEndID: e.EndToEndID, Reference: e.Reference, Amount: won(e.Amount), Side: direction,
+			DebtorBank: ourBank, CreditorBank: e.Bank, Memo: optional(e.Memo),
+		},
+	}
+	switch e.kind {
+	case returnEntry:
+		s.SubFamily, s.Details.ReturnReason = "RRTN", optional(returnReason)
+	case creditEntry:
+		s.Family, s.Details.DebtorBank, s.Details.CreditorBank = "RCDT", e.Bank, ourBank
+	case paymentEntry:
+	}
+	return s
+}
+
+// writeStatement covers a route from midnight in Seoul until now. The account
+// starts at nothing, so its balance is the bank's net position.
+func writeStatement(route string, entries []entry, now time.Time) []byte {
+	now = now.In(seoul)
+	midnight := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, seoul)
+	var opening, closing big.Int
+	var today []statementEntry
+	for _, e := range entries {
+		if e.Route != route {
+			continue
+		}
+		closing.Add(&closing, e.change())
+		if e.at.Before(midnight) {
+			opening.Add(&opening, e.change())
+		} else {
+			today = append(today, e.onStatement())
+		}
+	}
+
+	type statement struct {
+		ID       string             `xml:"Id"`
+		Created  string             `xml:"CreDtTm"`
+		From     string             `xml:"FrToDt>FrDtTm"`
+		To       string             `xml:"FrToDt>ToDtTm"`
+		Account  string             `xml:"Acct>Id>Othr>Id"`
+		Currency string             `xml:"Acct>Ccy"`
+		Balances []statementBalance `xml:"Bal"`
+		Entries  []statementEntry   `xml:"Ntry"`
+	}
+	id := route + now.Format("-20060102-150405.000000")
+	return writeDocument("camt.053.001.08", struct {
+		XMLName   struct{}  `xml:"BkToCstmrStmt"`
+		ID        string    `xml:"GrpHdr>MsgId"`
+		Created   string    `xml:"GrpHdr>CreDtTm"`
+		Statement statement `xml:"Stmt"`
+	}{ID: id, Created: dateTime(now), Statement: statement{
+		ID: id, Created: dateTime(now), From: dateTime(midnight), To: dateTime(now), Account: ourBank + "-" + route, Currency: currency,
+		Balances: []statementBalance{balanceOf("OPBD", &opening, now), balanceOf("CLBD", &closing, now)}, Entries: today,
+	}})
+}
