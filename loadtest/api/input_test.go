@@ -117,7 +117,9 @@ func TestABadParameterIsNamed(t *testing.T) {
 			},
 			[]string{"min_version=-1", "min_version=1.5", "min_version=99999999999999999999"},
 		},
-		"accounts": {func(text string) string { return outcome(customer.Read().ListAccountsWithResponse(ctx, nil, query(text))) }, paging},
+		"accounts": {func(text string) string {
+			return outcome(customer.Read().ListAccountsWithResponse(ctx, nil, query(text)))
+		}, paging},
 		"approvals": {
 			func(text string) string {
 				return outcome(bank.Ops(drive.Support).ListApprovalsWithResponse(ctx, nil, query(text)))

@@ -22,10 +22,11 @@ const (
 // element is an XML element, to be written or as read. A message has a few
 // values at the ends of long paths, which suits a tree better than structs.
 type element struct {
-	XMLName  xml.Name
-	Currency string    `xml:"Ccy,attr,omitempty"`
-	Text     string    `xml:",chardata"`
-	Children []element `xml:",any"`
+	XMLName   xml.Name
+	Namespace string    `xml:"xmlns,attr,omitempty"` // written here, as one in XMLName is not passed down to the children
+	Currency  string    `xml:"Ccy,attr,omitempty"`
+	Text      string    `xml:",chardata"`
+	Children  []element `xml:",any"`
 }
 
 // group returns the elements along a path, with children in the last. Like leaf,
@@ -55,7 +56,7 @@ func nest(path string, innermost element) element {
 }
 
 func write(message string, content element) []byte {
-	document, err := xml.Marshal(element{XMLName: xml.Name{Space: namespace + message, Local: "Document"}, Children: []element{content}})
+	document, err := xml.Marshal(nest("Document", element{Namespace: namespace + message, Children: []element{content}}))
 	if err != nil {
 		panic(err) // only an element with no name fails; text is escaped, whatever it holds
 	}

@@ -27,7 +27,7 @@ const maxRecords = 2000
 type Item struct {
 	At      time.Time      `json:"at"`
 	Kind    string         `json:"kind"`
-	Details map[string]any `json:",inline"`
+	Details map[string]any `json:",embed"`
 }
 
 // Things that commit together are told in this order.
