@@ -17,7 +17,7 @@ func ValidateISO20022(t testing.TB, message string, document []byte) {
 	if dir == "" {
 		t.Skip("ISO20022_DIR is not set")
 	}
-	xmllint := exec.CommandContext(t.Context(), "xmllint", "--noout", "--nonet", "--schema", filepath.Join(dir, "xsd", message+".xsd"), "-")
+	xmllint := exec.CommandContext(t.Context(), must(tools().XMLLint(t.Context()))(t), "--noout", "--nonet", "--schema", filepath.Join(dir, "xsd", message+".xsd"), "-")
 	xmllint.Stdin = bytes.NewReader(document)
 	if output, err := xmllint.CombinedOutput(); err != nil {
 		t.Errorf("xmllint does not accept this as %s: %v\n%s\n%s", message, err, output, document[:min(len(document), 4000)])
