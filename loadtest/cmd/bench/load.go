@@ -16,12 +16,15 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 )
 
-// load sends transfers between random customers, as fast as they are answered.
+const maxInFlight = 4096
+
+// load sends transfers between random customers, or to another bank.
 // It shares the machine with the bank, so it uses the lightest client at hand.
 type load struct {
 	client      *fasthttp.HostClient
 	customers   []sandboxclient.Customer
 	connections int
+	bankCode    string // another bank to send to, in place of a customer of this one
 }
 
 type result struct {
@@ -32,7 +35,13 @@ type result struct {
 }
 
 func newLoad(address string, customers []sandboxclient.Customer, connections int) load {
-	return load{&fasthttp.HostClient{Addr: address, MaxConns: connections, ReadTimeout: 15 * time.Second}, customers, connections}
+	client := &fasthttp.HostClient{Addr: address, MaxConns: maxInFlight, ReadTimeout: 15 * time.Second}
+	return load{client: client, customers: customers, connections: connections}
+}
+
+func (l load) to(bankCode string) load {
+	l.bankCode = bankCode
+	return l
 }
 
 func (l load) measure(ctx context.Context, ledger *pgx.Conn, duration time.Duration) (result, error) {
@@ -41,9 +50,9 @@ func (l load) measure(ctx context.Context, ledger *pgx.Conn, duration time.Durat
 		return result{}, err
 	}
 	started := time.Now()
-	latencies, refused := l.send(ctx, duration)
+	got := l.saturate(ctx, duration)
 	// The clock runs until the relay has caught up, so that no work is left for pgbench's turn.
-	if err := awaitEmptyOutbox(ctx, ledger); err != nil {
+	if err := awaitQuiet(ctx, ledger); err != nil {
 		return result{}, err
 	}
 	elapsed := time.Since(started)
@@ -51,45 +60,76 @@ func (l load) measure(ctx context.Context, ledger *pgx.Conn, duration time.Durat
 	if err != nil {
 		return result{}, err
 	}
-	if posted := after - before; len(latencies) == 0 || posted < len(latencies) || posted > len(latencies)+refused {
-		return result{}, fmt.Errorf("%d requests were answered 201 and %d were not, and the ledger has %d transfers", len(latencies), refused, posted)
+	posted, created := after-before, len(got.latencies)
+	if created == 0 || posted < created || posted > created+got.refused {
+		return result{}, fmt.Errorf("%d requests were answered 201 and %d were not, and the ledger has %d transfers", created, got.refused, posted)
 	}
-	slices.Sort(latencies)
-	return result{after - before, float64(after-before) / elapsed.Seconds(), latencies[len(latencies)/2], latencies[len(latencies)*99/100], refused}, nil
+	return result{posted, float64(posted) / elapsed.Seconds(), got.percentile(50), got.percentile(99), got.refused}, nil
 }
 
-// send returns the latency of each 201, and how many requests got anything else.
-func (l load) send(ctx context.Context, duration time.Duration) (latencies []time.Duration, refused int) {
+// answers holds the latency of each 201, and how many requests got anything else.
+type answers struct {
+	mu        sync.Mutex
+	latencies []time.Duration
+	refused   int
+}
+
+func (a *answers) percentile(p int) time.Duration {
+	slices.Sort(a.latencies)
+	return a.latencies[len(a.latencies)*p/100]
+}
+
+func (l load) sendOne(due time.Time, got *answers) {
+	request, reply := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
+	defer fasthttp.ReleaseRequest(request)
+	defer fasthttp.ReleaseResponse(reply)
+	l.prepare(request)
+	err := l.client.Do(request, reply)
+	got.mu.Lock()
+	defer got.mu.Unlock()
+	if err == nil && reply.StatusCode() == fasthttp.StatusCreated {
+		got.latencies = append(got.latencies, time.Since(due))
+	} else {
+		got.refused++
+	}
+}
+
+// arrive sends at a steady rate, however slowly it is answered.
+func (l load) arrive(ctx context.Context, perSecond int, duration time.Duration) *answers {
+	var got answers
+	var senders sync.WaitGroup
+	for due, end := time.Now(), time.Now().Add(duration); due.Before(end) && ctx.Err() == nil; due = due.Add(time.Second / time.Duration(perSecond)) {
+		time.Sleep(time.Until(due))
+		senders.Go(func() { l.sendOne(due, &got) })
+	}
+	senders.Wait()
+	return &got
+}
+
+// saturate sends on each connection as soon as its last request is answered.
+func (l load) saturate(ctx context.Context, duration time.Duration) *answers {
 	ctx, cancel := context.WithTimeout(ctx, duration)
 	defer cancel()
-	var mu sync.Mutex
+	var got answers
 	var senders sync.WaitGroup
 	for range l.connections {
 		senders.Go(func() {
-			var request fasthttp.Request
-			var reply fasthttp.Response
 			for ctx.Err() == nil {
-				l.prepare(&request)
-				sent := time.Now()
-				err := l.client.Do(&request, &reply)
-				mu.Lock()
-				if err == nil && reply.StatusCode() == fasthttp.StatusCreated {
-					latencies = append(latencies, time.Since(sent))
-				} else {
-					refused++
-				}
-				mu.Unlock()
+				l.sendOne(time.Now(), &got)
 			}
 		})
 	}
 	senders.Wait()
-	return latencies, refused
+	return &got
 }
 
 func (l load) prepare(request *fasthttp.Request) {
 	count := len(l.customers)
 	first, step := rand.IntN(count), 1+rand.IntN(count-1) //nolint:gosec // not a secret
 	from, to := l.customers[first], l.customers[(first+step)%count]
+	if l.bankCode != "" {
+		to.BankCode, to.AccountNumber = l.bankCode, "110123456789" // which the simulator settles at once
+	}
 
 	request.Header.SetMethod(fasthttp.MethodPost)
 	request.SetRequestURI("/v1/transfers")
@@ -104,17 +144,19 @@ func (l load) prepare(request *fasthttp.Request) {
 }
 
 func countPosted(ctx context.Context, ledger *pgx.Conn) (posted int, err error) {
-	err = ledger.QueryRow(ctx, `SELECT count(*) FROM transfers WHERE status = 'POSTED' AND rail = 'internal'`).Scan(&posted)
+	err = ledger.QueryRow(ctx, `SELECT count(*) FROM transfers WHERE status = 'POSTED'`).Scan(&posted)
 	return posted, err
 }
 
-func awaitEmptyOutbox(ctx context.Context, ledger *pgx.Conn) error {
+// awaitQuiet waits until no transfer is open, and every event is published.
+func awaitQuiet(ctx context.Context, ledger *pgx.Conn) error {
 	for range 3000 {
 		var pending bool
-		if err := ledger.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox_events)`).Scan(&pending); err != nil || !pending {
+		err := ledger.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox_events) OR (SELECT count(*) > 0 FROM transfers WHERE status IN ('RESERVED', 'UNKNOWN'))`).Scan(&pending)
+		if err != nil || !pending {
 			return err
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	return errors.New("the relay did not empty the outbox within a minute")
+	return errors.New("after a minute, transfers are still open or the outbox is not empty")
 }

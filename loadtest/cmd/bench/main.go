@@ -1,10 +1,10 @@
-// Command bench measures same-bank transfers over HTTP against pgbench's TPC-B,
-// turn about, on the same PostgreSQL. It starts a bank of its own on loopback,
-// with everything on, and fails if the ratio misses its target.
+// Command bench measures a bank of its own, on loopback and with everything on,
+// and fails if a figure misses its target.
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,10 +20,8 @@ import (
 	"github.com/wonjang/wonjang/shared/service"
 )
 
-// target is the least that transfers a second may be, as a multiple of TPC-B.
-const target = 1.5
-
 type bench struct {
+	Measure     []string      `default:"transfers,isolation,recovery" enum:"transfers,isolation,recovery" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"256" help:"Requests in flight."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -34,12 +32,12 @@ type bench struct {
 }
 
 func main() {
-	service.Main("bench", "Measures transfers against pgbench.", &bench{})
+	service.Main("bench", "Measures transfers against pgbench, and the rail with a bank that hangs.", &bench{})
 }
 
 func (b *bench) Validate() error {
-	if b.Customers < 2 || b.Connections < 1 || b.Rounds < 1 || b.Duration < time.Second || b.Duration > 10*time.Minute {
-		return fmt.Errorf("needs 2 or more customers, a connection, a round, and a duration from 1s to %s", 10*time.Minute)
+	if b.Customers < 2 || b.Connections < 1 || b.Connections > maxInFlight || b.Rounds < 1 || b.Duration < time.Second || b.Duration > 10*time.Minute {
+		return fmt.Errorf("needs 2 or more customers, 1 to %d connections, a round, and a duration from 1s to 10m", maxInFlight)
 	}
 	return nil
 }
@@ -73,46 +71,43 @@ func (b *bench) Run(ctx context.Context) error {
 	}
 	fmt.Printf("Signed up %d customers in %s\n", len(customers), time.Since(started).Round(time.Second))
 
-	ratio, err := b.compare(ctx, bank, ledger, customers)
-	if err != nil {
-		return err
+	r := rig{b, bank, ledger, newLoad(bank.Addresses.Write, customers, b.Connections)}
+	measures := map[string]func(context.Context) (verdict, error){"transfers": r.transfers, "isolation": r.isolation, "recovery": r.recovery}
+	var verdicts []verdict
+	for _, name := range b.Measure {
+		verdict, err := measures[name](ctx)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		verdicts = append(verdicts, verdict)
 	}
 	if err := books.Check(ctx, bank.OwnerURL()); err != nil {
 		return err
 	}
-	fmt.Printf("\nThe books balance. Median: %.2f x TPC-B (target %.1f)\n", ratio, target)
-	if ratio < target {
-		return fmt.Errorf("missed the target of %.1f x TPC-B", target)
+	fmt.Println("\nThe books balance.")
+	for _, verdict := range verdicts {
+		fmt.Println(verdict.text)
+		if !verdict.met {
+			err = errors.Join(err, errors.New("missed: "+verdict.text))
+		}
 	}
-	return nil
+	return err
 }
 
-// compare returns the median of the rounds' ratios.
-func (b *bench) compare(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Conn, customers []sandboxclient.Customer) (float64, error) {
-	baseline, err := newPgbench(ctx, bank)
-	if err != nil {
-		return 0, err
-	}
-	load := newLoad(bank.Addresses.Write, customers, b.Connections)
-	fmt.Printf("\n%5s %9s %12s %6s %8s %8s %10s\n", "round", "TPC-B/s", "transfers/s", "ratio", "p50", "p99", "not 201")
-	cpu := newCPUMeter(bank)
-	ratios := make([]float64, b.Rounds)
-	for round := range ratios {
-		tpcb, err := baseline.tpcb(ctx, b.Duration)
-		if err != nil {
-			return 0, err
-		}
-		stopMeter := cpu.start()
-		result, err := load.measure(ctx, ledger, b.Duration)
-		if err != nil {
-			return 0, err
-		}
-		stopMeter(result.posted)
-		ratios[round] = result.perSecond / tpcb
-		fmt.Printf("%5d %9.0f %12.0f %6.2f %8s %8s %10d\n", round+1, tpcb, result.perSecond, ratios[round],
-			result.p50.Round(time.Millisecond), result.p99.Round(time.Millisecond), result.refused)
-	}
-	fmt.Printf("\nCPU for each transfer: %s\n", cpu)
-	slices.Sort(ratios)
-	return ratios[(len(ratios)-1)/2], nil
+// rig is a bank that is ready to be measured.
+type rig struct {
+	*bench
+	bank   *sandbox.Bank
+	ledger *pgx.Conn
+	load   load
+}
+
+// verdict is a figure beside its target.
+type verdict struct {
+	text string
+	met  bool
+}
+
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
 }
