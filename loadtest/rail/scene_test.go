@@ -109,9 +109,10 @@ func (s *sending) ends(want, atTheNetwork string) {
 	s.t.Helper()
 	seen := s.becomes(want)
 	account := s.from.Account()
-	assert.Equal(s.t, map[string][3]int64{
+	expected := map[string][3]int64{
 		"UNKNOWN": {1000, 700, 300}, "POSTED": {700, 700, 300}, "FAILED": {1000, 1000, 0}, "REVERSED": {1000, 1000, 300},
-	}[seen.Status], [3]int64{account.LedgerBalance, account.AvailableBalance, s.from.UsedToday()}, "balance, available and usage when %s", want)
+	}[seen.Status]
+	assert.Equal(s.t, expected, [3]int64{account.LedgerBalance, account.AvailableBalance, s.from.UsedToday()}, "balance, available and usage when %s", want)
 	assert.Equal(s.t, account.AvailableBalance, s.from.Balance(account.Version).AvailableBalance)
 
 	var attempts []string

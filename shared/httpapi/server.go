@@ -91,7 +91,7 @@ func observe(config Config) fiber.Handler {
 		ctx, cancel := context.WithTimeout(context.Background(), config.Budget)
 		defer cancel()
 		c.SetUserContext(ctx)
-		CorrelationID(c)
+		_ = CorrelationID(c) // which sets the reply's header
 		c.Set(fiber.HeaderCacheControl, "no-store")
 
 		err := c.Next()

@@ -15,6 +15,8 @@ import (
 )
 
 // The kinds of identifier.
+//
+//nolint:revive // each name says all that a comment could
 type (
 	Account     = ID[account]
 	Approval    = ID[approval]

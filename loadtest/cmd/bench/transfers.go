@@ -36,7 +36,7 @@ func (r rig) transfers(ctx context.Context) (verdict, error) {
 				return verdict{}, err
 			}
 			stopMeter(result.posted)
-			kinds[i].ratios = append(kind.ratios, result.perSecond/tpcb)
+			kinds[i].ratios = append(kinds[i].ratios, result.perSecond/tpcb)
 			fmt.Printf("%5s  %-9s %10.0f %8.2f %8s %8s %8d\n", "", kind.name, result.perSecond, result.perSecond/tpcb,
 				result.p50.Round(time.Millisecond), result.p99.Round(time.Millisecond), result.refused)
 		}

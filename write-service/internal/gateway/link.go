@@ -70,13 +70,13 @@ func (l *link) call(ctx context.Context, r request, trace rail.Trace) (rail.Trac
 	waiting, cancel := context.WithTimeout(ctx, r.timeout/2)
 	defer cancel()
 	if l.calling.Acquire(waiting, 1) != nil {
-		return notSent(trace, rail.QueueFull), nil //nolint:nilerr // running out of time is the outcome
+		return notSent(trace, rail.QueueFull), nil
 	}
 	defer l.calling.Release(1)
 
 	report, err := l.breaker.Allow()
 	if err != nil {
-		return notSent(trace, rail.CircuitOpen), nil //nolint:nilerr // and so is this refusal
+		return notSent(trace, rail.CircuitOpen), nil
 	}
 	trace, cause := l.exchange(ctx, r, trace)
 	if trace.FailurePoint != "" {

@@ -115,13 +115,14 @@ func (s story) ending() string {
 	t, source := s.transfer(), s.source()
 	clearing, _ := s.book.AccountNumbered(ledger.ClearingNumber(money.KRW))
 	sender, _ := s.book.Customers.Get(source.Owner)
-	require.Equal(s.t, map[transfer.Status][5]money.Amount{
+	expected := map[transfer.Status][5]money.Amount{
 		transfer.Reserved: {1000, 700, 0, 300, 0},
 		transfer.Unknown:  {1000, 700, 0, 300, 0},
 		transfer.Posted:   {700, 700, 300, 300, 1},
 		transfer.Failed:   {1000, 1000, 0, 0, 0},
 		transfer.Reversed: {1000, 1000, 0, 300, 2},
-	}[t.Status()], [5]money.Amount{source.Balance, source.Available(), clearing.Balance, sender.Usage.Amount, money.Amount(len(s.book.Postings))},
+	}[t.Status()]
+	require.Equal(s.t, expected, [5]money.Amount{source.Balance, source.Available(), clearing.Balance, sender.Usage.Amount, money.Amount(len(s.book.Postings))},
 		"balance, available, clearing, usage and postings when %s", t.Status())
 	require.Equal(s.t, source.Version, t.SourceVersion)
 

@@ -17,8 +17,8 @@ type Outcome struct {
 	Code string // one of those below, or the network's own reason for a rejection
 }
 
-// Why a payment was Rejected, where it matters to the bank.
-const TooLate = "too_late" // it arrived after its send-by time
+// TooLate is why a payment that arrived after its send-by time was Rejected.
+const TooLate = "too_late"
 
 // Why an outcome is Unknown.
 const (
