@@ -80,7 +80,9 @@ func TestABadTransferNamesItsFieldAndMovesNothing(t *testing.T) {
 	assert.Equal(t, "415 unsupported_encoding",
 		drive.Outcome(postRaw(t, sender, "key", good, edit(func(r *http.Request) { r.Header.Set("Content-Encoding", "gzip") }))))
 	assert.Contains(t, drive.Outcome(postRaw(t, sender, "key", strings.Replace(good, `"hello"`, strings.Repeat("[", 60_000), 1))), "400 invalid_request memo")
-	assert.Equal(t, "413 body_too_large", drive.Outcome(postRaw(t, sender, "key", good+strings.Repeat(" ", 64<<10))))
+	for _, spaces := range []int{64 << 10, 4 << 20} { // the second is refused while it is still being sent
+		assert.Equal(t, "413 body_too_large", drive.Outcome(postRaw(t, sender, "key", good+strings.Repeat(" ", spaces))))
+	}
 
 	assert.Empty(t, drive.Must(sender.Write().ListTransfersWithResponse(t.Context(), nil))(t).JSON200.Items)
 	assert.EqualValues(t, 10_000, sender.Account().LedgerBalance)

@@ -62,7 +62,10 @@ func New(config Config) *fiber.App {
 		ReadTimeout:                  requestBudget,
 		WriteTimeout:                 requestBudget,
 		IdleTimeout:                  2 * time.Minute,
-		ErrorHandler:                 func(c *fiber.Ctx, err error) error { return sendError(c, config.Log, err) },
+		ErrorHandler: func(c *fiber.Ctx, err error) error {
+			lingerOnClose(c.Context().Conn()) // only a request that could not be read ends up here
+			return sendError(c, config.Log, err)
+		},
 	})
 	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}))
 
@@ -131,7 +134,7 @@ func BearerToken(c *fiber.Ctx) string {
 // Serve answers requests until ctx ends, and then finishes those in progress.
 func Serve(ctx context.Context, app *fiber.App, listener net.Listener) error {
 	stopped := make(chan error, 1)
-	go func() { stopped <- app.Listener(listener) }()
+	go func() { stopped <- app.Listener(lingeringListener{listener}) }()
 	select {
 	case err := <-stopped:
 		return err

@@ -1,0 +1,43 @@
+package httpapi
+
+import (
+	"io"
+	"net"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	lingerTime  = time.Second
+	lingerBytes = 16 << 20
+)
+
+// lingeringListener's connections can outlive a request that was refused unread.
+// Closing one at once would reset it, and its sender would never see the 413.
+type lingeringListener struct{ net.Listener }
+
+func (l lingeringListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		return &lingeringConn{TCPConn: tcp}, nil
+	}
+	return conn, err
+}
+
+type lingeringConn struct {
+	*net.TCPConn
+	unread atomic.Bool
+}
+
+func lingerOnClose(conn net.Conn) {
+	if lingering, ok := conn.(*lingeringConn); ok {
+		lingering.unread.Store(true)
+	}
+}
+
+func (c *lingeringConn) Close() error {
+	if c.unread.Load() && c.CloseWrite() == nil && c.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
+		_, _ = io.CopyN(io.Discard, c.TCPConn, lingerBytes)
+	}
+	return c.TCPConn.Close()
+}
