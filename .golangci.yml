@@ -51,7 +51,7 @@ linters:
       excludes: [G204, G304, G702, G703, G704]
     misspell:
       locale: UK
-      ignore-rules: [initialize, serializable, analyze, authorization, unauthorized, color, center, canceled, fiber, sanitize, materialized]
+      ignore-rules: [initialize, serializable, analyze, authorization, unauthorized, color, center, canceled, fiber, sanitize]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -112,7 +112,7 @@ func TestALateAnswerRacingAnInquiryPostsOnce(t *testing.T) {
 	wire.await(&wire.held, count)
 	// Each falls due twice, as if its sender and then a worker had stalled.
 	for round := range 2 {
-		drive.Must(ledger.Exec(t.Context(), `UPDATE transfers SET next_action_at = now() WHERE status = 'RESERVED'`))(t)
+		drive.Must(ledger.Exec(t.Context(), `UPDATE transfers SET next_action_at = now() WHERE status = 'RESERVED'; UPDATE agenda SET due_at = now()`))(t)
 		wire.await(&wire.held, (2+round)*count)
 	}
 

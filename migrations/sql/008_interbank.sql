@@ -12,9 +12,18 @@ ALTER TABLE transfers
     ADD CONSTRAINT held_money_has_a_next_action
         CHECK (status NOT IN ('RESERVED', 'UNKNOWN') OR next_action_at IS NOT NULL OR attention IS NOT NULL);
 
--- The order of recovery: oldest first, and within a minute the largest.
-CREATE INDEX transfers_to_recover ON transfers (date_bin('1 minute', created_at, timestamptz 'epoch'), amount DESC)
-    WHERE next_action_at IS NOT NULL;
+-- The transfers that have a next action, for workers to claim. An index on transfers
+-- would fill with dead entries between that table's rare vacuums; this stays small.
+CREATE TABLE agenda (
+    transfer_id uuid PRIMARY KEY,
+    due_at      timestamptz NOT NULL, -- next_action_at, or the end of a worker's lease
+    created_at  timestamptz NOT NULL,
+    amount      bigint NOT NULL,
+    bank_code   text NOT NULL
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+CREATE INDEX agenda_by_time ON agenda (due_at);
+GRANT SELECT, INSERT, UPDATE (due_at), DELETE ON agenda TO wonjang_writer;
+
 CREATE INDEX transfers_for_operators ON transfers (id) WHERE attention IS NOT NULL;
 
 -- What was asked for never changes; only what became of it does.

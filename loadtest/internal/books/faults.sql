@@ -31,6 +31,10 @@ FROM customers c LEFT JOIN (SELECT caller_id, usage_day, sum(amount) FROM transf
     ON t.caller_id = c.id AND t.usage_day = c.usage_day
 WHERE c.used_amount <> coalesce(t.sum, 0)
 UNION ALL
+SELECT format('transfer %s and the agenda disagree', coalesce(t.id, a.transfer_id))
+FROM (SELECT id FROM transfers WHERE next_action_at IS NOT NULL) t FULL JOIN agenda a ON a.transfer_id = t.id
+WHERE t.id IS NULL OR a.transfer_id IS NULL
+UNION ALL
 SELECT format('transfer %s has no audit record', id)
 FROM transfers t WHERE NOT EXISTS (SELECT FROM audit_events WHERE object_id = t.id)
 LIMIT 20

@@ -96,7 +96,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		}.Register)
 		if len(network.Routes) > 0 {
 			process.API("--network-listen", c.NetworkListen, openapi.Network, networkapi.API{
-				BankCode: c.BankCode, Network: network, Format: format, Pool: queries, Committer: committer,
+				BankCode: c.BankCode, Network: network, Format: format, Pool: queries, Committer: committer, Log: log,
 			}.Register)
 		}
 	}

@@ -207,6 +207,22 @@ func TestABreakerOpensForOneBankAlone(t *testing.T) {
 	assert.Equal(t, "unknown reset network", summary(s.pay("020")))
 }
 
+func TestRecipientChecksDoNotOpenTheBreaker(t *testing.T) {
+	t.Parallel()
+	s := setup(t, func(w http.ResponseWriter, r *http.Request, reference string) {
+		if reference == "" {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+		settle(w, r, reference)
+	})
+	for range 5 {
+		_, outcome := s.HolderOf(t.Context(), transfer.Destination{BankCode: "088", AccountNumber: "1"})
+		assert.Equal(t, rail.BadStatus, outcome.Code)
+	}
+
+	assert.Equal(t, "settled", summary(s.pay("088")))
+}
+
 func TestNothingIsSentDuringMaintenanceOrWithNoRoute(t *testing.T) {
 	t.Parallel()
 	var always routing.Window

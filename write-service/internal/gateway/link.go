@@ -74,6 +74,9 @@ func (l *link) call(ctx context.Context, r request, trace rail.Trace) (rail.Trac
 	}
 	defer l.calling.Release(1)
 
+	if r.transfer.IsZero() {
+		return l.exchange(ctx, r, trace) // what a customer types in a recipient check must not open the breaker
+	}
 	report, err := l.breaker.Allow()
 	if err != nil {
 		return notSent(trace, rail.CircuitOpen), nil

@@ -35,6 +35,8 @@ var (
 	addTransfers string
 	//go:embed sql/update_transfers.sql
 	updateTransfers string
+	//go:embed sql/keep_agenda.sql
+	keepAgenda string
 	//go:embed sql/update_approvals.sql
 	updateApprovals string
 )
@@ -85,6 +87,15 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 	write(pipeline, updateTransfers, b.Transfers.Updated(), func(t transfer.Transfer) []any {
 		reference, network := t.NetworkColumns()
 		return []any{t.ID, string(t.Status()), t.Steps, t.Transaction, t.SourceVersion, t.UpdatedAt, t.NextActionAt, reference, network, string(t.Attention)}
+	})
+	var rescheduled []transfer.Transfer
+	for before, t := range b.Transfers.Changes() {
+		if before.NextActionAt != t.NextActionAt { // a new time is a new pointer
+			rescheduled = append(rescheduled, t)
+		}
+	}
+	write(pipeline, keepAgenda, rescheduled, func(t transfer.Transfer) []any {
+		return []any{t.ID, t.NextActionAt, t.CreatedAt, int64(t.Amount), t.Destination.BankCode}
 	})
 }
 

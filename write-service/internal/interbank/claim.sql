@@ -1,9 +1,13 @@
--- Takes up to $2 transfers that are due, except at the banks in $1, by putting their
--- next action off by $3. If the taker dies they fall due again. A claim only saves
--- work: two inquiries about one transfer do no harm.
-UPDATE transfers SET next_action_at = now() + $3::interval
-WHERE id = ANY (ARRAY(
-    SELECT id FROM transfers
-    WHERE next_action_at <= now() AND destination_bank_code <> ALL ($1)
-    ORDER BY date_bin('1 minute', created_at, timestamptz 'epoch'), amount DESC
-    LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))
+-- Takes up to $2 transfers that are due, except at the banks in $1, by putting them
+-- off by $3: the oldest first, and within a minute the largest. If the taker dies they
+-- fall due again. A claim only saves work, since what follows is judged under locks.
+WITH claimed AS (
+    UPDATE agenda SET due_at = now() + $3::interval
+    WHERE transfer_id = ANY (ARRAY(
+        SELECT transfer_id FROM agenda
+        WHERE due_at <= now() AND bank_code <> ALL ($1)
+        ORDER BY date_trunc('minute', created_at), amount DESC
+        LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))
+    RETURNING transfer_id
+)
+SELECT now(), ARRAY(SELECT transfer_id FROM claimed)

@@ -52,7 +52,7 @@ func (c *Conclude) Decide(b *book.Book) error {
 	if c.Transfer, err = payment.EndHold(b, before, after); err != nil {
 		return err
 	}
-	c.Flagged, c.Order = after.Attention != "" && after.Attention != before.Attention, nil
+	c.Order = nil
 	if after.Reference() != before.Reference() {
 		c.Order = payment.OrderOf(b, after)
 	}
@@ -61,8 +61,15 @@ func (c *Conclude) Decide(b *book.Book) error {
 	if !c.Report.isInquiry() || c.Report.Outcome.Kind != rail.NotSent {
 		b.Record(c.Origin.Does("rail."+c.Trace.Call, audit.On(after.ID)).Allowed(c.Trace))
 	}
-	if c.Flagged {
-		b.Record(c.Origin.Does("rail.alert", audit.On(after.ID)).Allowed(map[string]transfer.Attention{"attention": after.Attention}))
-	}
+	c.Flagged = alert(b, c.Origin, before, after)
 	return nil
+}
+
+// alert records that a transfer has just come to need an operator, if it has.
+func alert(b *book.Book, origin audit.Origin, before, after transfer.Transfer) bool {
+	if after.Attention == "" || after.Attention == before.Attention {
+		return false
+	}
+	b.Record(origin.Does("rail.alert", audit.On(after.ID)).Allowed(map[string]transfer.Attention{"attention": after.Attention}))
+	return true
 }

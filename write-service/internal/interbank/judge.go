@@ -38,14 +38,14 @@ func judge(network *routing.Network, t transfer.Transfer, report Report, now tim
 		return h.end(transfer.Settled).Apply(now, "", transfer.Confirm)
 	case rail.Rejected:
 		if h.Outcome.Code == rail.TooLate {
-			return h.end(transfer.NeverProcessed).Apply(now, transfer.NotProcessed, transfer.Reject)
+			return h.bury(transfer.NeverProcessed, transfer.NotProcessed, false)
 		}
-		return h.end(transfer.Rejected).Apply(now, transfer.RailRejected, transfer.Reject)
+		return h.bury(transfer.Rejected, transfer.RailRejected, false)
 	case rail.NotSent:
 		if h.isInquiry() {
 			return h.askAgain(), nil // it says nothing of the payment
 		}
-		return h.rerouteOrFail(transfer.NeverSent, transfer.RailUnavailable)
+		return h.bury(transfer.NeverSent, transfer.RailUnavailable, true)
 	case rail.Unknown:
 		return h.stillUnknown()
 	}
@@ -84,9 +84,15 @@ func (h hearing) end(fate transfer.Fate) transfer.Transfer {
 	return h.WithAttempt(h.Attempt, h.attempt).Awaiting(nil, "")
 }
 
-func (h hearing) rerouteOrFail(fate transfer.Fate, reason transfer.Reason) (transfer.Transfer, error) {
+// bury ends an attempt that moved no money, and with it the transfer unless it is rerouted.
+func (h hearing) bury(fate transfer.Fate, reason transfer.Reason, mayReroute bool) (transfer.Transfer, error) {
+	if h.Attention.Disputed() {
+		// The network has also given a sign that it paid, so the hold stays and nothing more is sent.
+		err := h.loseWord(transfer.Reason(h.Attention))
+		return h.Awaiting(nil, h.Attention), err
+	}
 	ended := h.end(fate)
-	if rerouted, has := h.network.NextAttempt(ended, h.now); has {
+	if rerouted, has := h.network.NextAttempt(ended, h.now); has && mayReroute {
 		return rerouted, nil
 	}
 	return ended.Apply(h.now, reason, transfer.Reject)
@@ -111,10 +117,8 @@ func (h hearing) stillUnknown() (transfer.Transfer, error) {
 	switch policy := h.network.Routes[h.attempt.Route].NotFound; {
 	case h.attempt.Seen:
 		return h.Awaiting(nil, transfer.Vanished), nil
-	case policy == routing.Fail:
-		return h.end(transfer.NeverProcessed).Apply(h.now, transfer.NotProcessed, transfer.Reject)
-	case policy == routing.TakeAlternate:
-		return h.rerouteOrFail(transfer.NeverProcessed, transfer.NotProcessed)
+	case policy == routing.Fail || policy == routing.TakeAlternate:
+		return h.bury(transfer.NeverProcessed, transfer.NotProcessed, policy == routing.TakeAlternate)
 	}
 	return h.Awaiting(nil, transfer.AwaitingStatement), nil
 }
@@ -129,13 +133,13 @@ func (h hearing) askAgain() transfer.Transfer {
 	next := h.now.Add(budget.Pause(h.now.Sub(h.attempt.SendBy)))
 	switch {
 	case h.Outcome.Code == rail.NoRoute:
-		return h.Awaiting(nil, transfer.RouteMissing)
+		return h.Awaiting(&next, transfer.RouteMissing) // another worker's file may have it
 	case !h.AskedAt.After(final):
 		// The first inquiry that can be final is neither late nor left out of the budget.
 		if next.After(final) || h.Network.Inquiries >= budget.Tries {
 			next = final.Add(time.Millisecond)
 		}
-	case h.Network.Inquiries >= budget.Tries:
+	case h.Network.Inquiries >= budget.Tries && h.Outcome.Kind != rail.NotSent:
 		return h.Awaiting(nil, transfer.TriesSpent)
 	}
 	if h.now.Sub(h.attempt.SendBy) > budget.AlertAfter {

@@ -66,7 +66,9 @@ func TestWhatIsHeardDecidesTheEnding(t *testing.T) {
 		{routing.Fail, none, "ask 1 not_found 4, ask 1 not_found 5, ask 1 not_found 6, ask 1 not_found 14", "FAILED not_processed"},
 		{routing.Fail, none, "ask 1 circuit_open 700", "UNKNOWN due overdue"},
 		{routing.Fail, none, "ask 1 circuit_open 700, ask 1 settled 800", "POSTED"},
-		{routing.Fail, none, "ask 1 no_route 6", "UNKNOWN route_missing"},
+		{routing.Fail, none, "ask 1 no_route 6", "UNKNOWN due route_missing"},
+		{routing.Fail, none, "ask 1 no_route 6, ask 1 settled 8", "POSTED"},
+		{routing.Fail, none, "ask 1 not_found 4, ask 1 not_found 5, ask 1 not_found 6, ask 1 circuit_open 14", "UNKNOWN due"},
 
 		// Answers that come after the result.
 		{routing.Fail, none, "ask 1 settled 6, pay 1 settled, ask 1 not_found 99", "POSTED"},
@@ -74,8 +76,11 @@ func TestWhatIsHeardDecidesTheEnding(t *testing.T) {
 		{routing.Fail, none, "ask 1 not_found 14, pay 1 too_late", "FAILED not_processed"},
 		{routing.Fail, none, "ask 1 not_found 14, pay 1 settled", "FAILED not_processed contradicted"},
 		{routing.TakeAlternate, spare, "ask 1 not_found 14, pay 1 settled, pay 2 settled", "POSTED rerouted contradicted"},
+		{routing.TakeAlternate, spare, "ask 1 not_found 14, pay 1 settled, pay 2 circuit_open", "UNKNOWN rerouted contradicted"},
 
 		// Returns.
+		{routing.TakeAlternate, spare, "pay 1 timeout, misreturn 1, ask 1 not_found 14", "UNKNOWN return_refused"},
+		{routing.Fail, spare, "pay 1 circuit_open, pay 2 settled, misreturn 2, return 2", "REVERSED rerouted"},
 		{routing.Fail, none, "pay 1 settled, return 1, return 1", "REVERSED"},
 		{routing.Fail, none, "return 1, pay 1 settled", "REVERSED"},
 		{routing.Fail, none, "pay 1 timeout, return 1, ask 1 settled 4", "REVERSED"},
@@ -96,12 +101,16 @@ func TestInAnyOrderOfAnswersTheMoneyAgreesWithTheStatus(t *testing.T) {
 	names := slices.Sorted(maps.Keys(outcomes))
 	rapid.Check(t, func(t *rapid.T) {
 		s := begin(t, rapid.SampledFrom([]routing.NotFoundPolicy{routing.Fail, routing.TakeAlternate, routing.Wait}).Draw(t, "policy"), "alternate")
+		signOfPayment := false
 		for range rapid.IntRange(1, 12).Draw(t, "events") {
-			s.hear(fmt.Sprintf("%s %d %s %d",
-				rapid.SampledFrom([]string{"ask", "ask", "ask", "pay", "pay", "return"}).Draw(t, "verb"),
-				rapid.IntRange(1, len(s.transfer().Network.Attempts)).Draw(t, "attempt"),
-				rapid.SampledFrom(names).Draw(t, "outcome"), rapid.IntRange(1, 60).Draw(t, "second")))
+			verb := rapid.SampledFrom([]string{"ask", "ask", "ask", "pay", "pay", "return", "misreturn"}).Draw(t, "verb")
+			attempt, outcome := rapid.IntRange(1, len(s.transfer().Network.Attempts)).Draw(t, "attempt"), rapid.SampledFrom(names).Draw(t, "outcome")
+			if before := s.transfer(); before.Status().Open() && before.Network.Attempts[attempt-1].Fate != transfer.Returned {
+				signOfPayment = signOfPayment || verb == "misreturn" || verb != "return" && outcome == "settled"
+			}
+			s.hear(fmt.Sprintf("%s %d %s %d", verb, attempt, outcome, rapid.IntRange(1, 60).Draw(t, "second")))
 
+			require.False(t, signOfPayment && s.transfer().Status() == transfer.Failed, "the hold was released after a sign of payment")
 			s.ending()
 			now := s.transfer()
 			require.Equal(t, now.Status().Open(), now.Network.Attempts[len(now.Network.Attempts)-1].Fate == transfer.Undecided)

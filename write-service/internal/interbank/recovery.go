@@ -3,20 +3,21 @@ package interbank
 import (
 	"context"
 	_ "embed"
-	"fmt"
 	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
 const (
+	claimSize   = 16
 	lookEvery   = 100 * time.Millisecond
 	countEvery  = time.Second
 	queryBudget = 5 * time.Second
@@ -75,8 +76,8 @@ func (r *Recovery) Run(ctx context.Context) error {
 }
 
 // share is how many inquiries may be in progress at a bank before no more are
-// claimed for it. A claim can add as many again, which leaves half of its pool
-// for payments, and lets a bank that hangs delay no other's recovery.
+// claimed for it. That leaves most of its pool for payments, and lets a bank
+// that hangs delay no other's recovery.
 func (r *Recovery) share(bankCode string) int {
 	return max(1, r.Courier.Network.Institutions[bankCode].Pool/4)
 }
@@ -102,25 +103,19 @@ func (r *Recovery) busyBanks() []string {
 
 // claim is a write, so what it returns has reached a synchronous standby.
 func (r *Recovery) claim(ctx context.Context) (due []transfer.Transfer, claimedAt time.Time, err error) {
-	network := r.Courier.Network
-	size, lease := max(1, network.Pool/4), time.Second
-	for bankCode := range network.Institutions {
-		size = min(size, r.share(bankCode))
-	}
-	for _, route := range network.Routes {
+	lease := time.Second
+	for _, route := range r.Courier.Network.Routes {
 		lease = max(lease, 2*route.CallTimeout) // the queue, the call and the commit
 	}
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
 	defer cancel()
-	rows, _ := r.Pool.Query(ctx, claimSQL+`RETURNING `+transfer.Columns, r.busyBanks(), size, lease)
-	if due, err = pgx.CollectRows(rows, transfer.Scan); err != nil {
-		return nil, time.Time{}, fmt.Errorf("claim: %w", err)
+	var claimed []id.Transfer
+	if err := r.Pool.QueryRow(ctx, claimSQL, r.busyBanks(), claimSize, lease).Scan(&claimedAt, &claimed); err != nil || len(claimed) == 0 {
+		return nil, claimedAt, err
 	}
-	if len(due) > 0 {
-		claimedAt = due[0].NextActionAt.Add(-lease)
-	}
-	return due, claimedAt, nil
+	due, err = postgres.All(ctx, r.Pool, transfer.Scan, transfer.Select+`WHERE id = ANY($1) AND next_action_at <= $2`, claimed, claimedAt)
+	return due, claimedAt, err
 }
 
 func (r *Recovery) countAttention(ctx context.Context) {

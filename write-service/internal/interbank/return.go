@@ -19,6 +19,7 @@ type TakeBack struct {
 	Return  rail.Return
 
 	Refusal rail.Refusal
+	Flagged bool // the transfer has just come to need an operator
 }
 
 // Need implements book.Command.
@@ -31,10 +32,12 @@ func (c *TakeBack) Decide(b *book.Book) (err error) {
 	act := c.Origin.Does("rail.return", audit.On(t.ID))
 	details := map[string]string{"route": c.Route, "reference": c.Return.Reference, "code": c.Return.Reason}
 
-	if c.Refusal = c.refusal(b, t, number); c.Refusal != "" {
+	if c.Refusal, c.Flagged = c.refusal(b, t, number), false; c.Refusal != "" {
 		if c.Refusal != rail.NoOriginal && t.Network.Attempts[number-1].Fate != transfer.Returned {
 			// The money is with neither the recipient nor the sender.
-			b.Transfers.Put(t.Awaiting(t.NextActionAt, transfer.ReturnRefused))
+			flagged := t.Awaiting(t.NextActionAt, transfer.ReturnRefused)
+			b.Transfers.Put(flagged)
+			c.Flagged = alert(b, c.Origin, t, flagged)
 		}
 		b.Record(act.Declined(string(c.Refusal), details))
 		return nil
@@ -50,8 +53,8 @@ func (c *TakeBack) Decide(b *book.Book) (err error) {
 			return err
 		}
 	}
-	if len(t.Network.Attempts) == 1 {
-		t.Attention = "" // whatever was in doubt about its one payment, the money is back
+	if !t.Status().Open() && (len(t.Network.Attempts) == 1 || t.Attention == transfer.ReturnRefused) {
+		t.Attention = "" // the money that was in doubt is back
 	}
 	attempt.Fate, attempt.Code = transfer.Returned, c.Return.Reason
 	b.Transfers.Put(t.WithAttempt(number, attempt))

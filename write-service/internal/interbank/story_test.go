@@ -78,13 +78,18 @@ var outcomes = map[string]rail.Outcome{
 }
 
 // hear takes one event: "pay 1 timeout", "ask 1 not_found 14" for an inquiry that
-// started at second 14, or "return 1". A commit comes 5 s after its inquiry's start.
+// started at second 14, "return 1", or "misreturn 1" for one of another amount.
+// A commit comes 5 s after its inquiry's start.
 func (s story) hear(event string) {
 	var verb, outcome string
 	var attempt, second int
 	_, _ = fmt.Sscan(event, &verb, &attempt, &outcome, &second)
 	if verb == "return" {
 		require.Empty(s.t, s.takeBack(attempt, func(*interbank.TakeBack) {}))
+		return
+	}
+	if verb == "misreturn" {
+		require.Equal(s.t, rail.WrongAmount, s.takeBack(attempt, func(c *interbank.TakeBack) { c.Return.Amount-- }))
 		return
 	}
 	require.Contains(s.t, outcomes, outcome)

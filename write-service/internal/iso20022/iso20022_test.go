@@ -88,6 +88,13 @@ func TestAPaymentReadsBackAsItWasWritten(t *testing.T) {
 	}
 }
 
+func TestALongMemoIsCutAndItsMoneyStillArrives(t *testing.T) {
+	read, err := format.ReadCredit(format.WritePayment(payment(strings.Repeat("가", 5000))))
+
+	require.NoError(t, err)
+	assert.Equal(t, strings.Repeat("가", 140), read.Memo)
+}
+
 func TestOnlyADefiniteStatusDecidesAPayment(t *testing.T) {
 	settled := status(`<TxSts>ACSC</TxSts>`)
 	for message, want := range map[string]rail.Outcome{
@@ -97,7 +104,7 @@ func TestOnlyADefiniteStatusDecidesAPayment(t *testing.T) {
 		status(`<TxSts>PDNG</TxSts>`): {Kind: rail.Unknown, Code: rail.Pending},
 		status(`<TxSts>NEWS</TxSts>`): {Kind: rail.Unknown, Code: rail.Pending},
 		rejected("AC01"):              {Kind: rail.Rejected, Code: "AC01"},
-		rejected():                    {Kind: rail.Rejected},
+		rejected("DU03"):              {Kind: rail.Unknown, Code: rail.Duplicate},
 		rejected("TM01"):              {Kind: rail.Rejected, Code: rail.TooLate},
 		rejected("AG09"):              {Kind: rail.Unknown, Code: rail.NotFound},
 		rejected("NOOR"):              {Kind: rail.Unknown, Code: rail.NotFound},
@@ -116,18 +123,20 @@ func TestOnlyADefiniteStatusDecidesAPayment(t *testing.T) {
 		status(`<TxSts>ACSC</TxSts></TxInfAndSts><TxInfAndSts>`):          "TxInfAndSts appears more than once",
 		strings.Replace(settled, "_1<", "_2<", 1):                         "not the reference",
 		strings.Replace(settled, "pacs.002.001.10", "pacs.002.001.03", 1): "not the Document of a pacs.002.001.10",
-		rejected("110123456789"):                                          "four capitals",
-		settled + settled:                                                 "second root",
-		settled + "trailing":                                              "outside its root",
-		settled[:len(settled)-11]:                                         "EOF",
-		status("<TxSts>AC\xffC</TxSts>"):                                  "not well-formed",
-		status("<TxSts>&110123456789;</TxSts>"):                           "not well-formed",
-		`<!DOCTYPE d [<!ENTITY a "ACSC">]>` + settled:                     "DOCTYPE",
-		`<?xml version="1.0" encoding="EUC-KR"?>` + settled:               "EUC-KR",
-		status(strings.Repeat("<a>", 20_000)):                             "over 32 elements deep",
-		status(strings.Repeat(" ", 64<<10)):                               "over 64 KiB",
-		`{"status":"ok"}`:                                                 "outside its root",
-		"":                                                                "no XML element",
+		rejected(): "must have a StsRsnInf/Rsn/Cd",
+		strings.ReplaceAll(rejected("AG09"), "Cd>", "Prtry>"): "must have a StsRsnInf/Rsn/Cd",
+		rejected("110123456789"):                              "four capitals",
+		settled + settled:                                     "second root",
+		settled + "trailing":                                  "outside its root",
+		settled[:len(settled)-11]:                             "EOF",
+		status("<TxSts>AC\xffC</TxSts>"):                      "not well-formed",
+		status("<TxSts>&110123456789;</TxSts>"):               "not well-formed",
+		`<!DOCTYPE d [<!ENTITY a "ACSC">]>` + settled:         "DOCTYPE",
+		`<?xml version="1.0" encoding="EUC-KR"?>` + settled:   "EUC-KR",
+		status(strings.Repeat("<a>", 20_000)):                 "over 32 elements deep",
+		status(strings.Repeat(" ", 64<<10)):                   "over 64 KiB",
+		`{"status":"ok"}`:                                     "outside its root",
+		"":                                                    "no XML element",
 	} {
 		_, err := format.ReadStatus([]byte(message), reference)
 		require.ErrorContains(t, err, complaint, "%.400s", message)
@@ -173,11 +182,9 @@ func FuzzReaders(f *testing.F) {
 		if credit, err := format.ReadCredit(message); err == nil {
 			assert.True(t, credit.Amount.Movable())
 			assert.NotContains(t, credit.Reference+credit.Memo+credit.From.Name+credit.From.AccountNumber, "\x00")
-			if written := format.WritePayment(credit); len(written) <= 64<<10 {
-				again, err := format.ReadCredit(written)
-				require.NoError(t, err)
-				assert.Equal(t, credit, again)
-			}
+			again, err := format.ReadCredit(format.WritePayment(credit))
+			require.NoError(t, err)
+			assert.Equal(t, credit, again)
 		}
 	})
 }

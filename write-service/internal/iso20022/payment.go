@@ -74,7 +74,8 @@ func (Format) ReadCredit(message []byte) (p rail.Payment, err error) {
 	for _, line := range r.all("RmtInf/Ustrd") {
 		lines = append(lines, line.Text)
 	}
-	p.Memo = strings.Join(lines, "\n")
+	memo := []rune(strings.Join(lines, "\n"))
+	p.Memo = string(memo[:min(len(memo), maxText)])
 	return p, r.err
 }
 

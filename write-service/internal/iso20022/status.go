@@ -2,6 +2,7 @@ package iso20022
 
 import (
 	"crypto/rand"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,14 +48,15 @@ func (Format) ReadStatus(message []byte, reference string) (rail.Outcome, error)
 		return rail.Outcome{Kind: rail.Settled}, nil
 	case status != "RJCT":
 		return rail.Outcome{Kind: rail.Unknown, Code: rail.Pending}, nil
-	case because("AM05", "DUPL"):
+	case because("AM05", "DUPL", "DU01", "DU02", "DU03", "DU04", "DU05", "RF01"):
 		return rail.Outcome{Kind: rail.Unknown, Code: rail.Duplicate}, nil
 	case because("AG09", "NOOR"):
 		return rail.Outcome{Kind: rail.Unknown, Code: rail.NotFound}, nil
 	case because("TM01"):
 		return rail.Outcome{Kind: rail.Rejected, Code: rail.TooLate}, nil
 	case len(reasons) == 0:
-		return rail.Outcome{Kind: rail.Rejected}, nil
+		// It could as well mean "not found" or "duplicate", and neither frees the money.
+		return rail.Outcome{}, errors.New("a rejection must have a StsRsnInf/Rsn/Cd")
 	}
 	return rail.Outcome{Kind: rail.Rejected, Code: reasons[0]}, nil
 }

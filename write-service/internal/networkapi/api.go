@@ -3,6 +3,8 @@
 package networkapi
 
 import (
+	"log/slog"
+
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -27,6 +29,7 @@ type API struct {
 	Format    rail.Format
 	Pool      *pgxpool.Pool
 	Committer *groupcommit.Committer
+	Log       *slog.Logger
 }
 
 // Register adds the routes to an app.
@@ -84,6 +87,9 @@ func (a API) takeReturn(c *fiber.Ctx, origin audit.Origin, message []byte) (stri
 	takeBack := &interbank.TakeBack{Network: a.Network, Origin: origin, Route: c.Params("route"), About: about, Return: back}
 	if err := a.Committer.Do(c.UserContext(), takeBack); err != nil {
 		return "", "", err
+	}
+	if takeBack.Flagged {
+		a.Log.ErrorContext(c.UserContext(), "a transfer needs an operator", "transfer_id", about.ID, "attention", transfer.ReturnRefused)
 	}
 	return back.Reference, takeBack.Refusal, nil
 }

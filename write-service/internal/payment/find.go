@@ -37,9 +37,6 @@ func FilterByStatus(text string) (Filter, error) {
 	return Filter{}, fmt.Errorf("must be open, or one of %v", transfer.Statuses)
 }
 
-// isOpen is worded as the index of open transfers is, so that the planner uses it.
-const isOpen = `status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')`
-
 func (f Filter) onlyOpen() bool { return f.Open || f.Status != "" && f.Status.Open() }
 
 func (f Filter) passes(t transfer.Transfer) bool {
@@ -78,7 +75,7 @@ func List(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, filter Fi
 	case filter.Key != "":
 		query, args = `WHERE caller_id = $1 AND idempotency_key = $2`, []any{sender, filter.Key}
 	case filter.onlyOpen():
-		query = `WHERE ` + isOpen + older
+		query = `WHERE status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')` + older
 	}
 	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+query, args...)
 	page, next := filter.page(candidates, examine, limit)

@@ -38,8 +38,9 @@ func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, after *Position, l
 	case s.NeedsAttention:
 		query = `WHERE attention IS NOT NULL AND ` + older
 	case s.onlyOpen():
-		// Materialised, or the planner may walk all of history by id to find the few that are open.
-		query = `WHERE id IN (WITH open AS MATERIALIZED (SELECT id FROM transfers WHERE ` + isOpen + `) SELECT id FROM open WHERE ` + older + `) ORDER BY id DESC`
+		// Every open transfer is on the agenda, or needs attention.
+		query = `WHERE id = ANY (ARRAY((SELECT transfer_id FROM agenda WHERE transfer_id < $1 ORDER BY transfer_id DESC LIMIT $2)
+			UNION ALL (SELECT id FROM transfers WHERE attention IS NOT NULL AND ` + older + `))) ORDER BY id DESC LIMIT $2`
 	}
 	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+query, args...)
 	page, next := s.page(candidates, examine, limit)

@@ -98,15 +98,18 @@ func (i Institution) Paths() []string {
 
 // NextAttempt returns t with an attempt on a route that it has not tried, if it has one left.
 func (n *Network) NextAttempt(t transfer.Transfer, now time.Time) (transfer.Transfer, bool) {
-	paths, number := n.Institutions[t.Destination.BankCode].Paths(), len(t.Network.Attempts)+1
-	if number > len(paths) {
+	number := len(t.Network.Attempts) + 1
+	untried := slices.DeleteFunc(n.Institutions[t.Destination.BankCode].Paths(), func(route string) bool {
+		return number > 1 && route == t.Network.Attempts[0].Route
+	})
+	if number > 2 || len(untried) == 0 {
 		return t, false
 	}
-	timeout := n.Routes[paths[number-1]].Timeout(number)
+	timeout := n.Routes[untried[0]].Timeout(number)
 	sendBy := now.Add(timeout).Truncate(time.Millisecond)
 	// If the sender has recorded nothing by then, it is taken for dead.
 	t = t.Awaiting(new(sendBy.Add(timeout)), "")
-	return t.WithAttempt(number, transfer.Attempt{Route: paths[number-1], SendBy: sendBy}), true
+	return t.WithAttempt(number, transfer.Attempt{Route: untried[0], SendBy: sendBy}), true
 }
 
 // InMaintenance reports whether an institution, or a route to it, is shut at a time.

@@ -53,16 +53,18 @@ const (
 	RouteMissing      Attention = "route_missing"      // its route is no longer in the network file
 	Vanished          Attention = "vanished"           // the network had it, and now cannot find it
 
-	// These two mean that money is in the wrong place.
 	Contradicted  Attention = "contradicted"   // an attempt was decided one way, and a late answer says the other
 	ReturnRefused Attention = "return_refused" // it was sent back, and the bank could not take it
 )
+
+// Disputed reports whether money is in the wrong place.
+func (a Attention) Disputed() bool { return a == Contradicted || a == ReturnRefused }
 
 // Awaiting returns t waiting for a time, for an operator, for both or for neither.
 // Nothing that a transfer goes on to do hides that money is in the wrong place.
 func (t Transfer) Awaiting(at *time.Time, attention Attention) Transfer {
 	t.NextActionAt = at
-	if t.Attention != Contradicted && t.Attention != ReturnRefused {
+	if !t.Attention.Disputed() {
 		t.Attention = attention
 	}
 	return t

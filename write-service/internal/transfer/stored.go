@@ -2,14 +2,11 @@ package transfer
 
 import "github.com/jackc/pgx/v5"
 
-// Columns are those that Scan reads.
-const Columns = `id, caller_id, idempotency_key, request_hash,
+// Select starts a query whose rows Scan reads.
+const Select = `SELECT id, caller_id, idempotency_key, request_hash,
 	source_account_id, destination_bank_code, destination_account_number, amount, currency, memo,
 	rail, destination_account_id, transaction_id, source_version, usage_day,
-	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, updated_at`
-
-// Select starts a query whose rows Scan reads.
-const Select = `SELECT ` + Columns + ` FROM transfers `
+	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, updated_at FROM transfers `
 
 // Scan reads a row of Select.
 func Scan(row pgx.CollectableRow) (t Transfer, err error) {
