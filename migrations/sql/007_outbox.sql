@@ -14,8 +14,15 @@ CREATE TABLE outbox_events (
     -- Giving pages back takes a lock that would stall every transfer.
     vacuum_truncate = false, toast.vacuum_truncate = false
 );
--- A row lives for milliseconds, so compressing it is wasted work.
-ALTER TABLE outbox_events ALTER aggregate_ids SET STORAGE EXTERNAL, ALTER payloads SET STORAGE EXTERNAL;
+-- LZ4 costs less than writing the bytes that it saves. PostgreSQL's own method does not.
+-- +goose StatementBegin
+DO $$
+BEGIN
+    ALTER TABLE outbox_events ALTER aggregate_ids SET COMPRESSION lz4, ALTER payloads SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN
+    ALTER TABLE outbox_events ALTER aggregate_ids SET STORAGE EXTERNAL, ALTER payloads SET STORAGE EXTERNAL;
+END $$;
+-- +goose StatementEnd
 
 CREATE TABLE ledger_state (
     only_row   boolean PRIMARY KEY DEFAULT true CHECK (only_row),

@@ -32,6 +32,8 @@ type Call[In, Out any] struct {
 	done    chan struct{}
 	out     Out
 	err     error
+
+	passedOver int
 }
 
 // Finish hands the caller its result. It must be called once for each call.

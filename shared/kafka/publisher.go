@@ -44,6 +44,7 @@ func NewPublisher(cluster Cluster) *Publisher {
 		BatchTimeout: time.Millisecond,
 		BatchSize:    1000,
 		BatchBytes:   MaxPayload + 64<<10,
+		Compression:  kafkago.Snappy, // events are much alike, and shrink for less than it costs to store them
 		MaxAttempts:  3,
 		WriteTimeout: requestTimeout,
 	}}

@@ -23,7 +23,7 @@ import (
 type bench struct {
 	Measure     []string      `default:"transfers,isolation,recovery" enum:"transfers,isolation,recovery" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
-	Connections int           `default:"256" help:"Requests in flight."`
+	Connections int           `default:"512" help:"Requests in flight."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
 	Duration    time.Duration `default:"15s" help:"The length of one measurement, 1s to 10m."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`

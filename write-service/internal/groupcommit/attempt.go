@@ -33,7 +33,7 @@ const (
 type bug struct{ error }
 
 // attempt runs a batch in one transaction, and returns each command's answer.
-func (c *Committer) attempt(calls []*call) (answers []error, err error) {
+func (c *Committer) attempt(calls []*call, decided makeWay) (answers []error, err error) {
 	err = c.inTransaction(func(ctx context.Context, conn *pgxpool.Conn) (err error) {
 		defer catchPanic(&err)
 		b, err := lock(ctx, conn, needsOf(calls...))
@@ -43,6 +43,7 @@ func (c *Committer) attempt(calls []*call) (answers []error, err error) {
 		if answers, err = decide(b, calls); err != nil {
 			return bug{err}
 		}
+		decided(func(command book.Command) bool { return clashes(b, command) })
 		statements, err := writes(b, c.trail)
 		if err != nil {
 			return bug{err}
@@ -83,6 +84,15 @@ func needsOf(calls ...*call) book.Needs {
 		call.In.Need(&needs)
 	}
 	return needs
+}
+
+// clashes reports whether a command would wait for a book's locks. It only saves
+// time: the locks themselves keep two batches apart.
+func clashes(b *book.Book, command book.Command) bool {
+	defer catchPanic(new(error)) // it will panic again in its own batch, and be failed there
+	var needs book.Needs
+	command.Need(&needs)
+	return b.CountOf(needs) > 0
 }
 
 // catchPanic keeps one command's panic from ending the process, and with it every

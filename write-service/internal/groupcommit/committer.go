@@ -24,13 +24,15 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 )
 
-// Connections is how many the committer uses at most: one for each lane.
-const Connections = 2
+// Connections is how many the committer uses at most: two for first tries, and one for retries.
+const Connections = 3
 
 const (
 	maxBatch   = 256
 	maxWaiting = 4096
 	maxTries   = 20
+	// minOverlap is the least batch that is worth starting while another is being written.
+	minOverlap = 48
 )
 
 // ErrOutcomeUnknown means that a commit was sent and its result was lost.
@@ -47,6 +49,8 @@ var batchSize = promauto.NewHistogram(prometheus.HistogramOpts{
 type (
 	lane = batch.Queue[book.Command, struct{}]
 	call = batch.Call[book.Command, struct{}]
+	// makeWay lets the next batch start, without the commands that would clash with this one.
+	makeWay = func(clashes func(book.Command) bool)
 )
 
 // Committer runs commands.
@@ -64,7 +68,8 @@ type Committer struct {
 func Start(pool *pgxpool.Pool, trail audit.Trail, log *slog.Logger) *Committer {
 	c := &Committer{pool: pool, trail: trail, log: log}
 	limits := batch.Limits{Waiting: maxWaiting, Size: maxBatch, Workers: 1}
-	c.firstTries, c.retries = batch.NewQueue(limits, c.settle), batch.NewQueue(limits, c.settle)
+	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.settle)
+	c.retries = batch.NewQueue(limits, func(calls []*call) { c.settle(calls, func(func(book.Command) bool) {}) })
 	return c
 }
 
@@ -105,15 +110,15 @@ func (c *Committer) retry(ctx context.Context, command book.Command) error {
 }
 
 // settle gives every call of a batch its result.
-func (c *Committer) settle(calls []*call) {
-	if !c.commit(calls) {
+func (c *Committer) settle(calls []*call, decided makeWay) {
+	if !c.commit(calls, decided) {
 		return
 	}
 	// A lock was not granted in time. Halving would wait out the timeout again at
 	// every level, so ask which rows are taken, and go on without them.
 	free, blocked := c.separate(calls)
 	fail(blocked, errRowTaken)
-	if len(free) > 0 && c.commit(free) {
+	if len(free) > 0 && c.commit(free, decided) {
 		fail(free, errRowTaken)
 	}
 }
@@ -121,8 +126,8 @@ func (c *Committer) settle(calls []*call) {
 var errRowTaken = fmt.Errorf("%w: another transaction holds a row", errTryAgain)
 
 // commit finishes the calls, unless it reports that they met a lock.
-func (c *Committer) commit(calls []*call) (metLock bool) {
-	answers, err := c.attempt(calls)
+func (c *Committer) commit(calls []*call, decided makeWay) (metLock bool) {
+	answers, err := c.attempt(calls, decided)
 	_, isBug := errors.AsType[bug](err)
 	switch {
 	case err == nil:
@@ -135,8 +140,8 @@ func (c *Committer) commit(calls []*call) (metLock bool) {
 	case (isBug || postgres.Faulty(err)) && len(calls) > 1:
 		// One bad command must not fail its neighbours: halve until it stands alone.
 		c.log.Warn("splitting a batch that was refused", "commands", len(calls), "error", err)
-		c.settle(calls[:len(calls)/2])
-		c.settle(calls[len(calls)/2:])
+		c.settle(calls[:len(calls)/2], decided)
+		c.settle(calls[len(calls)/2:], decided)
 	default:
 		fail(calls, err)
 	}
