@@ -74,8 +74,9 @@ func TestUnderLoadTwoBatchesRunAtMostAndEveryCallIsAnsweredOnce(t *testing.T) {
 			for i := range 200 {
 				n := (caller + i) % 12
 				answer, err := queue.Do(t.Context(), n)
-				assert.NoError(t, err)
-				assert.Equal(t, -n, answer)
+				if assert.NoError(t, err) {
+					assert.Equal(t, -n, answer)
+				}
 			}
 		})
 	}
