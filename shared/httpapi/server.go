@@ -142,7 +142,7 @@ func Serve(ctx context.Context, app *fiber.App, listener net.Listener) error {
 		// The budget outlasts every handler's context, so none is left running.
 		err := app.ShutdownWithTimeout(drainBudget)
 		_ = listener.Close() // in case shutdown came before the server had started
-		<-stopped //nolint:errcheck // it only says that the listener was closed
+		<-stopped            //nolint:errcheck // it only says that the listener was closed
 		return err
 	}
 }
