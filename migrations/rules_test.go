@@ -57,3 +57,25 @@ func TestNobodyApprovesTheirOwnRequest(t *testing.T) {
 	db.expectOfBoth(t, "maker_is_not_checker", `UPDATE approvals SET status = 'approved', decided_by = u('maker')`)
 	db.expectOfBoth(t, "decision_has_a_decider", `UPDATE approvals SET status = 'approved'`)
 }
+
+func TestATransferUnderReview(t *testing.T) {
+	t.Parallel()
+	db := setup(t)
+	waits := func(amount int, until string) string {
+		return failedTransfer("key", amount) + `UPDATE transfers SET status = 'RECEIVED', next_action_at = ` + until + `;`
+	}
+	const approve = `UPDATE transfers SET status = 'RESERVED', usage_day = now()`
+	db.expectOfBoth(t, "review_expires", waits(50, "NULL"))
+	db.expectOfBoth(t, accepted, waits(50, "now()")+approve)
+	db.expectOfBoth(t, "per-transfer limit", waits(51, "now()")+approve)
+}
+
+func TestADelegatesCap(t *testing.T) {
+	t.Parallel()
+	db := setup(t)
+	const grant = `INSERT INTO delegations (id, account_id, delegate_id, daily_cap, used_amount, created_at, usage_day, access)
+		VALUES (gen_random_uuid(), u('ann'), u('ben'), 10, 0, now(), now(), 'send');`
+	db.expectOfBoth(t, accepted, grant+`UPDATE delegations SET used_amount = 10`)
+	db.expectOfBoth(t, "daily cap", grant+`UPDATE delegations SET used_amount = 11`)
+	db.expectOfBoth(t, "one_delegation_in_force", grant+grant)
+}

@@ -24,8 +24,9 @@ func (d Device) Sign(text string) (string, error) {
 	return base64.StdEncoding.EncodeToString(signature), err
 }
 
-// SignIn answers a challenge, and returns the new session.
-func (d Device) SignIn(ctx context.Context, api *writeclient.ClientWithResponses) (writeclient.Session, error) {
+// SignIn answers a challenge, and returns the new session. Risk signals are what
+// the app has noticed about the device, such as "rooted".
+func (d Device) SignIn(ctx context.Context, api *writeclient.ClientWithResponses, riskSignals ...string) (writeclient.Session, error) {
 	asked, err := api.CreateChallengeWithResponse(ctx, writeclient.CreateChallengeJSONRequestBody{DeviceID: d.ID})
 	if err != nil {
 		return writeclient.Session{}, err
@@ -38,7 +39,7 @@ func (d Device) SignIn(ctx context.Context, api *writeclient.ClientWithResponses
 		return writeclient.Session{}, err
 	}
 	started, err := api.CreateSessionWithResponse(ctx, writeclient.CreateSessionJSONRequestBody{
-		DeviceID: d.ID, Challenge: asked.JSON200.Challenge, Signature: signature,
+		DeviceID: d.ID, Challenge: asked.JSON200.Challenge, Signature: signature, RiskSignals: riskSignals,
 	})
 	if err != nil {
 		return writeclient.Session{}, err

@@ -71,9 +71,11 @@ type Account struct {
 	AvailableBalance int64  `json:"available_balance"`
 }
 
-// Customer lists a customer's accounts, oldest first.
+// Customer lists the accounts that a customer may use.
 type Customer struct {
-	AccountIDs []string `json:"account_ids"`
+	AccountIDs []string `json:"account_ids"` // their own, oldest first
+	// Delegated maps the id of someone else's account to "view" or "send".
+	Delegated map[string]string `json:"delegated,omitempty"`
 }
 
 // Device says whose a device is, and which of its tokens no longer count.

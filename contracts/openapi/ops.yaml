@@ -36,7 +36,7 @@ paths:
   /ops/v1/customers/{id}/limits:
     put:
       operationId: setLimits
-      summary: Set one limit or both (operator)
+      summary: Set a tier, or limits, or a tier and limits over it (operator)
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -46,6 +46,25 @@ paths:
             schema: {$ref: "#/components/schemas/LimitChange"}
       responses:
         "200": {$ref: "#/components/responses/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/risk-profile:
+    put:
+      operationId: setRiskProfile
+      summary: Choose the customer's profile in the policy file (operator)
+      description: Its rules apply at once, and its rate limit from their next sign-in.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RiskProfile"}
+      responses:
+        "200":
+          description: The profile.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RiskProfile"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/customers/{id}/devices:
     post:
@@ -198,6 +217,66 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Transfer"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}/cancel:
+    post:
+      operationId: cancelTransfer
+      summary: Cancel a delayed transfer or an escrow (operator)
+      description: From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/reviews:
+    get:
+      operationId: listReviews
+      summary: List risk reviews, newest first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/ReviewStatus"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Review"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/reviews/{id}:
+    get:
+      operationId: getReview
+      summary: Read a review
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Review"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/reviews/{id}/approve:
+    post:
+      operationId: approveReview
+      summary: Let a transfer go on (operator)
+      description: |
+        Its funds and limits are judged now, so the reply's `transfer` can be FAILED. Safe to repeat. A review
+        that has ended another way is 409 `already_decided`. The verdict on a shadow review is only recorded.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Review"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/reviews/{id}/reject:
+    post:
+      operationId: rejectReview
+      summary: Fail a transfer as `review_rejected` (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Review"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/approvals:
     get:
       operationId: listApprovals
@@ -334,6 +413,11 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Transfer"}
+    Review:
+      description: The review.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Review"}
     Approval:
       description: The request.
       content:
@@ -379,28 +463,40 @@ components:
       properties:
         name: {type: string, minLength: 1, maxLength: 100}
         limits: {$ref: "#/components/schemas/LimitChange"}
+        risk_profile: {type: string, default: standard, x-go-type-skip-optional-pointer: true}
+    RiskProfile:
+      type: object
+      additionalProperties: false
+      required: [risk_profile]
+      properties:
+        risk_profile: {type: string}
     Customer:
       type: object
-      required: [customer_id, name, limits, accounts, devices]
+      required: [customer_id, name, limits, risk_profile, accounts, devices]
       properties:
         customer_id: {type: string}
         name: {type: string}
         limits: {$ref: "#/components/schemas/Limits"}
+        risk_profile: {type: string}
         accounts: {type: array, items: {$ref: "#/components/schemas/Account"}}
         devices: {type: array, items: {$ref: "#/components/schemas/Device"}}
     LimitChange:
-      description: A new customer's limits are 100,000,000 a transfer and 500,000,000 a day.
+      description: A new customer starts from the `standard` tier.
       type: object
       additionalProperties: false
       properties:
+        tier: {type: string, description: "Sets every limit to that of a tier in the policy file, such as `restricted`.", x-go-type-skip-optional-pointer: true}
         per_transfer: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
         daily: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+        per_recipient: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
     Limits:
       type: object
-      required: [per_transfer, daily, used_today]
+      required: [tier, per_transfer, daily, used_today]
       properties:
+        tier: {type: string, description: The tier that they started from.}
         per_transfer: {type: integer, format: int64}
         daily: {type: integer, format: int64}
+        per_recipient: {type: integer, format: int64, description: "A day, to any one account. Absent if there is no such limit."}
         used_today: {type: integer, format: int64}
     NewDevice:
       type: object
@@ -450,6 +546,9 @@ components:
             account_number: {type: string}
         amount: {type: integer, format: int64}
         currency: {type: string}
+        hold: {type: string, description: "`delayed` or `escrow`.", x-go-type-skip-optional-pointer: true}
+        execute_at: {type: string, format: date-time}
+        delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         attention:
           description: |
@@ -472,7 +571,8 @@ components:
         seen: {type: boolean, description: Whether the network said that it had it before there was a result., x-go-type-skip-optional-pointer: true}
     TimelineItem:
       description: |
-        Its other members depend on its kind. A `state` has `status` and `reason`. A call to the network is a
+        Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
+        `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
         `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
         `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
       type: object
@@ -480,7 +580,26 @@ components:
       required: [at, kind]
       properties:
         at: {type: string, format: date-time}
-        kind: {type: string, description: "`auth`, `limit`, `state`, `posting`, `rail` or `operator`."}
+        kind: {type: string, description: "`auth`, `risk`, `limit`, `state`, `posting`, `rail` or `operator`."}
+    ReviewStatus:
+      type: string
+      enum: [pending, approved, rejected, expired, cancelled]
+    Review:
+      type: object
+      required: [review_id, transfer_id, customer_id, status, shadow, grade, rules, transfer, created_at]
+      properties:
+        review_id: {type: string}
+        transfer_id: {type: string}
+        customer_id: {type: string, description: Who sent it.}
+        status: {$ref: "#/components/schemas/ReviewStatus"}
+        shadow: {type: boolean, description: "The transfer has gone ahead, and shadow rules would have given it `grade`."}
+        grade: {type: string}
+        rules: {type: array, items: {type: string}}
+        transfer: {$ref: "#/components/schemas/Transfer"}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, description: A shadow review does not expire.}
+        decided_at: {type: string, format: date-time}
+        decided_by: {type: string}
     Direction:
       description: A credit, the default, puts money into the customer's account.
       type: string

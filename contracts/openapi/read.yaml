@@ -5,7 +5,8 @@ info:
   description: |
     Balances and history, with a token from the customer API. It goes on working while that
     API is down. Someone else's account is 404, like one that does not exist. With nothing to
-    serve, `min_version` unmet, or access that cannot be confirmed, the answer is 503.
+    serve, `min_version` unmet, or access that cannot be confirmed, the answer is 503. A customer
+    who asks too often gets 429 `rate_limited`.
 servers:
   - url: http://127.0.0.1:8081
 security:
@@ -143,7 +144,7 @@ components:
           properties:
             account_number: {type: string}
             status: {type: string, enum: [active, frozen, closed]}
-            access: {type: string, example: owner}
+            access: {type: string, description: "`owner`, or a delegate's `view` or `send`.", example: owner}
     Entry:
       type: object
       required: [sequence_no, transfer_id, kind, direction, amount, balance_after, counterparty, memo, posted_at]

@@ -174,7 +174,7 @@ components:
         count: {type: integer, minimum: 1, maximum: 10000, default: 1}
         per_transfer_limit: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
         daily_limit: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
-        trusted: {type: boolean, default: true, description: "The bank has no risk policy or customer rate limit yet, so this changes nothing."}
+        trusted: {type: boolean, default: true, description: "Puts them on a risk profile so wide that load tests pass. Its checks still run."}
         token_ttl_seconds: {type: integer, minimum: 1, maximum: 2592000, default: 900}
     Customer:
       type: object

@@ -48,7 +48,7 @@ paths:
     post:
       operationId: createSession
       summary: Sign in
-      description: A device has at most 256 sessions that have not expired; one more is 429.
+      description: Signing in too often is 429. So is a device's 257th session that has not expired.
       security: []
       requestBody:
         required: true
@@ -66,9 +66,10 @@ paths:
                   type: string
                   minLength: 1
                 risk_signals:
-                  description: What the app has noticed about the device. Kept in the audit trail.
+                  description: What the app has noticed about the device. A signal can only raise the risk grade of this session's transfers.
                   type: array
                   maxItems: 16
+                  x-go-type-skip-optional-pointer: true
                   items: {type: string, pattern: "^[a-z][a-z_]{0,31}$", example: rooted}
       responses:
         "201":
@@ -95,8 +96,15 @@ paths:
 
         A transfer to another bank is waited for 2 s at most. If it has no result by then the
         answer is 202, and the bank finds the result by itself.
+
+        The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+        transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
+        - name: Transfer-Signature
+          in: header
+          description: The signature of `to_sign` by this session's device, in the same form as at sign-in.
+          schema: {type: string}
         - $ref: "#/components/parameters/Language"
       requestBody:
         required: true
@@ -120,6 +128,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Transfer"}
+        "403": {$ref: "#/components/responses/StepUp"}
         "422":
           description: FAILED. `code` is the transfer's reason.
           headers:
@@ -139,6 +148,10 @@ paths:
         - name: status
           in: query
           schema: {type: string, enum: [open, RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]}
+        - name: role
+          in: query
+          description: "`owner` lists what delegates sent from the caller's accounts, and `recipient` the escrows held for the caller."
+          schema: {type: string, enum: [sender, owner, recipient], default: sender}
         - {name: account_id, in: query, description: The source account., schema: {type: string}}
         - {name: idempotency_key, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/Limit"
@@ -159,7 +172,7 @@ paths:
   /v1/transfers/{id}:
     get:
       operationId: getTransfer
-      summary: Read one of the caller's transfers
+      summary: Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/Language"
@@ -169,6 +182,98 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/transfers/{id}/cancel:
+    post:
+      operationId: cancelTransfer
+      summary: Cancel a held transfer
+      description: |
+        A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
+        403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Language"
+      responses:
+        "200":
+          description: FAILED, with the reason `cancelled`.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/transfers/{id}/release:
+    post:
+      operationId: releaseTransfer
+      summary: Send an escrow now, as its sender
+      description: A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Language"
+      responses:
+        "200":
+          description: The transfer as it now stands. It is FAILED if it could no longer go.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/accounts/{id}/delegations:
+    post:
+      operationId: grantDelegation
+      summary: Let another customer view an account, or send from it
+      description: |
+        By the owner only, with their device's signature. An account has at most 20 delegates, and a
+        delegate 50 accounts; one more is 409 `too_many_delegations`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - name: Delegation-Signature
+          in: header
+          description: The signature of `to_sign` by this session's device.
+          schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Terms"}
+      responses:
+        "201":
+          description: The new delegation.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Delegation"}
+        "200":
+          description: The customer was a delegate already, and now has these terms. Today's usage stays.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Delegation"}
+        "403": {$ref: "#/components/responses/StepUp"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listDelegations
+      summary: List an account's delegations that are in force. A delegate sees only their own
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Delegation"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/accounts/{id}/delegations/{delegation_id}:
+    delete:
+      operationId: revokeDelegation
+      summary: End a delegation, as the owner or the delegate
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - {name: delegation_id, in: path, required: true, schema: {type: string}}
+      responses:
+        "204": {description: "It has ended. The delegate's delayed and reviewed transfers will fail, and their escrows stand."}
         default: {$ref: "#/components/responses/Problem"}
   /v1/recipient-checks:
     post:
@@ -201,6 +306,22 @@ paths:
       responses:
         "200":
           description: They cover all the caller's accounts together. The day is Seoul's.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: lowerLimits
+      summary: Lower one or more of the caller's limits
+      description: Raising one is 403 `forbidden`, and changes none.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LimitChange"}
+      responses:
+        "200":
+          description: The limits.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Limits"}
@@ -254,6 +375,11 @@ components:
       description: Chooses the language of `message`, ko (the default) or en.
       schema: {type: string}
   responses:
+    StepUp:
+      description: "`step_up_required`, with `to_sign`; or `forbidden`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/StepUp"}
     Up:
       description: It is.
       content:
@@ -295,6 +421,12 @@ components:
         amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
         currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
         memo: {type: string, maxLength: 100, x-go-type-skip-optional-pointer: true}
+        execute_at: {type: string, format: date-time, description: "Holds the money until then. It is in the future, by 366 days at most."}
+        hold: {$ref: "#/components/schemas/Hold"}
+    Hold:
+      description: With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
+      type: string
+      enum: [delayed, escrow]
     Status:
       type: string
       enum: [RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]
@@ -309,30 +441,78 @@ components:
           description: |
             When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
             `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
-            `rail_unavailable` or `not_processed`.
+            `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
+            `delegation_revoked` or `cancelled`.
           type: string
           x-go-type-skip-optional-pointer: true
         retryable: {type: boolean, description: "When FAILED: whether sending again, with a new key, may help."}
-        pending_reason: {type: string, description: "While open: `network`.", x-go-type-skip-optional-pointer: true}
+        pending_reason: {type: string, description: "While open: `risk_review`, `scheduled` or `network`.", x-go-type-skip-optional-pointer: true}
         last_checked_at: {type: string, format: date-time, description: "When UNKNOWN: when the bank last found that it had no result."}
         source_account_id: {type: string}
         destination: {$ref: "#/components/schemas/Destination"}
         amount: {type: integer, format: int64}
         currency: {type: string}
         memo: {type: string, x-go-type-skip-optional-pointer: true}
+        execute_at: {type: string, format: date-time}
+        hold: {$ref: "#/components/schemas/Hold"}
+        delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
         source_version:
-          description: The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write.
+          description: The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. An escrow's recipient gets 0.
           type: integer
           format: int64
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
     Limits:
       type: object
-      required: [per_transfer, daily, used_today]
+      required: [tier, per_transfer, daily, used_today]
       properties:
+        tier: {type: string, description: The tier that they started from.}
         per_transfer: {type: integer, format: int64}
         daily: {type: integer, format: int64}
+        per_recipient: {type: integer, format: int64, description: "A day, to any one account. Absent if there is no such limit."}
         used_today: {type: integer, format: int64}
+    LimitChange:
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      properties:
+        per_transfer: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+        daily: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+        per_recipient: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+    Access:
+      type: string
+      enum: [view, send]
+    Terms:
+      type: object
+      additionalProperties: false
+      required: [customer_id, access]
+      properties:
+        customer_id: {type: string, pattern: "^cus_", description: The delegate.}
+        access: {$ref: "#/components/schemas/Access"}
+        daily_cap:
+          description: Required with `send`. What the delegate sends counts against the owner's limits too.
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 9007199254740991
+          x-go-type-skip-optional-pointer: true
+    Delegation:
+      type: object
+      required: [delegation_id, account_id, customer_id, access, used_today, created_at]
+      properties:
+        delegation_id: {type: string}
+        account_id: {type: string}
+        customer_id: {type: string}
+        access: {$ref: "#/components/schemas/Access"}
+        daily_cap: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
+        used_today: {type: integer, format: int64}
+        created_at: {type: string, format: date-time}
+    StepUp:
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            to_sign: {type: string, description: It binds the caller and the whole request., x-go-type-skip-optional-pointer: true}
     Decline:
       allOf:
         - $ref: "#/components/schemas/Problem"

@@ -48,8 +48,12 @@ func (b *Bank) addCustomer(ctx context.Context, wanted sandboxclient.NewCustomer
 	if wanted.Name != nil {
 		name = *wanted.Name
 	}
+	var profile string
+	if wanted.Trusted == nil || *wanted.Trusted {
+		profile = trustedProfile
+	}
 	created, err := b.ops(0).CreateCustomerWithResponse(ctx, opsclient.NewCustomer{
-		Name: name, Limits: &opsclient.LimitChange{PerTransfer: wanted.PerTransferLimit, Daily: wanted.DailyLimit},
+		Name: name, RiskProfile: profile, Limits: &opsclient.LimitChange{PerTransfer: wanted.PerTransferLimit, Daily: wanted.DailyLimit},
 	})
 	if err := expect(201, created, err); err != nil {
 		return c, fmt.Errorf("create a customer: %w", err)

@@ -37,6 +37,7 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 			"WONJANG_DATABASE_URL="+b.Postgres.URL(server.Writer, database),
 			"WONJANG_KEYS_DIR="+b.path("keys"),
 			"WONJANG_NETWORK_FILE="+b.networkFilePath(),
+			"WONJANG_POLICY_FILE="+b.PolicyPath(),
 			"WONJANG_TOPIC_RETENTION=1h")
 	} else {
 		cmd.Env = append(cmd.Env,
@@ -59,6 +60,9 @@ func output(cmd *exec.Cmd) (string, error) {
 
 func (b *Bank) startServices(ctx context.Context) (err error) {
 	if err := b.migrate(ctx); err != nil {
+		return err
+	}
+	if err := b.ensurePolicy(); err != nil {
 		return err
 	}
 	if err := b.loadFirstOperator(ctx); err != nil {

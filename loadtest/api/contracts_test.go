@@ -60,7 +60,7 @@ func TestWhatReachesKafkaFitsTheSchema(t *testing.T) {
 
 	sender := bank.NewCustomer(1000)
 	posted, declined := sender.Pay(bank.NewCustomer(0), 1), drive.TransferIn(sender.Send("key", sender.Request(sender.Destination(), 1)))
-	require.Equal(t, "204", outcome(sender.Write().DeleteSessionWithResponse(t.Context())))
+	require.Equal(t, "204", drive.Result(sender.Write().DeleteSessionWithResponse(t.Context())))
 
 	for _, last := range []events.Event{
 		{Type: events.CustomerChanged, AggregateID: sender.CustomerID, Version: 2},

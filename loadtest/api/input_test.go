@@ -103,28 +103,28 @@ func TestABadParameterIsNamed(t *testing.T) {
 	}{
 		"transfers": {
 			func(text string) string {
-				return outcome(customer.Write().ListTransfersWithResponse(ctx, nil, query(text)))
+				return drive.Result(customer.Write().ListTransfersWithResponse(ctx, nil, query(text)))
 			},
 			append(paging, "status=done", "account_id=7", "idempotency_key=%00", "idempotency_key=%ff"),
 		},
 		"history": {
 			func(text string) string {
-				return outcome(customer.Read().ListTransactionsWithResponse(ctx, customer.AccountID, nil, query(text)))
+				return drive.Result(customer.Read().ListTransactionsWithResponse(ctx, customer.AccountID, nil, query(text)))
 			},
 			append(paging, "from=2026-08-16", "from=2026-08-16T09:00:00", "to=yesterday", "to=2026-01-01T00:00:00Z&from=2026-02-01T00:00:00Z"),
 		},
 		"balance": {
 			func(text string) string {
-				return outcome(customer.Read().GetBalanceWithResponse(ctx, customer.AccountID, nil, query(text)))
+				return drive.Result(customer.Read().GetBalanceWithResponse(ctx, customer.AccountID, nil, query(text)))
 			},
 			[]string{"min_version=-1", "min_version=1.5", "min_version=99999999999999999999"},
 		},
 		"accounts": {func(text string) string {
-			return outcome(customer.Read().ListAccountsWithResponse(ctx, nil, query(text)))
+			return drive.Result(customer.Read().ListAccountsWithResponse(ctx, nil, query(text)))
 		}, paging},
 		"approvals": {
 			func(text string) string {
-				return outcome(bank.Ops(drive.Support).ListApprovalsWithResponse(ctx, nil, query(text)))
+				return drive.Result(bank.Ops(drive.Support).ListApprovalsWithResponse(ctx, nil, query(text)))
 			},
 			append(paging, "status=done"),
 		},
@@ -139,7 +139,7 @@ func TestABadParameterIsNamed(t *testing.T) {
 func TestAWrongPathOrMethodIsAProblemDocument(t *testing.T) {
 	customer := setup(t).NewCustomer(0)
 
-	assert.Equal(t, "404 not_found", outcome(customer.Write().GetLimitsWithResponse(t.Context(), edit(func(r *http.Request) { r.URL.Path = "/v1/nothing" }))))
-	assert.Equal(t, "405 method_not_allowed", outcome(customer.Write().GetLimitsWithResponse(t.Context(), edit(func(r *http.Request) { r.Method = http.MethodPatch }))))
-	assert.Equal(t, "404 not_found", outcome(customer.Write().GetTransferWithResponse(t.Context(), "trf_\x00\xff'", nil)))
+	assert.Equal(t, "404 not_found", drive.Result(customer.Write().GetLimitsWithResponse(t.Context(), edit(func(r *http.Request) { r.URL.Path = "/v1/nothing" }))))
+	assert.Equal(t, "405 method_not_allowed", drive.Result(customer.Write().GetLimitsWithResponse(t.Context(), edit(func(r *http.Request) { r.Method = http.MethodPatch }))))
+	assert.Equal(t, "404 not_found", drive.Result(customer.Write().GetTransferWithResponse(t.Context(), "trf_\x00\xff'", nil)))
 }

@@ -35,42 +35,6 @@ func secondWriter(t *testing.T, bank drive.Bank) string {
 	return second.part.Address
 }
 
-// race makes calls that all start at one moment, and returns their replies.
-func race[Reply any](t *testing.T, count int, call func(i int) (Reply, error)) []Reply {
-	t.Helper()
-	replies, errs := make([]Reply, count), make([]error, count)
-	start := make(chan struct{})
-	var callers sync.WaitGroup
-	for i := range count {
-		callers.Go(func() {
-			<-start
-			replies[i], errs[i] = call(i)
-		})
-	}
-	close(start)
-	callers.Wait()
-	for _, err := range errs {
-		require.NoError(t, err)
-	}
-	return replies
-}
-
-func tally[Reply drive.Reply](replies []Reply) map[string]int {
-	counts := map[string]int{}
-	for _, reply := range replies {
-		counts[drive.Outcome(reply)]++
-	}
-	return counts
-}
-
 func replayed(reply *writeclient.CreateTransferReply) bool {
 	return reply.HTTPResponse.Header.Get("Idempotent-Replayed") == "true"
-}
-
-// outcome takes a call's results. A failed call reads as its error.
-func outcome[Reply drive.Reply](reply Reply, err error) string {
-	if err != nil {
-		return err.Error()
-	}
-	return drive.Outcome(reply)
 }

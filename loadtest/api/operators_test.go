@@ -35,14 +35,14 @@ func TestFundingWaitsForASecondOperatorAndHappensOnce(t *testing.T) {
 	approval := requested.JSON202.ApprovalID
 	assert.Equal(t, approval, adjust(t, maker, customer, key, "credit", 7000).JSON202.ApprovalID)
 	assert.Equal(t, "409 idempotency_key_reused", drive.Outcome(adjust(t, maker, customer, key, "credit", 7001)))
-	assert.Equal(t, "403 maker_checker_violation", outcome(maker.ApproveWithResponse(ctx, approval)))
+	assert.Equal(t, "403 maker_checker_violation", drive.Result(maker.ApproveWithResponse(ctx, approval)))
 	assert.Zero(t, customer.Account().LedgerBalance)
 
-	replies := race(t, 10, func(int) (*opsclient.ApproveReply, error) { return checker.ApproveWithResponse(ctx, approval) })
+	replies := drive.Race(t, 10, func(int) (*opsclient.ApproveReply, error) { return checker.ApproveWithResponse(ctx, approval) })
 
-	assert.Equal(t, map[string]int{"200": 10}, tally(replies))
+	assert.Equal(t, map[string]int{"200": 10}, drive.Tally(replies))
 	assert.EqualValues(t, 7000, customer.Account().LedgerBalance)
-	assert.Equal(t, "409 already_decided", outcome(checker.RejectWithResponse(ctx, approval)))
+	assert.Equal(t, "409 already_decided", drive.Result(checker.RejectWithResponse(ctx, approval)))
 	bank.CheckBooks()
 }
 
@@ -51,12 +51,12 @@ func TestADebitThatIsNotCoveredStaysPending(t *testing.T) {
 	customer, checker, ctx := bank.NewCustomer(100), bank.Ops(drive.Checker), t.Context()
 	approval := adjust(t, bank.Ops(drive.Maker), customer, rand.Text(), "debit", 101).JSON202.ApprovalID
 
-	assert.Equal(t, "422 insufficient_funds", outcome(checker.ApproveWithResponse(ctx, approval)))
+	assert.Equal(t, "422 insufficient_funds", drive.Result(checker.ApproveWithResponse(ctx, approval)))
 	pending := drive.Must(checker.ListApprovalsWithResponse(ctx, &opsclient.ListApprovalsParams{Status: new(opsclient.ApprovalStatusPending)}))(t)
 	assert.Contains(t, string(pending.Body), approval)
 
-	assert.Equal(t, "200", outcome(checker.RejectWithResponse(ctx, approval)))
-	assert.Equal(t, "409 already_decided", outcome(checker.ApproveWithResponse(ctx, approval)))
+	assert.Equal(t, "200", drive.Result(checker.RejectWithResponse(ctx, approval)))
+	assert.Equal(t, "409 already_decided", drive.Result(checker.ApproveWithResponse(ctx, approval)))
 	assert.EqualValues(t, 100, customer.Account().LedgerBalance)
 }
 
@@ -71,15 +71,15 @@ func TestEachRoleDoesOnlyItsOwnWork(t *testing.T) {
 			needs   opsclient.Role
 			outcome string
 		}{
-			{role, outcome(as.GetAccountWithResponse(ctx, customer.AccountID))},
-			{"operator", outcome(as.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: "A Customer"}))},
-			{"operator", outcome(as.OpenAccountWithResponse(ctx, customer.CustomerID, opsclient.NewAccount{}))},
-			{"operator", outcome(as.SetLimitsWithResponse(ctx, customer.CustomerID, opsclient.LimitChange{Daily: new(int64(1))}))},
-			{"operator", outcome(as.FreezeAccountWithResponse(ctx, customer.AccountID))},
-			{"operator", outcome(as.RevokeDeviceWithResponse(ctx, customer.CustomerID, customer.DeviceID))},
+			{role, drive.Result(as.GetAccountWithResponse(ctx, customer.AccountID))},
+			{"operator", drive.Result(as.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: "A Customer"}))},
+			{"operator", drive.Result(as.OpenAccountWithResponse(ctx, customer.CustomerID, opsclient.NewAccount{}))},
+			{"operator", drive.Result(as.SetLimitsWithResponse(ctx, customer.CustomerID, opsclient.LimitChange{Daily: new(int64(1))}))},
+			{"operator", drive.Result(as.FreezeAccountWithResponse(ctx, customer.AccountID))},
+			{"operator", drive.Result(as.RevokeDeviceWithResponse(ctx, customer.CustomerID, customer.DeviceID))},
 			{"operator", drive.Outcome(adjust(t, as, customer, rand.Text(), "credit", 1))},
-			{"approver", outcome(as.ApproveWithResponse(ctx, approval))},
-			{"admin", outcome(as.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: rand.Text(), Roles: []opsclient.Role{"support"}}))},
+			{"approver", drive.Result(as.ApproveWithResponse(ctx, approval))},
+			{"admin", drive.Result(as.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: rand.Text(), Roles: []opsclient.Role{"support"}}))},
 		} {
 			if try.needs == role {
 				assert.Regexp(t, `^20\d$`, try.outcome, role)
@@ -109,11 +109,11 @@ func TestADisabledOperatorIsOut(t *testing.T) {
 	admin, ctx := newOperator(t, bank, "admin"), t.Context()
 	as := bank.OpsWith(admin.Token)
 
-	assert.Equal(t, "409 name_taken", outcome(as.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: "MAKER", Roles: admin.Roles})))
-	assert.Equal(t, "409 cannot_disable_self", outcome(as.DisableOperatorWithResponse(ctx, admin.OperatorID)))
+	assert.Equal(t, "409 name_taken", drive.Result(as.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: "MAKER", Roles: admin.Roles})))
+	assert.Equal(t, "409 cannot_disable_self", drive.Result(as.DisableOperatorWithResponse(ctx, admin.OperatorID)))
 	assert.NotContains(t, string(drive.Must(as.ListOperatorsWithResponse(ctx, nil))(t).Body), "token")
-	assert.Equal(t, "200", outcome(bank.Ops(drive.Maker).DisableOperatorWithResponse(ctx, admin.OperatorID)))
-	assert.Equal(t, "401 invalid_token", outcome(as.ListOperatorsWithResponse(ctx, nil)))
+	assert.Equal(t, "200", drive.Result(bank.Ops(drive.Maker).DisableOperatorWithResponse(ctx, admin.OperatorID)))
+	assert.Equal(t, "401 invalid_token", drive.Result(as.ListOperatorsWithResponse(ctx, nil)))
 }
 
 func TestFreezingLimitsAndClosingActAtOnce(t *testing.T) {
@@ -123,20 +123,20 @@ func TestFreezingLimitsAndClosingActAtOnce(t *testing.T) {
 		return drive.Outcome(sender.Send(rand.Text(), sender.Request(shop.Destination(), amount)))
 	}
 
-	require.Equal(t, "200", outcome(ops.FreezeAccountWithResponse(ctx, sender.AccountID)))
+	require.Equal(t, "200", drive.Result(ops.FreezeAccountWithResponse(ctx, sender.AccountID)))
 	assert.Equal(t, "422 account_inactive", send(1))
-	require.Equal(t, "200", outcome(ops.UnfreezeAccountWithResponse(ctx, sender.AccountID)))
+	require.Equal(t, "200", drive.Result(ops.UnfreezeAccountWithResponse(ctx, sender.AccountID)))
 	assert.Equal(t, "201", send(600))
 
 	// A limit may be lowered to less than is already used.
-	require.Equal(t, "200", outcome(ops.SetLimitsWithResponse(ctx, sender.CustomerID, opsclient.LimitChange{Daily: new(int64(500))})))
+	require.Equal(t, "200", drive.Result(ops.SetLimitsWithResponse(ctx, sender.CustomerID, opsclient.LimitChange{Daily: new(int64(500))})))
 	assert.Equal(t, "422 limit_exceeded", send(1))
-	require.Equal(t, "200", outcome(ops.SetLimitsWithResponse(ctx, sender.CustomerID, opsclient.LimitChange{Daily: new(int64(1000))})))
+	require.Equal(t, "200", drive.Result(ops.SetLimitsWithResponse(ctx, sender.CustomerID, opsclient.LimitChange{Daily: new(int64(1000))})))
 
-	assert.Equal(t, "409 account_not_empty", outcome(ops.CloseAccountWithResponse(ctx, sender.AccountID)))
+	assert.Equal(t, "409 account_not_empty", drive.Result(ops.CloseAccountWithResponse(ctx, sender.AccountID)))
 	assert.Equal(t, "201", send(400))
-	assert.Equal(t, "200", outcome(ops.CloseAccountWithResponse(ctx, sender.AccountID)))
-	assert.Equal(t, "409 account_closed", outcome(ops.UnfreezeAccountWithResponse(ctx, sender.AccountID)))
+	assert.Equal(t, "200", drive.Result(ops.CloseAccountWithResponse(ctx, sender.AccountID)))
+	assert.Equal(t, "409 account_closed", drive.Result(ops.UnfreezeAccountWithResponse(ctx, sender.AccountID)))
 	assert.Equal(t, "422 account_inactive", drive.Outcome(shop.Send("back", shop.Request(sender.Destination(), 1))))
 }
 
@@ -145,18 +145,18 @@ func TestAnOperatorsBadInputIsNamed(t *testing.T) {
 	customer, ops, ctx := bank.NewCustomer(0), bank.Ops(drive.Maker), t.Context()
 
 	for _, try := range [][2]string{
-		{"name", outcome(ops.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: " "}))},
-		{"name", outcome(ops.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: "a\x00b"}))},
-		{"limits.daily", outcome(ops.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: "A", Limits: &opsclient.LimitChange{Daily: new(int64(-1))}}))},
-		{"currency", outcome(ops.OpenAccountWithResponse(ctx, customer.CustomerID, opsclient.NewAccount{Currency: new("CHF")}))},
-		{"public_key_pem", outcome(ops.EnrolDeviceWithResponse(ctx, customer.CustomerID, opsclient.NewDevice{PublicKeyPem: customer.DeviceKeyPem}))},
+		{"name", drive.Result(ops.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: " "}))},
+		{"name", drive.Result(ops.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: "a\x00b"}))},
+		{"limits.daily", drive.Result(ops.CreateCustomerWithResponse(ctx, opsclient.NewCustomer{Name: "A", Limits: &opsclient.LimitChange{Daily: new(int64(-1))}}))},
+		{"currency", drive.Result(ops.OpenAccountWithResponse(ctx, customer.CustomerID, opsclient.NewAccount{Currency: new("CHF")}))},
+		{"public_key_pem", drive.Result(ops.EnrolDeviceWithResponse(ctx, customer.CustomerID, opsclient.NewDevice{PublicKeyPem: customer.DeviceKeyPem}))},
 		{"amount", drive.Outcome(adjust(t, ops, customer, rand.Text(), "credit", 0))},
 		{"direction", drive.Outcome(adjust(t, ops, customer, rand.Text(), "sideways", 1))},
-		{"roles", outcome(ops.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: "new", Roles: []opsclient.Role{"root"}}))},
+		{"roles", drive.Result(ops.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: "new", Roles: []opsclient.Role{"root"}}))},
 	} {
 		assert.Equal(t, "400 invalid_request "+try[0], try[1])
 	}
-	assert.Equal(t, "404 not_found", outcome(ops.OpenAccountWithResponse(ctx, "cus_nobody", opsclient.NewAccount{})))
-	assert.Equal(t, "404 not_found", outcome(ops.RevokeDeviceWithResponse(ctx, bank.NewCustomer(0).CustomerID, customer.DeviceID)))
-	assert.Equal(t, "404 not_found", outcome(ops.ApproveWithResponse(ctx, "apr_nothing")))
+	assert.Equal(t, "404 not_found", drive.Result(ops.OpenAccountWithResponse(ctx, "cus_nobody", opsclient.NewAccount{})))
+	assert.Equal(t, "404 not_found", drive.Result(ops.RevokeDeviceWithResponse(ctx, bank.NewCustomer(0).CustomerID, customer.DeviceID)))
+	assert.Equal(t, "404 not_found", drive.Result(ops.ApproveWithResponse(ctx, "apr_nothing")))
 }

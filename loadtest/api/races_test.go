@@ -18,11 +18,11 @@ func TestOneKeyOverTwoInstancesDebitsOnce(t *testing.T) {
 	sender, shop := bank.NewCustomer(1_000_000), bank.NewCustomer(0)
 	instances := []*drive.Customer{sender, sender.WritingTo(secondWriter(t, bank))}
 
-	replies := race(t, 200, func(i int) (sent, error) {
+	replies := drive.Race(t, 200, func(i int) (sent, error) {
 		return instances[i%2].TrySend("one-key", sender.Request(shop.Destination(), 1000))
 	})
 
-	assert.Equal(t, map[string]int{"201": 200}, tally(replies))
+	assert.Equal(t, map[string]int{"201": 200}, drive.Tally(replies))
 	transfers, firsts := map[string]bool{}, 0
 	for _, reply := range replies {
 		transfers[drive.TransferIn(reply).TransferID] = true
@@ -42,11 +42,11 @@ func TestOneKeyWithTwoMeaningsHasOneWinner(t *testing.T) {
 	sender, shop := bank.NewCustomer(1_000_000), bank.NewCustomer(0)
 	instances := []*drive.Customer{sender, sender.WritingTo(secondWriter(t, bank))}
 
-	replies := race(t, 40, func(i int) (sent, error) {
+	replies := drive.Race(t, 40, func(i int) (sent, error) {
 		return instances[i%2].TrySend("one-key", sender.Request(shop.Destination(), int64(1000+i%2)))
 	})
 
-	assert.Equal(t, map[string]int{"201": 20, "409 idempotency_key_reused": 20}, tally(replies))
+	assert.Equal(t, map[string]int{"201": 20, "409 idempotency_key_reused": 20}, drive.Tally(replies))
 	assert.Contains(t, []int64{1000, 1001}, shop.Account().LedgerBalance)
 }
 
@@ -55,11 +55,11 @@ func TestFiftyTransfersRaceForFiveThousandWon(t *testing.T) {
 	sender, shop := bank.NewCustomer(5000), bank.NewCustomer(0)
 	instances := []*drive.Customer{sender, sender.WritingTo(secondWriter(t, bank))}
 
-	replies := race(t, 50, func(i int) (sent, error) {
+	replies := drive.Race(t, 50, func(i int) (sent, error) {
 		return instances[i%2].TrySend(rand.Text(), sender.Request(shop.Destination(), 1000))
 	})
 
-	assert.Equal(t, map[string]int{"201": 5, "422 insufficient_funds": 45}, tally(replies))
+	assert.Equal(t, map[string]int{"201": 5, "422 insufficient_funds": 45}, drive.Tally(replies))
 	assert.Zero(t, sender.Account().LedgerBalance)
 	assert.EqualValues(t, 5000, shop.Account().LedgerBalance)
 	bank.CheckBooks()
@@ -71,7 +71,7 @@ func TestOppositeTransfersDoNotDeadlock(t *testing.T) {
 	pair := []*drive.Customer{bank.NewCustomer(1_000_000), bank.NewCustomer(1_000_000).WritingTo(secondWriter(t, bank))}
 	const senders, each = 32, 15
 
-	rounds := race(t, senders, func(i int) (replies []sent, err error) {
+	rounds := drive.Race(t, senders, func(i int) (replies []sent, err error) {
 		from, to := pair[i%2], pair[1-i%2]
 		for range each {
 			reply, err := from.TrySend(rand.Text(), from.Request(to.Destination(), int64(100+i%2)))
@@ -84,7 +84,7 @@ func TestOppositeTransfersDoNotDeadlock(t *testing.T) {
 	})
 
 	for _, replies := range rounds {
-		assert.Equal(t, map[string]int{"201": each}, tally(replies))
+		assert.Equal(t, map[string]int{"201": each}, drive.Tally(replies))
 	}
 	assert.EqualValues(t, 1_000_000+senders/2*each, pair[0].Account().LedgerBalance)
 	assert.EqualValues(t, 1_000_000-senders/2*each, pair[1].Account().LedgerBalance)
@@ -97,11 +97,11 @@ func TestTwoAccountsRaceForOneDailyLimit(t *testing.T) {
 	accounts := []*drive.Customer{first, first.WithNewAccount("KRW", 1_000_000).WritingTo(secondWriter(t, bank))}
 	shops := []*drive.Customer{bank.NewCustomer(0), bank.NewCustomer(0)} // so that the two share no account to lock
 
-	replies := race(t, 60, func(i int) (sent, error) {
+	replies := drive.Race(t, 60, func(i int) (sent, error) {
 		return accounts[i%2].TrySend(rand.Text(), accounts[i%2].Request(shops[i%2].Destination(), 1000))
 	})
 
-	assert.Equal(t, map[string]int{"201": 10, "422 limit_exceeded": 50}, tally(replies))
+	assert.Equal(t, map[string]int{"201": 10, "422 limit_exceeded": 50}, drive.Tally(replies))
 	assert.EqualValues(t, 10_000, first.UsedToday())
 	assert.EqualValues(t, 10_000, shops[0].Account().LedgerBalance+shops[1].Account().LedgerBalance)
 }

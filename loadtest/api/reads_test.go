@@ -38,7 +38,7 @@ func TestMinVersionReadsYourOwnWrite(t *testing.T) {
 		assert.Equal(t, version, balance.Version)
 	}
 	future := &readclient.GetBalanceParams{MinVersion: new(sender.Account().Version + 1)}
-	assert.Equal(t, "503 unavailable", outcome(sender.Read().GetBalanceWithResponse(t.Context(), sender.AccountID, future)))
+	assert.Equal(t, "503 unavailable", drive.Result(sender.Read().GetBalanceWithResponse(t.Context(), sender.AccountID, future)))
 }
 
 func TestAccountsAreListedNewestFirst(t *testing.T) {
@@ -54,7 +54,7 @@ func TestAccountsAreListedNewestFirst(t *testing.T) {
 		var rows []row
 		for params := (readclient.ListAccountsParams{Limit: new(2)}); ; {
 			page, err := current.Read().ListAccountsWithResponse(t.Context(), &params)
-			require.Equal(c, "200", outcome(page, err))
+			require.Equal(c, "200", drive.Result(page, err))
 			for _, a := range page.JSON200.Items {
 				rows = append(rows, row{a.AccountNumber, a.Currency, a.Access, a.AvailableBalance})
 			}

@@ -11,21 +11,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/wonjang/wonjang/contracts/client"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
-	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
-func deviceOf(t *testing.T, c *drive.Customer) client.Device {
-	t.Helper()
-	return drive.Must(sandbox.DeviceOf(c.Customer))(t)
-}
-
 func signIn(t *testing.T, c *drive.Customer) string {
 	t.Helper()
-	return drive.Must(deviceOf(t, c).SignIn(t.Context(), c.Write()))(t).Token
+	return drive.Must(c.Device().SignIn(t.Context(), c.Write()))(t).Token
 }
 
 func challengeFor(t *testing.T, c *drive.Customer) string {
@@ -44,12 +37,12 @@ func refusedEverywhere(t *testing.T, c *drive.Customer, code string) {
 	t.Helper()
 	ctx, want := t.Context(), "401 "+code
 	assert.Equal(t, want, drive.Outcome(c.Send("key", c.Request(c.Destination(), 1))))
-	assert.Equal(t, want, outcome(c.Write().GetLimitsWithResponse(ctx)))
-	assert.Equal(t, want, outcome(c.Write().ListTransfersWithResponse(ctx, nil)))
+	assert.Equal(t, want, drive.Result(c.Write().GetLimitsWithResponse(ctx)))
+	assert.Equal(t, want, drive.Result(c.Write().ListTransfersWithResponse(ctx, nil)))
 	drive.Eventually(t, func(collect *assert.CollectT) {
-		assert.Equal(collect, want, outcome(c.Read().GetBalanceWithResponse(ctx, c.AccountID, nil)))
-		assert.Equal(collect, want, outcome(c.Read().ListAccountsWithResponse(ctx, nil)))
-		assert.Equal(collect, want, outcome(c.Read().ListTransactionsWithResponse(ctx, c.AccountID, nil)))
+		assert.Equal(collect, want, drive.Result(c.Read().GetBalanceWithResponse(ctx, c.AccountID, nil)))
+		assert.Equal(collect, want, drive.Result(c.Read().ListAccountsWithResponse(ctx, nil)))
+		assert.Equal(collect, want, drive.Result(c.Read().ListTransactionsWithResponse(ctx, c.AccountID, nil)))
 	})
 }
 
@@ -57,18 +50,18 @@ func TestSigningInTakesTheDevicesOwnSignature(t *testing.T) {
 	bank := setup(t)
 	customer, other := bank.NewCustomer(0), bank.NewCustomer(0)
 	challenge, theirs := challengeFor(t, customer), challengeFor(t, other)
-	sign := func(by *drive.Customer, text string) string { return drive.Must(deviceOf(t, by).Sign(text))(t) }
+	sign := func(by *drive.Customer, text string) string { return drive.Must(by.Device().Sign(text))(t) }
 
-	assert.Equal(t, "401 invalid_signature", outcome(answer(t, customer, challenge, sign(other, challenge))))
-	assert.Equal(t, "401 invalid_signature", outcome(answer(t, customer, challenge, sign(customer, "something else"))))
-	assert.Equal(t, "401 invalid_signature", outcome(answer(t, customer, challenge, "not base64")))
-	assert.Equal(t, "401 invalid_signature", outcome(answer(t, customer, theirs, sign(customer, theirs))))
-	assert.Equal(t, "401 invalid_signature", outcome(answer(t, customer, "made up", sign(customer, "made up"))))
-	assert.Equal(t, "400 invalid_request signature", outcome(answer(t, customer, challenge, "")))
+	assert.Equal(t, "401 invalid_signature", drive.Result(answer(t, customer, challenge, sign(other, challenge))))
+	assert.Equal(t, "401 invalid_signature", drive.Result(answer(t, customer, challenge, sign(customer, "something else"))))
+	assert.Equal(t, "401 invalid_signature", drive.Result(answer(t, customer, challenge, "not base64")))
+	assert.Equal(t, "401 invalid_signature", drive.Result(answer(t, customer, theirs, sign(customer, theirs))))
+	assert.Equal(t, "401 invalid_signature", drive.Result(answer(t, customer, "made up", sign(customer, "made up"))))
+	assert.Equal(t, "400 invalid_request signature", drive.Result(answer(t, customer, challenge, "")))
 
 	// WebCrypto gives r and s side by side.
 	digest := sha256.Sum256([]byte(challenge))
-	r, s, err := ecdsa.Sign(rand.Reader, deviceOf(t, customer).Key, digest[:])
+	r, s, err := ecdsa.Sign(rand.Reader, customer.Device().Key, digest[:])
 	require.NoError(t, err)
 	raw := base64.StdEncoding.EncodeToString(append(r.FillBytes(make([]byte, 32)), s.FillBytes(make([]byte, 32))...))
 	started := drive.Must(answer(t, customer, challenge, raw))(t)
@@ -81,13 +74,13 @@ func TestAChallengeIsGoodOnce(t *testing.T) {
 	customer := bank.NewCustomer(0)
 	instances := []*drive.Customer{customer, customer.WritingTo(secondWriter(t, bank))}
 	challenge := challengeFor(t, customer)
-	signature := drive.Must(deviceOf(t, customer).Sign(challenge))(t)
+	signature := drive.Must(customer.Device().Sign(challenge))(t)
 
-	replies := race(t, 10, func(i int) (*writeclient.CreateSessionReply, error) {
+	replies := drive.Race(t, 10, func(i int) (*writeclient.CreateSessionReply, error) {
 		return answer(t, instances[i%2], challenge, signature)
 	})
 
-	assert.Equal(t, map[string]int{"201": 1, "401 invalid_signature": 9}, tally(replies))
+	assert.Equal(t, map[string]int{"201": 1, "401 invalid_signature": 9}, drive.Tally(replies))
 }
 
 func TestSigningOutEndsOneSessionOnEveryInstance(t *testing.T) {
@@ -97,7 +90,7 @@ func TestSigningOutEndsOneSessionOnEveryInstance(t *testing.T) {
 	elsewhere.UsedToday() // so that both services have seen the token while it was good
 	customer.Balance(0)
 
-	require.Equal(t, "204", outcome(customer.Write().DeleteSessionWithResponse(t.Context())))
+	require.Equal(t, "204", drive.Result(customer.Write().DeleteSessionWithResponse(t.Context())))
 
 	refusedEverywhere(t, elsewhere, "session_revoked")
 	assert.Zero(t, kept.UsedToday())
@@ -109,18 +102,18 @@ func TestARevokedDeviceLosesItsSessionsAndCannotSignIn(t *testing.T) {
 	customer := bank.NewCustomer(0)
 	customer.Balance(0)
 
-	require.Equal(t, "200", outcome(bank.Ops(drive.Maker).RevokeDeviceWithResponse(t.Context(), customer.CustomerID, customer.DeviceID)))
+	require.Equal(t, "200", drive.Result(bank.Ops(drive.Maker).RevokeDeviceWithResponse(t.Context(), customer.CustomerID, customer.DeviceID)))
 
 	refusedEverywhere(t, customer, "device_revoked")
 	challenge := challengeFor(t, customer)
-	assert.Equal(t, "401 device_revoked", outcome(answer(t, customer, challenge, drive.Must(deviceOf(t, customer).Sign(challenge))(t))))
+	assert.Equal(t, "401 device_revoked", drive.Result(answer(t, customer, challenge, drive.Must(customer.Device().Sign(challenge))(t))))
 }
 
 func TestATokenExpires(t *testing.T) {
 	customer := setup(t).NewCustomers(sandboxclient.NewCustomers{TokenTTLSeconds: new(1)})[0]
 
 	drive.Eventually(t, func(c *assert.CollectT) {
-		assert.Equal(c, "401 token_expired", outcome(customer.Write().GetLimitsWithResponse(t.Context())))
+		assert.Equal(c, "401 token_expired", drive.Result(customer.Write().GetLimitsWithResponse(t.Context())))
 	})
 	refusedEverywhere(t, customer, "token_expired")
 }
@@ -134,5 +127,5 @@ func TestOnlyTheBanksOwnTokensCount(t *testing.T) {
 	for _, token := range []string{"", unsigned, mine[0] + "." + mine[1] + "." + theirs[2], bank.Operators[drive.Maker].Token} {
 		refusedEverywhere(t, customer.WithToken(token), "invalid_token")
 	}
-	assert.Equal(t, "401 invalid_token", outcome(bank.OpsWith(customer.Token).GetCustomerWithResponse(t.Context(), customer.CustomerID)))
+	assert.Equal(t, "401 invalid_token", drive.Result(bank.OpsWith(customer.Token).GetCustomerWithResponse(t.Context(), customer.CustomerID)))
 }

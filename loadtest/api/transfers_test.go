@@ -36,7 +36,7 @@ func TestMoneyIsSentAndTheBalanceArrivesInRedis(t *testing.T) {
 	// Nobody asks for the shop's balance with min_version, so only an event can put it in Redis.
 	drive.Eventually(t, func(c *assert.CollectT) {
 		read, err := shop.Read().GetBalanceWithResponse(t.Context(), shop.AccountID, nil)
-		require.Equal(c, "200", outcome(read, err))
+		require.Equal(c, "200", drive.Result(read, err))
 		assert.Equal(c, readclient.BalanceSourceProjection, read.JSON200.Source)
 		assert.EqualValues(c, 50_000, read.JSON200.LedgerBalance)
 	})
@@ -52,7 +52,7 @@ func TestADeclineMovesNothingAndKeepsItsKey(t *testing.T) {
 	sender := bank.NewCustomers(sandboxclient.NewCustomers{Balance: 10_000, PerTransferLimit: new(int64(20_000))})[0]
 	shop, frozen, full := bank.NewCustomer(0), bank.NewCustomer(0), bank.NewCustomer(maxAmount)
 	dollars := shop.WithNewAccount("USD", 0)
-	require.Equal(t, "200", outcome(bank.Ops(drive.Maker).FreezeAccountWithResponse(t.Context(), frozen.AccountID)))
+	require.Equal(t, "200", drive.Result(bank.Ops(drive.Maker).FreezeAccountWithResponse(t.Context(), frozen.AccountID)))
 
 	for reason, request := range map[string]writeclient.TransferRequest{
 		"insufficient_funds":  sender.Request(shop.Destination(), 10_001),
@@ -123,7 +123,7 @@ func TestAReplayNeedsOnlyAToken(t *testing.T) {
 	bank := setup(t)
 	sender, shop := bank.NewCustomer(10_000), bank.NewCustomer(0)
 	first := sender.Send("rent", sender.Request(shop.Destination(), 10_000))
-	require.Equal(t, "200", outcome(bank.Ops(drive.Maker).CloseAccountWithResponse(t.Context(), sender.AccountID)))
+	require.Equal(t, "200", drive.Result(bank.Ops(drive.Maker).CloseAccountWithResponse(t.Context(), sender.AccountID)))
 
 	again := sender.WithToken(signIn(t, sender)).Send("rent", sender.Request(shop.Destination(), 10_000))
 
@@ -174,15 +174,15 @@ func TestACustomerSeesNothingOfAnother(t *testing.T) {
 
 	// Someone else's reads exactly like one that does not exist.
 	for _, account := range []string{owner.AccountID, "acc_00000000000000000000000000", "acc_x"} {
-		assert.Equal(t, "404 not_found", outcome(stranger.Read().GetBalanceWithResponse(ctx, account, nil)))
-		assert.Equal(t, "404 not_found", outcome(stranger.Read().GetBalanceWithResponse(ctx, account, &readclient.GetBalanceParams{MinVersion: new(int64(999))})))
-		assert.Equal(t, "404 not_found", outcome(stranger.Read().ListTransactionsWithResponse(ctx, account, nil)))
+		assert.Equal(t, "404 not_found", drive.Result(stranger.Read().GetBalanceWithResponse(ctx, account, nil)))
+		assert.Equal(t, "404 not_found", drive.Result(stranger.Read().GetBalanceWithResponse(ctx, account, &readclient.GetBalanceParams{MinVersion: new(int64(999))})))
+		assert.Equal(t, "404 not_found", drive.Result(stranger.Read().ListTransactionsWithResponse(ctx, account, nil)))
 		theft := owner.Request(stranger.Destination(), 1)
 		theft.SourceAccountID = account
 		assert.Equal(t, "404 not_found", drive.Outcome(stranger.Send(rand.Text(), theft)))
 	}
 	for _, other := range []*drive.Customer{stranger, shop} {
-		assert.Equal(t, "404 not_found", outcome(other.Write().GetTransferWithResponse(ctx, transfer.TransferID, nil)))
+		assert.Equal(t, "404 not_found", drive.Result(other.Write().GetTransferWithResponse(ctx, transfer.TransferID, nil)))
 		for _, filter := range []*writeclient.ListTransfersParams{nil, {AccountID: &owner.AccountID}, {IdempotencyKey: new("secret")}} {
 			assert.Empty(t, drive.Must(other.Write().ListTransfersWithResponse(ctx, filter))(t).JSON200.Items)
 		}

@@ -21,9 +21,11 @@ type (
 	Account     = ID[account]
 	Approval    = ID[approval]
 	Customer    = ID[customer]
+	Delegation  = ID[delegation]
 	Device      = ID[device]
 	Event       = ID[event]
 	Operator    = ID[operator]
+	Review      = ID[review]
 	Session     = ID[session]
 	Transaction = ID[transaction]
 	Transfer    = ID[transfer]
@@ -33,9 +35,11 @@ type (
 	account     struct{}
 	approval    struct{}
 	customer    struct{}
+	delegation  struct{}
 	device      struct{}
 	event       struct{}
 	operator    struct{}
+	review      struct{}
 	session     struct{}
 	transaction struct{}
 	transfer    struct{}
@@ -44,9 +48,11 @@ type (
 func (account) prefix() string     { return "acc_" }
 func (approval) prefix() string    { return "apr_" }
 func (customer) prefix() string    { return "cus_" }
+func (delegation) prefix() string  { return "dlg_" }
 func (device) prefix() string      { return "dev_" }
 func (event) prefix() string       { return "evt_" }
 func (operator) prefix() string    { return "opr_" }
+func (review) prefix() string      { return "rev_" }
 func (session) prefix() string     { return "ses_" }
 func (transaction) prefix() string { return "txn_" }
 func (transfer) prefix() string    { return "trf_" }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/ratelimit"
 )
 
 // Why a caller is not signed in.
@@ -31,6 +32,9 @@ type Session struct {
 	Customer  id.Customer
 	Device    id.Device
 	ExpiresAt time.Time
+
+	RiskSignals []string            // what the app said about itself when it signed in
+	Requests    ratelimit.Allowance // the customer's; here, so that no service has to look it up
 }
 
 const issuer = "wonjang"
@@ -40,6 +44,10 @@ type claims struct {
 	Customer id.Customer `json:"sub"`
 	Session  id.Session  `json:"sid"`
 	Device   id.Device   `json:"did"`
+
+	RiskSignals []string      `json:"risk,omitempty"`
+	Burst       int           `json:"burst,omitempty"`
+	Every       time.Duration `json:"every,omitempty"`
 }
 
 // Sign returns the token of a session.
@@ -49,6 +57,9 @@ func Sign(key ed25519.PrivateKey, s Session) (string, error) {
 		Customer:         s.Customer,
 		Session:          s.ID,
 		Device:           s.Device,
+		RiskSignals:      s.RiskSignals,
+		Burst:            s.Requests.Burst,
+		Every:            s.Requests.Every,
 	}).SignedString(key)
 	if err != nil {
 		return "", fmt.Errorf("sign token: %w", err)
@@ -56,7 +67,7 @@ func Sign(key ed25519.PrivateKey, s Session) (string, error) {
 	return signed, nil
 }
 
-// rememberedTokens bounds the verifier's memory to about 25 MB.
+// rememberedTokens bounds the verifier's memory to about 30 MB.
 const rememberedTokens = 100_000
 
 // Verifier checks tokens. A signature costs more than the rest of a balance
@@ -85,7 +96,10 @@ func (v *Verifier) Verify(token string, now time.Time) (Session, error) {
 		if err != nil || c.Issuer != issuer || c.ExpiresAt == nil {
 			return Session{}, ErrInvalid
 		}
-		session = Session{ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: c.ExpiresAt.Time}
+		session = Session{
+			ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: c.ExpiresAt.Time,
+			RiskSignals: c.RiskSignals, Requests: ratelimit.Allowance{Burst: c.Burst, Every: c.Every},
+		}
 		v.verified.Add(digest, session)
 	}
 	if !now.Before(session.ExpiresAt) {

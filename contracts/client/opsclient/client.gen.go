@@ -77,6 +77,33 @@ func (e Direction) Valid() bool {
 	}
 }
 
+// Defines values for ReviewStatus.
+const (
+	ReviewStatusApproved  ReviewStatus = "approved"
+	ReviewStatusCancelled ReviewStatus = "cancelled"
+	ReviewStatusExpired   ReviewStatus = "expired"
+	ReviewStatusPending   ReviewStatus = "pending"
+	ReviewStatusRejected  ReviewStatus = "rejected"
+)
+
+// Valid indicates whether the value is a known member of the ReviewStatus enum.
+func (e ReviewStatus) Valid() bool {
+	switch e {
+	case ReviewStatusApproved:
+		return true
+	case ReviewStatusCancelled:
+		return true
+	case ReviewStatusExpired:
+		return true
+	case ReviewStatusPending:
+		return true
+	case ReviewStatusRejected:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Role.
 const (
 	RoleAdmin    Role = "admin"
@@ -175,11 +202,12 @@ type Attempt struct {
 
 // Customer defines model for Customer.
 type Customer struct {
-	Accounts   []Account `json:"accounts"`
-	CustomerID string    `json:"customer_id"`
-	Devices    []Device  `json:"devices"`
-	Limits     Limits    `json:"limits"`
-	Name       string    `json:"name"`
+	Accounts    []Account `json:"accounts"`
+	CustomerID  string    `json:"customer_id"`
+	Devices     []Device  `json:"devices"`
+	Limits      Limits    `json:"limits"`
+	Name        string    `json:"name"`
+	RiskProfile string    `json:"risk_profile"`
 }
 
 // Device defines model for Device.
@@ -192,17 +220,27 @@ type Device struct {
 // Direction A credit, the default, puts money into the customer's account.
 type Direction string
 
-// LimitChange A new customer's limits are 100,000,000 a transfer and 500,000,000 a day.
+// LimitChange A new customer starts from the `standard` tier.
 type LimitChange struct {
-	Daily       *int64 `json:"daily,omitempty"`
-	PerTransfer *int64 `json:"per_transfer,omitempty"`
+	Daily        *int64 `json:"daily,omitempty"`
+	PerRecipient *int64 `json:"per_recipient,omitempty"`
+	PerTransfer  *int64 `json:"per_transfer,omitempty"`
+
+	// Tier Sets every limit to that of a tier in the policy file, such as `restricted`.
+	Tier string `json:"tier,omitempty"`
 }
 
 // Limits defines model for Limits.
 type Limits struct {
-	Daily       int64 `json:"daily"`
-	PerTransfer int64 `json:"per_transfer"`
-	UsedToday   int64 `json:"used_today"`
+	Daily int64 `json:"daily"`
+
+	// PerRecipient A day, to any one account. Absent if there is no such limit.
+	PerRecipient *int64 `json:"per_recipient,omitempty"`
+	PerTransfer  int64  `json:"per_transfer"`
+
+	// Tier The tier that they started from.
+	Tier      string `json:"tier"`
+	UsedToday int64  `json:"used_today"`
 }
 
 // NewAccount defines model for NewAccount.
@@ -213,9 +251,10 @@ type NewAccount struct {
 
 // NewCustomer defines model for NewCustomer.
 type NewCustomer struct {
-	// Limits A new customer's limits are 100,000,000 a transfer and 500,000,000 a day.
-	Limits *LimitChange `json:"limits,omitempty"`
-	Name   string       `json:"name"`
+	// Limits A new customer starts from the `standard` tier.
+	Limits      *LimitChange `json:"limits,omitempty"`
+	Name        string       `json:"name"`
+	RiskProfile string       `json:"risk_profile,omitempty"`
 }
 
 // NewDevice defines model for NewDevice.
@@ -261,16 +300,47 @@ type Problem struct {
 	Type   string  `json:"type"`
 }
 
+// Review defines model for Review.
+type Review struct {
+	CreatedAt time.Time `json:"created_at"`
+
+	// CustomerID Who sent it.
+	CustomerID string     `json:"customer_id"`
+	DecidedAt  *time.Time `json:"decided_at,omitempty"`
+	DecidedBy  *string    `json:"decided_by,omitempty"`
+
+	// ExpiresAt A shadow review does not expire.
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+	Grade     string     `json:"grade"`
+	ReviewID  string     `json:"review_id"`
+	Rules     []string   `json:"rules"`
+
+	// Shadow The transfer has gone ahead, and shadow rules would have given it `grade`.
+	Shadow     bool         `json:"shadow"`
+	Status     ReviewStatus `json:"status"`
+	Transfer   Transfer     `json:"transfer"`
+	TransferID string       `json:"transfer_id"`
+}
+
+// ReviewStatus defines model for ReviewStatus.
+type ReviewStatus string
+
+// RiskProfile defines model for RiskProfile.
+type RiskProfile struct {
+	RiskProfile string `json:"risk_profile"`
+}
+
 // Role defines model for Role.
 type Role string
 
-// TimelineItem Its other members depend on its kind. A `state` has `status` and `reason`. A call to the network is a
+// TimelineItem Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
+// `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
 // `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
 // `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
 type TimelineItem struct {
 	At time.Time `json:"at"`
 
-	// Kind `auth`, `limit`, `state`, `posting`, `rail` or `operator`.
+	// Kind `auth`, `risk`, `limit`, `state`, `posting`, `rail` or `operator`.
 	Kind                 string         `json:"kind"`
 	AdditionalProperties map[string]any `json:"-"`
 }
@@ -282,13 +352,20 @@ type Transfer struct {
 
 	// Attention Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`,
 	// `route_missing`, `vanished`, `contradicted` or `return_refused`.
-	Attention   string    `json:"attention,omitempty"`
-	CreatedAt   time.Time `json:"created_at"`
-	Currency    string    `json:"currency"`
-	Destination struct {
+	Attention string    `json:"attention,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency"`
+
+	// DelegationID If a delegate sent it.
+	DelegationID string `json:"delegation_id,omitempty"`
+	Destination  struct {
 		AccountNumber string `json:"account_number"`
 		BankCode      string `json:"bank_code"`
 	} `json:"destination"`
+	ExecuteAt *time.Time `json:"execute_at,omitempty"`
+
+	// Hold `delayed` or `escrow`.
+	Hold         string     `json:"hold,omitempty"`
 	NextActionAt *time.Time `json:"next_action_at,omitempty"`
 
 	// Rail `internal`, `interbank`, `incoming` or `adjustment`.
@@ -342,6 +419,15 @@ type ListOperatorsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListReviewsParams defines parameters for ListReviews.
+type ListReviewsParams struct {
+	Status *ReviewStatus `form:"status,omitempty" json:"status,omitempty"`
+	Limit  *Limit        `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // SearchTransfersParams defines parameters for SearchTransfers.
 type SearchTransfersParams struct {
 	// Q A transfer's id or an attempt's reference.
@@ -372,6 +458,9 @@ type EnrolDeviceJSONRequestBody = NewDevice
 
 // SetLimitsJSONRequestBody defines body for SetLimits for application/json ContentType.
 type SetLimitsJSONRequestBody = LimitChange
+
+// SetRiskProfileJSONRequestBody defines body for SetRiskProfile for application/json ContentType.
+type SetRiskProfileJSONRequestBody = RiskProfile
 
 // CreateOperatorJSONRequestBody defines body for CreateOperator for application/json ContentType.
 type CreateOperatorJSONRequestBody = NewOperator
@@ -649,19 +738,37 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SetLimitsWithBody Set one limit or both (operator)
+	// SetLimitsWithBody Set a tier, or limits, or a tier and limits over it (operator)
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimitsWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SetLimits Set one limit or both (operator)
+	// SetLimits Set a tier, or limits, or a tier and limits over it (operator)
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimits(ctx context.Context, id ID, body SetLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetRiskProfileWithBody Choose the customer's profile in the policy file (operator)
+	//
+	// Its rules apply at once, and its rate limit from their next sign-in.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+	SetRiskProfileWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetRiskProfile Choose the customer's profile in the policy file (operator)
+	//
+	// Its rules apply at once, and its rate limit from their next sign-in.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+	SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListOperators List operators, newest first
 	//
@@ -687,6 +794,29 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/operators/{id}/disable (the `DisableOperator` operationId).
 	DisableOperator(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListReviews List risk reviews, newest first
+	//
+	// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
+	ListReviews(ctx context.Context, params *ListReviewsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetReview Read a review
+	//
+	// Corresponds with GET /ops/v1/reviews/{id} (the `GetReview` operationId).
+	GetReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ApproveReview Let a transfer go on (operator)
+	//
+	// Its funds and limits are judged now, so the reply's `transfer` can be FAILED. Safe to repeat. A review
+	// that has ended another way is 409 `already_decided`. The verdict on a shadow review is only recorded.
+	//
+	// Corresponds with POST /ops/v1/reviews/{id}/approve (the `ApproveReview` operationId).
+	ApproveReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RejectReview Fail a transfer as `review_rejected` (operator)
+	//
+	// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
+	RejectReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SearchTransfers List every customer's transfers, newest first
 	//
 	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -698,6 +828,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelTransfer Cancel a delayed transfer or an escrow (operator)
+	//
+	// From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+	CancelTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ResumeInquiries Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
 	//
@@ -1027,7 +1164,7 @@ func (c *Client) RevokeDevice(ctx context.Context, id ID, deviceID string, reqEd
 	return c.Client.Do(req)
 }
 
-// SetLimitsWithBody Set one limit or both (operator)
+// SetLimitsWithBody Set a tier, or limits, or a tier and limits over it (operator)
 //
 // Takes any type of body and a specified content type.
 //
@@ -1044,13 +1181,51 @@ func (c *Client) SetLimitsWithBody(ctx context.Context, id ID, contentType strin
 	return c.Client.Do(req)
 }
 
-// SetLimits Set one limit or both (operator)
+// SetLimits Set a tier, or limits, or a tier and limits over it (operator)
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 func (c *Client) SetLimits(ctx context.Context, id ID, body SetLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSetLimitsRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetRiskProfileWithBody Choose the customer's profile in the policy file (operator)
+//
+// Its rules apply at once, and its rate limit from their next sign-in.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+func (c *Client) SetRiskProfileWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetRiskProfileRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetRiskProfile Choose the customer's profile in the policy file (operator)
+//
+// Its rules apply at once, and its rate limit from their next sign-in.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+func (c *Client) SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetRiskProfileRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1125,6 +1300,69 @@ func (c *Client) DisableOperator(ctx context.Context, id ID, reqEditors ...Reque
 	return c.Client.Do(req)
 }
 
+// ListReviews List risk reviews, newest first
+//
+// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
+func (c *Client) ListReviews(ctx context.Context, params *ListReviewsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListReviewsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetReview Read a review
+//
+// Corresponds with GET /ops/v1/reviews/{id} (the `GetReview` operationId).
+func (c *Client) GetReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetReviewRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ApproveReview Let a transfer go on (operator)
+//
+// Its funds and limits are judged now, so the reply's `transfer` can be FAILED. Safe to repeat. A review
+// that has ended another way is 409 `already_decided`. The verdict on a shadow review is only recorded.
+//
+// Corresponds with POST /ops/v1/reviews/{id}/approve (the `ApproveReview` operationId).
+func (c *Client) ApproveReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewApproveReviewRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RejectReview Fail a transfer as `review_rejected` (operator)
+//
+// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
+func (c *Client) RejectReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRejectReviewRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SearchTransfers List every customer's transfers, newest first
 //
 // A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -1147,6 +1385,23 @@ func (c *Client) SearchTransfers(ctx context.Context, params *SearchTransfersPar
 // Corresponds with GET /ops/v1/transfers/{id} (the `GetTransfer` operationId).
 func (c *Client) GetTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetTransferRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelTransfer Cancel a delayed transfer or an escrow (operator)
+//
+// From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+func (c *Client) CancelTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelTransferRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -1863,6 +2118,53 @@ func NewSetLimitsRequestWithBody(server string, id ID, contentType string, body 
 	return req, nil
 }
 
+// NewSetRiskProfileRequest calls the generic SetRiskProfile builder with application/json body
+func NewSetRiskProfileRequest(server string, id ID, body SetRiskProfileJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetRiskProfileRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewSetRiskProfileRequestWithBody constructs an http.Request for the SetRiskProfile method, with any body, and a specified content type
+func NewSetRiskProfileRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/risk-profile"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListOperatorsRequest constructs an http.Request for the ListOperators method
 func NewListOperatorsRequest(server string, params *ListOperatorsParams) (*http.Request, error) {
 	var err error
@@ -1986,6 +2288,186 @@ func NewDisableOperatorRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	operationPath := "/ops/v1/operators/" + pathParam0 + "/disable"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListReviewsRequest constructs an http.Request for the ListReviews method
+func NewListReviewsRequest(server string, params *ListReviewsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/reviews"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetReviewRequest constructs an http.Request for the GetReview method
+func NewGetReviewRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/reviews/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewApproveReviewRequest constructs an http.Request for the ApproveReview method
+func NewApproveReviewRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/reviews/" + pathParam0 + "/approve"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRejectReviewRequest constructs an http.Request for the RejectReview method
+func NewRejectReviewRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/reviews/" + pathParam0 + "/reject"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -2132,6 +2614,40 @@ func NewGetTransferRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCancelTransferRequest constructs an http.Request for the CancelTransfer method
+func NewCancelTransferRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/transfers/" + pathParam0 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -2420,19 +2936,37 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDeviceWithResponse(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*RevokeDeviceReply, error)
 
-	// SetLimitsWithBodyWithResponse Set one limit or both (operator)
+	// SetLimitsWithBodyWithResponse Set a tier, or limits, or a tier and limits over it (operator)
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimitsWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetLimitsReply, error)
 
-	// SetLimitsWithResponse Set one limit or both (operator)
+	// SetLimitsWithResponse Set a tier, or limits, or a tier and limits over it (operator)
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimitsWithResponse(ctx context.Context, id ID, body SetLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*SetLimitsReply, error)
+
+	// SetRiskProfileWithBodyWithResponse Choose the customer's profile in the policy file (operator)
+	//
+	// Its rules apply at once, and its rate limit from their next sign-in.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+	SetRiskProfileWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetRiskProfileReply, error)
+
+	// SetRiskProfileWithResponse Choose the customer's profile in the policy file (operator)
+	//
+	// Its rules apply at once, and its rate limit from their next sign-in.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+	SetRiskProfileWithResponse(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*SetRiskProfileReply, error)
 
 	// ListOperatorsWithResponse List operators, newest first
 	//
@@ -2462,6 +2996,37 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/operators/{id}/disable (the `DisableOperator` operationId).
 	DisableOperatorWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DisableOperatorReply, error)
 
+	// ListReviewsWithResponse List risk reviews, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
+	ListReviewsWithResponse(ctx context.Context, params *ListReviewsParams, reqEditors ...RequestEditorFn) (*ListReviewsReply, error)
+
+	// GetReviewWithResponse Read a review
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/reviews/{id} (the `GetReview` operationId).
+	GetReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetReviewReply, error)
+
+	// ApproveReviewWithResponse Let a transfer go on (operator)
+	//
+	// Its funds and limits are judged now, so the reply's `transfer` can be FAILED. Safe to repeat. A review
+	// that has ended another way is 409 `already_decided`. The verdict on a shadow review is only recorded.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/reviews/{id}/approve (the `ApproveReview` operationId).
+	ApproveReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ApproveReviewReply, error)
+
+	// RejectReviewWithResponse Fail a transfer as `review_rejected` (operator)
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
+	RejectReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReviewReply, error)
+
 	// SearchTransfersWithResponse List every customer's transfers, newest first
 	//
 	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -2477,6 +3042,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransferWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetTransferReply, error)
+
+	// CancelTransferWithResponse Cancel a delayed transfer or an escrow (operator)
+	//
+	// From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+	CancelTransferWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelTransferReply, error)
 
 	// ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
 	//
@@ -3368,6 +3942,61 @@ func (r SetLimitsReply) ContentType() string {
 	return ""
 }
 
+// SetRiskProfileReplyDefaultHeaders the declared response headers of an HTTP default response for SetRiskProfile
+type SetRiskProfileReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SetRiskProfileReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RiskProfile
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SetRiskProfileReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetRiskProfileReply) GetJSON200() *RiskProfile {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetRiskProfileReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetRiskProfileReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetRiskProfileReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetRiskProfileReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetRiskProfileReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListOperatorsReplyDefaultHeaders the declared response headers of an HTTP default response for ListOperators
 type ListOperatorsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -3533,6 +4162,232 @@ func (r DisableOperatorReply) ContentType() string {
 	return ""
 }
 
+// ListReviewsReplyDefaultHeaders the declared response headers of an HTTP default response for ListReviews
+type ListReviewsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListReviewsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Review `json:"items"`
+		NextCursor *string  `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListReviewsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListReviewsReply) GetJSON200() *struct {
+	Items      []Review `json:"items"`
+	NextCursor *string  `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListReviewsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListReviewsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListReviewsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListReviewsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListReviewsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetReviewReplyDefaultHeaders the declared response headers of an HTTP default response for GetReview
+type GetReviewReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetReviewReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Review
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetReviewReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetReviewReply) GetJSON200() *Review {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetReviewReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetReviewReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetReviewReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetReviewReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetReviewReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ApproveReviewReplyDefaultHeaders the declared response headers of an HTTP default response for ApproveReview
+type ApproveReviewReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ApproveReviewReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Review
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ApproveReviewReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ApproveReviewReply) GetJSON200() *Review {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ApproveReviewReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ApproveReviewReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ApproveReviewReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ApproveReviewReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ApproveReviewReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RejectReviewReplyDefaultHeaders the declared response headers of an HTTP default response for RejectReview
+type RejectReviewReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RejectReviewReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Review
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RejectReviewReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RejectReviewReply) GetJSON200() *Review {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RejectReviewReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RejectReviewReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RejectReviewReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RejectReviewReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RejectReviewReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SearchTransfersReplyDefaultHeaders the declared response headers of an HTTP default response for SearchTransfers
 type SearchTransfersReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -3643,6 +4498,61 @@ func (r GetTransferReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetTransferReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CancelTransferReplyDefaultHeaders the declared response headers of an HTTP default response for CancelTransfer
+type CancelTransferReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CancelTransferReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Transfer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CancelTransferReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelTransferReply) GetJSON200() *Transfer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelTransferReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelTransferReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelTransferReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelTransferReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelTransferReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -4076,7 +4986,7 @@ func (c *ClientWithResponses) RevokeDeviceWithResponse(ctx context.Context, id I
 	return ParseRevokeDeviceReply(rsp)
 }
 
-// SetLimitsWithBodyWithResponse Set one limit or both (operator)
+// SetLimitsWithBodyWithResponse Set a tier, or limits, or a tier and limits over it (operator)
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4089,7 +4999,7 @@ func (c *ClientWithResponses) SetLimitsWithBodyWithResponse(ctx context.Context,
 	return ParseSetLimitsReply(rsp)
 }
 
-// SetLimitsWithResponse Set one limit or both (operator)
+// SetLimitsWithResponse Set a tier, or limits, or a tier and limits over it (operator)
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4100,6 +5010,36 @@ func (c *ClientWithResponses) SetLimitsWithResponse(ctx context.Context, id ID, 
 		return nil, err
 	}
 	return ParseSetLimitsReply(rsp)
+}
+
+// SetRiskProfileWithBodyWithResponse Choose the customer's profile in the policy file (operator)
+//
+// Its rules apply at once, and its rate limit from their next sign-in.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+func (c *ClientWithResponses) SetRiskProfileWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetRiskProfileReply, error) {
+	rsp, err := c.SetRiskProfileWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetRiskProfileReply(rsp)
+}
+
+// SetRiskProfileWithResponse Choose the customer's profile in the policy file (operator)
+//
+// Its rules apply at once, and its rate limit from their next sign-in.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
+func (c *ClientWithResponses) SetRiskProfileWithResponse(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*SetRiskProfileReply, error) {
+	rsp, err := c.SetRiskProfile(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetRiskProfileReply(rsp)
 }
 
 // ListOperatorsWithResponse List operators, newest first
@@ -4154,6 +5094,61 @@ func (c *ClientWithResponses) DisableOperatorWithResponse(ctx context.Context, i
 	return ParseDisableOperatorReply(rsp)
 }
 
+// ListReviewsWithResponse List risk reviews, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
+func (c *ClientWithResponses) ListReviewsWithResponse(ctx context.Context, params *ListReviewsParams, reqEditors ...RequestEditorFn) (*ListReviewsReply, error) {
+	rsp, err := c.ListReviews(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListReviewsReply(rsp)
+}
+
+// GetReviewWithResponse Read a review
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/reviews/{id} (the `GetReview` operationId).
+func (c *ClientWithResponses) GetReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetReviewReply, error) {
+	rsp, err := c.GetReview(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetReviewReply(rsp)
+}
+
+// ApproveReviewWithResponse Let a transfer go on (operator)
+//
+// Its funds and limits are judged now, so the reply's `transfer` can be FAILED. Safe to repeat. A review
+// that has ended another way is 409 `already_decided`. The verdict on a shadow review is only recorded.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/reviews/{id}/approve (the `ApproveReview` operationId).
+func (c *ClientWithResponses) ApproveReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ApproveReviewReply, error) {
+	rsp, err := c.ApproveReview(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseApproveReviewReply(rsp)
+}
+
+// RejectReviewWithResponse Fail a transfer as `review_rejected` (operator)
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
+func (c *ClientWithResponses) RejectReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReviewReply, error) {
+	rsp, err := c.RejectReview(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRejectReviewReply(rsp)
+}
+
 // SearchTransfersWithResponse List every customer's transfers, newest first
 //
 // A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -4180,6 +5175,21 @@ func (c *ClientWithResponses) GetTransferWithResponse(ctx context.Context, id ID
 		return nil, err
 	}
 	return ParseGetTransferReply(rsp)
+}
+
+// CancelTransferWithResponse Cancel a delayed transfer or an escrow (operator)
+//
+// From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+func (c *ClientWithResponses) CancelTransferWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelTransferReply, error) {
+	rsp, err := c.CancelTransfer(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelTransferReply(rsp)
 }
 
 // ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
@@ -4939,6 +5949,52 @@ func ParseSetLimitsReply(rsp *http.Response) (*SetLimitsReply, error) {
 	return response, nil
 }
 
+// ParseSetRiskProfileReply parses an HTTP response from a SetRiskProfileWithResponse call
+func ParseSetRiskProfileReply(rsp *http.Response) (*SetRiskProfileReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetRiskProfileReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RiskProfile
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SetRiskProfileReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListOperatorsReply parses an HTTP response from a ListOperatorsWithResponse call
 func ParseListOperatorsReply(rsp *http.Response) (*ListOperatorsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -5077,6 +6133,193 @@ func ParseDisableOperatorReply(rsp *http.Response) (*DisableOperatorReply, error
 	return response, nil
 }
 
+// ParseListReviewsReply parses an HTTP response from a ListReviewsWithResponse call
+func ParseListReviewsReply(rsp *http.Response) (*ListReviewsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListReviewsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Review `json:"items"`
+			NextCursor *string  `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListReviewsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetReviewReply parses an HTTP response from a GetReviewWithResponse call
+func ParseGetReviewReply(rsp *http.Response) (*GetReviewReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetReviewReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Review
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetReviewReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseApproveReviewReply parses an HTTP response from a ApproveReviewWithResponse call
+func ParseApproveReviewReply(rsp *http.Response) (*ApproveReviewReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ApproveReviewReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Review
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ApproveReviewReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRejectReviewReply parses an HTTP response from a RejectReviewWithResponse call
+func ParseRejectReviewReply(rsp *http.Response) (*RejectReviewReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RejectReviewReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Review
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RejectReviewReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseSearchTransfersReply parses an HTTP response from a SearchTransfersWithResponse call
 func ParseSearchTransfersReply(rsp *http.Response) (*SearchTransfersReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -5159,6 +6402,52 @@ func ParseGetTransferReply(rsp *http.Response) (*GetTransferReply, error) {
 	switch {
 	case true:
 		var headers GetTransferReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCancelTransferReply parses an HTTP response from a CancelTransferWithResponse call
+func ParseCancelTransferReply(rsp *http.Response) (*CancelTransferReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelTransferReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Transfer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CancelTransferReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

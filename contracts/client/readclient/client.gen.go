@@ -91,7 +91,9 @@ func (e EntryDirection) Valid() bool {
 
 // Account defines model for Account.
 type Account struct {
-	// Access Example: owner
+	// Access `owner`, or a delegate's `view` or `send`.
+	//
+	// Example: owner
 	Access        string `json:"access"`
 	AccountID     string `json:"account_id"`
 	AccountNumber string `json:"account_number"`

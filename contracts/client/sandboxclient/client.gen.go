@@ -146,7 +146,7 @@ type NewCustomers struct {
 	PerTransferLimit *int64  `json:"per_transfer_limit,omitempty"`
 	TokenTTLSeconds  *int    `json:"token_ttl_seconds,omitempty"`
 
-	// Trusted The bank has no risk policy or customer rate limit yet, so this changes nothing.
+	// Trusted Puts them on a risk profile so wide that load tests pass. Its checks still run.
 	Trusted *bool `json:"trusted,omitempty"`
 }
 

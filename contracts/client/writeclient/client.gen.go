@@ -15,6 +15,42 @@ import (
 	"github.com/oapi-codegen/runtime"
 )
 
+// Defines values for Access.
+const (
+	AccessSend Access = "send"
+	AccessView Access = "view"
+)
+
+// Valid indicates whether the value is a known member of the Access enum.
+func (e Access) Valid() bool {
+	switch e {
+	case AccessSend:
+		return true
+	case AccessView:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for Hold.
+const (
+	HoldDelayed Hold = "delayed"
+	HoldEscrow  Hold = "escrow"
+)
+
+// Valid indicates whether the value is a known member of the Hold enum.
+func (e Hold) Valid() bool {
+	switch e {
+	case HoldDelayed:
+		return true
+	case HoldEscrow:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Status.
 const (
 	StatusFAILED    Status = "FAILED"
@@ -84,6 +120,30 @@ func (e ListTransfersParamsStatus) Valid() bool {
 	}
 }
 
+// Defines values for ListTransfersParamsRole.
+const (
+	ListTransfersParamsRoleOwner     ListTransfersParamsRole = "owner"
+	ListTransfersParamsRoleRecipient ListTransfersParamsRole = "recipient"
+	ListTransfersParamsRoleSender    ListTransfersParamsRole = "sender"
+)
+
+// Valid indicates whether the value is a known member of the ListTransfersParamsRole enum.
+func (e ListTransfersParamsRole) Valid() bool {
+	switch e {
+	case ListTransfersParamsRoleOwner:
+		return true
+	case ListTransfersParamsRoleRecipient:
+		return true
+	case ListTransfersParamsRoleSender:
+		return true
+	default:
+		return false
+	}
+}
+
+// Access defines model for Access.
+type Access string
+
 // Decline defines model for Decline.
 type Decline struct {
 	Code          string `json:"code"`
@@ -98,6 +158,17 @@ type Decline struct {
 	Type     string   `json:"type"`
 }
 
+// Delegation defines model for Delegation.
+type Delegation struct {
+	Access       Access    `json:"access"`
+	AccountID    string    `json:"account_id"`
+	CreatedAt    time.Time `json:"created_at"`
+	CustomerID   string    `json:"customer_id"`
+	DailyCap     int64     `json:"daily_cap,omitempty"`
+	DelegationID string    `json:"delegation_id"`
+	UsedToday    int64     `json:"used_today"`
+}
+
 // Destination defines model for Destination.
 type Destination struct {
 	// AccountNumber Up to 34 digits. Hyphens and spaces are dropped.
@@ -107,11 +178,27 @@ type Destination struct {
 	BankCode string `json:"bank_code"`
 }
 
+// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
+type Hold string
+
+// LimitChange defines model for LimitChange.
+type LimitChange struct {
+	Daily        *int64 `json:"daily,omitempty"`
+	PerRecipient *int64 `json:"per_recipient,omitempty"`
+	PerTransfer  *int64 `json:"per_transfer,omitempty"`
+}
+
 // Limits defines model for Limits.
 type Limits struct {
-	Daily       int64 `json:"daily"`
-	PerTransfer int64 `json:"per_transfer"`
-	UsedToday   int64 `json:"used_today"`
+	Daily int64 `json:"daily"`
+
+	// PerRecipient A day, to any one account. Absent if there is no such limit.
+	PerRecipient *int64 `json:"per_recipient,omitempty"`
+	PerTransfer  int64  `json:"per_transfer"`
+
+	// Tier The tier that they started from.
+	Tier      string `json:"tier"`
+	UsedToday int64  `json:"used_today"`
 }
 
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
@@ -136,12 +223,46 @@ type Session struct {
 // Status defines model for Status.
 type Status string
 
+// StepUp defines model for StepUp.
+type StepUp struct {
+	Code          string `json:"code"`
+	CorrelationID string `json:"correlation_id"`
+	Detail        string `json:"detail"`
+
+	// Field With `invalid_request`, the member, parameter or header at fault.
+	Field  *string `json:"field,omitempty"`
+	Status int     `json:"status"`
+	Title  string  `json:"title"`
+
+	// ToSign It binds the caller and the whole request.
+	ToSign string `json:"to_sign,omitempty"`
+	Type   string `json:"type"`
+}
+
+// Terms defines model for Terms.
+type Terms struct {
+	Access Access `json:"access"`
+
+	// CustomerID The delegate.
+	CustomerID string `json:"customer_id"`
+
+	// DailyCap Required with `send`. What the delegate sends counts against the owner's limits too.
+	DailyCap int64 `json:"daily_cap,omitempty"`
+}
+
 // Transfer defines model for Transfer.
 type Transfer struct {
-	Amount      int64       `json:"amount"`
-	CreatedAt   time.Time   `json:"created_at"`
-	Currency    string      `json:"currency"`
-	Destination Destination `json:"destination"`
+	Amount    int64     `json:"amount"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency"`
+
+	// DelegationID If a delegate sent it.
+	DelegationID string      `json:"delegation_id,omitempty"`
+	Destination  Destination `json:"destination"`
+	ExecuteAt    *time.Time  `json:"execute_at,omitempty"`
+
+	// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
+	Hold *Hold `json:"hold,omitempty"`
 
 	// LastCheckedAt When UNKNOWN: when the bank last found that it had no result.
 	LastCheckedAt *time.Time `json:"last_checked_at,omitempty"`
@@ -150,19 +271,20 @@ type Transfer struct {
 	// Message What to show the customer.
 	Message string `json:"message"`
 
-	// PendingReason While open: `network`.
+	// PendingReason While open: `risk_review`, `scheduled` or `network`.
 	PendingReason string `json:"pending_reason,omitempty"`
 
 	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
 	// `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
-	// `rail_unavailable` or `not_processed`.
+	// `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
+	// `delegation_revoked` or `cancelled`.
 	Reason string `json:"reason,omitempty"`
 
 	// Retryable When FAILED: whether sending again, with a new key, may help.
 	Retryable       *bool  `json:"retryable,omitempty"`
 	SourceAccountID string `json:"source_account_id"`
 
-	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write.
+	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. An escrow's recipient gets 0.
 	SourceVersion int64     `json:"source_version"`
 	Status        Status    `json:"status"`
 	TransferID    string    `json:"transfer_id"`
@@ -174,10 +296,16 @@ type TransferRequest struct {
 	Amount int64 `json:"amount"`
 
 	// Currency Example: KRW
-	Currency        string      `json:"currency"`
-	Destination     Destination `json:"destination"`
-	Memo            string      `json:"memo,omitempty"`
-	SourceAccountID string      `json:"source_account_id"`
+	Currency    string      `json:"currency"`
+	Destination Destination `json:"destination"`
+
+	// ExecuteAt Holds the money until then. It is in the future, by 366 days at most.
+	ExecuteAt *time.Time `json:"execute_at,omitempty"`
+
+	// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
+	Hold            *Hold  `json:"hold,omitempty"`
+	Memo            string `json:"memo,omitempty"`
+	SourceAccountID string `json:"source_account_id"`
 }
 
 // Cursor defines model for Cursor.
@@ -200,13 +328,27 @@ type Up struct {
 	Status string `json:"status"`
 }
 
+// ListDelegationsParams defines parameters for ListDelegations.
+type ListDelegationsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// GrantDelegationParams defines parameters for GrantDelegation.
+type GrantDelegationParams struct {
+	// DelegationSignature The signature of `to_sign` by this session's device.
+	DelegationSignature *string `json:"Delegation-Signature,omitempty"`
+}
+
 // CreateSessionJSONBody defines body for CreateSession for application/json ContentType.
 type CreateSessionJSONBody struct {
 	Challenge string `json:"challenge"`
 	DeviceID  string `json:"device_id"`
 
-	// RiskSignals What the app has noticed about the device. Kept in the audit trail.
-	RiskSignals *[]string `json:"risk_signals,omitempty"`
+	// RiskSignals What the app has noticed about the device. A signal can only raise the risk grade of this session's transfers.
+	RiskSignals []string `json:"risk_signals,omitempty"`
 
 	// Signature ECDSA P-256 over SHA-256 of the challenge's UTF-8 bytes, in base64, as ASN.1 DER or raw r||s.
 	Signature string `json:"signature"`
@@ -220,6 +362,9 @@ type CreateChallengeJSONBody struct {
 // ListTransfersParams defines parameters for ListTransfers.
 type ListTransfersParams struct {
 	Status *ListTransfersParamsStatus `form:"status,omitempty" json:"status,omitempty"`
+
+	// Role `owner` lists what delegates sent from the caller's accounts, and `recipient` the escrows held for the caller.
+	Role *ListTransfersParamsRole `form:"role,omitempty" json:"role,omitempty"`
 
 	// AccountID The source account.
 	AccountID      *string `form:"account_id,omitempty" json:"account_id,omitempty"`
@@ -236,10 +381,16 @@ type ListTransfersParams struct {
 // ListTransfersParamsStatus defines parameters for ListTransfers.
 type ListTransfersParamsStatus string
 
+// ListTransfersParamsRole defines parameters for ListTransfers.
+type ListTransfersParamsRole string
+
 // CreateTransferParams defines parameters for CreateTransfer.
 type CreateTransferParams struct {
 	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+
+	// TransferSignature The signature of `to_sign` by this session's device, in the same form as at sign-in.
+	TransferSignature *string `json:"Transfer-Signature,omitempty"`
 
 	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
 	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
@@ -250,6 +401,24 @@ type GetTransferParams struct {
 	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
 	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
 }
+
+// CancelTransferParams defines parameters for CancelTransfer.
+type CancelTransferParams struct {
+	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
+	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
+}
+
+// ReleaseTransferParams defines parameters for ReleaseTransfer.
+type ReleaseTransferParams struct {
+	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
+	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
+}
+
+// GrantDelegationJSONRequestBody defines body for GrantDelegation for application/json ContentType.
+type GrantDelegationJSONRequestBody = Terms
+
+// LowerLimitsJSONRequestBody defines body for LowerLimits for application/json ContentType.
+type LowerLimitsJSONRequestBody = LimitChange
 
 // CheckRecipientJSONRequestBody defines body for CheckRecipient for application/json ContentType.
 type CheckRecipientJSONRequestBody = Destination
@@ -347,10 +516,58 @@ type ClientInterface interface {
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListDelegations List an account's delegations that are in force. A delegate sees only their own
+	//
+	// Corresponds with GET /v1/accounts/{id}/delegations (the `ListDelegations` operationId).
+	ListDelegations(ctx context.Context, id ID, params *ListDelegationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GrantDelegationWithBody Let another customer view an account, or send from it
+	//
+	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+	GrantDelegationWithBody(ctx context.Context, id ID, params *GrantDelegationParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GrantDelegation Let another customer view an account, or send from it
+	//
+	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+	GrantDelegation(ctx context.Context, id ID, params *GrantDelegationParams, body GrantDelegationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RevokeDelegation End a delegation, as the owner or the delegate
+	//
+	// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
+	RevokeDelegation(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetLimits Read the caller's limits
 	//
 	// Corresponds with GET /v1/limits (the `GetLimits` operationId).
 	GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// LowerLimitsWithBody Lower one or more of the caller's limits
+	//
+	// Raising one is 403 `forbidden`, and changes none.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+	LowerLimitsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// LowerLimits Lower one or more of the caller's limits
+	//
+	// Raising one is 403 `forbidden`, and changes none.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+	LowerLimits(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CheckRecipientWithBody Find whose account a number is, at any bank
 	//
@@ -374,7 +591,7 @@ type ClientInterface interface {
 
 	// CreateSessionWithBody Sign in
 	//
-	// A device has at most 256 sessions that have not expired; one more is 429.
+	// Signing in too often is 429. So is a device's 257th session that has not expired.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -383,7 +600,7 @@ type ClientInterface interface {
 
 	// CreateSession Sign in
 	//
-	// A device has at most 256 sessions that have not expired; one more is 429.
+	// Signing in too often is 429. So is a device's 257th session that has not expired.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -427,6 +644,9 @@ type ClientInterface interface {
 	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
 	// answer is 202, and the bank finds the result by itself.
 	//
+	// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+	// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -441,15 +661,33 @@ type ClientInterface interface {
 	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
 	// answer is 202, and the bank finds the result by itself.
 	//
+	// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+	// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
 	CreateTransfer(ctx context.Context, params *CreateTransferParams, body CreateTransferJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetTransfer Read one of the caller's transfers
+	// GetTransfer Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
 	//
 	// Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransfer(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelTransfer Cancel a held transfer
+	//
+	// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
+	// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+	//
+	// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+	CancelTransfer(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReleaseTransfer Send an escrow now, as its sender
+	//
+	// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+	//
+	// Corresponds with POST /v1/transfers/{id}/release (the `ReleaseTransfer` operationId).
+	ReleaseTransfer(ctx context.Context, id ID, params *ReleaseTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetHealth Whether the process is running
@@ -482,11 +720,119 @@ func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn
 	return c.Client.Do(req)
 }
 
+// ListDelegations List an account's delegations that are in force. A delegate sees only their own
+//
+// Corresponds with GET /v1/accounts/{id}/delegations (the `ListDelegations` operationId).
+func (c *Client) ListDelegations(ctx context.Context, id ID, params *ListDelegationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListDelegationsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GrantDelegationWithBody Let another customer view an account, or send from it
+//
+// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+// delegate 50 accounts; one more is 409 `too_many_delegations`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+func (c *Client) GrantDelegationWithBody(ctx context.Context, id ID, params *GrantDelegationParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGrantDelegationRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GrantDelegation Let another customer view an account, or send from it
+//
+// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+// delegate 50 accounts; one more is 409 `too_many_delegations`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+func (c *Client) GrantDelegation(ctx context.Context, id ID, params *GrantDelegationParams, body GrantDelegationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGrantDelegationRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RevokeDelegation End a delegation, as the owner or the delegate
+//
+// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
+func (c *Client) RevokeDelegation(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRevokeDelegationRequest(c.Server, id, delegationID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetLimits Read the caller's limits
 //
 // Corresponds with GET /v1/limits (the `GetLimits` operationId).
 func (c *Client) GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetLimitsRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LowerLimitsWithBody Lower one or more of the caller's limits
+//
+// Raising one is 403 `forbidden`, and changes none.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+func (c *Client) LowerLimitsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLowerLimitsRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LowerLimits Lower one or more of the caller's limits
+//
+// Raising one is 403 `forbidden`, and changes none.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+func (c *Client) LowerLimits(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLowerLimitsRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -539,7 +885,7 @@ func (c *Client) CheckRecipient(ctx context.Context, body CheckRecipientJSONRequ
 
 // CreateSessionWithBody Sign in
 //
-// A device has at most 256 sessions that have not expired; one more is 429.
+// Signing in too often is 429. So is a device's 257th session that has not expired.
 //
 // Takes any type of body and a specified content type.
 //
@@ -558,7 +904,7 @@ func (c *Client) CreateSessionWithBody(ctx context.Context, contentType string, 
 
 // CreateSession Sign in
 //
-// A device has at most 256 sessions that have not expired; one more is 429.
+// Signing in too often is 429. So is a device's 257th session that has not expired.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -652,6 +998,9 @@ func (c *Client) ListTransfers(ctx context.Context, params *ListTransfersParams,
 // A transfer to another bank is waited for 2 s at most. If it has no result by then the
 // answer is 202, and the bank finds the result by itself.
 //
+// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+//
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -676,6 +1025,9 @@ func (c *Client) CreateTransferWithBody(ctx context.Context, params *CreateTrans
 // A transfer to another bank is waited for 2 s at most. If it has no result by then the
 // answer is 202, and the bank finds the result by itself.
 //
+// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+//
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -691,11 +1043,46 @@ func (c *Client) CreateTransfer(ctx context.Context, params *CreateTransferParam
 	return c.Client.Do(req)
 }
 
-// GetTransfer Read one of the caller's transfers
+// GetTransfer Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
 //
 // Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 func (c *Client) GetTransfer(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetTransferRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelTransfer Cancel a held transfer
+//
+// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
+// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+//
+// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+func (c *Client) CancelTransfer(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelTransferRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReleaseTransfer Send an escrow now, as its sender
+//
+// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+//
+// Corresponds with POST /v1/transfers/{id}/release (the `ReleaseTransfer` operationId).
+func (c *Client) ReleaseTransfer(ctx context.Context, id ID, params *ReleaseTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReleaseTransferRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -760,6 +1147,182 @@ func NewGetReadinessRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListDelegationsRequest constructs an http.Request for the ListDelegations method
+func NewListDelegationsRequest(server string, id ID, params *ListDelegationsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0 + "/delegations"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGrantDelegationRequest calls the generic GrantDelegation builder with application/json body
+func NewGrantDelegationRequest(server string, id ID, params *GrantDelegationParams, body GrantDelegationJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewGrantDelegationRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewGrantDelegationRequestWithBody constructs an http.Request for the GrantDelegation method, with any body, and a specified content type
+func NewGrantDelegationRequestWithBody(server string, id ID, params *GrantDelegationParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0 + "/delegations"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.DelegationSignature != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Delegation-Signature", *params.DelegationSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Delegation-Signature", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewRevokeDelegationRequest constructs an http.Request for the RevokeDelegation method
+func NewRevokeDelegationRequest(server string, id ID, delegationID string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "delegation_id", delegationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0 + "/delegations/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetLimitsRequest constructs an http.Request for the GetLimits method
 func NewGetLimitsRequest(server string) (*http.Request, error) {
 	var err error
@@ -783,6 +1346,46 @@ func NewGetLimitsRequest(server string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewLowerLimitsRequest calls the generic LowerLimits builder with application/json body
+func NewLowerLimitsRequest(server string, body LowerLimitsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewLowerLimitsRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewLowerLimitsRequestWithBody constructs an http.Request for the LowerLimits method, with any body, and a specified content type
+func NewLowerLimitsRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/limits"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -974,6 +1577,18 @@ func NewListTransfersRequest(server string, params *ListTransfersParams) (*http.
 
 		}
 
+		if params.Role != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "role", *params.Role, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.AccountID != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "account_id", *params.AccountID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -1099,15 +1714,26 @@ func NewCreateTransferRequestWithBody(server string, params *CreateTransferParam
 
 		req.Header.Set("Idempotency-Key", headerParam0)
 
-		if params.AcceptLanguage != nil {
+		if params.TransferSignature != nil {
 			var headerParam1 string
 
-			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Transfer-Signature", *params.TransferSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
 			if err != nil {
 				return nil, err
 			}
 
-			req.Header.Set("Accept-Language", headerParam1)
+			req.Header.Set("Transfer-Signature", headerParam1)
+		}
+
+		if params.AcceptLanguage != nil {
+			var headerParam2 string
+
+			headerParam2, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam2)
 		}
 
 	}
@@ -1142,6 +1768,104 @@ func NewGetTransferRequest(server string, id ID, params *GetTransferParams) (*ht
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.AcceptLanguage != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewCancelTransferRequest constructs an http.Request for the CancelTransfer method
+func NewCancelTransferRequest(server string, id ID, params *CancelTransferParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/transfers/" + pathParam0 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.AcceptLanguage != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewReleaseTransferRequest constructs an http.Request for the ReleaseTransfer method
+func NewReleaseTransferRequest(server string, id ID, params *ReleaseTransferParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/transfers/" + pathParam0 + "/release"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -1222,12 +1946,64 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadinessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetReadinessReply, error)
 
+	// ListDelegationsWithResponse List an account's delegations that are in force. A delegate sees only their own
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/accounts/{id}/delegations (the `ListDelegations` operationId).
+	ListDelegationsWithResponse(ctx context.Context, id ID, params *ListDelegationsParams, reqEditors ...RequestEditorFn) (*ListDelegationsReply, error)
+
+	// GrantDelegationWithBodyWithResponse Let another customer view an account, or send from it
+	//
+	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+	GrantDelegationWithBodyWithResponse(ctx context.Context, id ID, params *GrantDelegationParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*GrantDelegationReply, error)
+
+	// GrantDelegationWithResponse Let another customer view an account, or send from it
+	//
+	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+	GrantDelegationWithResponse(ctx context.Context, id ID, params *GrantDelegationParams, body GrantDelegationJSONRequestBody, reqEditors ...RequestEditorFn) (*GrantDelegationReply, error)
+
+	// RevokeDelegationWithResponse End a delegation, as the owner or the delegate
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
+	RevokeDelegationWithResponse(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*RevokeDelegationReply, error)
+
 	// GetLimitsWithResponse Read the caller's limits
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /v1/limits (the `GetLimits` operationId).
 	GetLimitsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetLimitsReply, error)
+
+	// LowerLimitsWithBodyWithResponse Lower one or more of the caller's limits
+	//
+	// Raising one is 403 `forbidden`, and changes none.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+	LowerLimitsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*LowerLimitsReply, error)
+
+	// LowerLimitsWithResponse Lower one or more of the caller's limits
+	//
+	// Raising one is 403 `forbidden`, and changes none.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+	LowerLimitsWithResponse(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*LowerLimitsReply, error)
 
 	// CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
 	//
@@ -1251,7 +2027,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateSessionWithBodyWithResponse Sign in
 	//
-	// A device has at most 256 sessions that have not expired; one more is 429.
+	// Signing in too often is 429. So is a device's 257th session that has not expired.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -1260,7 +2036,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateSessionWithResponse Sign in
 	//
-	// A device has at most 256 sessions that have not expired; one more is 429.
+	// Signing in too often is 429. So is a device's 257th session that has not expired.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -1308,6 +2084,9 @@ type ClientWithResponsesInterface interface {
 	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
 	// answer is 202, and the bank finds the result by itself.
 	//
+	// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+	// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -1322,17 +2101,39 @@ type ClientWithResponsesInterface interface {
 	// A transfer to another bank is waited for 2 s at most. If it has no result by then the
 	// answer is 202, and the bank finds the result by itself.
 	//
+	// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+	// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
 	CreateTransferWithResponse(ctx context.Context, params *CreateTransferParams, body CreateTransferJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateTransferReply, error)
 
-	// GetTransferWithResponse Read one of the caller's transfers
+	// GetTransferWithResponse Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransferWithResponse(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*GetTransferReply, error)
+
+	// CancelTransferWithResponse Cancel a held transfer
+	//
+	// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
+	// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+	CancelTransferWithResponse(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*CancelTransferReply, error)
+
+	// ReleaseTransferWithResponse Send an escrow now, as its sender
+	//
+	// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/transfers/{id}/release (the `ReleaseTransfer` operationId).
+	ReleaseTransferWithResponse(ctx context.Context, id ID, params *ReleaseTransferParams, reqEditors ...RequestEditorFn) (*ReleaseTransferReply, error)
 }
 
 type GetHealthReply struct {
@@ -1431,6 +2232,184 @@ func (r GetReadinessReply) ContentType() string {
 	return ""
 }
 
+// ListDelegationsReplyDefaultHeaders the declared response headers of an HTTP default response for ListDelegations
+type ListDelegationsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListDelegationsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Delegation `json:"items"`
+		NextCursor *string      `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListDelegationsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListDelegationsReply) GetJSON200() *struct {
+	Items      []Delegation `json:"items"`
+	NextCursor *string      `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListDelegationsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListDelegationsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListDelegationsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListDelegationsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListDelegationsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GrantDelegationReplyDefaultHeaders the declared response headers of an HTTP default response for GrantDelegation
+type GrantDelegationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GrantDelegationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Delegation
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Delegation
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GrantDelegationReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GrantDelegationReply) GetJSON200() *Delegation {
+	return r.JSON200
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r GrantDelegationReply) GetJSON201() *Delegation {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GrantDelegationReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GrantDelegationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GrantDelegationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GrantDelegationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GrantDelegationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GrantDelegationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RevokeDelegationReplyDefaultHeaders the declared response headers of an HTTP default response for RevokeDelegation
+type RevokeDelegationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RevokeDelegationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RevokeDelegationReplyDefaultHeaders
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RevokeDelegationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RevokeDelegationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RevokeDelegationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RevokeDelegationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RevokeDelegationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for GetLimits
 type GetLimitsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -1480,6 +2459,61 @@ func (r GetLimitsReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// LowerLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for LowerLimits
+type LowerLimitsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type LowerLimitsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Limits
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *LowerLimitsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r LowerLimitsReply) GetJSON200() *Limits {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r LowerLimitsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r LowerLimitsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r LowerLimitsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r LowerLimitsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r LowerLimitsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1805,6 +2839,8 @@ type CreateTransferReply struct {
 	JSON201 *Transfer
 	// JSON202 the response for an HTTP 202 `application/json` response
 	JSON202 *Transfer
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
 	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
 	ApplicationProblemJSON422 *Decline
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
@@ -1827,6 +2863,11 @@ func (r CreateTransferReply) GetJSON201() *Transfer {
 // GetJSON202 returns the response for an HTTP 202 `application/json` response
 func (r CreateTransferReply) GetJSON202() *Transfer {
 	return r.JSON202
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateTransferReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
 }
 
 // GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
@@ -1923,6 +2964,116 @@ func (r GetTransferReply) ContentType() string {
 	return ""
 }
 
+// CancelTransferReplyDefaultHeaders the declared response headers of an HTTP default response for CancelTransfer
+type CancelTransferReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CancelTransferReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Transfer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CancelTransferReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelTransferReply) GetJSON200() *Transfer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelTransferReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelTransferReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelTransferReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelTransferReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelTransferReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ReleaseTransferReplyDefaultHeaders the declared response headers of an HTTP default response for ReleaseTransfer
+type ReleaseTransferReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ReleaseTransferReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Transfer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ReleaseTransferReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ReleaseTransferReply) GetJSON200() *Transfer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ReleaseTransferReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ReleaseTransferReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ReleaseTransferReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReleaseTransferReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReleaseTransferReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetHealthWithResponse Whether the process is running
 //
 // Returns a wrapper object for the known response body format(s).
@@ -1949,6 +3100,64 @@ func (c *ClientWithResponses) GetReadinessWithResponse(ctx context.Context, reqE
 	return ParseGetReadinessReply(rsp)
 }
 
+// ListDelegationsWithResponse List an account's delegations that are in force. A delegate sees only their own
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/accounts/{id}/delegations (the `ListDelegations` operationId).
+func (c *ClientWithResponses) ListDelegationsWithResponse(ctx context.Context, id ID, params *ListDelegationsParams, reqEditors ...RequestEditorFn) (*ListDelegationsReply, error) {
+	rsp, err := c.ListDelegations(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListDelegationsReply(rsp)
+}
+
+// GrantDelegationWithBodyWithResponse Let another customer view an account, or send from it
+//
+// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+// delegate 50 accounts; one more is 409 `too_many_delegations`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+func (c *ClientWithResponses) GrantDelegationWithBodyWithResponse(ctx context.Context, id ID, params *GrantDelegationParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*GrantDelegationReply, error) {
+	rsp, err := c.GrantDelegationWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGrantDelegationReply(rsp)
+}
+
+// GrantDelegationWithResponse Let another customer view an account, or send from it
+//
+// By the owner only, with their device's signature. An account has at most 20 delegates, and a
+// delegate 50 accounts; one more is 409 `too_many_delegations`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/accounts/{id}/delegations (the `GrantDelegation` operationId).
+func (c *ClientWithResponses) GrantDelegationWithResponse(ctx context.Context, id ID, params *GrantDelegationParams, body GrantDelegationJSONRequestBody, reqEditors ...RequestEditorFn) (*GrantDelegationReply, error) {
+	rsp, err := c.GrantDelegation(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGrantDelegationReply(rsp)
+}
+
+// RevokeDelegationWithResponse End a delegation, as the owner or the delegate
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
+func (c *ClientWithResponses) RevokeDelegationWithResponse(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*RevokeDelegationReply, error) {
+	rsp, err := c.RevokeDelegation(ctx, id, delegationID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRevokeDelegationReply(rsp)
+}
+
 // GetLimitsWithResponse Read the caller's limits
 //
 // Returns a wrapper object for the known response body format(s).
@@ -1960,6 +3169,36 @@ func (c *ClientWithResponses) GetLimitsWithResponse(ctx context.Context, reqEdit
 		return nil, err
 	}
 	return ParseGetLimitsReply(rsp)
+}
+
+// LowerLimitsWithBodyWithResponse Lower one or more of the caller's limits
+//
+// Raising one is 403 `forbidden`, and changes none.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+func (c *ClientWithResponses) LowerLimitsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*LowerLimitsReply, error) {
+	rsp, err := c.LowerLimitsWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseLowerLimitsReply(rsp)
+}
+
+// LowerLimitsWithResponse Lower one or more of the caller's limits
+//
+// Raising one is 403 `forbidden`, and changes none.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
+func (c *ClientWithResponses) LowerLimitsWithResponse(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*LowerLimitsReply, error) {
+	rsp, err := c.LowerLimits(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseLowerLimitsReply(rsp)
 }
 
 // CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
@@ -1996,7 +3235,7 @@ func (c *ClientWithResponses) CheckRecipientWithResponse(ctx context.Context, bo
 
 // CreateSessionWithBodyWithResponse Sign in
 //
-// A device has at most 256 sessions that have not expired; one more is 429.
+// Signing in too often is 429. So is a device's 257th session that has not expired.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -2011,7 +3250,7 @@ func (c *ClientWithResponses) CreateSessionWithBodyWithResponse(ctx context.Cont
 
 // CreateSessionWithResponse Sign in
 //
-// A device has at most 256 sessions that have not expired; one more is 429.
+// Signing in too often is 429. So is a device's 257th session that has not expired.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -2089,6 +3328,9 @@ func (c *ClientWithResponses) ListTransfersWithResponse(ctx context.Context, par
 // A transfer to another bank is waited for 2 s at most. If it has no result by then the
 // answer is 202, and the bank finds the result by itself.
 //
+// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+//
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -2109,6 +3351,9 @@ func (c *ClientWithResponses) CreateTransferWithBodyWithResponse(ctx context.Con
 // A transfer to another bank is waited for 2 s at most. If it has no result by then the
 // answer is 202, and the bank finds the result by itself.
 //
+// The bank's risk policy may ask for the device's signature (403 `step_up_required`), keep the
+// transfer for an operator (202, RECEIVED) or stop it (422 `risk_blocked`). A replay is not judged again.
+//
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
@@ -2120,7 +3365,7 @@ func (c *ClientWithResponses) CreateTransferWithResponse(ctx context.Context, pa
 	return ParseCreateTransferReply(rsp)
 }
 
-// GetTransferWithResponse Read one of the caller's transfers
+// GetTransferWithResponse Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -2131,6 +3376,37 @@ func (c *ClientWithResponses) GetTransferWithResponse(ctx context.Context, id ID
 		return nil, err
 	}
 	return ParseGetTransferReply(rsp)
+}
+
+// CancelTransferWithResponse Cancel a held transfer
+//
+// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
+// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
+func (c *ClientWithResponses) CancelTransferWithResponse(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*CancelTransferReply, error) {
+	rsp, err := c.CancelTransfer(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelTransferReply(rsp)
+}
+
+// ReleaseTransferWithResponse Send an escrow now, as its sender
+//
+// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/transfers/{id}/release (the `ReleaseTransfer` operationId).
+func (c *ClientWithResponses) ReleaseTransferWithResponse(ctx context.Context, id ID, params *ReleaseTransferParams, reqEditors ...RequestEditorFn) (*ReleaseTransferReply, error) {
+	rsp, err := c.ReleaseTransfer(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReleaseTransferReply(rsp)
 }
 
 // ParseGetHealthReply parses an HTTP response from a GetHealthWithResponse call
@@ -2205,6 +3481,157 @@ func ParseGetReadinessReply(rsp *http.Response) (*GetReadinessReply, error) {
 	return response, nil
 }
 
+// ParseListDelegationsReply parses an HTTP response from a ListDelegationsWithResponse call
+func ParseListDelegationsReply(rsp *http.Response) (*ListDelegationsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListDelegationsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Delegation `json:"items"`
+			NextCursor *string      `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListDelegationsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGrantDelegationReply parses an HTTP response from a GrantDelegationWithResponse call
+func ParseGrantDelegationReply(rsp *http.Response) (*GrantDelegationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GrantDelegationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Delegation
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Delegation
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GrantDelegationReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRevokeDelegationReply parses an HTTP response from a RevokeDelegationWithResponse call
+func ParseRevokeDelegationReply(rsp *http.Response) (*RevokeDelegationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RevokeDelegationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RevokeDelegationReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetLimitsReply parses an HTTP response from a GetLimitsWithResponse call
 func ParseGetLimitsReply(rsp *http.Response) (*GetLimitsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -2238,6 +3665,52 @@ func ParseGetLimitsReply(rsp *http.Response) (*GetLimitsReply, error) {
 	switch {
 	case true:
 		var headers GetLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseLowerLimitsReply parses an HTTP response from a LowerLimitsWithResponse call
+func ParseLowerLimitsReply(rsp *http.Response) (*LowerLimitsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &LowerLimitsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Limits
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers LowerLimitsReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -2516,6 +3989,13 @@ func ParseCreateTransferReply(rsp *http.Response) (*CreateTransferReply, error) 
 		}
 		response.JSON202 = &dest
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
 		var dest Decline
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
@@ -2625,6 +4105,98 @@ func ParseGetTransferReply(rsp *http.Response) (*GetTransferReply, error) {
 	switch {
 	case true:
 		var headers GetTransferReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCancelTransferReply parses an HTTP response from a CancelTransferWithResponse call
+func ParseCancelTransferReply(rsp *http.Response) (*CancelTransferReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelTransferReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Transfer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CancelTransferReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseReleaseTransferReply parses an HTTP response from a ReleaseTransferWithResponse call
+func ParseReleaseTransferReply(rsp *http.Response) (*ReleaseTransferReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReleaseTransferReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Transfer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ReleaseTransferReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -23,8 +23,9 @@ type cpuMeter struct {
 func newCPUMeter(bank *sandbox.Bank) *cpuMeter {
 	m := &cpuMeter{names: []string{"load generator"}, pids: []int{os.Getpid()}}
 	for _, part := range bank.Parts() {
-		_, pid := part.Status()
-		m.names, m.pids = append(m.names, part.Name), append(m.pids, pid)
+		if _, pid := part.Status(); pid != 0 {
+			m.names, m.pids = append(m.names, part.Name), append(m.pids, pid)
+		}
 	}
 	m.spent = make([]time.Duration, len(m.pids))
 	return m
@@ -60,6 +61,14 @@ func secondsByProcess(pid int) map[int32]float64 {
 		}
 	}
 	return seconds
+}
+
+// ofTheBank returns the time for each transfer, less the load generator's.
+func (m *cpuMeter) ofTheBank() (spent time.Duration) {
+	for _, part := range m.spent[1:] {
+		spent += part
+	}
+	return spent / time.Duration(m.transfers)
 }
 
 func (m *cpuMeter) String() string {

@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"transfers,isolation,recovery" enum:"transfers,isolation,recovery" help:"What to measure."`
+	Measure     []string      `default:"transfers,risk,isolation,recovery" enum:"transfers,risk,isolation,recovery" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"512" help:"Requests in flight."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -32,7 +32,7 @@ type bench struct {
 }
 
 func main() {
-	service.Main("bench", "Measures transfers against pgbench, and the rail with a bank that hangs.", &bench{})
+	service.Main("bench", "Measures transfers against pgbench, the risk check, and the rail with a bank that hangs.", &bench{})
 }
 
 func (b *bench) Validate() error {
@@ -72,7 +72,7 @@ func (b *bench) Run(ctx context.Context) error {
 	fmt.Printf("Signed up %d customers in %s\n", len(customers), time.Since(started).Round(time.Second))
 
 	r := rig{b, bank, ledger, newLoad(bank.Addresses.Write, customers, b.Connections)}
-	measures := map[string]func(context.Context) (verdict, error){"transfers": r.transfers, "isolation": r.isolation, "recovery": r.recovery}
+	measures := map[string]func(context.Context) (verdict, error){"transfers": r.transfers, "risk": r.risk, "isolation": r.isolation, "recovery": r.recovery}
 	var verdicts []verdict
 	for _, name := range b.Measure {
 		verdict, err := measures[name](ctx)
@@ -108,6 +108,8 @@ type verdict struct {
 	met  bool
 }
 
-func median(values []float64) float64 {
-	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
+func median(values []float64) float64 { return quartile(values, 2) }
+
+func quartile(values []float64, which int) float64 {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)*which/4]
 }

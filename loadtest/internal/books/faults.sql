@@ -1,5 +1,8 @@
 WITH signed AS (
     SELECT *, CASE direction WHEN 'credit' THEN amount ELSE -amount END AS change FROM ledger_entries
+), counted AS (
+    SELECT coalesce(owner_id, caller_id) AS payer_id, destination_bank_code || destination_account_number AS account, delegation_id, usage_day, amount
+    FROM transfers WHERE status <> 'FAILED' AND usage_day IS NOT NULL
 )
 SELECT format('the balances in %s sum to %s', currency, sum(ledger_balance))
 FROM accounts GROUP BY currency HAVING sum(ledger_balance) <> 0
@@ -27,9 +30,25 @@ FROM transfers t LEFT JOIN (SELECT x.transfer_id, sum(e.amount) FROM ledger_tran
 WHERE coalesce(moved.sum, 0) <> t.amount * CASE t.status WHEN 'POSTED' THEN 1 WHEN 'REVERSED' THEN 2 ELSE 0 END
 UNION ALL
 SELECT format('customer %s has used %s, and sent %s', c.id, c.used_amount, coalesce(t.sum, 0))
-FROM customers c LEFT JOIN (SELECT caller_id, usage_day, sum(amount) FROM transfers WHERE status <> 'FAILED' GROUP BY 1, 2) t
-    ON t.caller_id = c.id AND t.usage_day = c.usage_day
+FROM customers c LEFT JOIN (SELECT payer_id, usage_day, sum(amount) FROM counted GROUP BY 1, 2) t
+    ON t.payer_id = c.id AND t.usage_day = c.usage_day
 WHERE c.used_amount <> coalesce(t.sum, 0)
+UNION ALL
+SELECT format('customer %s has miscounted a recipient', coalesce(r.customer_id, t.payer_id))
+FROM recipients r FULL JOIN (SELECT payer_id, account, count(*), max(usage_day) AS last_day, sum(amount) FILTER (WHERE usage_day = last_day) AS used
+                             FROM (SELECT *, max(usage_day) OVER (PARTITION BY payer_id, account) AS last_day FROM counted) c GROUP BY 1, 2) t
+    ON t.payer_id = r.customer_id AND t.account = r.account
+WHERE (r.transfers = coalesce(t.count, 0) AND r.used_amount = CASE WHEN t.last_day = r.usage_day THEN t.used ELSE 0 END) IS NOT TRUE
+UNION ALL
+SELECT format('delegation %s has used %s, and sent %s', d.id, d.used_amount, coalesce(t.sum, 0))
+FROM delegations d LEFT JOIN (SELECT delegation_id, usage_day, sum(amount) FROM counted GROUP BY 1, 2) t
+    ON t.delegation_id = d.id AND t.usage_day = d.usage_day
+WHERE d.revoked_at IS NULL AND d.used_amount <> coalesce(t.sum, 0)
+UNION ALL
+SELECT format('transfer %s and the review queue disagree', coalesce(t.id, r.id))
+FROM (SELECT id FROM transfers WHERE status = 'RECEIVED') t
+FULL JOIN (SELECT id FROM reviews WHERE status = 'pending' AND expires_at IS NOT NULL) r ON r.id = t.id
+WHERE t.id IS NULL OR r.id IS NULL
 UNION ALL
 SELECT format('transfer %s and the agenda disagree', coalesce(t.id, a.transfer_id))
 FROM (SELECT id FROM transfers WHERE next_action_at IS NOT NULL) t FULL JOIN agenda a ON a.transfer_id = t.id

@@ -11,6 +11,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/readclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/deploy/sandbox"
 )
 
 // Customer is a customer's app, with one of their accounts chosen.
@@ -84,6 +85,16 @@ func (c Customer) TrySend(key string, request writeclient.TransferRequest) (*wri
 func (c Customer) Send(key string, request writeclient.TransferRequest) *writeclient.CreateTransferReply {
 	c.bank.t.Helper()
 	return Must(c.TrySend(key, request))(c.bank.t)
+}
+
+// Device returns the customer's device, ready to sign.
+func (c Customer) Device() client.Device { return Must(sandbox.DeviceOf(c.Customer))(c.bank.t) }
+
+// SendSigned posts a transfer with a signature.
+func (c Customer) SendSigned(key string, request writeclient.TransferRequest, signature string) *writeclient.CreateTransferReply {
+	t := c.bank.t
+	t.Helper()
+	return Must(c.Write().CreateTransferWithResponse(t.Context(), &writeclient.CreateTransferParams{IdempotencyKey: key, TransferSignature: &signature}, request))(t)
 }
 
 // Pay sends money under a new key, and fails the test unless it is posted.

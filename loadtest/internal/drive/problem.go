@@ -19,3 +19,20 @@ func Outcome(reply Reply) string {
 	_ = json.Unmarshal(reply.GetBody(), &problem) // any other body has neither
 	return strings.TrimSpace(fmt.Sprintf("%d %s %s", reply.StatusCode(), problem.Code, problem.Field))
 }
+
+// Tally counts replies by their Outcome.
+func Tally[R Reply](replies []R) map[string]int {
+	counts := map[string]int{}
+	for _, reply := range replies {
+		counts[Outcome(reply)]++
+	}
+	return counts
+}
+
+// Result is the Outcome of a call's results. A failed call reads as its error.
+func Result[R Reply](reply R, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	return Outcome(reply)
+}

@@ -76,7 +76,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		reader := balance.NewReader(store, clock, balances, c.FreshnessBound, log)
 		defer reader.Close()
 		process.API("--listen", c.Listen, openapi.Read,
-			customerapi.API{Tokens: token.NewVerifier(publicKey), Balances: reader, History: history}.Register)
+			customerapi.API{Door: token.NewDoor(publicKey), Balances: reader, History: history}.Register)
 	}
 	if slices.Contains(c.Roles, "projector") {
 		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{

@@ -119,27 +119,41 @@ type findings struct {
 // find returns the keys' facts from Redis if usable accepts them all, or else
 // from the ledger, or else whatever Redis had.
 func (f *finder) find(ctx context.Context, usable func(ledger.Fact) bool, keys ...string) (findings, error) {
+	seen, err := f.peek(ctx, keys)
+	if err != nil {
+		return findings{}, err
+	}
+	return f.improve(ctx, seen, usable, keys), nil
+}
+
+// peek is the first half of find: what Redis has.
+func (f *finder) peek(ctx context.Context, keys []string) (projection.Snapshot, error) {
 	if _, known := f.clock.Estimate(); !known {
-		return findings{}, fmt.Errorf("%w: the ledger has not been reached since start-up", problem.ErrUnavailable)
+		return projection.Snapshot{}, fmt.Errorf("%w: the ledger has not been reached since start-up", problem.ErrUnavailable)
 	}
 	seen, err := f.fromRedis.Do(ctx, keys)
 	if err != nil {
-		return findings{}, unavailable(err)
+		return projection.Snapshot{}, unavailable(err)
 	}
+	return seen, nil
+}
+
+// improve is the second half.
+func (f *finder) improve(ctx context.Context, seen projection.Snapshot, usable func(ledger.Fact) bool, keys []string) findings {
 	if !slices.ContainsFunc(keys, func(key string) bool {
 		fact, found := seen.Facts[key]
 		return !found || !usable(fact)
 	}) {
-		return findings{facts: seen.Facts, source: FromProjection}, nil
+		return findings{facts: seen.Facts, source: FromProjection}
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, ledgerBudget)
 	defer cancel()
 	facts, err := f.fromLedger.Do(ctx, fallback{keys: keys, seen: seen})
 	if err != nil {
-		return findings{facts: seen.Facts, source: FromProjection, ledgerErr: unavailable(err)}, nil
+		return findings{facts: seen.Facts, source: FromProjection, ledgerErr: unavailable(err)}
 	}
-	return findings{facts: facts, source: FromLedger}, nil
+	return findings{facts: facts, source: FromLedger}
 }
 
 func unavailable(cause error) error {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"time"
 
@@ -35,7 +36,6 @@ const (
 
 var (
 	errVersionUnmet = problem.New(problem.Unavailable, "unavailable", "The account is not known to have reached min_version.")
-	errUnconfirmed  = problem.New(problem.Unavailable, "unavailable", "The bank cannot confirm your access now. Ask again shortly.")
 
 	served = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "wonjang_balances_served_total", Help: "Balances served, from the projection, from the ledger, or stale.",
@@ -46,6 +46,7 @@ var (
 type Balance struct {
 	events.Account
 	AccountID string
+	Access    string // the caller's: "owner", or a delegate's "view" or "send"
 	Version   int64
 	AsOf      time.Time
 	Source    Source
@@ -76,102 +77,79 @@ func (r *Reader) age(fact ledger.Fact) time.Duration {
 // fresh leaves a tenth of the bound for the reply to reach the customer.
 func (r *Reader) fresh(fact ledger.Fact) bool { return r.age(fact) <= r.bound-r.bound/10 }
 
-// Balance returns one of the caller's balances, at minVersion or later.
+// Balance returns a balance that the caller may see, at minVersion or later.
 func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.Account, minVersion int64) (Balance, error) {
-	key, owner := account.String(), []byte(caller.Customer.String())
-	found, err := r.findAs(ctx, caller, func(fact ledger.Fact) bool {
-		// Someone else's account goes to the ledger as a missing one does, so that
-		// the two look alike. This only chooses the way: balanceIn judges access.
-		return r.fresh(fact) && (fact.Key != key || fact.Version >= minVersion && bytes.Contains(fact.State, owner))
-	}, key)
+	key, customerKey := account.String(), caller.Customer.String()
+	keys := []string{caller.Device.String(), key}
+	seen, err := r.finder.peek(ctx, keys)
+	// Searching the bytes only chooses the way: balanceIn judges access.
+	own := bytes.Contains(seen.Facts[key].State, []byte(customerKey))
+	if !own {
+		keys = append(keys, customerKey) // which lists what is delegated to them
+		if len(seen.Facts) > 0 {
+			seen, err = r.finder.peek(ctx, keys)
+		}
+	}
 	if err != nil {
 		return Balance{}, err
 	}
-	balance, err := r.balanceIn(found, caller, key)
+	// A stranger's account goes to the ledger as a missing one does, so that the two look alike.
+	permitted := own || bytes.Contains(seen.Facts[customerKey].State, []byte(key))
+	found := r.finder.improve(ctx, seen, func(fact ledger.Fact) bool {
+		return permitted && r.fresh(fact) && (fact.Key != key || fact.Version >= minVersion)
+	}, keys)
+	if err := r.admit(found, caller); err != nil {
+		return Balance{}, err
+	}
+	balance, err := r.balanceIn(found, found, caller, key)
 	if err == nil && balance.Version < minVersion {
 		return Balance{}, errVersionUnmet
 	}
 	return balance, err
 }
 
-// Accounts returns the caller's balances, newest account first, starting after
-// the account with the id before, if that is set. more says whether there are others.
+// Accounts returns the balances that the caller may see, newest account first,
+// and older than the id before if that is set. more says whether there are others.
 func (r *Reader) Accounts(ctx context.Context, caller token.Session, before string, limit int) (balances []Balance, more bool, err error) {
-	key := caller.Customer.String()
-	found, err := r.findAs(ctx, caller, r.fresh, key)
+	rights, err := r.finder.find(ctx, r.fresh, caller.Device.String(), caller.Customer.String())
 	if err != nil {
 		return nil, false, err
 	}
 	var customer events.Customer
-	if err := r.confirm(found, key, &customer); err != nil {
+	if err := cmp.Or(r.admit(rights, caller), r.confirm(rights, caller.Customer.String(), &customer)); err != nil {
 		return nil, false, err
 	}
-	keys := customer.AccountIDs
-	if at := slices.Index(keys, before); at >= 0 {
-		keys = keys[:at]
-	}
+	keys := slices.AppendSeq(customer.AccountIDs, maps.Keys(customer.Delegated))
+	keys = slices.DeleteFunc(keys, func(key string) bool { return before != "" && key >= before })
+	slices.Sort(keys) // ids are in time order
 	slices.Reverse(keys)
 	keys, more = keys[:min(limit, len(keys))], len(keys) > limit
 
-	if found, err = r.finder.find(ctx, r.fresh, keys...); err != nil {
+	found, err := r.finder.find(ctx, r.fresh, keys...)
+	if err != nil {
 		return nil, false, err
 	}
 	balances = make([]Balance, len(keys))
 	for i, key := range keys {
-		if balances[i], err = r.balanceIn(found, caller, key); err != nil {
+		if balances[i], err = r.balanceIn(found, rights, caller, key); err != nil {
 			return nil, false, err
 		}
 	}
 	return balances, more, nil
 }
 
-// findAs finds a key's fact together with the caller's device, and refuses a
-// caller whose session has been revoked.
-func (r *Reader) findAs(ctx context.Context, caller token.Session, usable func(ledger.Fact) bool, key string) (findings, error) {
-	deviceKey := caller.Device.String()
-	found, err := r.finder.find(ctx, usable, deviceKey, key)
-	if err != nil {
-		return findings{}, err
-	}
-	var device events.Device
-	if err := r.confirm(found, deviceKey, &device); err != nil {
-		return findings{}, err
-	}
-	switch _, signedOut := device.RevokedSessions[caller.ID.String()]; {
-	case device.CustomerID != caller.Customer.String():
-		return findings{}, token.ErrInvalid
-	case device.Revoked:
-		return findings{}, token.ErrDeviceRevoked
-	case signedOut:
-		return findings{}, token.ErrSessionRevoked
-	}
-	return found, nil
-}
-
-// confirm decodes a fact about the caller that access rests on. It must exist, and be within the bound.
-func (r *Reader) confirm(found findings, key string, state any) error {
-	fact, exists := found.facts[key]
-	switch {
-	case !exists && found.ledgerErr == nil:
-		return token.ErrInvalid
-	case !exists || r.age(fact) > r.bound:
-		return cmp.Or(found.ledgerErr, error(errUnconfirmed))
-	}
-	return decode(fact, state)
-}
-
-func (r *Reader) balanceIn(found findings, caller token.Session, key string) (Balance, error) {
+// balanceIn returns an account's balance from found, if rights shows that the caller may see it.
+func (r *Reader) balanceIn(found, rights findings, caller token.Session, key string) (b Balance, err error) {
 	fact, exists := found.facts[key]
 	if !exists {
 		return Balance{}, cmp.Or(found.ledgerErr, error(problem.Missing("account")))
 	}
-	b := Balance{AccountID: key, Version: fact.Version, AsOf: fact.AsOf.UTC(), Source: found.source, Stale: r.age(fact) > r.bound}
+	b = Balance{AccountID: key, Version: fact.Version, AsOf: fact.AsOf.UTC(), Source: found.source, Stale: r.age(fact) > r.bound}
 	if err := decode(fact, &b.Account); err != nil {
 		return Balance{}, err
 	}
-	// An account never changes owner, so this much of a stale fact is not stale.
-	if b.OwnerID != caller.Customer.String() {
-		return Balance{}, cmp.Or(found.ledgerErr, error(problem.Missing("account")))
+	if b.Access, err = r.access(rights, caller, b); err != nil {
+		return Balance{}, err
 	}
 	if b.Stale {
 		served.WithLabelValues("stale").Inc()

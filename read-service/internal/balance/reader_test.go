@@ -198,3 +198,28 @@ func TestNothingIsServedUntilTheLedgersClockIsKnown(t *testing.T) {
 	t.Cleanup(b.reader.Close)
 	b.expect("unavailable", caller, account, 0)
 }
+
+func TestADelegateNeedsAFreshRecordOfTheDelegation(t *testing.T) {
+	b := setup(t)
+	_, account := b.AddCustomer()
+	b.project(account, fresh)
+	// Redis has each delegation at some age, and the ledger has it revoked.
+	delegates := map[time.Duration]token.Session{}
+	for _, age := range []time.Duration{absent, fresh, old} {
+		delegate, _ := b.AddCustomer()
+		b.Exec(`UPDATE customers SET delegated = json_build_object($1::text, 'view') WHERE id = $2`, account.String(), delegate.Customer)
+		b.project(delegate.Device, fresh)
+		b.project(delegate.Customer, age)
+		delegates[age] = delegate
+	}
+	b.Exec(`UPDATE customers SET delegated = NULL, version = 2`)
+
+	b.loseTheLedger()
+	b.expect("projection v1", delegates[fresh], account, 0)
+	b.expect("unavailable", delegates[old], account, 0)
+	b.expect("unavailable", delegates[absent], account, 0)
+
+	b.Exec(`GRANT SELECT ON accounts TO wonjang_reader`)
+	b.expect("not_found", delegates[old], account, 0)
+	b.expect("not_found", delegates[absent], account, 0)
+}

@@ -16,7 +16,7 @@ import (
 
 // API holds what the handlers use.
 type API struct {
-	Tokens   *token.Verifier
+	Door     token.Door
 	Balances *balance.Reader
 	History  *pgxpool.Pool // of its own, so that history cannot starve balances
 }
@@ -28,11 +28,11 @@ func (a API) Register(app *fiber.App) {
 	app.Get("/v1/accounts", a.signedIn(a.listAccounts))
 }
 
-// signedIn checks the token's signature and expiry. The balance reader checks
-// that it has not been revoked.
+// signedIn checks the token's signature and expiry, and its customer's rate. The
+// balance reader checks that it has not been revoked.
 func (a API) signedIn(handle func(*fiber.Ctx, token.Session) error) fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		caller, err := a.Tokens.Verify(httpapi.BearerToken(c), time.Now())
+		caller, err := a.Door.Admit(httpapi.BearerToken(c))
 		if err != nil {
 			return err
 		}
@@ -92,7 +92,7 @@ func (a API) listAccounts(c *fiber.Ctx, caller token.Session) error {
 	}
 	var list httpapi.List[accountView]
 	for _, b := range balances {
-		list.Items = append(list.Items, accountView{viewOf(b), b.AccountNumber, b.Status, "owner"})
+		list.Items = append(list.Items, accountView{viewOf(b), b.AccountNumber, b.Status, b.Access})
 	}
 	if more {
 		list.NextCursor = httpapi.Cursor(&balances[len(balances)-1].AccountID)

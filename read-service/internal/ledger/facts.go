@@ -39,7 +39,7 @@ type Kind struct {
 var Kinds = []Kind{
 	kindOf[id.Account]("accounts", `accounts WHERE owner_id IS NOT NULL`,
 		`owner_id, number, currency, status, ledger_balance, ledger_balance - reserved_amount`, scanAccount),
-	kindOf[id.Customer]("customers", `customers WHERE true`, `account_ids`, scanCustomer),
+	kindOf[id.Customer]("customers", `customers WHERE true`, `account_ids, delegated`, scanCustomer),
 	kindOf[id.Device]("devices", `devices WHERE true`, `customer_id, revoked, revoked_sessions`, scanDevice),
 }
 
@@ -66,8 +66,9 @@ func scanAccount(row pgx.CollectableRow, f *Fact) (fmt.Stringer, any, error) {
 func scanCustomer(row pgx.CollectableRow, f *Fact) (fmt.Stringer, any, error) {
 	var key id.Customer
 	var accounts []id.Account
-	err := row.Scan(&key, &f.Version, &f.AsOf, &accounts)
-	return key, events.Customer{AccountIDs: id.Strings(accounts)}, err
+	var delegated map[string]string
+	err := row.Scan(&key, &f.Version, &f.AsOf, &accounts, &delegated)
+	return key, events.Customer{AccountIDs: id.Strings(accounts), Delegated: delegated}, err
 }
 
 func scanDevice(row pgx.CollectableRow, f *Fact) (fmt.Stringer, any, error) {

@@ -13,9 +13,11 @@ import (
 	"github.com/wonjang/wonjang/contracts/openapi"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/adjustment"
+	"github.com/wonjang/wonjang/write-service/internal/agenda"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/customerapi"
 	"github.com/wonjang/wonjang/write-service/internal/gateway"
@@ -27,7 +29,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/opsapi"
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -39,7 +43,9 @@ type serveCommand struct {
 	Roles    []string `default:"api,relay,worker,ops" enum:"api,relay,worker,ops" help:"What this process does."`
 	BankCode string   `default:"097" help:"This bank's three-digit code."`
 
-	NetworkFile string `type:"path" placeholder:"FILE" help:"The routes to other banks, in YAML. Without it, no other bank can be reached."`
+	NetworkFile    string   `type:"path" placeholder:"FILE" help:"The routes to other banks, in YAML. Without it, no other bank can be reached."`
+	PolicyFile     string   `type:"path" placeholder:"FILE" help:"Risk rules, limit tiers and rate limits, in YAML, over the default ones."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed about a customer's IP address."`
 
 	Listen        string `default:"127.0.0.1:8080" help:"Address of the customer API."`
 	OpsListen     string `default:"127.0.0.1:8082" help:"Address of the operator API."`
@@ -62,6 +68,17 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	network, err := routing.Load(c.NetworkFile)
 	if err != nil {
 		return fmt.Errorf("--network-file: %w", err)
+	}
+	policy, err := risk.Load(c.PolicyFile)
+	if err != nil {
+		return fmt.Errorf("--policy-file: %w", err)
+	}
+	rules := payment.Rules{Network: network, Policy: policy}
+	var proxies risk.Networks
+	for _, text := range c.TrustedProxies {
+		if proxies, err = proxies.With(text); err != nil {
+			return fmt.Errorf("--trusted-proxies: %q %w", text, err)
+		}
 	}
 	// Separate pools, so that no kind of work can take another's connections.
 	var pools postgres.Pools
@@ -89,8 +106,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if slices.Contains(c.Roles, "api") {
 		public, _ := keys.Signing.Public().(ed25519.PublicKey)
 		process.API("--listen", c.Listen, openapi.Write, customerapi.API{
-			BankCode: c.BankCode, Pool: queries, Committer: committer, Tokens: token.NewVerifier(public),
-			Gate:       session.Gate{Pool: queries, Committer: committer, Trail: trail, SigningKey: keys.Signing, ChallengeKey: keys.Challenge},
+			Rules: rules, BankCode: c.BankCode, Pool: queries, Committer: committer, Door: token.NewDoor(public), Proxies: proxies,
+			Gate: session.Gate{
+				Pool: queries, Committer: committer, Trail: trail, SigningKey: keys.Signing, ChallengeKey: keys.Challenge,
+				Policy: policy, Tries: ratelimit.NewLimiter[session.Signer]("The device has tried to sign in too often."),
+			},
 			Courier:    courier,
 			Recipients: recipient.Directory{BankCode: c.BankCode, Network: network, Pool: queries, Committer: committer, Gateway: courier.Gateway},
 		}.Register)
@@ -102,7 +122,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	if slices.Contains(c.Roles, "ops") {
 		process.API("--ops-listen", c.OpsListen, openapi.Ops, opsapi.API{
-			BankCode: c.BankCode, Pool: queries, Committer: committer,
+			Rules: rules, BankCode: c.BankCode, Pool: queries, Committer: committer, Courier: courier,
 			Roster: operator.Roster{Pool: queries, Trail: trail}, Desk: adjustment.Desk{Pool: queries, Trail: trail},
 		}.Register)
 	}
@@ -110,7 +130,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.Go(func(ctx context.Context) error { return c.relay(ctx, relaying, log) })
 	}
 	if slices.Contains(c.Roles, "worker") {
-		process.Go((&interbank.Recovery{Pool: working, Courier: courier}).Run)
+		process.Go((&agenda.Worker{Rules: rules, Pool: working, Courier: courier}).Run)
 	}
 	return process.Run(ctx)
 }

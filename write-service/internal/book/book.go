@@ -7,10 +7,13 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -29,6 +32,10 @@ type Command interface {
 	Decide(*Book) error
 }
 
+// ErrNeedsMore is the answer of a command that has changed nothing, and has learnt
+// of more rows that it needs. Locks are taken in one order, so it runs again.
+var ErrNeedsMore = problem.New(problem.Unavailable, "unavailable", problem.ErrUnavailable.Detail)
+
 // Needs lists rows to lock and read. Rows that do not exist are left out of the book.
 type Needs struct {
 	Customers      []id.Customer
@@ -38,8 +45,15 @@ type Needs struct {
 	Approvals      []id.Approval
 
 	// These are only read. The lock of whoever they belong to guards them.
-	Devices []id.Device
-	Keys    []transfer.Key
+	Devices     []id.Device
+	Keys        []transfer.Key
+	Recipients  []limit.Pair
+	Delegations []id.Account // those in force
+	Reviews     []id.Review
+
+	// Addresses have no owner to lock. Their counters are read as they stand, and
+	// what a batch adds to them is added to whatever they are by then.
+	Addresses []string
 }
 
 // Book holds rows by value: a command changes a copy, and puts it back when it
@@ -55,6 +69,11 @@ type Book struct {
 	Accounts  Table[id.Account, ledger.Account]
 	Transfers Table[id.Transfer, transfer.Transfer]
 	Approvals Table[id.Approval, approval.Approval]
+
+	Recipients  Table[limit.Pair, limit.Recipient]
+	Delegations Table[id.Delegation, customer.Delegation]
+	Reviews     Table[id.Review, risk.Review]
+	Addresses   Table[risk.AddressRule, risk.AddressCounter]
 
 	Postings []ledger.Posting
 	Audit    []audit.Event
@@ -73,6 +92,10 @@ func New() *Book {
 	b.Accounts.index = func(a ledger.Account) { b.accountByNumber[a.Number] = a.ID }
 	b.Transfers.keyOf = func(t transfer.Transfer) id.Transfer { return t.ID }
 	b.Transfers.index = func(t transfer.Transfer) { b.transferByKey[t.Key] = t.ID }
+	b.Recipients.keyOf = func(r limit.Recipient) limit.Pair { return r.Pair }
+	b.Delegations.keyOf = func(d customer.Delegation) id.Delegation { return d.ID }
+	b.Reviews.keyOf = func(r risk.Review) id.Review { return r.ID }
+	b.Addresses.keyOf = func(c risk.AddressCounter) risk.AddressRule { return c.AddressRule }
 	return b
 }
 
@@ -84,6 +107,17 @@ func (b *Book) AccountNumbered(number string) (ledger.Account, bool) {
 // TransferKeyed returns the transfer that has used a key.
 func (b *Book) TransferKeyed(key transfer.Key) (transfer.Transfer, bool) {
 	return b.Transfers.Get(b.transferByKey[key])
+}
+
+// DelegatesOf returns an account's delegations that are in force, by delegate.
+func (b *Book) DelegatesOf(account id.Account) map[id.Customer]customer.Delegation {
+	inForce := map[id.Customer]customer.Delegation{}
+	for d := range b.Delegations.All() {
+		if d.Account == account && d.RevokedAt == nil {
+			inForce[d.Delegate] = d
+		}
+	}
+	return inForce
 }
 
 // CountOf returns how many of the rows that needs would lock are in the book.

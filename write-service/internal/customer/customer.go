@@ -1,4 +1,4 @@
-// Package customer holds customers and the devices that they sign in with.
+// Package customer holds customers, the devices that they sign in with, and their delegates.
 package customer
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 )
 
 // maxAccounts bounds the list that every home screen reads.
@@ -24,10 +25,18 @@ type Customer struct {
 	Limits   limit.Limits
 	Usage    limit.Usage
 	Accounts []id.Account // oldest first
-	Version  int64        // rises when Accounts changes
+	// Delegated is other people's accounts that the customer may use.
+	Delegated map[id.Account]Access
+	Version   int64 // rises when Accounts or Delegated changes
+
+	RiskProfile string
+	Velocity    risk.Counters
 
 	ChecksRestoredAt *time.Time // when the allowance of recipient checks is whole again
 }
+
+// Owns reports whether an account is c's own.
+func (c Customer) Owns(account id.Account) bool { return slices.Contains(c.Accounts, account) }
 
 // WithAccount returns c with one more account.
 func (c Customer) WithAccount(account id.Account) (Customer, error) {

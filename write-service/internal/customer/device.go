@@ -13,7 +13,8 @@ import (
 type Device struct {
 	ID              id.Device
 	Customer        id.Customer
-	Key             DeviceKey // set only at enrolment; signing in reads it for itself
+	Key             DeviceKey // set only at enrolment; whoever checks a signature reads it for itself
+	EnrolledAt      time.Time
 	Revoked         bool
 	RevokedSessions map[id.Session]time.Time // to the time at which the token expires
 	Version         int64

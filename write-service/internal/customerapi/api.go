@@ -2,27 +2,28 @@
 package customerapi
 
 import (
-	"time"
-
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
-	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 )
 
 // API holds what the handlers use.
 type API struct {
+	payment.Rules
 	BankCode   string
 	Pool       *pgxpool.Pool
 	Committer  *groupcommit.Committer
 	Gate       session.Gate
-	Tokens     *token.Verifier
+	Door       token.Door
+	Proxies    risk.Networks // that are believed about a client's address
 	Courier    *interbank.Courier
 	Recipients recipient.Directory
 }
@@ -35,30 +36,24 @@ func (a API) Register(app *fiber.App) {
 	app.Post("/v1/transfers", a.signedIn(a.send))
 	app.Get("/v1/transfers", a.signedIn(a.listTransfers))
 	app.Get("/v1/transfers/:id", a.signedIn(a.getTransfer))
+	app.Post("/v1/transfers/:id/cancel", a.signedIn(a.cancel))
+	app.Post("/v1/transfers/:id/release", a.signedIn(a.release))
 	app.Post("/v1/recipient-checks", a.signedIn(a.checkRecipient))
 	app.Get("/v1/limits", a.signedIn(a.getLimits))
+	app.Put("/v1/limits", a.signedIn(a.lowerLimits))
+	app.Post("/v1/accounts/:id/delegations", a.signedIn(a.grant))
+	app.Get("/v1/accounts/:id/delegations", a.signedIn(a.listDelegations))
+	app.Delete("/v1/accounts/:id/delegations/:delegation", a.signedIn(a.revoke))
 }
 
-// signedIn checks the token's signature and expiry. The handler's command checks
-// that it has not been revoked.
+// signedIn checks the token's signature and expiry, and its customer's rate. The
+// handler's command checks that it has not been revoked.
 func (a API) signedIn(handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		verified, err := a.Tokens.Verify(httpapi.BearerToken(c), time.Now())
+		verified, err := a.Door.Admit(httpapi.BearerToken(c))
 		if err != nil {
 			return err
 		}
 		return handle(c, session.Caller{Session: verified, CorrelationID: httpapi.CorrelationID(c)})
 	}
-}
-
-func (a API) getLimits(c *fiber.Ctx, caller session.Caller) error {
-	check := &session.Check{Caller: caller}
-	if err := a.Committer.Do(c.UserContext(), check); err != nil {
-		return err
-	}
-	return httpapi.Send(c, fiber.StatusOK, struct {
-		PerTransfer money.Amount `json:"per_transfer"`
-		Daily       money.Amount `json:"daily"`
-		UsedToday   money.Amount `json:"used_today"`
-	}{check.Limits.PerTransfer, check.Limits.Daily, check.Usage.Amount})
 }

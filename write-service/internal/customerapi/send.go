@@ -1,7 +1,9 @@
 package customerapi
 
 import (
-	"context"
+	"cmp"
+	"errors"
+	"net/netip"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -11,39 +13,52 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-// networkBudget is how long a request waits for another bank, before it answers 202.
-const networkBudget = 2 * time.Second
-
 func (a API) send(c *fiber.Ctx, caller session.Caller) error {
-	answerBy := time.Now().Add(networkBudget)
-	key, err := httpapi.IdempotencyKey(c)
+	arrived := time.Now()
+	send, err := a.readSend(c, caller)
 	if err != nil {
 		return err
 	}
-	request, err := readRequest(c)
-	if err != nil {
+	switch err := a.Committer.Do(c.UserContext(), send); {
+	case errors.Is(err, risk.ErrStepUp):
+		return askToSign(c, send.ToSign())
+	case err != nil:
 		return err
-	}
-	send := &payment.Send{Caller: caller, Key: key, Request: request, Rail: transfer.Interbank, Network: a.Courier.Network}
-	if request.Destination.BankCode == a.BankCode {
-		send.Rail = transfer.Internal
-	}
-	if err := a.Committer.Do(c.UserContext(), send); err != nil {
-		return err
-	}
-	if send.Replayed {
+	case send.Replayed:
 		httpapi.MarkReplayed(c)
 	}
-	if send.Order == nil {
-		return sendOutcome(c, send.Transfer)
+	return sendOutcome(c, caller, a.Courier.Send(c.UserContext(), send.Transfer, send.Order, arrived, caller.CorrelationID))
+}
+
+func (a API) readSend(c *fiber.Ctx, caller session.Caller) (send *payment.Send, err error) {
+	peer, _ := netip.AddrFromSlice(c.Context().RemoteIP())
+	send = &payment.Send{
+		Rules: a.Rules, Caller: caller, Rail: transfer.Interbank,
+		Address: risk.ClientAddress(peer, c.Request().Header.PeekAll(fiber.HeaderXForwardedFor), a.Proxies),
 	}
-	ctx, cancel := context.WithDeadline(c.UserContext(), answerBy)
-	defer cancel()
-	return sendOutcome(c, a.Courier.Send(ctx, send.Order, caller.CorrelationID))
+	if send.Key, err = httpapi.IdempotencyKey(c); err != nil {
+		return nil, err
+	}
+	if send.Request, err = readRequest(c); err != nil {
+		return nil, err
+	}
+	if send.Request.Destination.BankCode == a.BankCode {
+		send.Rail = transfer.Internal
+	}
+	// A signature is slow to check, so that is done here and not while rows are locked.
+	if signature := c.Get("Transfer-Signature"); signature != "" {
+		signed, err := a.Gate.Checker(c.UserContext(), caller, signature)
+		if err != nil {
+			return nil, err
+		}
+		send.Signature = signed(send.ToSign())
+	}
+	return send, nil
 }
 
 func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
@@ -53,6 +68,8 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 		Amount          money.Amount          `json:"amount"`
 		Currency        string                `json:"currency"`
 		Memo            string                `json:"memo"`
+		ExecuteAt       *time.Time            `json:"execute_at"`
+		Hold            transfer.Hold         `json:"hold"`
 	}
 	if err := httpapi.Decode(c, &body); err != nil {
 		return request, err
@@ -70,21 +87,35 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 	request.Currency, err = money.ParseCurrency(body.Currency)
 	checks.Field("currency", err)
 	checks.Field("memo", transfer.CheckMemo(body.Memo))
+	if body.Hold != "" && body.Hold != transfer.Delayed && body.Hold != transfer.Escrow {
+		checks.Field("hold", errors.New("must be delayed or escrow"))
+	}
+	checks.Require("execute_at", body.ExecuteAt != nil || body.Hold == "")
+	if body.ExecuteAt != nil {
+		request.Hold, request.ExecuteAt = cmp.Or(body.Hold, transfer.Delayed), body.ExecuteAt.Truncate(time.Microsecond)
+	}
 	return request, checks.Err()
 }
 
+func askToSign(c *fiber.Ctx, text string) error {
+	return httpapi.SendProblem(c, fiber.StatusForbidden, struct {
+		httpapi.Problem
+		ToSign string `json:"to_sign"`
+	}{httpapi.NewProblem(c, risk.ErrStepUp), text})
+}
+
 // sendOutcome answers with the HTTP status that a transfer's state calls for.
-func sendOutcome(c *fiber.Ctx, t transfer.Transfer) error {
+func sendOutcome(c *fiber.Ctx, caller session.Caller, t transfer.Transfer) error {
 	c.Location("/v1/transfers/" + t.ID.String())
 	switch {
 	case t.Status() == transfer.Failed:
 		return httpapi.SendProblem(c, fiber.StatusUnprocessableEntity, struct {
 			httpapi.Problem
 			Transfer transferView `json:"transfer"`
-		}{httpapi.NewProblem(c, payment.Explain(t.Reason())), viewOf(c, t)})
+		}{httpapi.NewProblem(c, payment.Explain(t.Reason())), viewOf(c, caller, t)})
 	case t.Status().Open():
-		return sendTransfer(c, fiber.StatusAccepted, t)
+		return sendTransfer(c, fiber.StatusAccepted, caller, t)
 	default:
-		return sendTransfer(c, fiber.StatusCreated, t)
+		return sendTransfer(c, fiber.StatusCreated, caller, t)
 	}
 }

@@ -1,9 +1,6 @@
 package customerapi
 
 import (
-	"errors"
-	"regexp"
-	"slices"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -11,6 +8,7 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 )
 
@@ -43,7 +41,7 @@ func (a API) signIn(c *fiber.Ctx) error {
 	checks.Field("device_id", err)
 	checks.Require("challenge", body.Challenge != "")
 	checks.Require("signature", body.Signature != "")
-	checks.Field("risk_signals", checkSignals(body.RiskSignals))
+	checks.Field("risk_signals", risk.CheckSignals(body.RiskSignals))
 	if err := checks.Err(); err != nil {
 		return err
 	}
@@ -59,16 +57,6 @@ func (a API) signIn(c *fiber.Ctx) error {
 		Token     string    `json:"token"`
 		ExpiresAt time.Time `json:"expires_at"`
 	}{token, expiresAt.UTC()})
-}
-
-// Signals go into the audit trail, so they are names and never free text.
-var signalName = regexp.MustCompile(`^[a-z][a-z_]{0,31}$`)
-
-func checkSignals(signals []string) error {
-	if len(signals) > 16 || slices.ContainsFunc(signals, func(s string) bool { return !signalName.MatchString(s) }) {
-		return errors.New(`must be at most 16 names of up to 32 lower-case letters and underscores, such as "rooted"`)
-	}
-	return nil
 }
 
 func (a API) signOut(c *fiber.Ctx, caller session.Caller) error {

@@ -2,6 +2,9 @@ package customerapi
 
 import (
 	"cmp"
+	"errors"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -28,22 +31,34 @@ type transferView struct {
 	Amount        money.Amount         `json:"amount"`
 	Currency      money.Currency       `json:"currency"`
 	Memo          string               `json:"memo,omitzero"`
+	Hold          transfer.Hold        `json:"hold,omitzero"`
+	ExecuteAt     time.Time            `json:"execute_at,omitzero"`
+	Delegation    id.Delegation        `json:"delegation_id,omitzero"`
 	SourceVersion int64                `json:"source_version"`
 	CreatedAt     time.Time            `json:"created_at"`
 	UpdatedAt     time.Time            `json:"updated_at"`
 }
 
-func viewOf(c *fiber.Ctx, t transfer.Transfer) transferView {
+func viewOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) transferView {
 	view := transferView{
 		ID: t.ID, Status: t.Status(), Message: t.Status().Message(c.Get(fiber.HeaderAcceptLanguage)),
 		Source: t.Source, Destination: t.Destination, Amount: t.Amount, Currency: t.Currency, Memo: t.Memo,
+		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation,
 		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 	}
+	if viewer.Customer != t.Caller() && viewer.Customer != t.Payer() {
+		view.SourceVersion, view.Delegation = 0, id.Delegation{} // an escrow's recipient learns nothing of the sender's account
+	}
 	switch t.Status() {
+	case transfer.Received:
+		view.PendingReason = "risk_review"
 	case transfer.Failed:
 		view.Reason, view.Retryable = t.Reason(), new(t.Reason().Retryable())
 	case transfer.Reserved:
 		view.PendingReason = "network"
+		if t.Scheduled() {
+			view.PendingReason = "scheduled"
+		}
 	case transfer.Unknown:
 		view.PendingReason, view.LastCheckedAt = "network", t.Network.LastCheckedAt.UTC()
 	default:
@@ -51,11 +66,15 @@ func viewOf(c *fiber.Ctx, t transfer.Transfer) transferView {
 	return view
 }
 
-func sendTransfer(c *fiber.Ctx, status int, t transfer.Transfer) error {
+func sendTransfer(c *fiber.Ctx, status int, viewer session.Caller, t transfer.Transfer) error {
 	if t.Status().Open() {
-		c.Set(fiber.HeaderRetryAfter, "1")
+		wait := min(max(time.Until(t.ExecuteAt), time.Second), time.Minute)
+		if !t.Scheduled() {
+			wait = time.Second
+		}
+		c.Set(fiber.HeaderRetryAfter, strconv.Itoa(int(wait.Seconds())))
 	}
-	return httpapi.Send(c, status, viewOf(c, t))
+	return httpapi.Send(c, status, viewOf(c, viewer, t))
 }
 
 // confirm comes after a read. It checks that the caller is still signed in, and
@@ -69,7 +88,7 @@ func (a API) getTransfer(c *fiber.Ctx, caller session.Caller) error {
 	if err := a.confirm(c, caller, err); err != nil {
 		return err
 	}
-	return sendTransfer(c, fiber.StatusOK, t)
+	return sendTransfer(c, fiber.StatusOK, caller, t)
 }
 
 func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {
@@ -87,7 +106,7 @@ func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {
 	}
 	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(next)}
 	for _, t := range transfers {
-		list.Items = append(list.Items, viewOf(c, t))
+		list.Items = append(list.Items, viewOf(c, caller, t))
 	}
 	return httpapi.Send(c, fiber.StatusOK, list)
 }
@@ -96,6 +115,10 @@ func readFilter(c *fiber.Ctx) (filter payment.Filter, err error) {
 	var checks problem.Checks
 	filter, err = payment.FilterByStatus(c.Query("status"))
 	checks.Field("status", err)
+	filter.Role = payment.Role(c.Query("role", string(payment.Sender)))
+	if !slices.Contains([]payment.Role{payment.Sender, payment.Owner, payment.Recipient}, filter.Role) {
+		checks.Field("role", errors.New("must be sender, owner or recipient"))
+	}
 	if account := c.Query("account_id"); account != "" {
 		filter.Account, err = id.Parse[id.Account](account)
 		checks.Field("account_id", err)

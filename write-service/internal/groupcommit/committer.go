@@ -82,6 +82,14 @@ func (c *Committer) Close() {
 // Do runs a command, and returns its answer once that is durable. The command's
 // results may be read only after nil.
 func (c *Committer) Do(ctx context.Context, command book.Command) error {
+	err := c.run(ctx, command)
+	if errors.Is(err, book.ErrNeedsMore) {
+		err = c.run(ctx, command)
+	}
+	return err
+}
+
+func (c *Committer) run(ctx context.Context, command book.Command) error {
 	_, err := c.firstTries.Do(ctx, command)
 	if errors.Is(err, errTryAgain) {
 		err = c.retry(ctx, command)

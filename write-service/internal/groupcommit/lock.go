@@ -12,6 +12,8 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -29,17 +31,7 @@ func lock(ctx context.Context, conn *pgxpool.Conn, needs book.Needs) (*book.Book
 	pipeline := &pgx.Batch{}
 	pipeline.Queue("BEGIN")
 	queueLocks(pipeline, b, needs, waitForLocks)
-
-	// A statement sees only what was committed when it started. These come after
-	// the locks, so they see what a rival committed while this batch waited.
-	if len(needs.Devices) > 0 {
-		load(pipeline, &b.Devices, customer.ScanDevice, customer.SelectDevices+`WHERE id = ANY($1)`, needs.Devices)
-	}
-	if len(needs.Keys) > 0 {
-		keys := postgres.Columns(needs.Keys, func(k transfer.Key) []any { return []any{k.Text, [16]byte(k.Caller)} })
-		load(pipeline, &b.Transfers, transfer.Scan,
-			transfer.Select+`JOIN unnest($1::text[], $2::uuid[]) AS k (idempotency_key, caller_id) USING (idempotency_key, caller_id)`, keys...)
-	}
+	queueReads(pipeline, b, needs)
 	pipeline.Queue("SELECT clock_timestamp()").QueryRow(func(row pgx.Row) error { return row.Scan(&b.Now) })
 
 	if err := conn.SendBatch(ctx, pipeline).Close(); err != nil {
@@ -67,6 +59,33 @@ func queueLocks(pipeline *pgx.Batch, b *book.Book, needs book.Needs, locking str
 	}
 	if len(needs.Approvals) > 0 {
 		load(pipeline, &b.Approvals, approval.Scan, approval.Select+`WHERE id = ANY($1)`+locking, needs.Approvals)
+	}
+}
+
+// queueReads comes after the locks. A statement sees only what was committed when
+// it started, so these see what a rival committed while this batch waited.
+func queueReads(pipeline *pgx.Batch, b *book.Book, needs book.Needs) {
+	if len(needs.Devices) > 0 {
+		load(pipeline, &b.Devices, customer.ScanDevice, customer.SelectDevices+`WHERE id = ANY($1)`, needs.Devices)
+	}
+	if len(needs.Keys) > 0 {
+		keys := postgres.Columns(needs.Keys, func(k transfer.Key) []any { return []any{k.Text, [16]byte(k.Caller)} })
+		load(pipeline, &b.Transfers, transfer.Scan,
+			transfer.Select+`JOIN unnest($1::text[], $2::uuid[]) AS k (idempotency_key, caller_id) USING (idempotency_key, caller_id)`, keys...)
+	}
+	if len(needs.Recipients) > 0 {
+		pairs := postgres.Columns(needs.Recipients, func(p limit.Pair) []any { return []any{p.Payer, p.Account} })
+		load(pipeline, &b.Recipients, limit.ScanRecipient,
+			limit.SelectRecipients+`JOIN unnest($1::uuid[], $2::text[]) AS p (customer_id, account) USING (customer_id, account)`, pairs...)
+	}
+	if len(needs.Delegations) > 0 {
+		load(pipeline, &b.Delegations, customer.ScanDelegation, customer.SelectDelegations+`WHERE account_id = ANY($1) AND revoked_at IS NULL`, needs.Delegations)
+	}
+	if len(needs.Reviews) > 0 {
+		load(pipeline, &b.Reviews, risk.ScanReview, risk.SelectReviews+`WHERE id = ANY($1)`, needs.Reviews)
+	}
+	if len(needs.Addresses) > 0 {
+		load(pipeline, &b.Addresses, risk.ScanAddress, risk.SelectAddresses+`WHERE address = ANY($1)`, needs.Addresses)
 	}
 }
 

@@ -69,12 +69,12 @@ func (m *model) send(caller id.Customer, key string, from, to *modelAccount, req
 		t.decline = "recipient_not_found"
 	case to.status != ledger.Active:
 		t.decline = "account_inactive"
-	case amount > sender.perTransfer || sender.sent[day]+amount > sender.daily:
-		t.decline = "limit_exceeded"
 	case from == to:
 		t.decline = "same_account"
 	case from.Currency != to.Currency:
 		t.decline = "currency_mismatch"
+	case amount > sender.perTransfer || sender.sent[day]+amount > sender.daily:
+		t.decline = "limit_exceeded"
 	case amount > from.balance():
 		t.decline = "insufficient_funds"
 	case to.balance()+amount > money.MaxAmount:

@@ -5,12 +5,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/delegation"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/review"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -35,6 +40,11 @@ const grow = `
 	INSERT INTO ledger_transactions (id, transfer_id, effective_at, kind, currency) SELECT id, id, now(), 'payment', 'KRW' FROM filler;
 	INSERT INTO ledger_entries (account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction)
 		SELECT account, id, sequence_no, 1, 0, now(), 'credit' FROM filler;
+	INSERT INTO recipients (customer_id, account, used_amount, transfers, usage_day) SELECT owner_id, n, 0, 0, now() FROM filler;
+	INSERT INTO address_velocity (address, rule, drains_at) SELECT n, '', now() FROM filler;
+	INSERT INTO reviews (id, created_at, grade, rules, status) SELECT id, now(), 'review', '{}', 'expired' FROM filler;
+	INSERT INTO delegations (id, account_id, delegate_id, daily_cap, used_amount, created_at, revoked_at, usage_day, access)
+		SELECT id, account, id, 0, 0, now(), now(), now(), 'view' FROM filler;
 	UPDATE accounts SET last_sequence_no = last_sequence_no + 3000 WHERE number = 'PAYROLL';
 	SELECT pg_stat_force_next_flush();
 	COMMIT`
@@ -43,15 +53,25 @@ const grow = `
 func everyStatement(b bank, payroll holder) {
 	ctx, worker := b.t.Context(), b.funded(1)
 	pay := send(payroll, worker, 1, rand.Text())
-	b.must(pay, session.SignOut{Caller: worker.caller})
-	b.must(send(payroll, worker, 1, pay.Key))
+	b.must(pay, &delegation.Grant{
+		Policy: pay.Policy, Caller: payroll.caller, Account: payroll.ID, Signed: func(string) session.Signature { return session.Genuine },
+		Terms: customer.Terms{Delegate: worker.Owner, Access: customer.Send, DailyCap: 1},
+	})
+	reviewed := underDefaultPolicy(b, send(holder{worker.caller, payroll.Account}, worker, 1, rand.Text()))
+	reviewed.Caller.RiskSignals = []string{"remote_control"}
+	b.must(send(payroll, worker, 1, pay.Key), reviewed)
+	b.must(&review.Verdict{Rules: reviewed.Rules, Act: b.act(), About: reviewed.Transfer, Status: risk.Approved}, session.SignOut{Caller: worker.caller})
 
 	_, err := payment.Find(ctx, b.pool, payroll.Owner, pay.Transfer.ID)
 	require.NoError(b.t, err)
-	for _, filter := range []payment.Filter{{}, {Open: true}, {Status: transfer.Unknown}, {Key: pay.Key}} {
+	for _, filter := range []payment.Filter{{}, {Open: true}, {Status: transfer.Unknown}, {Key: pay.Key}, {Role: payment.Owner}, {Role: payment.Recipient}} {
 		_, _, err = payment.List(ctx, b.pool, payroll.Owner, filter, nil, 10)
 		require.NoError(b.t, err)
 	}
+	_, err = review.List(ctx, b.pool, risk.Pending, id.Review(uuid.Max), 10)
+	require.NoError(b.t, err)
+	_, err = delegation.InForce(ctx, b.pool, payroll.Owner, payroll.ID, id.Delegation(uuid.Max), 10)
+	require.NoError(b.t, err)
 	_, err = onboarding.FindProfile(ctx, b.pool, payroll.Owner)
 	require.NoError(b.t, err)
 	_, err = payment.Find(ctx, b.pool, payroll.Owner, id.New[id.Transfer]())

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -163,7 +164,7 @@ func (t *modelTransfer) status() transfer.Status {
 
 func (s *simulation) setLimits(owner id.Customer, perTransfer, daily money.Amount) step {
 	return step{
-		&onboarding.SetLimits{Act: s.bank.act(), ID: owner, Limits: onboarding.LimitChange{PerTransfer: &perTransfer, Daily: &daily}},
+		&onboarding.SetLimits{Act: s.bank.act(), ID: owner, Limits: limit.Change{PerTransfer: &perTransfer, Daily: &daily}},
 		func(code string) {
 			require.Empty(s.t, code)
 			s.customers[owner].perTransfer, s.customers[owner].daily = perTransfer, daily

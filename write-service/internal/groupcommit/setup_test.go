@@ -24,9 +24,11 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -167,7 +169,7 @@ func (b bank) customer(currencies ...money.Currency) []holder {
 	b.t.Helper()
 	owner := id.New[id.Customer]()
 	enrol := &onboarding.EnrolDevice{Act: b.act(), Customer: owner, Key: []byte("unused")}
-	commands := []book.Command{&onboarding.AddCustomer{Act: b.act(), ID: owner, Name: "홍길동"}, enrol}
+	commands := []book.Command{&onboarding.AddCustomer{Act: b.act(), ID: owner, Name: "홍길동", Limits: limit.Default}, enrol}
 	var opened []*onboarding.OpenAccount
 	for _, currency := range currencies {
 		open := &onboarding.OpenAccount{Act: b.act(), Owner: owner, Currency: currency, Numbers: onboarding.DrawNumbers()}
@@ -207,7 +209,7 @@ func (b bank) verdict(request approval.Approval, verdict approval.Status) *adjus
 }
 
 func send(from, to holder, amount money.Amount, key string) *payment.Send {
-	return &payment.Send{Caller: from.caller, Key: key, Rail: transfer.Internal, Request: transfer.Request{
+	return &payment.Send{Rules: payment.Rules{Policy: &risk.Policy{}}, Caller: from.caller, Key: key, Rail: transfer.Internal, Request: transfer.Request{
 		Source: from.ID, Destination: transfer.Destination{BankCode: "097", AccountNumber: to.Number}, Amount: amount, Currency: from.Currency,
 	}}
 }

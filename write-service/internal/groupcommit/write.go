@@ -1,8 +1,8 @@
 package groupcommit
 
 import (
-	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,33 +12,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
-)
-
-var (
-	//go:embed sql/add_customers.sql
-	addCustomers string
-	//go:embed sql/update_customers.sql
-	updateCustomers string
-	//go:embed sql/add_devices.sql
-	addDevices string
-	//go:embed sql/update_devices.sql
-	updateDevices string
-	//go:embed sql/add_accounts.sql
-	addAccounts string
-	//go:embed sql/add_transactions.sql
-	addTransactions string
-	//go:embed sql/post.sql
-	post string
-	//go:embed sql/add_transfers.sql
-	addTransfers string
-	//go:embed sql/update_transfers.sql
-	updateTransfers string
-	//go:embed sql/keep_agenda.sql
-	keepAgenda string
-	//go:embed sql/update_approvals.sql
-	updateApprovals string
 )
 
 // writes returns the statements that store a book's changes: one for each table,
@@ -47,7 +24,10 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 	pipeline := &pgx.Batch{}
 
 	write(pipeline, addCustomers, b.Customers.Added(), func(c customer.Customer) []any {
-		return []any{c.ID, c.Name, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), c.Usage.Day, c.Version}
+		return []any{
+			c.ID, c.Name, c.Limits.Tier, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), int64(c.Limits.PerRecipient),
+			c.RiskProfile, c.Usage.Day, c.Version,
+		}
 	})
 	write(pipeline, addDevices, b.Devices.Added(), func(d customer.Device) []any {
 		return []any{d.ID, d.Customer, []byte(d.Key), d.Version}
@@ -58,9 +38,7 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 	write(pipeline, addAccounts, b.Accounts.Added(), func(a ledger.Account) []any {
 		return []any{a.ID, a.Owner, a.Number, string(a.Currency), a.UpdatedAt}
 	})
-	write(pipeline, updateCustomers, b.Customers.Updated(), func(c customer.Customer) []any {
-		return []any{c.ID, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), c.Usage.Day, int64(c.Usage.Amount), c.Version, c.ChecksRestoredAt}
-	})
+	writeCustomers(pipeline, b)
 	writeTransfers(pipeline, b)
 	writeLedger(pipeline, b)
 	write(pipeline, updateApprovals, b.Approvals.Updated(), func(a approval.Approval) []any {
@@ -70,23 +48,78 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 	if err := outbox.Append(pipeline, b); err != nil {
 		return nil, err
 	}
-	return pipeline, trail.Append(pipeline, b.Now, b.Audit...)
+	if err := trail.Append(pipeline, b.Now, b.Audit...); err != nil {
+		return nil, err
+	}
+	writeAddresses(pipeline, b) // last, since it takes locks that any batch may want
+	return pipeline, nil
+}
+
+func writeCustomers(pipeline *pgx.Batch, b *book.Book) {
+	// A transfer changes only the usage, and should not pay for sending the rest.
+	var onNewTerms []customer.Customer
+	for before, c := range b.Customers.Changes() {
+		if before.Limits != c.Limits || before.RiskProfile != c.RiskProfile || before.Version != c.Version {
+			onNewTerms = append(onNewTerms, c)
+		}
+	}
+	write(pipeline, updateTerms, onNewTerms, func(c customer.Customer) []any {
+		return []any{
+			c.ID, c.Limits.Tier, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), int64(c.Limits.PerRecipient),
+			c.RiskProfile, c.Delegated, c.Version,
+		}
+	})
+	write(pipeline, updateUsage, b.Customers.Updated(), func(c customer.Customer) []any {
+		return []any{c.ID, c.Usage.Day, int64(c.Usage.Amount), c.Velocity, c.ChecksRestoredAt}
+	})
+
+	recipient := func(r limit.Recipient) []any {
+		return []any{r.Payer, r.Account, r.Usage.Day, int64(r.Usage.Amount), r.Transfers}
+	}
+	write(pipeline, addRecipients, b.Recipients.Added(), recipient)
+	write(pipeline, updateRecipients, b.Recipients.Updated(), recipient)
+	// Older rows first, so that a revoked delegation makes room for the one that follows it.
+	write(pipeline, keepDelegations, append(b.Delegations.Updated(), b.Delegations.Added()...), func(d customer.Delegation) []any {
+		return []any{d.ID, d.Account, d.Delegate, string(d.Access), int64(d.DailyCap), d.Usage.Day, int64(d.Usage.Amount), d.CreatedAt, d.RevokedAt}
+	})
+}
+
+// writeAddresses stores what a batch has added to each counter, not the sum, so
+// that no other batch's transfers are lost.
+func writeAddresses(pipeline *pgx.Batch, b *book.Book) {
+	var added []risk.AddressCounter
+	for before, counter := range b.Addresses.Changes() {
+		counter.DrainsAt = counter.DrainsAt.Add(-max(before.DrainsAt.Sub(b.Now), 0))
+		added = append(added, counter)
+	}
+	if len(added) > 0 {
+		columns := postgres.Columns(added, func(c risk.AddressCounter) []any { return []any{c.Address, c.Rule, c.DrainsAt} })
+		pipeline.Queue(countAddresses, append(columns, b.Now)...)
+	}
 }
 
 func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 	write(pipeline, addTransfers, b.Transfers.Added(), func(t transfer.Transfer) []any {
 		reference, network := t.NetworkColumns()
+		hold, executeAt := t.HoldColumns()
 		return []any{
 			t.ID, [16]byte(t.Key.Caller), t.Key.Text, t.Hash[:],
 			t.Source, t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), string(t.Currency), t.Memo,
 			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
 			string(t.Status()), t.Steps, t.CreatedAt, t.UpdatedAt,
 			t.Sender, t.NextActionAt, reference, network,
+			hold, executeAt, t.Owner, t.Delegation, t.Recipient,
 		}
 	})
 	write(pipeline, updateTransfers, b.Transfers.Updated(), func(t transfer.Transfer) []any {
 		reference, network := t.NetworkColumns()
-		return []any{t.ID, string(t.Status()), t.Steps, t.Transaction, t.SourceVersion, t.UpdatedAt, t.NextActionAt, reference, network, string(t.Attention)}
+		return []any{
+			t.ID, string(t.Status()), t.Steps, t.Transaction, t.SourceVersion, t.UpdatedAt,
+			t.NextActionAt, reference, network, string(t.Attention), t.DestinationAccount, t.UsageDay, t.Recipient,
+		}
+	})
+	write(pipeline, keepReviews, append(b.Reviews.Updated(), b.Reviews.Added()...), func(r risk.Review) []any {
+		return []any{r.ID, string(r.Grade), strings.Join(r.Rules, " "), string(r.Status), r.CreatedAt, r.ExpiresAt, r.DecidedAt, r.DecidedBy}
 	})
 	var rescheduled []transfer.Transfer
 	for before, t := range b.Transfers.Changes() {

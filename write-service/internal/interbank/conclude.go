@@ -3,7 +3,6 @@ package interbank
 import (
 	"fmt"
 
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
@@ -30,10 +29,8 @@ type Conclude struct {
 
 // needOutgoing adds every row that the end of a transfer to another bank touches.
 func needOutgoing(needs *book.Needs, t transfer.Transfer) {
-	needs.Customers = append(needs.Customers, id.Customer(t.Key.Caller))
-	needs.Accounts = append(needs.Accounts, t.Source)
+	payment.Need(needs, t)
 	needs.AccountNumbers = append(needs.AccountNumbers, ledger.ClearingNumber(t.Currency))
-	needs.Transfers = append(needs.Transfers, t.ID)
 }
 
 // Need implements book.Command.

@@ -18,6 +18,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
+// requestBudget is how long a request waits for another bank, before it answers without a result.
+const requestBudget = 2 * time.Second
+
 // recordBudget bounds the tries to commit what a call showed. If it is lost, the
 // transfer's next action is still in the ledger, and an inquiry finds it again.
 const recordBudget = 10 * time.Second
@@ -33,25 +36,28 @@ type Courier struct {
 	errands sync.WaitGroup
 }
 
-// Send delivers an order, and returns the transfer as it stands when that is done
-// or ctx ends. The delivery goes on regardless.
-func (c *Courier) Send(ctx context.Context, order *payment.Order, correlationID string) transfer.Transfer {
-	done := make(chan transfer.Transfer, 1)
-	c.errands.Go(func() { done <- c.deliver(context.WithoutCancel(ctx), order, correlationID) })
-	select {
-	case t := <-done:
+// Send delivers a transfer's order, if it has one, for a request that arrived at a
+// time. It returns the transfer as it stands when that is done, or when the
+// request has waited long enough. The delivery goes on regardless.
+func (c *Courier) Send(ctx context.Context, t transfer.Transfer, order *payment.Order, arrived time.Time, correlationID string) transfer.Transfer {
+	if order == nil {
 		return t
-	case <-ctx.Done():
-		return order.Transfer
 	}
+	done := make(chan transfer.Transfer, 1)
+	c.errands.Go(func() { done <- c.Deliver(context.WithoutCancel(ctx), order, correlationID) })
+	select {
+	case t = <-done:
+	case <-time.After(requestBudget - time.Since(arrived)):
+	}
+	return t
 }
 
 // Wait returns when every delivery has ended. Stop the callers of Send first.
 func (c *Courier) Wait() { c.errands.Wait() }
 
-// deliver sends an order, and the one for the alternate route if that follows.
+// Deliver sends an order, and the one for the alternate route if that follows.
 // Only the process that committed an attempt ever sends it, and only once.
-func (c *Courier) deliver(ctx context.Context, order *payment.Order, correlationID string) (t transfer.Transfer) {
+func (c *Courier) Deliver(ctx context.Context, order *payment.Order, correlationID string) (t transfer.Transfer) {
 	for order != nil {
 		order.From.BankCode = c.BankCode
 		t, order = c.record(ctx, order.Transfer, c.Gateway.Pay(ctx, order.Transfer, order.From), time.Time{}, correlationID)
@@ -59,11 +65,11 @@ func (c *Courier) deliver(ctx context.Context, order *payment.Order, correlation
 	return t
 }
 
-// inquire asks about a transfer that was claimed at a database time.
-func (c *Courier) inquire(ctx context.Context, t transfer.Transfer, claimedAt time.Time) {
+// Inquire asks about a transfer that was claimed at a database time.
+func (c *Courier) Inquire(ctx context.Context, t transfer.Transfer, claimedAt time.Time) {
 	const correlationID = "recovery"
 	_, order := c.record(ctx, t, c.Gateway.Inquire(ctx, t), claimedAt, correlationID)
-	c.deliver(ctx, order, correlationID)
+	c.Deliver(ctx, order, correlationID)
 }
 
 func (c *Courier) record(ctx context.Context, t transfer.Transfer, trace rail.Trace, askedAt time.Time, correlationID string) (transfer.Transfer, *payment.Order) {

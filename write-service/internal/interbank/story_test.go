@@ -17,6 +17,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -49,7 +50,7 @@ func begin(t require.TestingT, policy routing.NotFoundPolicy, alternate string) 
 	s.book.Accounts.Load(source)
 	s.book.Accounts.Load(ledger.Open(id.New[id.Account](), id.Customer{}, ledger.ClearingNumber(money.KRW), money.KRW, start))
 
-	s.send = &payment.Send{Caller: caller, Key: "key", Rail: transfer.Interbank, Network: s.network, Request: transfer.Request{
+	s.send = &payment.Send{Caller: caller, Key: "key", Rail: transfer.Interbank, Rules: payment.Rules{Network: s.network, Policy: &risk.Policy{}}, Request: transfer.Request{
 		Source: source.ID, Destination: transfer.Destination{BankCode: "088", AccountNumber: "2"}, Amount: 300, Currency: money.KRW,
 	}}
 	require.NoError(t, s.send.Decide(s.book))

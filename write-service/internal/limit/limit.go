@@ -4,22 +4,28 @@ package limit
 import (
 	"time"
 
+	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // ErrExceeded declines a transfer that would pass a limit.
-var ErrExceeded = problem.New(problem.Declined, "limit_exceeded", "The amount would pass the per-transfer or the daily limit.")
+var ErrExceeded = problem.New(problem.Declined, "limit_exceeded", "The amount would pass a limit: for one transfer, for the day, for this recipient or for a delegate.")
+
+// None is the limit that no amount can pass.
+const None = money.MaxAmount
 
 // Limits apply to all of a customer's accounts together. The bank has no
 // exchange rates, so they count minor units, whatever the currency.
 type Limits struct {
-	PerTransfer money.Amount
-	Daily       money.Amount
+	Tier         string // the one that they started from
+	PerTransfer  money.Amount
+	Daily        money.Amount
+	PerRecipient money.Amount // a day, to any one account
 }
 
-// Default is what a customer has unless an operator says otherwise.
-var Default = Limits{PerTransfer: 100_000_000, Daily: 500_000_000}
+// Default is what a customer has unless an operator or the bank's policy says otherwise.
+var Default = Limits{Tier: "standard", PerTransfer: 100_000_000, Daily: 500_000_000, PerRecipient: None}
 
 // Seoul has no daylight saving time, so the bank's day needs no zone database.
 var Seoul = time.FixedZone("Asia/Seoul", 9*60*60)
@@ -31,7 +37,7 @@ func DayOf(at time.Time) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
-// Usage is how much a customer has sent on the last day that they sent anything.
+// Usage is how much was sent on the last day that anything was.
 type Usage struct {
 	Day    time.Time
 	Amount money.Amount
@@ -46,6 +52,16 @@ func (u Usage) At(now time.Time) Usage {
 	return u
 }
 
+// Take returns the usage after sending an amount, or ErrExceeded.
+func (u Usage) Take(amount, daily money.Amount, now time.Time) (Usage, error) {
+	u = u.At(now)
+	if amount > daily-u.Amount {
+		return Usage{}, ErrExceeded
+	}
+	u.Amount += amount
+	return u, nil
+}
+
 // GiveBack returns the usage without an amount that was taken on a day. Once that
 // day is over there is nothing to give it back to.
 func (u Usage) GiveBack(amount money.Amount, day time.Time) Usage {
@@ -55,12 +71,23 @@ func (u Usage) GiveBack(amount money.Amount, day time.Time) Usage {
 	return u
 }
 
-// Take returns the usage after sending an amount, or ErrExceeded.
+// Take returns a customer's usage after sending an amount, or ErrExceeded.
 func (l Limits) Take(used Usage, amount money.Amount, now time.Time) (Usage, error) {
-	used = used.At(now)
-	if amount > l.PerTransfer || amount > l.Daily-used.Amount {
+	if amount > l.PerTransfer {
 		return Usage{}, ErrExceeded
 	}
-	used.Amount += amount
-	return used, nil
+	return used.Take(amount, l.Daily, now)
+}
+
+// Pair is a customer, and an account at any bank that they pay.
+type Pair struct {
+	Payer   id.Customer
+	Account string // the bank's code, and then the number
+}
+
+// Recipient is what a customer has sent to one account.
+type Recipient struct {
+	Pair
+	Usage     Usage
+	Transfers int64 // ever, that have not failed
 }

@@ -67,3 +67,11 @@ func TestTake(t *testing.T) {
 		}
 	}
 }
+
+func TestUsageIsGivenBackOnlyToItsOwnDay(t *testing.T) {
+	today := limit.DayOf(time.Unix(1_800_000_000, 0))
+	used := limit.Usage{Day: today, Amount: 500}
+
+	assert.Equal(t, limit.Usage{Day: today, Amount: 200}, used.GiveBack(300, today))
+	assert.Equal(t, used, used.GiveBack(300, today.AddDate(0, 0, -1)))
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,15 +22,20 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 )
 
 // API holds what the handlers use.
 type API struct {
+	payment.Rules
 	BankCode  string
 	Pool      *pgxpool.Pool
 	Committer *groupcommit.Committer
+	Courier   *interbank.Courier
 	Roster    operator.Roster
 	Desk      adjustment.Desk
 }
@@ -42,6 +48,7 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/customers", a.change(operator.Acting, "customer.add", toCreate[id.Customer], a.addCustomer))
 	v1.Get("/customers/:id", a.read(a.getCustomer))
 	v1.Put("/customers/:id/limits", a.change(operator.Acting, "limits.set", customer, a.setLimits))
+	v1.Put("/customers/:id/risk-profile", a.change(operator.Acting, "risk_profile.set", customer, a.setRiskProfile))
 	v1.Post("/customers/:id/devices", a.change(operator.Acting, "device.enrol", customer, a.enrolDevice))
 	v1.Post("/customers/:id/devices/:device/revoke", a.change(operator.Acting, "device.revoke", device, a.revokeDevice))
 	v1.Post("/customers/:id/accounts", a.change(operator.Acting, "account.open", customer, a.openAccount))
@@ -56,6 +63,12 @@ func (a API) Register(app *fiber.App) {
 	v1.Get("/transfers/:id", a.read(a.getTransfer))
 	v1.Get("/transfers/:id/timeline", a.read(a.getTimeline))
 	v1.Post("/transfers/:id/inquiries", a.change(operator.Acting, "inquiries.resume", inPath[id.Transfer]("id"), a.resumeInquiries))
+	v1.Post("/transfers/:id/cancel", a.change(operator.Acting, "transfer.cancel", inPath[id.Transfer]("id"), a.cancelTransfer))
+
+	v1.Get("/reviews", a.read(a.listReviews))
+	v1.Get("/reviews/:id", a.read(a.getReview))
+	v1.Post("/reviews/:id/approve", a.change(operator.Acting, "review.approve", inPath[id.Review]("id"), a.judgeReview(risk.Approved)))
+	v1.Post("/reviews/:id/reject", a.change(operator.Acting, "review.reject", inPath[id.Review]("id"), a.judgeReview(risk.Rejected)))
 
 	v1.Get("/approvals", a.read(a.listApprovals))
 	v1.Get("/approvals/:id", a.read(a.getApproval))
@@ -104,6 +117,14 @@ func inPath[T id.Any](parameter string) func(*fiber.Ctx) audit.Object {
 
 // toCreate chooses the id up front, so that the request and its result name one object.
 func toCreate[T id.Any](*fiber.Ctx) audit.Object { return audit.On(id.New[T]()) }
+
+// utc returns the zero time, which a view leaves out, for no time.
+func utc(at *time.Time) time.Time {
+	if at == nil {
+		return time.Time{}
+	}
+	return at.UTC()
+}
 
 // checkLine accepts one line of text that is not blank.
 func checkLine(text string, longest int) error {

@@ -37,15 +37,11 @@ type approvalView struct {
 }
 
 func approvalOf(a approval.Approval) approvalView {
-	view := approvalView{
+	return approvalView{
 		ID: a.ID, Kind: "adjustment", Status: a.Status, Account: a.Account, Direction: a.Direction, Amount: a.Amount,
 		Currency: a.Currency, Reason: a.Reason, RequestedBy: a.RequestedBy, CreatedAt: a.CreatedAt.UTC(),
-		DecidedBy: a.DecidedBy, Transfer: a.Transfer,
+		DecidedBy: a.DecidedBy, DecidedAt: utc(a.DecidedAt), Transfer: a.Transfer,
 	}
-	if a.DecidedAt != nil {
-		view.DecidedAt = a.DecidedAt.UTC()
-	}
-	return view
 }
 
 func (a API) requestAdjustment(c *fiber.Ctx, act audit.Act) error {

@@ -1,7 +1,7 @@
 package opsapi
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 	"time"
 
@@ -10,23 +10,14 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
-	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 )
-
-type limitsView struct {
-	PerTransfer money.Amount `json:"per_transfer"`
-	Daily       money.Amount `json:"daily"`
-	UsedToday   money.Amount `json:"used_today"`
-}
-
-func limitsOf(c customer.Customer) limitsView {
-	return limitsView{c.Limits.PerTransfer, c.Limits.Daily, c.Usage.At(time.Now()).Amount}
-}
 
 type deviceView struct {
 	ID       id.Device   `json:"device_id"`
@@ -37,15 +28,16 @@ type deviceView struct {
 func deviceOf(d customer.Device) deviceView { return deviceView{d.ID, d.Customer, d.Revoked} }
 
 type customerView struct {
-	ID       id.Customer   `json:"customer_id"`
-	Name     string        `json:"name"`
-	Limits   limitsView    `json:"limits"`
-	Accounts []accountView `json:"accounts"`
-	Devices  []deviceView  `json:"devices"`
+	ID          id.Customer    `json:"customer_id"`
+	Name        string         `json:"name"`
+	Limits      limit.Standing `json:"limits"`
+	RiskProfile string         `json:"risk_profile"`
+	Accounts    []accountView  `json:"accounts"`
+	Devices     []deviceView   `json:"devices"`
 }
 
 func (a API) customerOf(p onboarding.Profile, unmasked bool) customerView {
-	view := customerView{ID: p.Customer.ID, Name: p.Customer.Name, Limits: limitsOf(p.Customer)}
+	view := customerView{ID: p.Customer.ID, Name: p.Customer.Name, RiskProfile: p.Customer.RiskProfile, Limits: p.Customer.Limits.Standing(p.Customer.Usage, time.Now())}
 	if !unmasked {
 		view.Name = mask.Name(view.Name)
 	}
@@ -60,19 +52,24 @@ func (a API) customerOf(p onboarding.Profile, unmasked bool) customerView {
 
 func (a API) addCustomer(c *fiber.Ctx, act audit.Act) error {
 	var body struct {
-		Name   string                 `json:"name"`
-		Limits onboarding.LimitChange `json:"limits"`
+		Name        string     `json:"name"`
+		Limits      limitsBody `json:"limits"`
+		RiskProfile string     `json:"risk_profile"`
 	}
 	if err := httpapi.Decode(c, &body); err != nil {
 		return err
 	}
+	body.Limits.Tier, body.RiskProfile = cmp.Or(body.Limits.Tier, limit.Default.Tier), cmp.Or(body.RiskProfile, risk.Standard)
 	var checks problem.Checks
 	checks.Field("name", checkLine(body.Name, 100))
-	checkLimits(&checks, "limits.", body.Limits)
+	tier := a.readTier(&checks, "limits.", body.Limits)
+	checks.Field("risk_profile", a.Policy.CheckProfile(body.RiskProfile))
 	if err := checks.Err(); err != nil {
 		return err
 	}
-	add := &onboarding.AddCustomer{Act: act, ID: id.Customer(act.Object.ID), Name: strings.TrimSpace(body.Name), Limits: body.Limits}
+	add := &onboarding.AddCustomer{
+		Act: act, ID: id.Customer(act.Object.ID), Name: strings.TrimSpace(body.Name), Limits: tier.With(body.Limits.Change), RiskProfile: body.RiskProfile,
+	}
 	if err := a.Committer.Do(c.UserContext(), add); err != nil {
 		return err
 	}
@@ -85,33 +82,6 @@ func (a API) getCustomer(c *fiber.Ctx, who operator.Operator) error {
 		return err
 	}
 	return httpapi.Send(c, fiber.StatusOK, a.customerOf(profile, who.SeesUnmasked()))
-}
-
-func (a API) setLimits(c *fiber.Ctx, act audit.Act) error {
-	set := &onboarding.SetLimits{Act: act, ID: id.Customer(act.Object.ID)}
-	if err := httpapi.Decode(c, &set.Limits); err != nil {
-		return err
-	}
-	var checks problem.Checks
-	checks.Require("per_transfer or daily", set.Limits != onboarding.LimitChange{})
-	checkLimits(&checks, "", set.Limits)
-	if err := checks.Err(); err != nil {
-		return err
-	}
-	if err := a.Committer.Do(c.UserContext(), set); err != nil {
-		return err
-	}
-	return httpapi.Send(c, fiber.StatusOK, limitsOf(set.Customer))
-}
-
-func checkLimits(checks *problem.Checks, prefix string, change onboarding.LimitChange) {
-	check := func(field string, limit *money.Amount) {
-		if limit != nil && *limit != 0 && !limit.Movable() {
-			checks.Field(prefix+field, fmt.Errorf("must be an integer from 0 to %d", money.MaxAmount))
-		}
-	}
-	check("per_transfer", change.PerTransfer)
-	check("daily", change.Daily)
 }
 
 func (a API) enrolDevice(c *fiber.Ctx, act audit.Act) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/held"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
@@ -30,6 +31,9 @@ type transferView struct {
 	Destination  transfer.Destination `json:"destination"`
 	Amount       money.Amount         `json:"amount"`
 	Currency     money.Currency       `json:"currency"`
+	Hold         transfer.Hold        `json:"hold,omitzero"`
+	ExecuteAt    time.Time            `json:"execute_at,omitzero"`
+	Delegation   id.Delegation        `json:"delegation_id,omitzero"`
 	Attempts     []attemptView        `json:"attempts"`
 	Attention    transfer.Attention   `json:"attention,omitzero"`
 	NextActionAt time.Time            `json:"next_action_at,omitzero"`
@@ -46,12 +50,10 @@ func transferOf(t transfer.Transfer, unmasked bool) transferView {
 	view := transferView{
 		ID: t.ID, Status: t.Status(), Reason: t.Reason(), Rail: t.Rail, Source: t.Source, Destination: t.Destination,
 		Amount: t.Amount, Currency: t.Currency, Attention: t.Attention, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
+		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation, NextActionAt: utc(t.NextActionAt),
 	}
 	if !unmasked {
 		view.Destination.AccountNumber = mask.AccountNumber(t.Destination.AccountNumber)
-	}
-	if t.NextActionAt != nil {
-		view.NextActionAt = t.NextActionAt.UTC()
 	}
 	for i, attempt := range t.Network.Attempts {
 		view.Attempts = append(view.Attempts, attemptView{transfer.Reference{Transfer: t.ID, Attempt: i + 1}.String(), attempt})
@@ -112,6 +114,18 @@ func (a API) getTimeline(c *fiber.Ctx, _ operator.Operator) error {
 		return err
 	}
 	return httpapi.Send(c, fiber.StatusOK, httpapi.List[timeline.Item]{Items: items})
+}
+
+func (a API) cancelTransfer(c *fiber.Ctx, act audit.Act) error {
+	t, err := payment.FindAny(c.UserContext(), a.Pool, id.Transfer(act.Object.ID))
+	if err != nil {
+		return err
+	}
+	cancel := &held.OperatorCancel{Act: act, About: t}
+	if err := a.Committer.Do(c.UserContext(), cancel); err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, transferOf(cancel.Transfer, true))
 }
 
 func (a API) resumeInquiries(c *fiber.Ctx, act audit.Act) error {

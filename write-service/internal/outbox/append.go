@@ -69,7 +69,11 @@ func (r *row) add(kind events.Type, aggregate fmt.Stringer, previous, version in
 }
 
 func customerState(c customer.Customer) events.Customer {
-	return events.Customer{AccountIDs: id.Strings(c.Accounts)}
+	state := events.Customer{AccountIDs: id.Strings(c.Accounts), Delegated: map[string]string{}}
+	for account, access := range c.Delegated {
+		state.Delegated[account.String()] = string(access)
+	}
+	return state
 }
 
 func deviceState(d customer.Device) events.Device {

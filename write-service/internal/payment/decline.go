@@ -4,6 +4,7 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -12,10 +13,16 @@ var (
 	errRailUnavailable   = problem.New(problem.Declined, string(transfer.RailUnavailable), "That bank cannot be reached now. No money has left the account.")
 	errRailRejected      = problem.New(problem.Declined, string(transfer.RailRejected), "The other bank refused the transfer. No money has left the account.")
 	errNotProcessed      = problem.New(problem.Declined, string(transfer.NotProcessed), "The network never processed the transfer. No money has left the account.")
+
+	errDelegationRevoked = problem.New(problem.Declined, "delegation_revoked", "The owner no longer lets the sender send from the account.")
+	errCancelled         = problem.New(problem.Declined, string(transfer.Cancelled), "The transfer was cancelled. No money has left the account.")
+	errReviewRejected    = problem.New(problem.Declined, string(transfer.ReviewRejected), "The bank reviewed the transfer and stopped it. No money has left the account.")
+	errReviewExpired     = problem.New(problem.Declined, string(transfer.ReviewExpired), "The bank did not review the transfer in time. No money has left the account.")
 )
 
 var declines = []*problem.Error{
 	errRecipientNotFound, errRailUnavailable, errRailRejected, errNotProcessed, limit.ErrExceeded,
+	errDelegationRevoked, errCancelled, errReviewRejected, errReviewExpired, risk.ErrBlocked,
 	ledger.ErrInsufficientFunds, ledger.ErrBalanceOverflow, ledger.ErrCurrencyMismatch, ledger.ErrAccountInactive, ledger.ErrSameAccount,
 }
 

@@ -13,13 +13,25 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-// Find returns one of a customer's own transfers.
-func Find(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, wanted id.Transfer) (transfer.Transfer, error) {
-	return postgres.One(ctx, pool, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1 AND caller_id = $2`, wanted, sender)
+// Find returns a transfer in which a customer has any Role.
+func Find(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, wanted id.Transfer) (transfer.Transfer, error) {
+	return postgres.One(ctx, pool, "transfer", transfer.Scan,
+		transfer.Select+`WHERE id = $1 AND CASE WHEN $2 IN (caller_id, owner_id, recipient_id) THEN true END`, wanted, viewer) // CASE keeps the planner on the primary key
 }
+
+// Role is a customer's part in a transfer.
+type Role string
+
+// The roles.
+const (
+	Sender    Role = "sender"
+	Owner     Role = "owner"     // of the account that a delegate sent from
+	Recipient Role = "recipient" // of an escrow
+)
 
 // Filter narrows a list. Its zero value lets everything through.
 type Filter struct {
+	Role    Role // Sender if empty
 	Open    bool
 	Status  transfer.Status
 	Account id.Account
@@ -56,7 +68,7 @@ type Position struct {
 const maxExamined = 1000
 
 func (f Filter) examine(limit int) int {
-	if f.Status != "" || !f.Account.IsZero() {
+	if f.Status != "" || !f.Account.IsZero() || f.Open && (f.Role == Owner || f.Role == Recipient) {
 		return maxExamined
 	}
 	return limit
@@ -64,18 +76,22 @@ func (f Filter) examine(limit int) int {
 
 // List returns a page of a customer's transfers, newest first, and where the
 // next page starts, if there is one.
-func List(ctx context.Context, pool *pgxpool.Pool, sender id.Customer, filter Filter, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
+func List(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, filter Filter, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
 	examine := filter.examine(limit)
 	if after == nil {
 		after = &Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
 	}
-	const older = ` AND caller_id = $1 AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4`
-	query, args := `WHERE rail <> 'adjustment'`+older, []any{sender, after.CreatedAt, after.ID, examine + 1}
+	const older = ` = $1 AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4`
+	query, args := `WHERE rail <> 'adjustment' AND caller_id`+older, []any{viewer, after.CreatedAt, after.ID, examine + 1}
 	switch {
 	case filter.Key != "":
-		query, args = `WHERE caller_id = $1 AND idempotency_key = $2`, []any{sender, filter.Key}
+		query, args = `WHERE caller_id = $1 AND idempotency_key = $2`, []any{viewer, filter.Key}
+	case filter.Role == Owner:
+		query = `WHERE owner_id` + older
+	case filter.Role == Recipient:
+		query = `WHERE recipient_id` + older
 	case filter.onlyOpen():
-		query = `WHERE status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')` + older
+		query = `WHERE status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN') AND caller_id` + older
 	}
 	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+query, args...)
 	page, next := filter.page(candidates, examine, limit)

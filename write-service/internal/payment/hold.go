@@ -3,7 +3,6 @@ package payment
 import (
 	"fmt"
 
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -15,13 +14,23 @@ type Order struct {
 	From     transfer.Party
 }
 
-// OrderOf returns the order of a transfer whose sender and source are in the book.
+// OrderOf returns the order of a transfer whose payer and source are in the book.
 func OrderOf(b *book.Book, t transfer.Transfer) *Order {
-	sender, _ := b.Customers.Get(id.Customer(t.Key.Caller))
+	sender, _ := b.Customers.Get(t.Payer())
 	source, _ := b.Accounts.Get(t.Source)
 	order := &Order{Transfer: t}
 	order.From.Name, order.From.AccountNumber = sender.Name, source.Number
 	return order
+}
+
+// Store puts a transfer that has just been paid or executed in the book. It
+// returns the transfer's order, if there is now one to send.
+func Store(b *book.Book, t transfer.Transfer) *Order {
+	b.Transfers.Put(t)
+	if t.Status() != transfer.Reserved || t.Scheduled() {
+		return nil
+	}
+	return OrderOf(b, t)
 }
 
 // hold sets a RECEIVED transfer's money aside, and returns it RESERVED.
@@ -35,11 +44,11 @@ func hold(b *book.Book, t transfer.Transfer, source ledger.Account) (transfer.Tr
 	return t.Apply(b.Now, "", transfer.Validate, transfer.Reserve)
 }
 
-// EndHold moves the money of a transfer to another bank that has just left the
-// open states: to the clearing account if it is POSTED, or else back to the
-// sender, with its limit usage. Any other change of a transfer moves nothing.
+// EndHold moves the money of a transfer that has just stopped holding it: back to
+// the sender, with its limit usage, if it is FAILED, or else to the clearing
+// account. Any other change of a transfer moves nothing.
 func EndHold(b *book.Book, before, t transfer.Transfer) (transfer.Transfer, error) {
-	if !before.Status().Open() || t.Status().Open() {
+	if !before.Status().Holds() || t.Status().Holds() {
 		return t, nil
 	}
 	source, _ := b.Accounts.Get(t.Source)
@@ -48,9 +57,7 @@ func EndHold(b *book.Book, before, t transfer.Transfer) (transfer.Transfer, erro
 		return t, err
 	}
 	if t.Status() == transfer.Failed {
-		sender, _ := b.Customers.Get(id.Customer(t.Key.Caller))
-		sender.Usage = sender.Usage.GiveBack(t.Amount, *t.UsageDay)
-		b.Customers.Put(sender)
+		giveBack(b, t)
 		b.Accounts.Put(source)
 		t.SourceVersion = source.Version
 		return t, nil

@@ -13,18 +13,18 @@ import (
 	"github.com/wonjang/wonjang/shared/mask"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/gateway"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-var allowance = limit.Allowance{Burst: 20, Every: 5 * time.Minute}
+var allowance = ratelimit.Allowance{Burst: 20, Every: 5 * time.Minute}
 
 var (
 	errNotFound    = problem.New(problem.NotFound, "recipient_not_found", "There is no such bank, or no account with that number.")
@@ -84,7 +84,7 @@ func (u useAllowance) Decide(b *book.Book) error {
 	var wait time.Duration
 	if asker.ChecksRestoredAt, wait = allowance.Take(asker.ChecksRestoredAt, b.Now); wait > 0 {
 		b.Record(act.Declined("rate_limited", details))
-		return &problem.Error{Kind: problem.RateLimited, Code: "rate_limited", Detail: "Too many recipients were checked.", RetryAfter: wait}
+		return ratelimit.Refusal("Too many recipients were checked.", wait)
 	}
 	b.Customers.Put(asker)
 	b.Record(act.Allowed(details))

@@ -5,22 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/write-service/internal/configfile"
 )
 
-const (
-	maxFile   = 1 << 20
-	minSecret = 32
-)
+const minSecret = 32
 
 // Load reads a network file and its routes' secrets. With no path, the bank
 // knows the built-in institutions and has no route to any.
@@ -43,22 +37,12 @@ func Load(path string) (*Network, error) {
 	return n, nil
 }
 
-func (n *Network) read(path string) error {
-	text, err := readFile(path)
-	if err != nil {
-		return err
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(n); err != nil && !errors.Is(err, io.EOF) {
+func (n *Network) read(path string) (err error) {
+	if err := configfile.ReadYAML(path, n); err != nil {
 		return err
 	}
 	if len(n.Routes) == 0 {
 		return errors.New("routes: there must be at least one")
-	}
-	var more any
-	if err := decoder.Decode(&more); !errors.Is(err, io.EOF) && (err != nil || more != nil) {
-		return errors.New("it must be one YAML document, and has more after a ---")
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.Routes)) {
 		route := n.Routes[name]
@@ -77,7 +61,7 @@ func readSecret(dir, path string) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	text, err := readFile(path)
+	text, err := configfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -87,19 +71,6 @@ func readSecret(dir, path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s must hold %d or more ASCII characters, with no spaces", path, minSecret)
 	}
 	return secret, nil
-}
-
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if len(text) > maxFile {
-		return nil, errors.New("it is over 1 MiB")
-	}
-	return text, err
 }
 
 // complete adds the built-in institutions, and gives each the file's defaults.

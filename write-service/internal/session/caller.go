@@ -3,11 +3,13 @@
 package session
 
 import (
+	"time"
+
+	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
 )
 
 // Caller is a request whose token has a good signature. Whether that token was
@@ -20,6 +22,9 @@ type Caller struct {
 
 // Origin names the caller in the audit trail.
 func (c Caller) Origin() audit.Origin { return audit.ByCustomer(c.Customer, c.CorrelationID) }
+
+// Details names the session in an audit record.
+func (c Caller) Details() map[string]id.Session { return map[string]id.Session{"session_id": c.ID} }
 
 // Need adds the rows that Admit looks at.
 func (c Caller) Need(needs *book.Needs) {
@@ -43,14 +48,14 @@ func (c Caller) Admit(b *book.Book) (customer.Customer, error) {
 type Check struct {
 	Caller
 
-	Limits limit.Limits
-	Usage  limit.Usage // today's
+	Owner customer.Customer
+	At    time.Time
 }
 
 // Decide implements book.Command.
-func (c *Check) Decide(b *book.Book) error {
-	owner, err := c.Admit(b)
-	c.Limits, c.Usage = owner.Limits, owner.Usage.At(b.Now)
+func (c *Check) Decide(b *book.Book) (err error) {
+	c.At = b.Now
+	c.Owner, err = c.Admit(b)
 	return err
 }
 

@@ -13,11 +13,13 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
 )
 
 const (
@@ -44,6 +46,15 @@ type Gate struct {
 	Trail        audit.Trail
 	SigningKey   ed25519.PrivateKey
 	ChallengeKey []byte
+	Policy       *risk.Policy
+	Tries        *ratelimit.Limiter[Signer]
+}
+
+// Signer is whose sign-ins are counted together. Anyone can sign badly in a
+// device's name, so those tries are kept apart, and cannot lock the device out.
+type Signer struct {
+	Device  id.Device
+	Genuine bool
 }
 
 // Proof is a device's answer to a challenge.
@@ -69,20 +80,26 @@ func (g Gate) SignIn(ctx context.Context, proof Proof) (string, time.Time, error
 		return "", time.Time{}, errBadChallenge
 	}
 	var device customer.Device
-	err := g.Pool.QueryRow(ctx, `SELECT customer_id, public_key, revoked FROM devices WHERE id = $1`, proof.Device).
-		Scan(&device.Customer, &device.Key, &device.Revoked)
+	var profileName string
+	err := g.Pool.QueryRow(ctx, `SELECT customer_id, public_key, revoked, (SELECT risk_profile FROM customers c WHERE c.id = customer_id)
+		FROM devices WHERE id = $1`, proof.Device).Scan(&device.Customer, &device.Key, &device.Revoked, &profileName)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return "", time.Time{}, errBadSignature
 	}
 	if err != nil {
 		return "", time.Time{}, postgres.Explain(err)
 	}
+	profile, signer := g.Policy.Profile(profileName), Signer{proof.Device, device.Key.Signed(proof.Challenge, proof.Signature)}
+	if err := g.Tries.Take(signer, profile.SignIns, now); err != nil {
+		return "", time.Time{}, err
+	}
 
 	session := token.Session{
 		ID: asked.session, Customer: device.Customer, Device: proof.Device, ExpiresAt: now.Add(tokenLasts).Truncate(time.Second),
+		RiskSignals: proof.RiskSignals, Requests: profile.Requests,
 	}
 	switch {
-	case !device.Key.Signed(proof.Challenge, proof.Signature):
+	case !signer.Genuine:
 		err = errBadSignature
 	case device.Revoked:
 		err = token.ErrDeviceRevoked

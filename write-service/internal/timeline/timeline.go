@@ -31,7 +31,7 @@ type Item struct {
 }
 
 // Things that commit together are told in this order.
-var kinds = []string{"auth", "limit", "operator", "rail", "state", "posting"}
+var kinds = []string{"auth", "risk", "limit", "operator", "rail", "state", "posting"}
 
 // Of returns a transfer's timeline, oldest first.
 func Of(ctx context.Context, pool *pgxpool.Pool, t transfer.Transfer) ([]Item, error) {
@@ -89,19 +89,27 @@ func scanRecord(row pgx.CollectableRow) ([]Item, error) {
 	}
 	item := func(kind string, members map[string]any, more ...string) Item {
 		for _, name := range more {
-			members[name] = details[name]
+			if value, recorded := details[name]; recorded {
+				members[name] = value
+			}
 		}
 		return Item{At: at.UTC(), Kind: kind, Details: members}
 	}
 	if action == "transfer.send" {
 		return []Item{
-			item("auth", map[string]any{"correlation_id": correlation}, "session_id"),
-			item("limit", map[string]any{"exceeded": reason == "limit_exceeded"}, "per_transfer", "daily", "used"),
+			item("auth", map[string]any{"correlation_id": correlation}, "session_id", "delegation_id", "signature"),
+			item("risk", map[string]any{"grade": "allow"}, "grade", "rules", "shadow"),
+			item("limit", map[string]any{"exceeded": reason == "limit_exceeded"}, "per_transfer", "daily", "used", "recipient", "delegate"),
 		}, nil
 	}
 	kind, members := "operator", map[string]any{"action": action, "actor": actor, "correlation_id": correlation, "decision": decision}
-	if strings.HasPrefix(action, "rail.") {
+	switch {
+	case strings.HasPrefix(action, "rail."):
 		kind = "rail"
+	case actor == "customer":
+		kind = "auth"
+	case action == "review.expire" || action == "transfer.execute":
+		return nil, nil // the step that it led to says as much
 	}
 	if actor == "system" {
 		delete(members, "decision") // a call has an outcome instead

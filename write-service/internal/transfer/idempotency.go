@@ -3,6 +3,7 @@ package transfer
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -25,6 +26,18 @@ type Hash [sha256.Size]byte
 // so this text never changes: a new member is appended only when it is set. No
 // member can hold a NUL, which keeps them apart.
 func (r Request) Hash() Hash {
-	return sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s\x00%s",
-		r.Source, r.Destination.BankCode, r.Destination.AccountNumber, r.Amount, r.Currency, r.Memo))
+	text := fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s\x00%s",
+		r.Source, r.Destination.BankCode, r.Destination.AccountNumber, r.Amount, r.Currency, r.Memo)
+	if r.Hold != "" {
+		text = fmt.Appendf(text, "\x00%s\x00%d", r.Hold, r.ExecuteAt.UnixMicro())
+	}
+	return sha256.Sum256(text)
+}
+
+// ToSign returns the text by which a device confirms r under a key. It starts with
+// what an app should compare with its screen, and its digest binds all the rest.
+func (r Request) ToSign(key Key) string {
+	hash := r.Hash()
+	return fmt.Sprintf("transfer.%d.%s.%s.%s.%x", r.Amount, r.Currency, r.Destination.BankCode, r.Destination.AccountNumber,
+		sha256.Sum256(slices.Concat(key.Caller[:], hash[:], []byte(key.Text))))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,6 +26,9 @@ type Request struct {
 	Amount      money.Amount
 	Currency    money.Currency
 	Memo        string
+
+	Hold      Hold // empty for a transfer that goes at once
+	ExecuteAt time.Time
 }
 
 // Destination is an account at any bank.

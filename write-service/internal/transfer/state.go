@@ -26,6 +26,9 @@ var Statuses = []Status{Received, Validated, Reserved, Unknown, Posted, Failed, 
 // Open reports whether the transfer's result is still to come.
 func (s Status) Open() bool { return s != Posted && s != Failed && s != Reversed }
 
+// Holds reports whether money is set aside for the transfer.
+func (s Status) Holds() bool { return s == Reserved || s == Unknown }
+
 // Event is something that happens to a transfer.
 type Event string
 

@@ -1,11 +1,15 @@
 package transfer
 
-import "github.com/jackc/pgx/v5"
+import (
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+)
 
 // Select starts a query whose rows Scan reads.
 const Select = `SELECT id, caller_id, idempotency_key, request_hash,
 	source_account_id, destination_bank_code, destination_account_number, amount, currency, memo,
 	rail, destination_account_id, transaction_id, source_version, usage_day,
+	coalesce(hold, ''), execute_at, owner_id, delegation_id, recipient_id,
 	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, updated_at FROM transfers `
 
 // Scan reads a row of Select.
@@ -15,12 +19,22 @@ func Scan(row pgx.CollectableRow) (t Transfer, err error) {
 	err = row.Scan(&t.ID, (*[16]byte)(&t.Key.Caller), &t.Key.Text, &hash,
 		&t.Source, &t.Destination.BankCode, &t.Destination.AccountNumber, &t.Amount, &t.Currency, &t.Memo,
 		&t.Rail, &t.DestinationAccount, &t.Transaction, &t.SourceVersion, &t.UsageDay,
+		&t.Hold, (*zeronull.Timestamptz)(&t.ExecuteAt), &t.Owner, &t.Delegation, &t.Recipient,
 		&t.Sender, &network, &t.NextActionAt, &t.Attention, &t.Steps, &t.CreatedAt, &t.UpdatedAt)
 	copy(t.Hash[:], hash)
 	if network != nil {
 		t.Network = *network
 	}
 	return t, err
+}
+
+// HoldColumns returns the values of hold and execute_at, which are NULL for a
+// transfer that goes at once.
+func (t Transfer) HoldColumns() (hold, executeAt any) {
+	if t.Hold == "" {
+		return nil, nil
+	}
+	return string(t.Hold), t.ExecuteAt
 }
 
 // NetworkColumns returns the values of network_reference and network, which are

@@ -2,6 +2,7 @@
 package transfer
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -28,9 +29,20 @@ const (
 	NotProcessed    Reason = "not_processed"
 )
 
+// Why a transfer that has waited goes on, or fails.
+const (
+	FellDue        Reason = "due"
+	Released       Reason = "released"
+	Cancelled      Reason = "cancelled"
+	ReviewRejected Reason = "review_rejected"
+	ReviewExpired  Reason = "review_expired"
+)
+
 // Retryable reports whether sending again, with a new key, may help: the cause
 // lay with the banks and may have passed.
-func (r Reason) Retryable() bool { return r == RailUnavailable || r == NotProcessed }
+func (r Reason) Retryable() bool {
+	return r == RailUnavailable || r == NotProcessed || r == ReviewExpired
+}
 
 // Transfer is a request to move money, and what became of it.
 type Transfer struct {
@@ -44,6 +56,10 @@ type Transfer struct {
 	Transaction        id.Transaction // the one that posted it
 	SourceVersion      int64          // the source account's version after this transfer's latest effect
 	UsageDay           *time.Time     // the day whose limit it counts against, if any
+
+	Owner      id.Customer   // of the source account, if a delegate sent it
+	Delegation id.Delegation // under which they did
+	Recipient  id.Customer   // whom an escrow is held for, if they are at this bank
 
 	Sender       *Party // of an Incoming transfer
 	Network      Network
@@ -62,6 +78,12 @@ func Receive(key Key, request Request, rail Rail, at time.Time) Transfer {
 		Steps: []Step{{To: Received}}, CreatedAt: at, UpdatedAt: at,
 	}
 }
+
+// Caller returns the customer who sent t.
+func (t Transfer) Caller() id.Customer { return id.Customer(t.Key.Caller) }
+
+// Payer returns the customer whose money it is, and whose limits it counts against.
+func (t Transfer) Payer() id.Customer { return cmp.Or(t.Owner, t.Caller()) }
 
 // Status returns where t stands.
 func (t Transfer) Status() Status { return t.Steps[len(t.Steps)-1].To }

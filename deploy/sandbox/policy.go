@@ -1,0 +1,24 @@
+package sandbox
+
+import (
+	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
+)
+
+const trustedProfile = "trusted"
+
+//go:embed policy.yaml
+var policy []byte
+
+// PolicyPath is the write service's --policy-file.
+func (b *Bank) PolicyPath() string { return b.path("policy.yaml") }
+
+func (b *Bank) ensurePolicy() error {
+	_, err := os.Stat(b.PolicyPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.WriteFile(b.PolicyPath(), policy, 0o600)
+	}
+	return err
+}

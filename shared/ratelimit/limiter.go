@@ -1,0 +1,42 @@
+package ratelimit
+
+import (
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+// remembered bounds a limiter's memory to about 15 MB. Whoever is forgotten has
+// been quiet the longest, and starts again with a full allowance.
+const remembered = 100_000
+
+// Limiter keeps an allowance for each caller. It counts in this process alone,
+// so refusing a flood costs the database nothing.
+type Limiter[Caller comparable] struct {
+	detail string
+	mu     sync.Mutex
+	fullAt *simplelru.LRU[Caller, *time.Time]
+}
+
+// NewLimiter returns a limiter whose refusals have a detail.
+func NewLimiter[Caller comparable](detail string) *Limiter[Caller] {
+	fullAt, _ := simplelru.NewLRU[Caller, *time.Time](remembered, nil) // fails only on a size below 1
+	return &Limiter[Caller]{detail: detail, fullAt: fullAt}
+}
+
+// Take uses a caller's allowance once, or returns a problem that says how long to wait.
+func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time) error {
+	if allowance == (Allowance{}) {
+		return nil
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before, _ := l.fullAt.Get(caller)
+	after, wait := allowance.Take(before, now)
+	if wait > 0 {
+		return Refusal(l.detail, wait)
+	}
+	l.fullAt.Add(caller, after)
+	return nil
+}

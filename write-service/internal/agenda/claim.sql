@@ -1,0 +1,15 @@
+-- Takes up to $2 transfers that are due, except at the banks in $1, by putting them
+-- off by $3. If the taker dies they fall due again. A claim only saves work, since
+-- what follows is judged under locks.
+WITH claimed AS (
+    UPDATE agenda SET due_at = now() + $3::interval
+    WHERE transfer_id = ANY (ARRAY(
+        SELECT transfer_id FROM agenda
+        -- Only the longest overdue are sorted, however many fall due together.
+        WHERE transfer_id = ANY (ARRAY(SELECT transfer_id FROM agenda WHERE due_at <= now() AND bank_code <> ALL ($1) ORDER BY due_at LIMIT 1000))
+          AND due_at <= now()
+        ORDER BY date_trunc('minute', created_at), amount DESC -- the oldest first, and within a minute the largest
+        LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))
+    RETURNING transfer_id
+)
+SELECT now(), ARRAY(SELECT transfer_id FROM claimed)

@@ -1,0 +1,36 @@
+package customerapi
+
+import (
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+)
+
+func (a API) getLimits(c *fiber.Ctx, caller session.Caller) error {
+	check := &session.Check{Caller: caller}
+	if err := a.Committer.Do(c.UserContext(), check); err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, check.Owner.Limits.Standing(check.Owner.Usage, check.At))
+}
+
+func (a API) lowerLimits(c *fiber.Ctx, caller session.Caller) error {
+	lower := &onboarding.LowerLimits{Caller: caller}
+	if err := httpapi.Decode(c, &lower.Limits); err != nil {
+		return err
+	}
+	var checks problem.Checks
+	checks.Require("per_transfer, daily or per_recipient", lower.Limits != limit.Change{})
+	lower.Limits.Check(&checks, "")
+	if err := checks.Err(); err != nil {
+		return err
+	}
+	if err := a.Committer.Do(c.UserContext(), lower); err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, lower.Standing)
+}

@@ -1,0 +1,78 @@
+package groupcommit_test
+
+import (
+	"crypto/rand"
+	"net/netip"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/held"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+func TestUsageBelongsToItsDayInSeoul(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	from, to := b.funded(1000), b.funded(0)
+	b.must(&onboarding.SetLimits{Act: b.act(), ID: from.Owner, Limits: limit.Change{Daily: new(money.Amount(100)), PerRecipient: new(money.Amount(100))}})
+	// A book's time is never before its accounts' last change.
+	at := func(instant string) { b.exec(`UPDATE accounts SET updated_at = $1 WHERE id = $2`, instant, from.ID) }
+	reason := func(amount money.Amount) transfer.Reason {
+		pay := send(from, to, amount, rand.Text())
+		b.must(pay)
+		return pay.Transfer.Reason()
+	}
+
+	at("2099-01-01T14:59:59Z")
+	delayed := send(from, to, 100, "delayed")
+	delayed.Request.Hold, delayed.Request.ExecuteAt = transfer.Delayed, time.Date(2099, 2, 1, 0, 0, 0, 0, time.UTC)
+	b.must(delayed)
+	assert.EqualValues(t, "limit_exceeded", reason(1))
+
+	at("2099-01-01T15:00:00Z")
+	assert.Empty(t, reason(100), "it is midnight in Seoul")
+
+	at("2099-01-02T00:00:00Z")
+	assert.EqualValues(t, "limit_exceeded", reason(1), "it is midnight only in UTC")
+	b.must(&held.Cancel{Caller: from.caller, About: delayed.Transfer})
+	assert.EqualValues(t, "limit_exceeded", reason(1), "yesterday's usage is not given back to today")
+}
+
+func underDefaultPolicy(b bank, pay *payment.Send) *payment.Send {
+	var err error
+	pay.Policy, err = risk.Load("")
+	assert.NoError(b.t, err)
+	pay.Address, pay.Signature = netip.MustParseAddr("192.0.2.1"), "valid"
+	return pay
+}
+
+func TestInstancesLoseNoCountOfAnAddress(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	instances := []bank{b, b.instance(t, b.database.WriterURL, groupcommit.Connections)}
+	const each = 20
+	pairs := [][2]holder{{b.funded(each), b.funded(0)}, {b.funded(each), b.funded(0)}}
+	b.exec(`UPDATE accounts SET updated_at = '2099-01-01T00:00:00Z'`) // so that nothing drains
+
+	var senders sync.WaitGroup
+	for i, instance := range instances {
+		senders.Go(func() {
+			for range each {
+				assert.NoError(t, instance.do(underDefaultPolicy(b, send(pairs[i][0], pairs[i][1], 1, rand.Text()))))
+			}
+		})
+	}
+	senders.Wait()
+
+	// Each of 600 transfers a minute fills the bucket for 100 ms.
+	assert.Equal(t, []time.Duration{2 * each * 100 * time.Millisecond}, column[time.Duration](b, `SELECT drains_at - '2099-01-01T00:00:00Z' FROM address_velocity`))
+}

@@ -1,0 +1,95 @@
+// Package held ends the wait of a transfer whose money is held until a time: it
+// falls due, is released early, or is cancelled. Each judges the transfer as it
+// stands under its lock, by the database's time, so of any two that race one wins.
+package held
+
+import (
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+var (
+	errNotReleasable = problem.New(problem.Conflict, "not_releasable", "Only an escrow whose money is held can be released.")
+	errNotSender     = problem.New(problem.Forbidden, "forbidden", "Only the sender can release an escrow.")
+)
+
+// FallDue is the command that executes a transfer whose time has come.
+type FallDue struct {
+	payment.Rules
+	About transfer.Transfer // as read earlier; only what never changes is used
+
+	Order *payment.Order // for another bank, to be sent once this has committed
+}
+
+// Need implements book.Command.
+func (c *FallDue) Need(needs *book.Needs) { payment.Need(needs, c.About) }
+
+// Decide implements book.Command.
+func (c *FallDue) Decide(b *book.Book) error {
+	c.Order = nil
+	t, found := b.Transfers.Get(c.About.ID)
+	if !found || !t.Scheduled() || b.Now.Before(t.ExecuteAt) {
+		return nil
+	}
+	t, err := c.Execute(b, t, transfer.FellDue)
+	if err != nil {
+		return err
+	}
+	c.Order = payment.Store(b, t)
+	b.Record(payment.Result(audit.BySystem("agenda").Does("transfer.execute", audit.On(t.ID)), t, nil))
+	return nil
+}
+
+// Release is the command by which a sender executes an escrow early.
+type Release struct {
+	payment.Rules
+	Caller session.Caller
+	About  transfer.Transfer // as read earlier; only what never changes is used
+
+	Transfer transfer.Transfer
+	Order    *payment.Order
+}
+
+// Need implements book.Command.
+func (c *Release) Need(needs *book.Needs) {
+	c.Caller.Need(needs)
+	payment.Need(needs, c.About)
+}
+
+// Decide implements book.Command.
+func (c *Release) Decide(b *book.Book) (err error) {
+	c.Order = nil
+	if _, err := c.Caller.Admit(b); err != nil {
+		return err
+	}
+	c.Transfer, _ = b.Transfers.Get(c.About.ID)
+	act := c.Caller.Origin().Does("transfer.release", audit.On(c.About.ID))
+	switch t := c.Transfer; {
+	case !speaksForPayer(b, c.Caller, t):
+		return refuse(b, act, c.Caller, errNotSender)
+	case t.Hold != transfer.Escrow || t.UnderReview() || t.Status() == transfer.Failed:
+		return refuse(b, act, c.Caller, errNotReleasable)
+	case !t.Scheduled():
+		return nil // it has gone already
+	}
+	if c.Transfer, err = c.Execute(b, c.Transfer, transfer.Released); err != nil {
+		return err
+	}
+	c.Order = payment.Store(b, c.Transfer)
+	b.Record(payment.Result(act, c.Transfer, c.Caller.Details()))
+	return nil
+}
+
+// speaksForPayer reports whether a caller is the source's owner, or the delegate who sent t and still could.
+func speaksForPayer(b *book.Book, caller session.Caller, t transfer.Transfer) bool {
+	return caller.Customer == t.Payer() || caller.Customer == t.Caller() && payment.DelegationStands(b, t)
+}
+
+func refuse(b *book.Book, act audit.Act, caller session.Caller, why error) error {
+	b.Record(act.Declined(problem.CodeOf(why), caller.Details()))
+	return why
+}

@@ -1,0 +1,61 @@
+package payment
+
+import (
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// evidence is what a transfer was judged on. Every transfer stores one, so what is usual is left out.
+type evidence struct {
+	Session    id.Session        `json:"session_id"`
+	Delegation id.Delegation     `json:"delegation_id,omitzero"`
+	Signature  session.Signature `json:"signature,omitzero"`
+	Headroom
+	risk.Finding
+	Shadow risk.Finding `json:"shadow,omitzero"`
+}
+
+func (s *Send) evidence(b *book.Book, t transfer.Transfer, graded risk.Assessment) evidence {
+	return evidence{s.Caller.ID, t.Delegation, s.Signature, HeadroomOf(b, t), graded.Live, graded.Shadow}
+}
+
+// Headroom is the limits that a transfer meets, and how much of each was used before it.
+type Headroom struct {
+	PerTransfer money.Amount `json:"per_transfer"`
+	Daily       money.Amount `json:"daily"`
+	Used        money.Amount `json:"used"`
+	Recipient   *dailyCap    `json:"recipient,omitzero"`
+	Delegate    *dailyCap    `json:"delegate,omitzero"`
+}
+
+type dailyCap struct {
+	Daily money.Amount `json:"daily"`
+	Used  money.Amount `json:"used"`
+}
+
+// HeadroomOf returns that of a transfer which has not taken its usage yet.
+func HeadroomOf(b *book.Book, t transfer.Transfer) Headroom {
+	payer, _ := b.Customers.Get(t.Payer())
+	room := Headroom{PerTransfer: payer.Limits.PerTransfer, Daily: payer.Limits.Daily, Used: payer.Usage.At(b.Now).Amount}
+	if payer.Limits.PerRecipient != limit.None {
+		room.Recipient = &dailyCap{payer.Limits.PerRecipient, recipientOf(b, t).Usage.At(b.Now).Amount}
+	}
+	if delegation, found := b.Delegations.Get(t.Delegation); found {
+		room.Delegate = &dailyCap{delegation.DailyCap, delegation.Usage.At(b.Now).Amount}
+	}
+	return room
+}
+
+// Result returns the audit record of an act that was meant to send a transfer on.
+func Result(act audit.Act, t transfer.Transfer, details any) audit.Event {
+	if t.Status() == transfer.Failed {
+		return act.Declined(string(t.Reason()), details)
+	}
+	return act.Allowed(details)
+}

@@ -1,0 +1,65 @@
+package payment
+
+import (
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// schedule returns a held transfer waiting for its time.
+func schedule(t transfer.Transfer, destination ledger.Account) transfer.Transfer {
+	t.DestinationAccount = destination.ID
+	if t.Hold == transfer.Escrow {
+		t.Recipient = destination.Owner
+	}
+	return t.Awaiting(new(t.ExecuteAt), "")
+}
+
+// Execute sends a scheduled transfer's money on its way, or gives it back if it can
+// no longer go. Its funds and its limits were judged when they were held.
+func (r Rules) Execute(b *book.Book, scheduled transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
+	t, err := r.execute(b, scheduled, why)
+	if reason := problem.CodeOf(err); reason != "" {
+		return Abandon(b, scheduled, transfer.Reason(reason))
+	}
+	return t, err
+}
+
+func (r Rules) execute(b *book.Book, t transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
+	// Revoking a delegate is no way for an owner to cancel an escrow.
+	if t.Hold == transfer.Delayed && !DelegationStands(b, t) {
+		return t, errDelegationRevoked
+	}
+	source, destination, err := r.ends(b, t)
+	if err != nil {
+		return t, err
+	}
+	if t.Rail != transfer.Internal {
+		t, _ = r.Network.NextAttempt(t, b.Now)
+		t.UpdatedAt = b.Now
+		return t, nil
+	}
+	if source, err = source.Release(t.Amount, b.Now); err != nil {
+		return t, err
+	}
+	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Payment}, source, destination)
+	if err != nil {
+		return t, err
+	}
+	t.Transaction, t.SourceVersion = posting.Transaction.ID, posting.From.Version
+	return t.Awaiting(nil, "").Apply(b.Now, why, transfer.Post)
+}
+
+// Abandon fails a transfer that is scheduled or under review, and gives back whatever it holds.
+func Abandon(b *book.Book, waiting transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
+	event := transfer.Reject
+	if waiting.UnderReview() {
+		event = transfer.Decline
+	}
+	t, err := waiting.Awaiting(nil, "").Apply(b.Now, why, event)
+	if err != nil {
+		return t, err
+	}
+	return EndHold(b, waiting, t)
+}

@@ -1,0 +1,66 @@
+package payment
+
+import (
+	"errors"
+
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// usage is every row whose limit a transfer counts against.
+type usage struct {
+	payer      customer.Customer
+	recipient  limit.Recipient
+	delegation customer.Delegation // zero if there is none in force
+}
+
+func pairOf(t transfer.Transfer) limit.Pair {
+	return limit.Pair{Payer: t.Payer(), Account: t.Destination.BankCode + t.Destination.AccountNumber}
+}
+
+func recipientOf(b *book.Book, t transfer.Transfer) limit.Recipient {
+	pair := pairOf(t)
+	recipient, _ := b.Recipients.Get(pair)
+	recipient.Pair = pair
+	return recipient
+}
+
+func usageOf(b *book.Book, t transfer.Transfer) (u usage) {
+	u.payer, _ = b.Customers.Get(t.Payer())
+	u.recipient = recipientOf(b, t)
+	u.delegation, _ = b.Delegations.Get(t.Delegation)
+	return u
+}
+
+// take returns the rows with a transfer counted, or limit.ErrExceeded.
+func take(b *book.Book, t transfer.Transfer) (usage, error) {
+	u := usageOf(b, t)
+	var ownErr, recipientErr, delegateErr error
+	u.payer.Usage, ownErr = u.payer.Limits.Take(u.payer.Usage, t.Amount, b.Now)
+	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, u.payer.Limits.PerRecipient, b.Now)
+	u.recipient.Transfers++
+	if !t.Delegation.IsZero() {
+		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, b.Now)
+	}
+	return u, errors.Join(ownErr, recipientErr, delegateErr)
+}
+
+// giveBack undoes take, for a transfer that has failed.
+func giveBack(b *book.Book, t transfer.Transfer) {
+	u := usageOf(b, t)
+	u.payer.Usage = u.payer.Usage.GiveBack(t.Amount, *t.UsageDay)
+	u.recipient.Usage = u.recipient.Usage.GiveBack(t.Amount, *t.UsageDay)
+	u.recipient.Transfers--
+	u.delegation.Usage = u.delegation.Usage.GiveBack(t.Amount, *t.UsageDay)
+	u.put(b)
+}
+
+func (u usage) put(b *book.Book) {
+	b.Customers.Put(u.payer)
+	b.Recipients.Put(u.recipient)
+	if !u.delegation.ID.IsZero() {
+		b.Delegations.Put(u.delegation)
+	}
+}

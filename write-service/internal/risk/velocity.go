@@ -1,0 +1,85 @@
+package risk
+
+import (
+	"time"
+
+	"github.com/wonjang/wonjang/shared/money"
+)
+
+// Subject is whose transfers a velocity counts.
+type Subject string
+
+// The subjects.
+const (
+	ByCustomer Subject = "customer"
+	ByDevice   Subject = "device"
+	ByAddress  Subject = "address"
+)
+
+// Velocity is met by a transfer that takes its subject past a number of transfers,
+// or past an amount, within a time. It is a bucket of that size, which drains in
+// that time. So its whole state is one time, when it will be empty, and no
+// transfer has to look at earlier ones.
+type Velocity struct {
+	By        Subject       `yaml:"by"`
+	Transfers int64         `yaml:"transfers"`
+	Amount    money.Amount  `yaml:"amount"`
+	Within    time.Duration `yaml:"within"`
+}
+
+// add returns when the bucket will drain with one more transfer in it, and whether that overflows it.
+func (v Velocity) add(drainsAt time.Time, amount money.Amount, now time.Time) (after time.Time, overflows bool) {
+	var share time.Duration
+	switch {
+	case v.Transfers > 0:
+		share = v.Within / time.Duration(v.Transfers)
+	case amount > v.Amount:
+		return now.Add(v.Within), true
+	default:
+		share = time.Duration(float64(v.Within) * (float64(amount) / float64(v.Amount)))
+	}
+	level := max(drainsAt.Sub(now), 0) + share.Truncate(time.Microsecond)
+	return now.Add(min(level, v.Within)), level > v.Within
+}
+
+// Counters are the buckets of a customer and their devices, each with when it
+// drains, in Unix microseconds. They are stored on the customer's own row.
+type Counters map[string]int64
+
+// undrained returns a copy without the empty buckets, which keeps the row small.
+func (c Counters) undrained(now time.Time) Counters {
+	kept := make(Counters, len(c))
+	for name, drainsAt := range c {
+		if drainsAt > now.UnixMicro() {
+			kept[name] = drainsAt
+		}
+	}
+	return kept
+}
+
+// AddressRule names one bucket of an IP address.
+type AddressRule struct{ Address, Rule string }
+
+// AddressCounter is a bucket that customers share.
+type AddressCounter struct {
+	AddressRule
+	DrainsAt time.Time
+}
+
+// count adds a transfer to a rule's bucket, and reports whether that overflows it.
+func (a *Assessment) count(profile string, rule Rule, f Facts) (overflows bool) {
+	name := rule.Name
+	switch rule.Velocity.By {
+	case ByAddress:
+		counter := AddressCounter{AddressRule: AddressRule{Address: Subscriber(f.Address), Rule: profile + "." + name}}
+		counter.DrainsAt, overflows = rule.Velocity.add(f.AddressDrainsAt(counter.AddressRule), f.Amount, f.Now)
+		a.AddressCounters = append(a.AddressCounters, counter)
+		return overflows
+	case ByDevice:
+		name += "." + f.Device.String()
+	case ByCustomer:
+	}
+	drainsAt, overflows := rule.Velocity.add(time.UnixMicro(a.Counters[name]), f.Amount, f.Now)
+	a.Counters[name] = drainsAt.UnixMicro()
+	return overflows
+}

@@ -1,0 +1,37 @@
+package transfer
+
+import (
+	"time"
+
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// Hold says who may stop a transfer that waits for its time.
+type Hold string
+
+// The holds.
+const (
+	Delayed Hold = "delayed" // the sender may cancel it
+	Escrow  Hold = "escrow"  // the recipient may cancel it, and the sender may release it early
+)
+
+const longestHold = 366 * 24 * time.Hour
+
+// CheckExecuteAt accepts a request that is due at once, or within a year of now.
+func (r Request) CheckExecuteAt(now time.Time) error {
+	if r.Hold != "" && (!r.ExecuteAt.After(now) || r.ExecuteAt.Sub(now) > longestHold) {
+		return problem.Field("execute_at", "must be in the future, by 366 days at most")
+	}
+	return nil
+}
+
+// Scheduled reports whether t's money is held, and has not started on its way.
+func (t Transfer) Scheduled() bool { return t.Status() == Reserved && len(t.Network.Attempts) == 0 }
+
+// UnderReview reports whether t waits for an operator, with nothing held.
+func (t Transfer) UnderReview() bool { return t.Status() == Received }
+
+// Cancellable reports whether t is a held transfer whose time has not come.
+func (t Transfer) Cancellable(now time.Time) bool {
+	return t.Hold != "" && now.Before(t.ExecuteAt) && (t.Scheduled() || t.UnderReview())
+}
