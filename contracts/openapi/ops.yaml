@@ -318,6 +318,83 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/notifications:
+    get:
+      operationId: listNotifications
+      summary: List notifications, newest transfer first
+      parameters:
+        - {name: status, in: query, description: "`pending`, `delivered` or `dead`.", schema: {type: string}}
+        - {name: transfer_id, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Notification"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/notifications/{id}/resend:
+    post:
+      operationId: resendNotification
+      summary: Give a dead letter a whole set of tries again, under the same id (operator)
+      description: One that is pending or delivered is 409 `not_dead_letter`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The notification, now pending.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Notification"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/notifications/resend:
+    post:
+      operationId: resendDeadLetters
+      summary: Resend the oldest 1,000 dead letters (operator)
+      description: While 10,000 notifications are pending it is 409 `queue_full`.
+      responses:
+        "200":
+          description: How many are pending again.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [resent]
+                properties:
+                  resent: {type: integer}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/notifications/missing:
+    get:
+      operationId: findMissingNotifications
+      summary: Check a period's postings for notifications that are neither delivered, pending nor dead
+      description: A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
+      parameters:
+        - $ref: "#/components/parameters/CheckFrom"
+        - $ref: "#/components/parameters/CheckTo"
+        - $ref: "#/components/parameters/CheckExamine"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": {$ref: "#/components/responses/MissingNotifications"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/notifications/missing/send:
+    post:
+      operationId: sendMissingNotifications
+      summary: Run the same check, and queue what it finds (operator)
+      description: Safe to repeat. While 10,000 notifications are pending it is 409 `queue_full`.
+      parameters:
+        - $ref: "#/components/parameters/CheckFrom"
+        - $ref: "#/components/parameters/CheckTo"
+        - $ref: "#/components/parameters/CheckExamine"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": {$ref: "#/components/responses/MissingNotifications"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/operators:
     get:
       operationId: listOperators
@@ -381,6 +458,21 @@ components:
       in: query
       description: The `next_cursor` of the page before.
       schema: {type: string}
+    CheckFrom:
+      name: from
+      in: query
+      description: The start of the period, which lasts 24 hours at most. By default, an hour before `to`.
+      schema: {type: string, format: date-time}
+    CheckTo:
+      name: to
+      in: query
+      description: Its end. By default a minute ago, which leaves out events that are still on their way.
+      schema: {type: string, format: date-time}
+    CheckExamine:
+      name: examine
+      in: query
+      description: How many ledger transactions a page looks at, newest first.
+      schema: {type: integer, minimum: 1, maximum: 2000, default: 2000}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -438,6 +530,17 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Operators"}
+    MissingNotifications:
+      description: What one page of the check found.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [items, next_cursor, examined]
+            properties:
+              items: {type: array, items: {$ref: "#/components/schemas/MissingNotification"}}
+              next_cursor: {type: string, nullable: true}
+              examined: {type: integer, description: Ledger transactions looked at.}
     Up:
       description: It is.
       content:
@@ -575,12 +678,13 @@ components:
         `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
         `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
         `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
+        A `notification` has `notification_id`, `notification_kind` and `status`, and while it is failing `tries` and `last_error`.
       type: object
       additionalProperties: true
       required: [at, kind]
       properties:
         at: {type: string, format: date-time}
-        kind: {type: string, description: "`auth`, `risk`, `limit`, `state`, `posting`, `rail` or `operator`."}
+        kind: {type: string, description: "`auth`, `risk`, `limit`, `state`, `posting`, `rail`, `notification` or `operator`."}
     ReviewStatus:
       type: string
       enum: [pending, approved, rejected, expired, cancelled]
@@ -638,6 +742,26 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Approval"}}
         next_cursor: {type: string, nullable: true}
+    Notification:
+      type: object
+      required: [notification_id, transfer_id, kind, status, updated_at]
+      properties:
+        notification_id: {type: string, description: The `webhook-id` that the gateway sees.}
+        transfer_id: {type: string}
+        kind: {type: string, description: "`sent`, `received`, `failed` or `returned`."}
+        status: {type: string, description: "`pending`, `delivered` or `dead`."}
+        updated_at: {type: string, format: date-time, description: "When it was queued, last failed, or was delivered."}
+        tries: {type: integer, description: Since it was last queued. Not kept once it is delivered., x-go-type-skip-optional-pointer: true}
+        last_error: {type: string, description: "`timeout`, `connection_failed`, or a status such as `http_503`.", x-go-type-skip-optional-pointer: true}
+        next_try_at: {type: string, format: date-time}
+    MissingNotification:
+      type: object
+      required: [notification_id, transfer_id, kind, occurred_at]
+      properties:
+        notification_id: {type: string}
+        transfer_id: {type: string}
+        kind: {type: string}
+        occurred_at: {type: string, format: date-time}
     Role:
       type: string
       enum: [support, operator, approver, admin]

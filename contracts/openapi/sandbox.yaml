@@ -45,6 +45,36 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Part"}
         default: {$ref: "#/components/responses/Problem"}
+  /sandbox/inbox:
+    get:
+      operationId: getInbox
+      summary: List the notifications that reached the push gateway, newest first and unpaged
+      description: It keeps the latest 10,000 that were properly signed, until the sandbox stops.
+      parameters:
+        - {name: customer_id, in: query, schema: {type: string}}
+        - {name: transfer_id, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: The notifications, one for each id.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Inbox"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: setInboxMode
+      summary: Set how the push gateway answers
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/InboxMode"}
+      responses:
+        "200":
+          description: The mode, now in force.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/InboxMode"}
+        default: {$ref: "#/components/responses/Problem"}
   /sandbox/network/payments:
     get:
       operationId: listNetworkPayments
@@ -222,6 +252,45 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Part"}}
+    Inbox:
+      type: object
+      required: [mode, bad_signatures, items]
+      properties:
+        mode: {type: string}
+        bad_signatures: {type: integer, description: Calls that were answered 401.}
+        items: {type: array, items: {$ref: "#/components/schemas/Notification"}}
+    InboxMode:
+      type: object
+      additionalProperties: false
+      required: [mode]
+      properties:
+        mode:
+          description: "`normal` answers 204, `fail` 503 and `reject` 422. `hang` does not answer."
+          type: string
+          enum: [normal, fail, reject, hang]
+          x-go-type: string
+    Notification:
+      description: Its `type`, `timestamp` and `data` are the body that the bank sent.
+      type: object
+      required: [notification_id, type, timestamp, data, times_received, times_accepted]
+      properties:
+        notification_id: {type: string, description: The `webhook-id` header.}
+        type: {type: string, description: "`transfer.sent`, `transfer.received`, `transfer.failed` or `transfer.returned`."}
+        timestamp: {type: string, format: date-time}
+        data: {$ref: "#/components/schemas/NotificationData"}
+        times_received: {type: integer, description: A call that failed or hung counts too.}
+        times_accepted: {type: integer}
+    NotificationData:
+      type: object
+      required: [transfer_id, customer_id, account_id, amount, currency, rail]
+      properties:
+        transfer_id: {type: string}
+        customer_id: {type: string}
+        account_id: {type: string}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        rail: {type: string}
+        reason: {type: string, description: Why it failed., x-go-type-skip-optional-pointer: true}
     NetworkPayment:
       type: object
       required: [transfer_id, reference, amount, route, bank_code, times_received, times_settled, settled, returned]

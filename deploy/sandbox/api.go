@@ -33,6 +33,8 @@ func (b *Bank) Register(app *fiber.App) {
 		return httpapi.Send(c, fiber.StatusOK, list)
 	})
 	routes.Post("/parts/:name/:action", b.switchPart)
+	routes.Get("/inbox", b.getInbox)
+	routes.Put("/inbox", b.setInboxMode)
 	routes.All("/network/*", b.forwardToNetwork)
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/deploy/internal/inbox"
 	"github.com/wonjang/wonjang/deploy/internal/part"
 	"github.com/wonjang/wonjang/deploy/internal/server"
 	"github.com/wonjang/wonjang/deploy/internal/simulator"
@@ -57,7 +59,11 @@ type Bank struct {
 	// Operators are two with every role, then one with support alone.
 	Operators []sandboxclient.Operator
 
-	simulator simulator.Config
+	// Inbox is the push gateway, and has the notifications that arrived.
+	Inbox *inbox.Inbox
+
+	simulator   simulator.Config
+	inboxServer *http.Server
 
 	lock  *flock.Flock
 	mu    sync.Mutex
@@ -72,7 +78,7 @@ func Start(ctx context.Context, config Config) (*Bank, error) {
 		return nil, fmt.Errorf("the broker must be kfake or apache, not %q", config.Kafka)
 	}
 	b := &Bank{Config: config, lock: flock.New(filepath.Join(config.Dir, "lock"))}
-	for _, step := range []func(context.Context) error{b.claimFolder, b.startServers, b.startNetwork, b.startServices} {
+	for _, step := range []func(context.Context) error{b.claimFolder, b.startServers, b.startNetwork, b.startInbox, b.startServices} {
 		if err := step(ctx); err != nil {
 			b.Stop()
 			return nil, err
@@ -89,6 +95,9 @@ func (b *Bank) Stop() {
 	}
 	for _, p := range slices.Backward(parts) {
 		p.Stop()
+	}
+	if b.inboxServer != nil {
+		_ = b.inboxServer.Close()
 	}
 	_ = b.lock.Unlock()
 }

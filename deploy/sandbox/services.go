@@ -39,6 +39,7 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 			"WONJANG_NETWORK_FILE="+b.networkFilePath(),
 			"WONJANG_POLICY_FILE="+b.PolicyPath(),
 			"WONJANG_TOPIC_RETENTION=1h")
+		cmd.Env = append(cmd.Env, b.pushSettings()...)
 	} else {
 		cmd.Env = append(cmd.Env,
 			"WONJANG_DATABASE_URL="+b.Postgres.URL(server.Reader, database),

@@ -136,6 +136,9 @@ func (s *sending) timeline() []opsclient.TimelineItem {
 func (s *sending) story() (lines []string) {
 	s.t.Helper()
 	for _, item := range s.timeline() {
+		if item.Kind == "notification" { // which follow in their own time
+			continue
+		}
 		line := item.Kind
 		for _, member := range []string{"status", "action", "route", "outcome", "code", "failure_point", "transaction_kind"} {
 			text, _ := item.AdditionalProperties[member].(string)

@@ -243,6 +243,14 @@ type Limits struct {
 	UsedToday int64  `json:"used_today"`
 }
 
+// MissingNotification defines model for MissingNotification.
+type MissingNotification struct {
+	Kind           string    `json:"kind"`
+	NotificationID string    `json:"notification_id"`
+	OccurredAt     time.Time `json:"occurred_at"`
+	TransferID     string    `json:"transfer_id"`
+}
+
 // NewAccount defines model for NewAccount.
 type NewAccount struct {
 	// Currency KRW, USD, EUR, JPY, GBP or CNY.
@@ -268,6 +276,29 @@ type NewOperator struct {
 	// Name Letters, digits and . _ @ -
 	Name  string `json:"name"`
 	Roles []Role `json:"roles"`
+}
+
+// Notification defines model for Notification.
+type Notification struct {
+	// Kind `sent`, `received`, `failed` or `returned`.
+	Kind string `json:"kind"`
+
+	// LastError `timeout`, `connection_failed`, or a status such as `http_503`.
+	LastError string     `json:"last_error,omitempty"`
+	NextTryAt *time.Time `json:"next_try_at,omitempty"`
+
+	// NotificationID The `webhook-id` that the gateway sees.
+	NotificationID string `json:"notification_id"`
+
+	// Status `pending`, `delivered` or `dead`.
+	Status     string `json:"status"`
+	TransferID string `json:"transfer_id"`
+
+	// Tries Since it was last queued. Not kept once it is delivered.
+	Tries int `json:"tries,omitempty"`
+
+	// UpdatedAt When it was queued, last failed, or was delivered.
+	UpdatedAt time.Time `json:"updated_at"`
 }
 
 // Operator defines model for Operator.
@@ -337,10 +368,11 @@ type Role string
 // `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
 // `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
 // `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
+// A `notification` has `notification_id`, `notification_kind` and `status`, and while it is failing `tries` and `last_error`.
 type TimelineItem struct {
 	At time.Time `json:"at"`
 
-	// Kind `auth`, `risk`, `limit`, `state`, `posting`, `rail` or `operator`.
+	// Kind `auth`, `risk`, `limit`, `state`, `posting`, `rail`, `notification` or `operator`.
 	Kind                 string         `json:"kind"`
 	AdditionalProperties map[string]any `json:"-"`
 }
@@ -379,6 +411,15 @@ type Transfer struct {
 	UpdatedAt       time.Time `json:"updated_at"`
 }
 
+// CheckExamine defines model for CheckExamine.
+type CheckExamine = int
+
+// CheckFrom defines model for CheckFrom.
+type CheckFrom = time.Time
+
+// CheckTo defines model for CheckTo.
+type CheckTo = time.Time
+
 // Cursor defines model for Cursor.
 type Cursor = string
 
@@ -390,6 +431,14 @@ type IdempotencyKey = string
 
 // Limit defines model for Limit.
 type Limit = int
+
+// MissingNotifications defines model for MissingNotifications.
+type MissingNotifications struct {
+	// Examined Ledger transactions looked at.
+	Examined   int                   `json:"examined"`
+	Items      []MissingNotification `json:"items"`
+	NextCursor *string               `json:"next_cursor"`
+}
 
 // Up defines model for Up.
 type Up struct {
@@ -406,6 +455,47 @@ type RequestAdjustmentParams struct {
 type ListApprovalsParams struct {
 	Status *ApprovalStatus `form:"status,omitempty" json:"status,omitempty"`
 	Limit  *Limit          `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListNotificationsParams defines parameters for ListNotifications.
+type ListNotificationsParams struct {
+	// Status `pending`, `delivered` or `dead`.
+	Status     *string `form:"status,omitempty" json:"status,omitempty"`
+	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
+	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// FindMissingNotificationsParams defines parameters for FindMissingNotifications.
+type FindMissingNotificationsParams struct {
+	// From The start of the period, which lasts 24 hours at most. By default, an hour before `to`.
+	From *CheckFrom `form:"from,omitempty" json:"from,omitempty"`
+
+	// To Its end. By default a minute ago, which leaves out events that are still on their way.
+	To *CheckTo `form:"to,omitempty" json:"to,omitempty"`
+
+	// Examine How many ledger transactions a page looks at, newest first.
+	Examine *CheckExamine `form:"examine,omitempty" json:"examine,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// SendMissingNotificationsParams defines parameters for SendMissingNotifications.
+type SendMissingNotificationsParams struct {
+	// From The start of the period, which lasts 24 hours at most. By default, an hour before `to`.
+	From *CheckFrom `form:"from,omitempty" json:"from,omitempty"`
+
+	// To Its end. By default a minute ago, which leaves out events that are still on their way.
+	To *CheckTo `form:"to,omitempty" json:"to,omitempty"`
+
+	// Examine How many ledger transactions a page looks at, newest first.
+	Examine *CheckExamine `form:"examine,omitempty" json:"examine,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -769,6 +859,39 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
 	SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListNotifications List notifications, newest transfer first
+	//
+	// Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
+	ListNotifications(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// FindMissingNotifications Check a period's postings for notifications that are neither delivered, pending nor dead
+	//
+	// A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
+	//
+	// Corresponds with GET /ops/v1/notifications/missing (the `FindMissingNotifications` operationId).
+	FindMissingNotifications(ctx context.Context, params *FindMissingNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SendMissingNotifications Run the same check, and queue what it finds (operator)
+	//
+	// Safe to repeat. While 10,000 notifications are pending it is 409 `queue_full`.
+	//
+	// Corresponds with POST /ops/v1/notifications/missing/send (the `SendMissingNotifications` operationId).
+	SendMissingNotifications(ctx context.Context, params *SendMissingNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ResendDeadLetters Resend the oldest 1,000 dead letters (operator)
+	//
+	// While 10,000 notifications are pending it is 409 `queue_full`.
+	//
+	// Corresponds with POST /ops/v1/notifications/resend (the `ResendDeadLetters` operationId).
+	ResendDeadLetters(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ResendNotification Give a dead letter a whole set of tries again, under the same id (operator)
+	//
+	// One that is pending or delivered is 409 `not_dead_letter`.
+	//
+	// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
+	ResendNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListOperators List operators, newest first
 	//
@@ -1226,6 +1349,89 @@ func (c *Client) SetRiskProfileWithBody(ctx context.Context, id ID, contentType 
 // Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
 func (c *Client) SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSetRiskProfileRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListNotifications List notifications, newest transfer first
+//
+// Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
+func (c *Client) ListNotifications(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListNotificationsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// FindMissingNotifications Check a period's postings for notifications that are neither delivered, pending nor dead
+//
+// A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
+//
+// Corresponds with GET /ops/v1/notifications/missing (the `FindMissingNotifications` operationId).
+func (c *Client) FindMissingNotifications(ctx context.Context, params *FindMissingNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewFindMissingNotificationsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SendMissingNotifications Run the same check, and queue what it finds (operator)
+//
+// Safe to repeat. While 10,000 notifications are pending it is 409 `queue_full`.
+//
+// Corresponds with POST /ops/v1/notifications/missing/send (the `SendMissingNotifications` operationId).
+func (c *Client) SendMissingNotifications(ctx context.Context, params *SendMissingNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSendMissingNotificationsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ResendDeadLetters Resend the oldest 1,000 dead letters (operator)
+//
+// While 10,000 notifications are pending it is 409 `queue_full`.
+//
+// Corresponds with POST /ops/v1/notifications/resend (the `ResendDeadLetters` operationId).
+func (c *Client) ResendDeadLetters(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewResendDeadLettersRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ResendNotification Give a dead letter a whole set of tries again, under the same id (operator)
+//
+// One that is pending or delivered is 409 `not_dead_letter`.
+//
+// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
+func (c *Client) ResendNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewResendNotificationRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -2165,6 +2371,337 @@ func NewSetRiskProfileRequestWithBody(server string, id ID, contentType string, 
 	return req, nil
 }
 
+// NewListNotificationsRequest constructs an http.Request for the ListNotifications method
+func NewListNotificationsRequest(server string, params *ListNotificationsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/notifications"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TransferID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "transfer_id", *params.TransferID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewFindMissingNotificationsRequest constructs an http.Request for the FindMissingNotifications method
+func NewFindMissingNotificationsRequest(server string, params *FindMissingNotificationsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/notifications/missing"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Examine != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "examine", *params.Examine, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSendMissingNotificationsRequest constructs an http.Request for the SendMissingNotifications method
+func NewSendMissingNotificationsRequest(server string, params *SendMissingNotificationsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/notifications/missing/send"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Examine != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "examine", *params.Examine, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewResendDeadLettersRequest constructs an http.Request for the ResendDeadLetters method
+func NewResendDeadLettersRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/notifications/resend"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewResendNotificationRequest constructs an http.Request for the ResendNotification method
+func NewResendNotificationRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/notifications/" + pathParam0 + "/resend"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListOperatorsRequest constructs an http.Request for the ListOperators method
 func NewListOperatorsRequest(server string, params *ListOperatorsParams) (*http.Request, error) {
 	var err error
@@ -2967,6 +3504,49 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
 	SetRiskProfileWithResponse(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*SetRiskProfileReply, error)
+
+	// ListNotificationsWithResponse List notifications, newest transfer first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
+	ListNotificationsWithResponse(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*ListNotificationsReply, error)
+
+	// FindMissingNotificationsWithResponse Check a period's postings for notifications that are neither delivered, pending nor dead
+	//
+	// A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/notifications/missing (the `FindMissingNotifications` operationId).
+	FindMissingNotificationsWithResponse(ctx context.Context, params *FindMissingNotificationsParams, reqEditors ...RequestEditorFn) (*FindMissingNotificationsReply, error)
+
+	// SendMissingNotificationsWithResponse Run the same check, and queue what it finds (operator)
+	//
+	// Safe to repeat. While 10,000 notifications are pending it is 409 `queue_full`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/notifications/missing/send (the `SendMissingNotifications` operationId).
+	SendMissingNotificationsWithResponse(ctx context.Context, params *SendMissingNotificationsParams, reqEditors ...RequestEditorFn) (*SendMissingNotificationsReply, error)
+
+	// ResendDeadLettersWithResponse Resend the oldest 1,000 dead letters (operator)
+	//
+	// While 10,000 notifications are pending it is 409 `queue_full`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/notifications/resend (the `ResendDeadLetters` operationId).
+	ResendDeadLettersWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ResendDeadLettersReply, error)
+
+	// ResendNotificationWithResponse Give a dead letter a whole set of tries again, under the same id (operator)
+	//
+	// One that is pending or delivered is 409 `not_dead_letter`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
+	ResendNotificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ResendNotificationReply, error)
 
 	// ListOperatorsWithResponse List operators, newest first
 	//
@@ -3991,6 +4571,291 @@ func (r SetRiskProfileReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r SetRiskProfileReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListNotificationsReplyDefaultHeaders the declared response headers of an HTTP default response for ListNotifications
+type ListNotificationsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListNotificationsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Notification `json:"items"`
+		NextCursor *string        `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListNotificationsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListNotificationsReply) GetJSON200() *struct {
+	Items      []Notification `json:"items"`
+	NextCursor *string        `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListNotificationsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListNotificationsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListNotificationsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListNotificationsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListNotificationsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// FindMissingNotificationsReplyDefaultHeaders the declared response headers of an HTTP default response for FindMissingNotifications
+type FindMissingNotificationsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type FindMissingNotificationsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MissingNotifications
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *FindMissingNotificationsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r FindMissingNotificationsReply) GetJSON200() *MissingNotifications {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r FindMissingNotificationsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r FindMissingNotificationsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r FindMissingNotificationsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r FindMissingNotificationsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r FindMissingNotificationsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SendMissingNotificationsReplyDefaultHeaders the declared response headers of an HTTP default response for SendMissingNotifications
+type SendMissingNotificationsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SendMissingNotificationsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MissingNotifications
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SendMissingNotificationsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SendMissingNotificationsReply) GetJSON200() *MissingNotifications {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SendMissingNotificationsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SendMissingNotificationsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SendMissingNotificationsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SendMissingNotificationsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SendMissingNotificationsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ResendDeadLettersReplyDefaultHeaders the declared response headers of an HTTP default response for ResendDeadLetters
+type ResendDeadLettersReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ResendDeadLettersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Resent int `json:"resent"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ResendDeadLettersReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ResendDeadLettersReply) GetJSON200() *struct {
+	Resent int `json:"resent"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ResendDeadLettersReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ResendDeadLettersReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ResendDeadLettersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ResendDeadLettersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ResendDeadLettersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ResendNotificationReplyDefaultHeaders the declared response headers of an HTTP default response for ResendNotification
+type ResendNotificationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ResendNotificationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Notification
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ResendNotificationReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ResendNotificationReply) GetJSON200() *Notification {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ResendNotificationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ResendNotificationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ResendNotificationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ResendNotificationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ResendNotificationReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -5042,6 +5907,79 @@ func (c *ClientWithResponses) SetRiskProfileWithResponse(ctx context.Context, id
 	return ParseSetRiskProfileReply(rsp)
 }
 
+// ListNotificationsWithResponse List notifications, newest transfer first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
+func (c *ClientWithResponses) ListNotificationsWithResponse(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*ListNotificationsReply, error) {
+	rsp, err := c.ListNotifications(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListNotificationsReply(rsp)
+}
+
+// FindMissingNotificationsWithResponse Check a period's postings for notifications that are neither delivered, pending nor dead
+//
+// A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/notifications/missing (the `FindMissingNotifications` operationId).
+func (c *ClientWithResponses) FindMissingNotificationsWithResponse(ctx context.Context, params *FindMissingNotificationsParams, reqEditors ...RequestEditorFn) (*FindMissingNotificationsReply, error) {
+	rsp, err := c.FindMissingNotifications(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFindMissingNotificationsReply(rsp)
+}
+
+// SendMissingNotificationsWithResponse Run the same check, and queue what it finds (operator)
+//
+// Safe to repeat. While 10,000 notifications are pending it is 409 `queue_full`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/notifications/missing/send (the `SendMissingNotifications` operationId).
+func (c *ClientWithResponses) SendMissingNotificationsWithResponse(ctx context.Context, params *SendMissingNotificationsParams, reqEditors ...RequestEditorFn) (*SendMissingNotificationsReply, error) {
+	rsp, err := c.SendMissingNotifications(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSendMissingNotificationsReply(rsp)
+}
+
+// ResendDeadLettersWithResponse Resend the oldest 1,000 dead letters (operator)
+//
+// While 10,000 notifications are pending it is 409 `queue_full`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/notifications/resend (the `ResendDeadLetters` operationId).
+func (c *ClientWithResponses) ResendDeadLettersWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ResendDeadLettersReply, error) {
+	rsp, err := c.ResendDeadLetters(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseResendDeadLettersReply(rsp)
+}
+
+// ResendNotificationWithResponse Give a dead letter a whole set of tries again, under the same id (operator)
+//
+// One that is pending or delivered is 409 `not_dead_letter`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
+func (c *ClientWithResponses) ResendNotificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ResendNotificationReply, error) {
+	rsp, err := c.ResendNotification(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseResendNotificationReply(rsp)
+}
+
 // ListOperatorsWithResponse List operators, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -5982,6 +6920,241 @@ func ParseSetRiskProfileReply(rsp *http.Response) (*SetRiskProfileReply, error) 
 	switch {
 	case true:
 		var headers SetRiskProfileReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListNotificationsReply parses an HTTP response from a ListNotificationsWithResponse call
+func ParseListNotificationsReply(rsp *http.Response) (*ListNotificationsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListNotificationsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Notification `json:"items"`
+			NextCursor *string        `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListNotificationsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseFindMissingNotificationsReply parses an HTTP response from a FindMissingNotificationsWithResponse call
+func ParseFindMissingNotificationsReply(rsp *http.Response) (*FindMissingNotificationsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &FindMissingNotificationsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MissingNotifications
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers FindMissingNotificationsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSendMissingNotificationsReply parses an HTTP response from a SendMissingNotificationsWithResponse call
+func ParseSendMissingNotificationsReply(rsp *http.Response) (*SendMissingNotificationsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SendMissingNotificationsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MissingNotifications
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SendMissingNotificationsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseResendDeadLettersReply parses an HTTP response from a ResendDeadLettersWithResponse call
+func ParseResendDeadLettersReply(rsp *http.Response) (*ResendDeadLettersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ResendDeadLettersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Resent int `json:"resent"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ResendDeadLettersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseResendNotificationReply parses an HTTP response from a ResendNotificationWithResponse call
+func ParseResendNotificationReply(rsp *http.Response) (*ResendNotificationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ResendNotificationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Notification
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ResendNotificationReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/oapi-codegen/runtime"
 )
@@ -88,6 +89,20 @@ type Customers struct {
 	Items []Customer `json:"items"`
 }
 
+// Inbox defines model for Inbox.
+type Inbox struct {
+	// BadSignatures Calls that were answered 401.
+	BadSignatures int            `json:"bad_signatures"`
+	Items         []Notification `json:"items"`
+	Mode          string         `json:"mode"`
+}
+
+// InboxMode defines model for InboxMode.
+type InboxMode struct {
+	// Mode `normal` answers 204, `fail` 503 and `reject` 422. `hang` does not answer.
+	Mode string `json:"mode"`
+}
+
 // NetworkCredit defines model for NetworkCredit.
 type NetworkCredit struct {
 	// AccountNumber Up to 34 digits, with any hyphens or spaces.
@@ -150,6 +165,35 @@ type NewCustomers struct {
 	Trusted *bool `json:"trusted,omitempty"`
 }
 
+// Notification Its `type`, `timestamp` and `data` are the body that the bank sent.
+type Notification struct {
+	Data NotificationData `json:"data"`
+
+	// NotificationID The `webhook-id` header.
+	NotificationID string `json:"notification_id"`
+	TimesAccepted  int    `json:"times_accepted"`
+
+	// TimesReceived A call that failed or hung counts too.
+	TimesReceived int       `json:"times_received"`
+	Timestamp     time.Time `json:"timestamp"`
+
+	// Type `transfer.sent`, `transfer.received`, `transfer.failed` or `transfer.returned`.
+	Type string `json:"type"`
+}
+
+// NotificationData defines model for NotificationData.
+type NotificationData struct {
+	AccountID  string `json:"account_id"`
+	Amount     int64  `json:"amount"`
+	Currency   string `json:"currency"`
+	CustomerID string `json:"customer_id"`
+	Rail       string `json:"rail"`
+
+	// Reason Why it failed.
+	Reason     string `json:"reason,omitempty"`
+	TransferID string `json:"transfer_id"`
+}
+
 // Operator defines model for Operator.
 type Operator struct {
 	Name  string   `json:"name"`
@@ -204,6 +248,12 @@ type Up struct {
 	Status string `json:"status"`
 }
 
+// GetInboxParams defines parameters for GetInbox.
+type GetInboxParams struct {
+	CustomerID *string `form:"customer_id,omitempty" json:"customer_id,omitempty"`
+	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
+}
+
 // GetNetworkStatementParams defines parameters for GetNetworkStatement.
 type GetNetworkStatementParams struct {
 	Route *string `form:"route,omitempty" json:"route,omitempty"`
@@ -211,6 +261,9 @@ type GetNetworkStatementParams struct {
 
 // CreateCustomersJSONRequestBody defines body for CreateCustomers for application/json ContentType.
 type CreateCustomersJSONRequestBody = NewCustomers
+
+// SetInboxModeJSONRequestBody defines body for SetInboxMode for application/json ContentType.
+type SetInboxModeJSONRequestBody = InboxMode
 
 // SetBankModeJSONRequestBody defines body for SetBankMode for application/json ContentType.
 type SetBankModeJSONRequestBody = BankMode
@@ -315,6 +368,27 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 	CreateCustomers(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetInbox List the notifications that reached the push gateway, newest first and unpaged
+	//
+	// It keeps the latest 10,000 that were properly signed, until the sandbox stops.
+	//
+	// Corresponds with GET /sandbox/inbox (the `GetInbox` operationId).
+	GetInbox(ctx context.Context, params *GetInboxParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetInboxModeWithBody Set how the push gateway answers
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+	SetInboxModeWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetInboxMode Set how the push gateway answers
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+	SetInboxMode(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SetBankModeWithBody Set how a member bank behaves on the primary route
 	//
@@ -432,6 +506,57 @@ func (c *Client) CreateCustomersWithBody(ctx context.Context, contentType string
 // Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 func (c *Client) CreateCustomers(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateCustomersRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetInbox List the notifications that reached the push gateway, newest first and unpaged
+//
+// It keeps the latest 10,000 that were properly signed, until the sandbox stops.
+//
+// Corresponds with GET /sandbox/inbox (the `GetInbox` operationId).
+func (c *Client) GetInbox(ctx context.Context, params *GetInboxParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetInboxRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetInboxModeWithBody Set how the push gateway answers
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+func (c *Client) SetInboxModeWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetInboxModeRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetInboxMode Set how the push gateway answers
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+func (c *Client) SetInboxMode(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetInboxModeRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -678,6 +803,112 @@ func NewCreateCustomersRequestWithBody(server string, contentType string, body i
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetInboxRequest constructs an http.Request for the GetInbox method
+func NewGetInboxRequest(server string, params *GetInboxParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/inbox"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.CustomerID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "customer_id", *params.CustomerID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TransferID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "transfer_id", *params.TransferID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetInboxModeRequest calls the generic SetInboxMode builder with application/json body
+func NewSetInboxModeRequest(server string, body SetInboxModeJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetInboxModeRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewSetInboxModeRequestWithBody constructs an http.Request for the SetInboxMode method, with any body, and a specified content type
+func NewSetInboxModeRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/inbox"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -1022,6 +1253,29 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 	CreateCustomersWithResponse(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCustomersReply, error)
 
+	// GetInboxWithResponse List the notifications that reached the push gateway, newest first and unpaged
+	//
+	// It keeps the latest 10,000 that were properly signed, until the sandbox stops.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /sandbox/inbox (the `GetInbox` operationId).
+	GetInboxWithResponse(ctx context.Context, params *GetInboxParams, reqEditors ...RequestEditorFn) (*GetInboxReply, error)
+
+	// SetInboxModeWithBodyWithResponse Set how the push gateway answers
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+	SetInboxModeWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetInboxModeReply, error)
+
+	// SetInboxModeWithResponse Set how the push gateway answers
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+	SetInboxModeWithResponse(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetInboxModeReply, error)
+
 	// SetBankModeWithBodyWithResponse Set how a member bank behaves on the primary route
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -1239,6 +1493,116 @@ func (r CreateCustomersReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateCustomersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetInboxReplyDefaultHeaders the declared response headers of an HTTP default response for GetInbox
+type GetInboxReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetInboxReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Inbox
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetInboxReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetInboxReply) GetJSON200() *Inbox {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetInboxReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetInboxReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetInboxReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetInboxReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetInboxReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SetInboxModeReplyDefaultHeaders the declared response headers of an HTTP default response for SetInboxMode
+type SetInboxModeReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SetInboxModeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *InboxMode
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SetInboxModeReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetInboxModeReply) GetJSON200() *InboxMode {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetInboxModeReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetInboxModeReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetInboxModeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetInboxModeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetInboxModeReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1682,6 +2046,47 @@ func (c *ClientWithResponses) CreateCustomersWithResponse(ctx context.Context, b
 	return ParseCreateCustomersReply(rsp)
 }
 
+// GetInboxWithResponse List the notifications that reached the push gateway, newest first and unpaged
+//
+// It keeps the latest 10,000 that were properly signed, until the sandbox stops.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /sandbox/inbox (the `GetInbox` operationId).
+func (c *ClientWithResponses) GetInboxWithResponse(ctx context.Context, params *GetInboxParams, reqEditors ...RequestEditorFn) (*GetInboxReply, error) {
+	rsp, err := c.GetInbox(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetInboxReply(rsp)
+}
+
+// SetInboxModeWithBodyWithResponse Set how the push gateway answers
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+func (c *ClientWithResponses) SetInboxModeWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetInboxModeReply, error) {
+	rsp, err := c.SetInboxModeWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetInboxModeReply(rsp)
+}
+
+// SetInboxModeWithResponse Set how the push gateway answers
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
+func (c *ClientWithResponses) SetInboxModeWithResponse(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetInboxModeReply, error) {
+	rsp, err := c.SetInboxMode(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetInboxModeReply(rsp)
+}
+
 // SetBankModeWithBodyWithResponse Set how a member bank behaves on the primary route
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -1912,6 +2317,98 @@ func ParseCreateCustomersReply(rsp *http.Response) (*CreateCustomersReply, error
 	switch {
 	case true:
 		var headers CreateCustomersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetInboxReply parses an HTTP response from a GetInboxWithResponse call
+func ParseGetInboxReply(rsp *http.Response) (*GetInboxReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetInboxReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Inbox
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetInboxReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSetInboxModeReply parses an HTTP response from a SetInboxModeWithResponse call
+func ParseSetInboxModeReply(rsp *http.Response) (*SetInboxModeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetInboxModeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest InboxMode
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SetInboxModeReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

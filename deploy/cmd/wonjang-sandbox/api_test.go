@@ -75,6 +75,7 @@ func TestSandboxAPI(t *testing.T) {
 	t.Run("customers", p.testCustomers)
 	t.Run("bad customers", p.testBadCustomers)
 	t.Run("operators", p.testOperators)
+	t.Run("inbox", p.testInbox)
 	t.Run("other sites", p.testOtherSites)
 	t.Run("switches", p.testSwitches)
 	t.Run("Ctrl-C with parts paused", func(t *testing.T) {

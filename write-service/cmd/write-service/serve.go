@@ -26,6 +26,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/iso20022"
 	"github.com/wonjang/wonjang/write-service/internal/keyring"
 	"github.com/wonjang/wonjang/write-service/internal/networkapi"
+	"github.com/wonjang/wonjang/write-service/internal/notification"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/opsapi"
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
@@ -55,6 +56,8 @@ type serveCommand struct {
 	KafkaBrokers   []string      `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
 	Topic          string        `default:"wonjang.ledger" help:"The topic of ledger events."`
 	TopicRetention time.Duration `default:"24h" help:"The topic's retention, if the relay has to create it."`
+
+	push
 }
 
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
@@ -87,6 +90,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	queries := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service queries", 8)
 	relaying := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service relay", 1)
 	working := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service worker", 2)
+	notifying := pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service notifier", 2)
 	if err := pools.Err(); err != nil {
 		return err
 	}
@@ -124,6 +128,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.API("--ops-listen", c.OpsListen, openapi.Ops, opsapi.API{
 			Rules: rules, BankCode: c.BankCode, Pool: queries, Committer: committer, Courier: courier,
 			Roster: operator.Roster{Pool: queries, Trail: trail}, Desk: adjustment.Desk{Pool: queries, Trail: trail},
+			Notifications: notification.Desk{Pool: queries, Trail: trail},
 		}.Register)
 	}
 	if slices.Contains(c.Roles, "relay") {
@@ -131,6 +136,9 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	if slices.Contains(c.Roles, "worker") {
 		process.Go((&agenda.Worker{Rules: rules, Pool: working, Courier: courier}).Run)
+		if err := c.notify(process, notifying, log); err != nil {
+			return err
+		}
 	}
 	return process.Run(ctx)
 }

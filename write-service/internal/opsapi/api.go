@@ -24,6 +24,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/notification"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
@@ -38,6 +39,8 @@ type API struct {
 	Courier   *interbank.Courier
 	Roster    operator.Roster
 	Desk      adjustment.Desk
+
+	Notifications notification.Desk
 }
 
 // Register adds the routes to an app.
@@ -74,6 +77,12 @@ func (a API) Register(app *fiber.App) {
 	v1.Get("/approvals/:id", a.read(a.getApproval))
 	v1.Post("/approvals/:id/approve", a.change(operator.Approver, "approval.approve", inPath[id.Approval]("id"), a.decide(approval.Approved)))
 	v1.Post("/approvals/:id/reject", a.change(operator.Approver, "approval.reject", inPath[id.Approval]("id"), a.decide(approval.Rejected)))
+
+	v1.Get("/notifications", a.read(a.listNotifications))
+	v1.Post("/notifications/resend", a.change(operator.Acting, "notification.resend", manyNotifications, a.resendDeadLetters))
+	v1.Post("/notifications/:id/resend", a.change(operator.Acting, "notification.resend", notifiedTransfer, a.resendNotification))
+	v1.Get("/notifications/missing", a.read(a.findMissingNotifications))
+	v1.Post("/notifications/missing/send", a.change(operator.Acting, "notification.send_missing", manyNotifications, a.sendMissingNotifications))
 
 	v1.Get("/operators", a.read(a.listOperators))
 	v1.Post("/operators", a.change(operator.Admin, "operator.add", toCreate[id.Operator], a.addOperator))

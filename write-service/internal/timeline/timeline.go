@@ -1,5 +1,5 @@
 // Package timeline tells one transfer's story, from its steps, its ledger
-// transactions and its audit records.
+// transactions, its audit records and its notifications.
 package timeline
 
 import (
@@ -17,6 +17,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/notification"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -31,7 +32,7 @@ type Item struct {
 }
 
 // Things that commit together are told in this order.
-var kinds = []string{"auth", "risk", "limit", "operator", "rail", "state", "posting"}
+var kinds = []string{"auth", "risk", "limit", "operator", "rail", "state", "posting", "notification"}
 
 // Of returns a transfer's timeline, oldest first.
 func Of(ctx context.Context, pool *pgxpool.Pool, t transfer.Transfer) ([]Item, error) {
@@ -46,8 +47,12 @@ func Of(ctx context.Context, pool *pgxpool.Pool, t transfer.Transfer) ([]Item, e
 	if err != nil {
 		return nil, err
 	}
+	notified, err := notification.Of(ctx, pool, t.ID)
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(records)
-	items := slices.Concat(slices.Concat(records...), steps(t), postings)
+	items := slices.Concat(slices.Concat(records...), steps(t), postings, notifications(notified))
 	slices.SortStableFunc(items, func(a, b Item) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)))
 	})
@@ -61,6 +66,18 @@ func steps(t transfer.Transfer) (items []Item) {
 			item.Details["reason"] = step.Reason
 		}
 		items = append(items, item)
+	}
+	return items
+}
+
+// notifications shows each as it stands now, at the time when it last changed.
+func notifications(records []notification.Record) (items []Item) {
+	for _, r := range records {
+		details := map[string]any{"notification_id": r.ID, "notification_kind": r.ID.Kind, "status": r.Status}
+		if r.LastError != "" {
+			details["tries"], details["last_error"] = r.Tries, r.LastError
+		}
+		items = append(items, Item{At: r.ChangedAt.UTC(), Kind: "notification", Details: details})
 	}
 	return items
 }

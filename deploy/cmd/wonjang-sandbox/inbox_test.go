@@ -1,0 +1,28 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+)
+
+func (p *program) testInbox(t *testing.T) {
+	inbox := p.url("sandbox") + "/sandbox/inbox"
+	set := func(mode string) request { return request{method: "PUT", url: inbox, body: `{"mode": "` + mode + `"}`} }
+	assert.Equal(t, "mode", ask[map[string]any](t, 400, set("broken"))["field"])
+
+	ask[any](t, 200, set("fail"))
+	funded := ask[sandboxclient.Customers](t, 201, p.newCustomers(`{"balance": 4200}`)).Items[0]
+	for accepted, mode := range []string{"fail", "normal"} {
+		ask[any](t, 200, set(mode))
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			read := ask[sandboxclient.Inbox](c, 200, request{url: inbox + "?customer_id=" + funded.CustomerID})
+			require.Len(c, read.Items, 1)
+			assert.Equal(c, []any{mode, int64(4200), accepted}, []any{read.Mode, read.Items[0].Data.Amount, read.Items[0].TimesAccepted})
+		}, patience, pollEvery)
+	}
+	assert.Empty(t, ask[sandboxclient.Inbox](t, 200, request{url: inbox + "?transfer_id=trf_none"}).Items)
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/service"
+	"github.com/wonjang/wonjang/write-service/internal/notification"
+)
+
+// push is the settings of notifications.
+type push struct {
+	PushURL        string          `placeholder:"URL" help:"The push gateway, to which the worker role sends notifications. Without it, none are sent."`
+	PushSecretFile string          `placeholder:"FILE" help:"The Standard Webhooks secret that signs them."`
+	PushRate       int             `default:"1000" help:"The most calls a second that this process makes to the push gateway."`
+	PushTimeout    time.Duration   `default:"5s" help:"How long one call may take."`
+	PushBackoff    []time.Duration `default:"1s,5s,30s,2m,10m,30m" help:"The pause after each failed try. When they are spent, a notification is a dead letter."`
+}
+
+// gateway returns nil if no notifications are to be sent.
+func (p push) gateway() (*notification.Gateway, error) {
+	switch {
+	case p.PushURL == "" && p.PushSecretFile == "":
+		return nil, nil
+	case p.PushURL == "" || p.PushSecretFile == "":
+		return nil, errors.New("--push-url and --push-secret-file go together: give both or neither")
+	case p.PushRate < 1 || p.PushRate > notification.MaxRate:
+		return nil, fmt.Errorf("--push-rate must be from 1 to %d; for more, run more workers", notification.MaxRate)
+	case p.PushTimeout <= 0 || p.PushTimeout > 30*time.Second:
+		return nil, errors.New("--push-timeout must be above zero, and 30s at most")
+	case slices.ContainsFunc(p.PushBackoff, func(pause time.Duration) bool { return pause <= 0 || pause > 24*time.Hour }):
+		return nil, errors.New("--push-backoff must list pauses that are above zero, and 24h at most")
+	}
+	signer, err := notification.ReadSecret(p.PushSecretFile)
+	if err != nil {
+		return nil, fmt.Errorf("--push-secret-file: %w", err)
+	}
+	gateway, err := notification.NewGateway(p.PushURL, signer, p.PushTimeout)
+	if err != nil {
+		return nil, fmt.Errorf("--push-url %w", err)
+	}
+	return gateway, nil
+}
+
+// notify adds the loops that send notifications, if there is a gateway to send them to.
+func (c serveCommand) notify(process *service.Process, pool *pgxpool.Pool, log *slog.Logger) error {
+	gateway, err := c.gateway()
+	if gateway == nil {
+		return err
+	}
+	process.Go(notification.Sender{Pool: pool, Gateway: gateway, Rate: c.PushRate, Backoff: c.PushBackoff, Log: log}.Run)
+	process.Go(func(ctx context.Context) error {
+		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{Cluster: kafka.Cluster{Brokers: c.KafkaBrokers}, Group: notification.Group, Log: log})
+		defer subscriber.Close()
+		return (&notification.Consumer{Pool: pool, Log: log}).Run(ctx, subscriber, c.Topic)
+	})
+	return nil
+}

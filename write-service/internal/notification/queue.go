@@ -1,0 +1,121 @@
+package notification
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+)
+
+const (
+	// longQueue is how many may be pending before nothing more is added.
+	longQueue   = 10_000
+	queryBudget = 5 * time.Second
+)
+
+var (
+	//go:embed sql/standings.sql
+	standingsSQL string
+	//go:embed sql/add.sql
+	addSQL string
+	//go:embed sql/count.sql
+	countSQL string
+	//go:embed sql/claim.sql
+	claimSQL string
+	//go:embed sql/settle.sql
+	settleSQL string
+)
+
+// database is a pool or a transaction.
+type database interface {
+	postgres.Querier
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+}
+
+// queue holds the notifications that the gateway has yet to accept.
+type queue struct{ db database }
+
+// owedFor returns the notifications that transfers call for and do not have, newest
+// transfer first. A transfer that the ledger does not know calls for none.
+func (q queue) owedFor(ctx context.Context, transfers []id.Transfer) (owed []Notification, err error) {
+	standings, err := postgres.All(ctx, q.db, func(row pgx.CollectableRow) (s standing, err error) {
+		err = row.Scan(&s.ID, &s.Rail, &s.Amount, &s.Currency, &s.Steps, &s.CreatedAt, &s.Source, &s.DestinationAccount,
+			&s.sender, &s.recipient, &s.known)
+		return s, err
+	}, standingsSQL, transfers)
+	for _, s := range standings {
+		owed = append(owed, s.owed()...)
+	}
+	return owed, err
+}
+
+func (q queue) add(ctx context.Context, notifications []Notification) error {
+	if len(notifications) == 0 {
+		return nil
+	}
+	letters := make([]letter, len(notifications))
+	for i, n := range notifications {
+		body, err := n.body()
+		if err != nil {
+			return fmt.Errorf("encode %s: %w", n.ID, err)
+		}
+		letters[i] = letter{id: n.ID, body: body}
+	}
+	_, err := q.db.Exec(ctx, addSQL, postgres.Columns(letters, func(l letter) []any {
+		return []any{l.id.Transfer, string(l.id.Kind), l.body}
+	})...)
+	return err
+}
+
+// count stops at longQueue.
+func (q queue) count(ctx context.Context) (pending, dead int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, queryBudget)
+	defer cancel()
+	err = q.db.QueryRow(ctx, countSQL, longQueue).Scan(&pending, &dead)
+	return pending, dead, err
+}
+
+// letter is a queued notification, on one of its tries.
+type letter struct {
+	id   ID
+	try  int
+	body []byte
+}
+
+func (q queue) claim(ctx context.Context, most int, lease time.Duration) ([]letter, error) {
+	return postgres.All(ctx, q.db, func(row pgx.CollectableRow) (l letter, err error) {
+		err = row.Scan(&l.id.Transfer, &l.id.Kind, &l.try, &l.body)
+		return l, err
+	}, claimSQL, most, lease)
+}
+
+// ending is how a try ended.
+type ending struct {
+	letter
+	answer answer
+	pause  *time.Duration // until the next try, if there is to be one
+}
+
+func (e ending) status() Status {
+	switch {
+	case e.answer.accepted():
+		return Delivered
+	case e.pause == nil:
+		return Dead
+	}
+	return Pending
+}
+
+func (q queue) settle(ctx context.Context, endings []ending) error {
+	_, err := q.db.Exec(ctx, settleSQL, postgres.Columns(endings, func(e ending) []any {
+		return []any{e.id.Transfer, string(e.id.Kind), e.try, e.answer.accepted(), e.answer.String(), e.pause}
+	})...)
+	return err
+}
