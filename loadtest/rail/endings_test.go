@@ -51,7 +51,7 @@ func TestEveryBehaviourOfTheNetworkEndsAsItShould(t *testing.T) {
 	s.CheckBooks()
 
 	assert.Equal(t, []string{
-		"auth", "limit", "state RECEIVED", "state VALIDATED", "state RESERVED",
+		"auth", "risk", "limit", "state RECEIVED", "state VALIDATED", "state RESERVED",
 		"rail rail.payment primary not_sent no_connection connection",
 		"rail rail.payment alternate settled", "state POSTED", "posting payment",
 	}, sent[10].story())

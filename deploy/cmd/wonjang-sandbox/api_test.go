@@ -98,7 +98,7 @@ func (p *program) testCustomers(t *testing.T) {
 	require.NoError(t, err)
 	for _, c := range customers {
 		p.awaitBalance(t, c, 7000)
-		assert.Equal(t, writeclient.Limits{PerTransfer: 100, Daily: 300},
+		assert.Equal(t, writeclient.Limits{Tier: "standard", PerTransfer: 100, Daily: 300},
 			ask[writeclient.Limits](t, 200, request{url: p.url("write") + "/v1/limits", token: c.Token}))
 
 		var claims jwt.RegisteredClaims

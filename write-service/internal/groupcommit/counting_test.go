@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
@@ -50,7 +51,7 @@ func TestUsageBelongsToItsDayInSeoul(t *testing.T) {
 func underDefaultPolicy(b bank, pay *payment.Send) *payment.Send {
 	var err error
 	pay.Policy, err = risk.Load("")
-	assert.NoError(b.t, err)
+	require.NoError(b.t, err)
 	pay.Address, pay.Signature = netip.MustParseAddr("192.0.2.1"), "valid"
 	return pay
 }
@@ -65,9 +66,11 @@ func TestInstancesLoseNoCountOfAnAddress(t *testing.T) {
 
 	var senders sync.WaitGroup
 	for i, instance := range instances {
+		pay := underDefaultPolicy(b, send(pairs[i][0], pairs[i][1], 1, ""))
 		senders.Go(func() {
 			for range each {
-				assert.NoError(t, instance.do(underDefaultPolicy(b, send(pairs[i][0], pairs[i][1], 1, rand.Text()))))
+				pay.Key = rand.Text()
+				assert.NoError(t, instance.do(pay))
 			}
 		})
 	}
