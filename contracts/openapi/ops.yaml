@@ -395,6 +395,65 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/MissingNotifications"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/jobs:
+    get:
+      operationId: listJobs
+      summary: List the scheduled jobs
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Job"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/jobs/{name}/enable:
+    post:
+      operationId: enableJob
+      summary: Switch a job on (admin)
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/jobs/{name}/disable:
+    post:
+      operationId: disableJob
+      summary: Switch a job off, on every worker (admin)
+      description: |
+        A run in progress goes on to its end.
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/jobs/{name}/run:
+    post:
+      operationId: runJob
+      summary: Make a job due now (admin)
+      description: |
+        One that is switched off is 409 `job_disabled`.
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/operators:
     get:
       operationId: listOperators
@@ -762,6 +821,17 @@ components:
         transfer_id: {type: string}
         kind: {type: string}
         occurred_at: {type: string, format: date-time}
+    Job:
+      type: object
+      required: [name, enabled, running, due_at, failures]
+      properties:
+        name: {type: string}
+        enabled: {type: boolean}
+        running: {type: boolean}
+        due_at: {type: string, format: date-time}
+        last_success_at: {type: string, format: date-time}
+        failures: {type: integer, description: In a row.}
+        last_error: {type: string, x-go-type-skip-optional-pointer: true}
     Role:
       type: string
       enum: [support, operator, approver, admin]

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -77,4 +78,12 @@ func (p *Pools) Close() {
 	for _, pool := range p.opened {
 		pool.Close()
 	}
+}
+
+// PlanForBulk lifts, for one transaction, the planner settings that suit look-ups
+// by key, for work that reads much of a table.
+func PlanForBulk(ctx context.Context, tx pgx.Tx) error {
+	_, err := tx.Exec(ctx, `SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL enable_seqscan = on;
+		SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL max_parallel_workers_per_gather = 0`)
+	return err
 }

@@ -47,6 +47,11 @@ func On[T id.Any](object T) Object {
 	return Object{Type: strings.TrimSuffix(object.Prefix(), "_"), ID: uuid.UUID(object)}
 }
 
+// Named returns an object that has a name and no id, such as a job.
+func Named(kind, name string) Object {
+	return Object{Type: kind, ID: uuid.NewSHA1(uuid.Nil, []byte(kind+" "+name))}
+}
+
 // Decision is how an action ended.
 type Decision string
 

@@ -19,7 +19,7 @@ const (
 	Support  Role = "support"  // reads, with names and account numbers masked
 	Acting   Role = "operator" // changes customers and accounts, and requests adjustments
 	Approver Role = "approver" // decides other people's requests
-	Admin    Role = "admin"    // manages operators
+	Admin    Role = "admin"    // manages operators and jobs
 )
 
 // Roles lists every role.

@@ -35,6 +35,7 @@ type API struct {
 	payment.Rules
 	BankCode  string
 	Pool      *pgxpool.Pool
+	Trail     audit.Trail
 	Committer *groupcommit.Committer
 	Courier   *interbank.Courier
 	Roster    operator.Roster
@@ -83,6 +84,11 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/notifications/:id/resend", a.change(operator.Acting, "notification.resend", notifiedTransfer, a.resendNotification))
 	v1.Get("/notifications/missing", a.read(a.findMissingNotifications))
 	v1.Post("/notifications/missing/send", a.change(operator.Acting, "notification.send_missing", manyNotifications, a.sendMissingNotifications))
+
+	v1.Get("/jobs", a.read(a.listJobs))
+	v1.Post("/jobs/:name/enable", a.change(operator.Admin, "job.enable", namedJob, a.switchJob(true)))
+	v1.Post("/jobs/:name/disable", a.change(operator.Admin, "job.disable", namedJob, a.switchJob(false)))
+	v1.Post("/jobs/:name/run", a.change(operator.Admin, "job.run", namedJob, a.runJob))
 
 	v1.Get("/operators", a.read(a.listOperators))
 	v1.Post("/operators", a.change(operator.Admin, "operator.add", toCreate[id.Operator], a.addOperator))

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"crypto/ed25519"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/ratelimit"
+	"github.com/wonjang/wonjang/shared/service"
+	"github.com/wonjang/wonjang/shared/token"
+	"github.com/wonjang/wonjang/write-service/internal/adjustment"
+	"github.com/wonjang/wonjang/write-service/internal/agenda"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/customerapi"
+	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/iso20022"
+	"github.com/wonjang/wonjang/write-service/internal/job"
+	"github.com/wonjang/wonjang/write-service/internal/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/networkapi"
+	"github.com/wonjang/wonjang/write-service/internal/notification"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/opsapi"
+	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/recipient"
+	"github.com/wonjang/wonjang/write-service/internal/risk"
+	"github.com/wonjang/wonjang/write-service/internal/session"
+)
+
+// bank is what the roles of one process share.
+type bank struct {
+	serveCommand
+	log     *slog.Logger
+	keys    keyring.Keys
+	rules   payment.Rules
+	proxies risk.Networks
+
+	// Separate pools, so that no kind of work can take another's connections.
+	queries, relaying, working, notifying, bulk *pgxpool.Pool
+
+	trail     audit.Trail
+	committer *groupcommit.Committer
+	courier   *interbank.Courier
+}
+
+func (b bank) addAPI(process *service.Process) {
+	public, _ := b.keys.Signing.Public().(ed25519.PublicKey)
+	process.API("--listen", b.Listen, openapi.Write, customerapi.API{
+		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Committer: b.committer, Door: token.NewDoor(public), Proxies: b.proxies,
+		Gate: session.Gate{
+			Pool: b.queries, Committer: b.committer, Trail: b.trail, SigningKey: b.keys.Signing, ChallengeKey: b.keys.Challenge,
+			Policy: b.rules.Policy, Tries: ratelimit.NewLimiter[session.Signer]("The device has tried to sign in too often."),
+		},
+		Courier:    b.courier,
+		Recipients: recipient.Directory{BankCode: b.BankCode, Network: b.rules.Network, Pool: b.queries, Committer: b.committer, Gateway: b.courier.Gateway},
+	}.Register)
+	if len(b.rules.Network.Routes) > 0 {
+		process.API("--network-listen", b.NetworkListen, openapi.Network, networkapi.API{
+			BankCode: b.BankCode, Network: b.rules.Network, Format: iso20022.Format{}, Pool: b.queries, Committer: b.committer, Log: b.log,
+		}.Register)
+	}
+}
+
+func (b bank) addOps(process *service.Process) {
+	process.API("--ops-listen", b.OpsListen, openapi.Ops, opsapi.API{
+		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Trail: b.trail, Committer: b.committer, Courier: b.courier,
+
+		Roster: operator.Roster{Pool: b.queries, Trail: b.trail},
+		Desk:   adjustment.Desk{Pool: b.queries, Trail: b.trail},
+
+		Notifications: notification.Desk{Pool: b.queries, Trail: b.trail},
+	}.Register)
+}
+
+func (b bank) addWorker(process *service.Process) error {
+	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
+	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
+		agenda.ForgetAddresses(b.bulk),
+	}}.Run)
+	return b.notify(process, b.notifying, b.log)
+}
+
+func (b bank) relay(ctx context.Context) error {
+	publisher := kafka.NewPublisher(kafka.Cluster{Brokers: b.KafkaBrokers})
+	outbox.Relay{
+		Pool: b.relaying, Publisher: publisher, Topic: b.Topic, Log: b.log,
+		EnsureTopic: func(ctx context.Context, partitions int) error {
+			return publisher.EnsureTopic(ctx, b.Topic, kafka.TopicLayout{Partitions: partitions, Retention: b.TopicRetention})
+		},
+	}.Run(ctx)
+	return publisher.Close()
+}

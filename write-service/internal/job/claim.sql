@@ -1,0 +1,5 @@
+-- Claims job $1 for a lease of $2, if it is due or its owner has gone quiet. The next
+-- period, of $3, is set now, so that a request to run which comes meanwhile is kept.
+UPDATE jobs SET fence = fence + 1, lease_until = now() + $2::interval, due_at = date_bin($3::interval, now(), 'epoch') + $3::interval
+WHERE name = (SELECT name FROM jobs WHERE name = $1 AND enabled AND coalesce(lease_until, due_at) <= now() FOR NO KEY UPDATE SKIP LOCKED)
+RETURNING fence

@@ -1,0 +1,46 @@
+// Package job runs scheduled work with one owner at a time. A run is claimed, with
+// a lease, before it starts. Its owner can be paused past that lease and wake up
+// unaware, so whatever a run stores goes through Run.Commit.
+package job
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// ErrTakenOver means that another worker owns the job now.
+var ErrTakenOver = errors.New("the run was taken over")
+
+// Job is work that is done once in each period.
+type Job struct {
+	Name  string // of its row in jobs
+	Every time.Duration
+	// Work does whatever the database shows to be undone, and not only the latest
+	// period's share. So one run makes up for any that were missed or cut short.
+	Work func(context.Context, Run) error
+}
+
+// Run is one worker's claim on a job.
+type Run struct {
+	name  string
+	fence int64
+}
+
+// Commit does work in a transaction, which commits only if r still owns its job.
+func (r Run) Commit(ctx context.Context, pool *pgxpool.Pool, work func(pgx.Tx) error) error {
+	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+		if err := work(tx); err != nil {
+			return err
+		}
+		// Last, so that the lock which keeps a new owner out is held only for the commit.
+		owned, err := tx.Exec(ctx, `SELECT FROM jobs WHERE name = $1 AND fence = $2 FOR SHARE`, r.name, r.fence)
+		if err == nil && owned.RowsAffected() == 0 {
+			return ErrTakenOver
+		}
+		return err
+	})
+}
