@@ -210,7 +210,7 @@ paths:
   /ops/v1/transfers/{id}/inquiries:
     post:
       operationId: resumeInquiries
-      summary: Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
+      summary: Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
       description: In any other state it is 409 `not_unknown`.
       parameters:
         - $ref: "#/components/parameters/ID"
@@ -226,6 +226,175 @@ paths:
         - $ref: "#/components/parameters/ID"
       responses:
         "200": {$ref: "#/components/responses/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}/reversals:
+    post:
+      operationId: requestReversal
+      summary: Ask to take a POSTED transfer's money back (operator)
+      description: |
+        For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+        `recall_in_progress` if the transfer is in no state for it.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Reversal"}
+      responses:
+        "202": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}/resolutions:
+    post:
+      operationId: requestResolution
+      summary: Ask to force the result of a transfer to another bank (operator)
+      description: |
+        An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+        Anything else is 409 `not_resolvable`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Resolution"}
+      responses:
+        "202": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/recalls/{id}:
+    get:
+      operationId: getRecall
+      summary: Read a transfer's latest recall
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The recall.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Recall"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/claims:
+    get:
+      operationId: listClaims
+      summary: List claims of mistaken transfers, those of the newest transfers first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/ClaimStatus"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/claims/{id}:
+    get:
+      operationId: getClaim
+      summary: Read a claim
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The claim.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/claims/{id}/evidence:
+    post:
+      operationId: attachEvidence
+      summary: Add evidence, which lets a recipient at this bank see the claim (operator)
+      description: |
+        The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Note"}
+      responses:
+        "200":
+          description: The claim.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/claims/{id}/verdict:
+    post:
+      operationId: recordVerdict
+      summary: Record what the recipient or their bank decided (operator)
+      description: |
+        With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Verdict"}
+      responses:
+        "200":
+          description: The claim.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/settlements:
+    get:
+      operationId: listSettlements
+      summary: List the closed business days, newest first
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/SettlementDay"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/settlements/{day}:
+    get:
+      operationId: getSettlement
+      summary: Read a closed day's report
+      parameters:
+        - {name: day, in: path, required: true, description: "A date in Seoul, such as 2026-08-16.", schema: {type: string}}
+      responses:
+        "200":
+          description: The report. It has its positions once a worker has computed them.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SettlementReport"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/settlements/{day}/close:
+    post:
+      operationId: closeDay
+      summary: Close a day now, with any before it (operator)
+      description: |
+        What is posted after today is closed belongs to tomorrow. Safe to repeat.
+      parameters:
+        - {name: day, in: path, required: true, description: "A date in Seoul, such as 2026-08-16.", schema: {type: string}}
+      responses:
+        "202":
+          description: The day, which a worker settles.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SettlementDay"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/reviews:
     get:
@@ -304,9 +473,13 @@ paths:
       description: |
         Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
         409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
+        If its transfer has moved on it is 409, and the request becomes obsolete.
+
+        A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
+        "202": {$ref: "#/components/responses/Approval"}
         "200": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/approvals/{id}/reject:
@@ -698,7 +871,7 @@ components:
         transfer_id: {type: string}
         status: {type: string}
         reason: {type: string, description: Of its latest step., x-go-type-skip-optional-pointer: true}
-        rail: {type: string, description: "`internal`, `interbank`, `incoming` or `adjustment`."}
+        rail: {type: string, description: "`internal`, `interbank`, `incoming`, `adjustment` or `settlement`."}
         source_account_id: {type: string}
         destination:
           type: object
@@ -712,10 +885,12 @@ components:
         execute_at: {type: string, format: date-time}
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
+        recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
+        receivable: {type: integer, format: int64, description: "What the bank lent the sender, when it learnt late that this was paid.", x-go-type-skip-optional-pointer: true}
         attention:
           description: |
             Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`,
-            `route_missing`, `vanished`, `contradicted` or `return_refused`.
+            `route_missing`, `vanished`, `contradicted`, `return_refused` or `recall_unanswered`.
           type: string
           x-go-type-skip-optional-pointer: true
         next_action_at: {type: string, format: date-time}
@@ -775,15 +950,113 @@ components:
         amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
         direction: {$ref: "#/components/schemas/Direction"}
         reason: {type: string, minLength: 1, maxLength: 500}
+    Reversal:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        reason: {type: string, minLength: 1, maxLength: 500}
+    Outcome:
+      type: string
+      enum: [posted, failed, returned]
+    Resolution:
+      type: object
+      additionalProperties: false
+      required: [outcome, reason]
+      properties:
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        reason: {type: string, minLength: 1, maxLength: 500}
+    Recall:
+      type: object
+      required: [recall_id, transfer_id, status, sends, started_at]
+      properties:
+        recall_id: {type: string}
+        transfer_id: {type: string}
+        status: {type: string, description: "`requested`, `unknown`, `refused` or `returned`."}
+        code: {type: string, description: The other bank's reason for refusing., x-go-type-skip-optional-pointer: true}
+        sends: {type: integer}
+        started_at: {type: string, format: date-time}
+    ClaimStatus:
+      type: string
+      enum: [open, awaiting_verdict, won, lost]
+    Note:
+      type: object
+      additionalProperties: false
+      required: [note]
+      properties:
+        note: {type: string, minLength: 1, maxLength: 2000}
+    Verdict:
+      type: object
+      additionalProperties: false
+      required: [verdict, decided_by, note]
+      properties:
+        verdict: {type: string, enum: [won, lost]}
+        decided_by: {type: string, enum: [recipient, bank]}
+        note: {type: string, minLength: 1, maxLength: 2000}
+    Claim:
+      description: For a reader who sees masked values, `reason` and each `note` are empty.
+      type: object
+      required: [claim_id, transfer_id, customer_id, status, reason, evidence, transfer, created_at, updated_at]
+      properties:
+        claim_id: {type: string}
+        transfer_id: {type: string}
+        customer_id: {type: string, description: The claimant.}
+        status: {$ref: "#/components/schemas/ClaimStatus"}
+        reason: {type: string}
+        evidence: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
+        decided_by: {type: string, description: "`recipient` or `bank`.", x-go-type-skip-optional-pointer: true}
+        approval_id: {type: string, description: The reversal that winning led to., x-go-type-skip-optional-pointer: true}
+        transfer: {$ref: "#/components/schemas/Transfer"}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+    Evidence:
+      type: object
+      required: [at, operator_id, note]
+      properties:
+        at: {type: string, format: date-time}
+        operator_id: {type: string}
+        note: {type: string}
+    SettlementDay:
+      type: object
+      required: [day, status, currency, closed_at]
+      properties:
+        day: {type: string}
+        status: {type: string, description: "`closed`, and then `settled`."}
+        currency: {type: string}
+        closed_at: {type: string, format: date-time}
+        settled_at: {type: string, format: date-time}
+    SettlementReport:
+      allOf:
+        - $ref: "#/components/schemas/SettlementDay"
+        - type: object
+          required: [net, positions]
+          properties:
+            net: {type: integer, format: int64}
+            positions: {type: array, items: {$ref: "#/components/schemas/Position"}}
+    Position:
+      type: object
+      required: [bank_code, sent_count, sent, received_count, received, returned_count, returned, net]
+      properties:
+        bank_code: {type: string}
+        bank_name: {type: string, x-go-type-skip-optional-pointer: true}
+        sent_count: {type: integer, format: int64}
+        sent: {type: integer, format: int64}
+        received_count: {type: integer, format: int64}
+        received: {type: integer, format: int64}
+        returned_count: {type: integer, format: int64}
+        returned: {type: integer, format: int64}
+        net: {type: integer, format: int64, description: Received and returned less sent. It is negative if this bank owes.}
+        transfer_id: {type: string, description: That posted the net., x-go-type-skip-optional-pointer: true}
     ApprovalStatus:
       type: string
-      enum: [pending, approved, rejected]
+      enum: [pending, approved, rejected, obsolete]
     Approval:
       type: object
-      required: [approval_id, kind, status, account_id, direction, amount, currency, reason, requested_by, created_at]
+      required: [approval_id, kind, status, account_id, amount, currency, reason, requested_by, created_at]
       properties:
         approval_id: {type: string}
-        kind: {type: string, example: adjustment}
+        kind: {type: string, description: "`adjustment`, `reversal` or `resolution`."}
+        outcome: {$ref: "#/components/schemas/Outcome"}
         status: {$ref: "#/components/schemas/ApprovalStatus"}
         account_id: {type: string}
         direction: {$ref: "#/components/schemas/Direction"}
@@ -794,7 +1067,9 @@ components:
         created_at: {type: string, format: date-time}
         decided_by: {type: string}
         decided_at: {type: string, format: date-time}
-        transfer_id: {type: string, description: The transfer that carried it out.}
+        transfer_id: {type: string, description: "The transfer to correct, or the one that carried an adjustment out."}
+        recall_id: {type: string, description: In the reply to approving a reversal to another bank., x-go-type-skip-optional-pointer: true}
+        recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
     Approvals:
       type: object
       required: [items, next_cursor]

@@ -215,6 +215,86 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Transfer"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/transfers/{id}/claims:
+    post:
+      operationId: openClaim
+      summary: Say that a transfer was sent by mistake
+      description: |
+        Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewClaim"}
+      responses:
+        "201":
+          description: The new claim.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        "200":
+          description: The claim that the transfer already had.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/claims:
+    get:
+      operationId: listClaims
+      summary: List the caller's claims, or those against them
+      parameters:
+        - {name: role, in: query, schema: {type: string, enum: [claimant, recipient], default: claimant}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/claims/{id}:
+    get:
+      operationId: getClaim
+      summary: Read a claim
+      description: |
+        Its recipient can see it once the bank has attached evidence.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The claim.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/claims/{id}/answer:
+    post:
+      operationId: answerClaim
+      summary: Agree or refuse to give the money back, as the recipient
+      description: |
+        Safe to repeat. The other answer afterwards is 409 `already_decided`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Answer"}
+      responses:
+        "200":
+          description: The claim.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Claim"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/accounts/{id}/delegations:
     post:
       operationId: grantDelegation
@@ -447,6 +527,7 @@ components:
           x-go-type-skip-optional-pointer: true
         retryable: {type: boolean, description: "When FAILED: whether sending again, with a new key, may help."}
         pending_reason: {type: string, description: "While open: `risk_review`, `scheduled` or `network`.", x-go-type-skip-optional-pointer: true}
+        recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
         last_checked_at: {type: string, format: date-time, description: "When UNKNOWN: when the bank last found that it had no result."}
         source_account_id: {type: string}
         destination: {$ref: "#/components/schemas/Destination"}
@@ -507,6 +588,34 @@ components:
         daily_cap: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
         used_today: {type: integer, format: int64}
         created_at: {type: string, format: date-time}
+    NewClaim:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        reason: {type: string, minLength: 1, maxLength: 500}
+    Answer:
+      type: object
+      additionalProperties: false
+      required: [agree]
+      properties:
+        agree: {type: boolean}
+    ClaimStatus:
+      type: string
+      enum: [open, awaiting_verdict, won, lost]
+    Claim:
+      type: object
+      required: [claim_id, transfer_id, status, returned, amount, currency, created_at, updated_at]
+      properties:
+        claim_id: {type: string}
+        transfer_id: {type: string}
+        status: {$ref: "#/components/schemas/ClaimStatus"}
+        returned: {type: boolean, description: Whether the money is back. Winning only leads to that.}
+        reason: {type: string, description: For the claimant only., x-go-type-skip-optional-pointer: true}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
     StepUp:
       allOf:
         - $ref: "#/components/schemas/Problem"

@@ -46,6 +46,14 @@ func Decode(c *fiber.Ctx, into any) error {
 	return refuseNUL(body)
 }
 
+// CheckText accepts a member that a person has written, which may have several lines.
+func CheckText(text string, longest int) error {
+	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > longest {
+		return fmt.Errorf("is required, and must be at most %d characters", longest)
+	}
+	return nil
+}
+
 // refuseNUL exists because \u0000 is valid JSON, and PostgreSQL cannot store it.
 func refuseNUL(body []byte) error {
 	if !bytes.Contains(body, []byte(`\u0000`)) {

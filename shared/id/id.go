@@ -20,11 +20,13 @@ import (
 type (
 	Account     = ID[account]
 	Approval    = ID[approval]
+	Claim       = ID[claim]
 	Customer    = ID[customer]
 	Delegation  = ID[delegation]
 	Device      = ID[device]
 	Event       = ID[event]
 	Operator    = ID[operator]
+	Recall      = ID[recall]
 	Review      = ID[review]
 	Session     = ID[session]
 	Transaction = ID[transaction]
@@ -34,11 +36,13 @@ type (
 type (
 	account     struct{}
 	approval    struct{}
+	claim       struct{}
 	customer    struct{}
 	delegation  struct{}
 	device      struct{}
 	event       struct{}
 	operator    struct{}
+	recall      struct{}
 	review      struct{}
 	session     struct{}
 	transaction struct{}
@@ -47,11 +51,13 @@ type (
 
 func (account) prefix() string     { return "acc_" }
 func (approval) prefix() string    { return "apr_" }
+func (claim) prefix() string       { return "clm_" }
 func (customer) prefix() string    { return "cus_" }
 func (delegation) prefix() string  { return "dlg_" }
 func (device) prefix() string      { return "dev_" }
 func (event) prefix() string       { return "evt_" }
 func (operator) prefix() string    { return "opr_" }
+func (recall) prefix() string      { return "rcl_" }
 func (review) prefix() string      { return "rev_" }
 func (session) prefix() string     { return "ses_" }
 func (transaction) prefix() string { return "txn_" }

@@ -41,6 +41,7 @@ func (e AccountStatus) Valid() bool {
 // Defines values for ApprovalStatus.
 const (
 	ApprovalStatusApproved ApprovalStatus = "approved"
+	ApprovalStatusObsolete ApprovalStatus = "obsolete"
 	ApprovalStatusPending  ApprovalStatus = "pending"
 	ApprovalStatusRejected ApprovalStatus = "rejected"
 )
@@ -50,9 +51,35 @@ func (e ApprovalStatus) Valid() bool {
 	switch e {
 	case ApprovalStatusApproved:
 		return true
+	case ApprovalStatusObsolete:
+		return true
 	case ApprovalStatusPending:
 		return true
 	case ApprovalStatusRejected:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ClaimStatus.
+const (
+	ClaimStatusAwaitingVerdict ClaimStatus = "awaiting_verdict"
+	ClaimStatusLost            ClaimStatus = "lost"
+	ClaimStatusOpen            ClaimStatus = "open"
+	ClaimStatusWon             ClaimStatus = "won"
+)
+
+// Valid indicates whether the value is a known member of the ClaimStatus enum.
+func (e ClaimStatus) Valid() bool {
+	switch e {
+	case ClaimStatusAwaitingVerdict:
+		return true
+	case ClaimStatusLost:
+		return true
+	case ClaimStatusOpen:
+		return true
+	case ClaimStatusWon:
 		return true
 	default:
 		return false
@@ -71,6 +98,27 @@ func (e Direction) Valid() bool {
 	case DirectionCredit:
 		return true
 	case DirectionDebit:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for Outcome.
+const (
+	OutcomeFailed   Outcome = "failed"
+	OutcomePosted   Outcome = "posted"
+	OutcomeReturned Outcome = "returned"
+)
+
+// Valid indicates whether the value is a known member of the Outcome enum.
+func (e Outcome) Valid() bool {
+	switch e {
+	case OutcomeFailed:
+		return true
+	case OutcomePosted:
+		return true
+	case OutcomeReturned:
 		return true
 	default:
 		return false
@@ -128,6 +176,42 @@ func (e Role) Valid() bool {
 	}
 }
 
+// Defines values for VerdictDecidedBy.
+const (
+	VerdictDecidedByBank      VerdictDecidedBy = "bank"
+	VerdictDecidedByRecipient VerdictDecidedBy = "recipient"
+)
+
+// Valid indicates whether the value is a known member of the VerdictDecidedBy enum.
+func (e VerdictDecidedBy) Valid() bool {
+	switch e {
+	case VerdictDecidedByBank:
+		return true
+	case VerdictDecidedByRecipient:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for VerdictVerdict.
+const (
+	VerdictVerdictLost VerdictVerdict = "lost"
+	VerdictVerdictWon  VerdictVerdict = "won"
+)
+
+// Valid indicates whether the value is a known member of the VerdictVerdict enum.
+func (e VerdictVerdict) Valid() bool {
+	switch e {
+	case VerdictVerdictLost:
+		return true
+	case VerdictVerdictWon:
+		return true
+	default:
+		return false
+	}
+}
+
 // Account defines model for Account.
 type Account struct {
 	AccountID        string        `json:"account_id"`
@@ -164,15 +248,22 @@ type Approval struct {
 	DecidedBy  *string    `json:"decided_by,omitempty"`
 
 	// Direction A credit, the default, puts money into the customer's account.
-	Direction Direction `json:"direction"`
+	Direction *Direction `json:"direction,omitempty"`
 
-	// Kind Example: adjustment
-	Kind        string         `json:"kind"`
-	Reason      string         `json:"reason"`
-	RequestedBy string         `json:"requested_by"`
-	Status      ApprovalStatus `json:"status"`
+	// Kind `adjustment`, `reversal` or `resolution`.
+	Kind    string   `json:"kind"`
+	Outcome *Outcome `json:"outcome,omitempty"`
+	Reason  string   `json:"reason"`
 
-	// TransferID The transfer that carried it out.
+	// RecallID In the reply to approving a reversal to another bank.
+	RecallID string `json:"recall_id,omitempty"`
+
+	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
+	RecallStatus string         `json:"recall_status,omitempty"`
+	RequestedBy  string         `json:"requested_by"`
+	Status       ApprovalStatus `json:"status"`
+
+	// TransferID The transfer to correct, or the one that carried an adjustment out.
 	TransferID *string `json:"transfer_id,omitempty"`
 }
 
@@ -200,6 +291,29 @@ type Attempt struct {
 	SendBy time.Time `json:"send_by"`
 }
 
+// Claim For a reader who sees masked values, `reason` and each `note` are empty.
+type Claim struct {
+	// ApprovalID The reversal that winning led to.
+	ApprovalID string    `json:"approval_id,omitempty"`
+	ClaimID    string    `json:"claim_id"`
+	CreatedAt  time.Time `json:"created_at"`
+
+	// CustomerID The claimant.
+	CustomerID string `json:"customer_id"`
+
+	// DecidedBy `recipient` or `bank`.
+	DecidedBy  string      `json:"decided_by,omitempty"`
+	Evidence   []Evidence  `json:"evidence"`
+	Reason     string      `json:"reason"`
+	Status     ClaimStatus `json:"status"`
+	Transfer   Transfer    `json:"transfer"`
+	TransferID string      `json:"transfer_id"`
+	UpdatedAt  time.Time   `json:"updated_at"`
+}
+
+// ClaimStatus defines model for ClaimStatus.
+type ClaimStatus string
+
 // Customer defines model for Customer.
 type Customer struct {
 	Accounts    []Account `json:"accounts"`
@@ -219,6 +333,13 @@ type Device struct {
 
 // Direction A credit, the default, puts money into the customer's account.
 type Direction string
+
+// Evidence defines model for Evidence.
+type Evidence struct {
+	At         time.Time `json:"at"`
+	Note       string    `json:"note"`
+	OperatorID string    `json:"operator_id"`
+}
 
 // Job defines model for Job.
 type Job struct {
@@ -291,6 +412,11 @@ type NewOperator struct {
 	Roles []Role `json:"roles"`
 }
 
+// Note defines model for Note.
+type Note struct {
+	Note string `json:"note"`
+}
+
 // Notification defines model for Notification.
 type Notification struct {
 	// Kind `sent`, `received`, `failed` or `returned`.
@@ -331,6 +457,27 @@ type Operators struct {
 	NextCursor *string    `json:"next_cursor"`
 }
 
+// Outcome defines model for Outcome.
+type Outcome string
+
+// Position defines model for Position.
+type Position struct {
+	BankCode string `json:"bank_code"`
+	BankName string `json:"bank_name,omitempty"`
+
+	// Net Received and returned less sent. It is negative if this bank owes.
+	Net           int64 `json:"net"`
+	Received      int64 `json:"received"`
+	ReceivedCount int64 `json:"received_count"`
+	Returned      int64 `json:"returned"`
+	ReturnedCount int64 `json:"returned_count"`
+	Sent          int64 `json:"sent"`
+	SentCount     int64 `json:"sent_count"`
+
+	// TransferID That posted the net.
+	TransferID string `json:"transfer_id,omitempty"`
+}
+
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
 type Problem struct {
 	Code          string `json:"code"`
@@ -342,6 +489,30 @@ type Problem struct {
 	Status int     `json:"status"`
 	Title  string  `json:"title"`
 	Type   string  `json:"type"`
+}
+
+// Recall defines model for Recall.
+type Recall struct {
+	// Code The other bank's reason for refusing.
+	Code      string    `json:"code,omitempty"`
+	RecallID  string    `json:"recall_id"`
+	Sends     int       `json:"sends"`
+	StartedAt time.Time `json:"started_at"`
+
+	// Status `requested`, `unknown`, `refused` or `returned`.
+	Status     string `json:"status"`
+	TransferID string `json:"transfer_id"`
+}
+
+// Resolution defines model for Resolution.
+type Resolution struct {
+	Outcome Outcome `json:"outcome"`
+	Reason  string  `json:"reason"`
+}
+
+// Reversal defines model for Reversal.
+type Reversal struct {
+	Reason string `json:"reason"`
 }
 
 // Review defines model for Review.
@@ -377,6 +548,30 @@ type RiskProfile struct {
 // Role defines model for Role.
 type Role string
 
+// SettlementDay defines model for SettlementDay.
+type SettlementDay struct {
+	ClosedAt  time.Time  `json:"closed_at"`
+	Currency  string     `json:"currency"`
+	Day       string     `json:"day"`
+	SettledAt *time.Time `json:"settled_at,omitempty"`
+
+	// Status `closed`, and then `settled`.
+	Status string `json:"status"`
+}
+
+// SettlementReport defines model for SettlementReport.
+type SettlementReport struct {
+	ClosedAt  time.Time  `json:"closed_at"`
+	Currency  string     `json:"currency"`
+	Day       string     `json:"day"`
+	Net       int64      `json:"net"`
+	Positions []Position `json:"positions"`
+	SettledAt *time.Time `json:"settled_at,omitempty"`
+
+	// Status `closed`, and then `settled`.
+	Status string `json:"status"`
+}
+
 // TimelineItem Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
 // `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
 // `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
@@ -396,7 +591,7 @@ type Transfer struct {
 	Attempts []Attempt `json:"attempts"`
 
 	// Attention Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`,
-	// `route_missing`, `vanished`, `contradicted` or `return_refused`.
+	// `route_missing`, `vanished`, `contradicted`, `return_refused` or `recall_unanswered`.
 	Attention string    `json:"attention,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	Currency  string    `json:"currency"`
@@ -413,16 +608,35 @@ type Transfer struct {
 	Hold         string     `json:"hold,omitempty"`
 	NextActionAt *time.Time `json:"next_action_at,omitempty"`
 
-	// Rail `internal`, `interbank`, `incoming` or `adjustment`.
+	// Rail `internal`, `interbank`, `incoming`, `adjustment` or `settlement`.
 	Rail string `json:"rail"`
 
 	// Reason Of its latest step.
-	Reason          string    `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+
+	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
+	RecallStatus string `json:"recall_status,omitempty"`
+
+	// Receivable What the bank lent the sender, when it learnt late that this was paid.
+	Receivable      int64     `json:"receivable,omitempty"`
 	SourceAccountID string    `json:"source_account_id"`
 	Status          string    `json:"status"`
 	TransferID      string    `json:"transfer_id"`
 	UpdatedAt       time.Time `json:"updated_at"`
 }
+
+// Verdict defines model for Verdict.
+type Verdict struct {
+	DecidedBy VerdictDecidedBy `json:"decided_by"`
+	Note      string           `json:"note"`
+	Verdict   VerdictVerdict   `json:"verdict"`
+}
+
+// VerdictDecidedBy defines model for Verdict.DecidedBy.
+type VerdictDecidedBy string
+
+// VerdictVerdict defines model for Verdict.Verdict.
+type VerdictVerdict string
 
 // CheckExamine defines model for CheckExamine.
 type CheckExamine = int
@@ -468,6 +682,15 @@ type RequestAdjustmentParams struct {
 type ListApprovalsParams struct {
 	Status *ApprovalStatus `form:"status,omitempty" json:"status,omitempty"`
 	Limit  *Limit          `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListClaimsParams defines parameters for ListClaims.
+type ListClaimsParams struct {
+	Status *ClaimStatus `form:"status,omitempty" json:"status,omitempty"`
+	Limit  *Limit       `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -531,6 +754,14 @@ type ListReviewsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListSettlementsParams defines parameters for ListSettlements.
+type ListSettlementsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // SearchTransfersParams defines parameters for SearchTransfers.
 type SearchTransfersParams struct {
 	// Q A transfer's id or an attempt's reference.
@@ -547,8 +778,26 @@ type SearchTransfersParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// RequestResolutionParams defines parameters for RequestResolution.
+type RequestResolutionParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
+// RequestReversalParams defines parameters for RequestReversal.
+type RequestReversalParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
 // RequestAdjustmentJSONRequestBody defines body for RequestAdjustment for application/json ContentType.
 type RequestAdjustmentJSONRequestBody = Adjustment
+
+// AttachEvidenceJSONRequestBody defines body for AttachEvidence for application/json ContentType.
+type AttachEvidenceJSONRequestBody = Note
+
+// RecordVerdictJSONRequestBody defines body for RecordVerdict for application/json ContentType.
+type RecordVerdictJSONRequestBody = Verdict
 
 // CreateCustomerJSONRequestBody defines body for CreateCustomer for application/json ContentType.
 type CreateCustomerJSONRequestBody = NewCustomer
@@ -567,6 +816,12 @@ type SetRiskProfileJSONRequestBody = RiskProfile
 
 // CreateOperatorJSONRequestBody defines body for CreateOperator for application/json ContentType.
 type CreateOperatorJSONRequestBody = NewOperator
+
+// RequestResolutionJSONRequestBody defines body for RequestResolution for application/json ContentType.
+type RequestResolutionJSONRequestBody = Resolution
+
+// RequestReversalJSONRequestBody defines body for RequestReversal for application/json ContentType.
+type RequestReversalJSONRequestBody = Reversal
 
 // Getter for additional properties for TimelineItem. Returns the specified
 // element and whether it was found
@@ -776,6 +1031,9 @@ type ClientInterface interface {
 	//
 	// Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 	// 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
+	// If its transfer has moved on it is 409, and the request becomes obsolete.
+	//
+	// A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 	//
 	// Corresponds with POST /ops/v1/approvals/{id}/approve (the `Approve` operationId).
 	Approve(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -784,6 +1042,52 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 	Reject(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListClaims List claims of mistaken transfers, those of the newest transfers first
+	//
+	// Corresponds with GET /ops/v1/claims (the `ListClaims` operationId).
+	ListClaims(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetClaim Read a claim
+	//
+	// Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
+	GetClaim(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AttachEvidenceWithBody Add evidence, which lets a recipient at this bank see the claim (operator)
+	//
+	// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+	AttachEvidenceWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AttachEvidence Add evidence, which lets a recipient at this bank see the claim (operator)
+	//
+	// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+	AttachEvidence(ctx context.Context, id ID, body AttachEvidenceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RecordVerdictWithBody Record what the recipient or their bank decided (operator)
+	//
+	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+	RecordVerdictWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RecordVerdict Record what the recipient or their bank decided (operator)
+	//
+	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+	RecordVerdict(ctx context.Context, id ID, body RecordVerdictJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CreateCustomerWithBody Create a customer (operator)
 	//
@@ -954,6 +1258,11 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/operators/{id}/disable (the `DisableOperator` operationId).
 	DisableOperator(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetRecall Read a transfer's latest recall
+	//
+	// Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
+	GetRecall(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListReviews List risk reviews, newest first
 	//
 	// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
@@ -977,6 +1286,23 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
 	RejectReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListSettlements List the closed business days, newest first
+	//
+	// Corresponds with GET /ops/v1/settlements (the `ListSettlements` operationId).
+	ListSettlements(ctx context.Context, params *ListSettlementsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetSettlement Read a closed day's report
+	//
+	// Corresponds with GET /ops/v1/settlements/{day} (the `GetSettlement` operationId).
+	GetSettlement(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CloseDay Close a day now, with any before it (operator)
+	//
+	// What is posted after today is closed belongs to tomorrow. Safe to repeat.
+	//
+	// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
+	CloseDay(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SearchTransfers List every customer's transfers, newest first
 	//
 	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -996,12 +1322,52 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// ResumeInquiries Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
+	// ResumeInquiries Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
 	//
 	// In any other state it is 409 `not_unknown`.
 	//
 	// Corresponds with POST /ops/v1/transfers/{id}/inquiries (the `ResumeInquiries` operationId).
 	ResumeInquiries(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestResolutionWithBody Ask to force the result of a transfer to another bank (operator)
+	//
+	// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+	// Anything else is 409 `not_resolvable`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+	RequestResolutionWithBody(ctx context.Context, id ID, params *RequestResolutionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestResolution Ask to force the result of a transfer to another bank (operator)
+	//
+	// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+	// Anything else is 409 `not_resolvable`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+	RequestResolution(ctx context.Context, id ID, params *RequestResolutionParams, body RequestResolutionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestReversalWithBody Ask to take a POSTED transfer's money back (operator)
+	//
+	// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+	// `recall_in_progress` if the transfer is in no state for it.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+	RequestReversalWithBody(ctx context.Context, id ID, params *RequestReversalParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestReversal Ask to take a POSTED transfer's money back (operator)
+	//
+	// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+	// `recall_in_progress` if the transfer is in no state for it.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+	RequestReversal(ctx context.Context, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetTimeline Read everything that happened to a transfer, oldest first
 	//
@@ -1159,6 +1525,9 @@ func (c *Client) GetApproval(ctx context.Context, id ID, reqEditors ...RequestEd
 //
 // Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 // 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
+// If its transfer has moved on it is 409, and the request becomes obsolete.
+//
+// A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 //
 // Corresponds with POST /ops/v1/approvals/{id}/approve (the `Approve` operationId).
 func (c *Client) Approve(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -1178,6 +1547,112 @@ func (c *Client) Approve(ctx context.Context, id ID, reqEditors ...RequestEditor
 // Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 func (c *Client) Reject(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRejectRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListClaims List claims of mistaken transfers, those of the newest transfers first
+//
+// Corresponds with GET /ops/v1/claims (the `ListClaims` operationId).
+func (c *Client) ListClaims(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListClaimsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetClaim Read a claim
+//
+// Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
+func (c *Client) GetClaim(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetClaimRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AttachEvidenceWithBody Add evidence, which lets a recipient at this bank see the claim (operator)
+//
+// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+func (c *Client) AttachEvidenceWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAttachEvidenceRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AttachEvidence Add evidence, which lets a recipient at this bank see the claim (operator)
+//
+// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+func (c *Client) AttachEvidence(ctx context.Context, id ID, body AttachEvidenceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAttachEvidenceRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RecordVerdictWithBody Record what the recipient or their bank decided (operator)
+//
+// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+func (c *Client) RecordVerdictWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRecordVerdictRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RecordVerdict Record what the recipient or their bank decided (operator)
+//
+// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+func (c *Client) RecordVerdict(ctx context.Context, id ID, body RecordVerdictJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRecordVerdictRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1607,6 +2082,21 @@ func (c *Client) DisableOperator(ctx context.Context, id ID, reqEditors ...Reque
 	return c.Client.Do(req)
 }
 
+// GetRecall Read a transfer's latest recall
+//
+// Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
+func (c *Client) GetRecall(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetRecallRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListReviews List risk reviews, newest first
 //
 // Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
@@ -1670,6 +2160,53 @@ func (c *Client) RejectReview(ctx context.Context, id ID, reqEditors ...RequestE
 	return c.Client.Do(req)
 }
 
+// ListSettlements List the closed business days, newest first
+//
+// Corresponds with GET /ops/v1/settlements (the `ListSettlements` operationId).
+func (c *Client) ListSettlements(ctx context.Context, params *ListSettlementsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListSettlementsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetSettlement Read a closed day's report
+//
+// Corresponds with GET /ops/v1/settlements/{day} (the `GetSettlement` operationId).
+func (c *Client) GetSettlement(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetSettlementRequest(c.Server, day)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CloseDay Close a day now, with any before it (operator)
+//
+// What is posted after today is closed belongs to tomorrow. Safe to repeat.
+//
+// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
+func (c *Client) CloseDay(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCloseDayRequest(c.Server, day)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SearchTransfers List every customer's transfers, newest first
 //
 // A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -1719,13 +2256,93 @@ func (c *Client) CancelTransfer(ctx context.Context, id ID, reqEditors ...Reques
 	return c.Client.Do(req)
 }
 
-// ResumeInquiries Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
+// ResumeInquiries Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
 //
 // In any other state it is 409 `not_unknown`.
 //
 // Corresponds with POST /ops/v1/transfers/{id}/inquiries (the `ResumeInquiries` operationId).
 func (c *Client) ResumeInquiries(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewResumeInquiriesRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestResolutionWithBody Ask to force the result of a transfer to another bank (operator)
+//
+// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+// Anything else is 409 `not_resolvable`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+func (c *Client) RequestResolutionWithBody(ctx context.Context, id ID, params *RequestResolutionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestResolutionRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestResolution Ask to force the result of a transfer to another bank (operator)
+//
+// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+// Anything else is 409 `not_resolvable`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+func (c *Client) RequestResolution(ctx context.Context, id ID, params *RequestResolutionParams, body RequestResolutionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestResolutionRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestReversalWithBody Ask to take a POSTED transfer's money back (operator)
+//
+// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+// `recall_in_progress` if the transfer is in no state for it.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+func (c *Client) RequestReversalWithBody(ctx context.Context, id ID, params *RequestReversalParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestReversalRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestReversal Ask to take a POSTED transfer's money back (operator)
+//
+// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+// `recall_in_progress` if the transfer is in no state for it.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+func (c *Client) RequestReversal(ctx context.Context, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestReversalRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2165,6 +2782,212 @@ func NewRejectRequest(server string, id ID) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewListClaimsRequest constructs an http.Request for the ListClaims method
+func NewListClaimsRequest(server string, params *ListClaimsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/claims"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetClaimRequest constructs an http.Request for the GetClaim method
+func NewGetClaimRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/claims/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAttachEvidenceRequest calls the generic AttachEvidence builder with application/json body
+func NewAttachEvidenceRequest(server string, id ID, body AttachEvidenceJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAttachEvidenceRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewAttachEvidenceRequestWithBody constructs an http.Request for the AttachEvidence method, with any body, and a specified content type
+func NewAttachEvidenceRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/claims/" + pathParam0 + "/evidence"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRecordVerdictRequest calls the generic RecordVerdict builder with application/json body
+func NewRecordVerdictRequest(server string, id ID, body RecordVerdictJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRecordVerdictRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRecordVerdictRequestWithBody constructs an http.Request for the RecordVerdict method, with any body, and a specified content type
+func NewRecordVerdictRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/claims/" + pathParam0 + "/verdict"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -3072,6 +3895,40 @@ func NewDisableOperatorRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetRecallRequest constructs an http.Request for the GetRecall method
+func NewGetRecallRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/recalls/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListReviewsRequest constructs an http.Request for the ListReviews method
 func NewListReviewsRequest(server string, params *ListReviewsParams) (*http.Request, error) {
 	var err error
@@ -3235,6 +4092,140 @@ func NewRejectReviewRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	operationPath := "/ops/v1/reviews/" + pathParam0 + "/reject"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListSettlementsRequest constructs an http.Request for the ListSettlements method
+func NewListSettlementsRequest(server string, params *ListSettlementsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/settlements"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetSettlementRequest constructs an http.Request for the GetSettlement method
+func NewGetSettlementRequest(server string, day string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "day", day, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/settlements/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCloseDayRequest constructs an http.Request for the CloseDay method
+func NewCloseDayRequest(server string, day string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "day", day, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/settlements/" + pathParam0 + "/close"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -3456,6 +4447,126 @@ func NewResumeInquiriesRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewRequestResolutionRequest calls the generic RequestResolution builder with application/json body
+func NewRequestResolutionRequest(server string, id ID, params *RequestResolutionParams, body RequestResolutionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestResolutionRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestResolutionRequestWithBody constructs an http.Request for the RequestResolution method, with any body, and a specified content type
+func NewRequestResolutionRequestWithBody(server string, id ID, params *RequestResolutionParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/transfers/" + pathParam0 + "/resolutions"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
+// NewRequestReversalRequest calls the generic RequestReversal builder with application/json body
+func NewRequestReversalRequest(server string, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestReversalRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestReversalRequestWithBody constructs an http.Request for the RequestReversal method, with any body, and a specified content type
+func NewRequestReversalRequestWithBody(server string, id ID, params *RequestReversalParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/transfers/" + pathParam0 + "/reversals"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
 // NewGetTimelineRequest constructs an http.Request for the GetTimeline method
 func NewGetTimelineRequest(server string, id ID) (*http.Request, error) {
 	var err error
@@ -3630,6 +4741,9 @@ type ClientWithResponsesInterface interface {
 	//
 	// Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 	// 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
+	// If its transfer has moved on it is 409, and the request becomes obsolete.
+	//
+	// A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -3642,6 +4756,56 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 	RejectWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReply, error)
+
+	// ListClaimsWithResponse List claims of mistaken transfers, those of the newest transfers first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/claims (the `ListClaims` operationId).
+	ListClaimsWithResponse(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*ListClaimsReply, error)
+
+	// GetClaimWithResponse Read a claim
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
+	GetClaimWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetClaimReply, error)
+
+	// AttachEvidenceWithBodyWithResponse Add evidence, which lets a recipient at this bank see the claim (operator)
+	//
+	// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+	AttachEvidenceWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AttachEvidenceReply, error)
+
+	// AttachEvidenceWithResponse Add evidence, which lets a recipient at this bank see the claim (operator)
+	//
+	// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+	AttachEvidenceWithResponse(ctx context.Context, id ID, body AttachEvidenceJSONRequestBody, reqEditors ...RequestEditorFn) (*AttachEvidenceReply, error)
+
+	// RecordVerdictWithBodyWithResponse Record what the recipient or their bank decided (operator)
+	//
+	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+	RecordVerdictWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RecordVerdictReply, error)
+
+	// RecordVerdictWithResponse Record what the recipient or their bank decided (operator)
+	//
+	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+	RecordVerdictWithResponse(ctx context.Context, id ID, body RecordVerdictJSONRequestBody, reqEditors ...RequestEditorFn) (*RecordVerdictReply, error)
 
 	// CreateCustomerWithBodyWithResponse Create a customer (operator)
 	//
@@ -3838,6 +5002,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/operators/{id}/disable (the `DisableOperator` operationId).
 	DisableOperatorWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DisableOperatorReply, error)
 
+	// GetRecallWithResponse Read a transfer's latest recall
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
+	GetRecallWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetRecallReply, error)
+
 	// ListReviewsWithResponse List risk reviews, newest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -3869,6 +5040,29 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
 	RejectReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReviewReply, error)
 
+	// ListSettlementsWithResponse List the closed business days, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/settlements (the `ListSettlements` operationId).
+	ListSettlementsWithResponse(ctx context.Context, params *ListSettlementsParams, reqEditors ...RequestEditorFn) (*ListSettlementsReply, error)
+
+	// GetSettlementWithResponse Read a closed day's report
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/settlements/{day} (the `GetSettlement` operationId).
+	GetSettlementWithResponse(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*GetSettlementReply, error)
+
+	// CloseDayWithResponse Close a day now, with any before it (operator)
+	//
+	// What is posted after today is closed belongs to tomorrow. Safe to repeat.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
+	CloseDayWithResponse(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*CloseDayReply, error)
+
 	// SearchTransfersWithResponse List every customer's transfers, newest first
 	//
 	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -3894,7 +5088,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransferWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelTransferReply, error)
 
-	// ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
+	// ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
 	//
 	// In any other state it is 409 `not_unknown`.
 	//
@@ -3902,6 +5096,46 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/transfers/{id}/inquiries (the `ResumeInquiries` operationId).
 	ResumeInquiriesWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ResumeInquiriesReply, error)
+
+	// RequestResolutionWithBodyWithResponse Ask to force the result of a transfer to another bank (operator)
+	//
+	// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+	// Anything else is 409 `not_resolvable`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+	RequestResolutionWithBodyWithResponse(ctx context.Context, id ID, params *RequestResolutionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestResolutionReply, error)
+
+	// RequestResolutionWithResponse Ask to force the result of a transfer to another bank (operator)
+	//
+	// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+	// Anything else is 409 `not_resolvable`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+	RequestResolutionWithResponse(ctx context.Context, id ID, params *RequestResolutionParams, body RequestResolutionJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestResolutionReply, error)
+
+	// RequestReversalWithBodyWithResponse Ask to take a POSTED transfer's money back (operator)
+	//
+	// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+	// `recall_in_progress` if the transfer is in no state for it.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+	RequestReversalWithBodyWithResponse(ctx context.Context, id ID, params *RequestReversalParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestReversalReply, error)
+
+	// RequestReversalWithResponse Ask to take a POSTED transfer's money back (operator)
+	//
+	// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+	// `recall_in_progress` if the transfer is in no state for it.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+	RequestReversalWithResponse(ctx context.Context, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestReversalReply, error)
 
 	// GetTimelineWithResponse Read everything that happened to a transfer, oldest first
 	//
@@ -4354,6 +5588,8 @@ type ApproveReply struct {
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
 	JSON200 *Approval
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
@@ -4363,6 +5599,11 @@ type ApproveReply struct {
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
 func (r ApproveReply) GetJSON200() *Approval {
 	return r.JSON200
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r ApproveReply) GetJSON202() *Approval {
+	return r.JSON202
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
@@ -4448,6 +5689,232 @@ func (r RejectReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RejectReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListClaimsReplyDefaultHeaders the declared response headers of an HTTP default response for ListClaims
+type ListClaimsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListClaimsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Claim `json:"items"`
+		NextCursor *string `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListClaimsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListClaimsReply) GetJSON200() *struct {
+	Items      []Claim `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListClaimsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListClaimsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListClaimsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListClaimsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListClaimsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetClaimReplyDefaultHeaders the declared response headers of an HTTP default response for GetClaim
+type GetClaimReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetClaimReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetClaimReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetClaimReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetClaimReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetClaimReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetClaimReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetClaimReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetClaimReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AttachEvidenceReplyDefaultHeaders the declared response headers of an HTTP default response for AttachEvidence
+type AttachEvidenceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AttachEvidenceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AttachEvidenceReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AttachEvidenceReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AttachEvidenceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AttachEvidenceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AttachEvidenceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AttachEvidenceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AttachEvidenceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RecordVerdictReplyDefaultHeaders the declared response headers of an HTTP default response for RecordVerdict
+type RecordVerdictReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RecordVerdictReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RecordVerdictReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RecordVerdictReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RecordVerdictReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RecordVerdictReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RecordVerdictReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RecordVerdictReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RecordVerdictReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -5515,6 +6982,61 @@ func (r DisableOperatorReply) ContentType() string {
 	return ""
 }
 
+// GetRecallReplyDefaultHeaders the declared response headers of an HTTP default response for GetRecall
+type GetRecallReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetRecallReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Recall
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetRecallReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetRecallReply) GetJSON200() *Recall {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetRecallReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetRecallReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetRecallReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetRecallReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetRecallReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListReviewsReplyDefaultHeaders the declared response headers of an HTTP default response for ListReviews
 type ListReviewsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -5741,6 +7263,177 @@ func (r RejectReviewReply) ContentType() string {
 	return ""
 }
 
+// ListSettlementsReplyDefaultHeaders the declared response headers of an HTTP default response for ListSettlements
+type ListSettlementsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListSettlementsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []SettlementDay `json:"items"`
+		NextCursor *string         `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListSettlementsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListSettlementsReply) GetJSON200() *struct {
+	Items      []SettlementDay `json:"items"`
+	NextCursor *string         `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListSettlementsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListSettlementsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListSettlementsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListSettlementsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListSettlementsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetSettlementReplyDefaultHeaders the declared response headers of an HTTP default response for GetSettlement
+type GetSettlementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetSettlementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SettlementReport
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetSettlementReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetSettlementReply) GetJSON200() *SettlementReport {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetSettlementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetSettlementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetSettlementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetSettlementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetSettlementReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CloseDayReplyDefaultHeaders the declared response headers of an HTTP default response for CloseDay
+type CloseDayReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CloseDayReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *SettlementDay
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CloseDayReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r CloseDayReply) GetJSON202() *SettlementDay {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CloseDayReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CloseDayReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CloseDayReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CloseDayReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CloseDayReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SearchTransfersReplyDefaultHeaders the declared response headers of an HTTP default response for SearchTransfers
 type SearchTransfersReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -5961,6 +7654,116 @@ func (r ResumeInquiriesReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ResumeInquiriesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestResolutionReplyDefaultHeaders the declared response headers of an HTTP default response for RequestResolution
+type RequestResolutionReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestResolutionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestResolutionReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestResolutionReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestResolutionReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestResolutionReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestResolutionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestResolutionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestResolutionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestReversalReplyDefaultHeaders the declared response headers of an HTTP default response for RequestReversal
+type RequestReversalReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestReversalReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestReversalReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestReversalReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestReversalReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestReversalReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestReversalReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestReversalReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestReversalReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -6206,6 +8009,9 @@ func (c *ClientWithResponses) GetApprovalWithResponse(ctx context.Context, id ID
 //
 // Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 // 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
+// If its transfer has moved on it is 409, and the request becomes obsolete.
+//
+// A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -6229,6 +8035,92 @@ func (c *ClientWithResponses) RejectWithResponse(ctx context.Context, id ID, req
 		return nil, err
 	}
 	return ParseRejectReply(rsp)
+}
+
+// ListClaimsWithResponse List claims of mistaken transfers, those of the newest transfers first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/claims (the `ListClaims` operationId).
+func (c *ClientWithResponses) ListClaimsWithResponse(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*ListClaimsReply, error) {
+	rsp, err := c.ListClaims(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListClaimsReply(rsp)
+}
+
+// GetClaimWithResponse Read a claim
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
+func (c *ClientWithResponses) GetClaimWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetClaimReply, error) {
+	rsp, err := c.GetClaim(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetClaimReply(rsp)
+}
+
+// AttachEvidenceWithBodyWithResponse Add evidence, which lets a recipient at this bank see the claim (operator)
+//
+// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+func (c *ClientWithResponses) AttachEvidenceWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AttachEvidenceReply, error) {
+	rsp, err := c.AttachEvidenceWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAttachEvidenceReply(rsp)
+}
+
+// AttachEvidenceWithResponse Add evidence, which lets a recipient at this bank see the claim (operator)
+//
+// The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/claims/{id}/evidence (the `AttachEvidence` operationId).
+func (c *ClientWithResponses) AttachEvidenceWithResponse(ctx context.Context, id ID, body AttachEvidenceJSONRequestBody, reqEditors ...RequestEditorFn) (*AttachEvidenceReply, error) {
+	rsp, err := c.AttachEvidence(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAttachEvidenceReply(rsp)
+}
+
+// RecordVerdictWithBodyWithResponse Record what the recipient or their bank decided (operator)
+//
+// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+func (c *ClientWithResponses) RecordVerdictWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RecordVerdictReply, error) {
+	rsp, err := c.RecordVerdictWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRecordVerdictReply(rsp)
+}
+
+// RecordVerdictWithResponse Record what the recipient or their bank decided (operator)
+//
+// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
+func (c *ClientWithResponses) RecordVerdictWithResponse(ctx context.Context, id ID, body RecordVerdictJSONRequestBody, reqEditors ...RequestEditorFn) (*RecordVerdictReply, error) {
+	rsp, err := c.RecordVerdict(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRecordVerdictReply(rsp)
 }
 
 // CreateCustomerWithBodyWithResponse Create a customer (operator)
@@ -6576,6 +8468,19 @@ func (c *ClientWithResponses) DisableOperatorWithResponse(ctx context.Context, i
 	return ParseDisableOperatorReply(rsp)
 }
 
+// GetRecallWithResponse Read a transfer's latest recall
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
+func (c *ClientWithResponses) GetRecallWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetRecallReply, error) {
+	rsp, err := c.GetRecall(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetRecallReply(rsp)
+}
+
 // ListReviewsWithResponse List risk reviews, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -6631,6 +8536,47 @@ func (c *ClientWithResponses) RejectReviewWithResponse(ctx context.Context, id I
 	return ParseRejectReviewReply(rsp)
 }
 
+// ListSettlementsWithResponse List the closed business days, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/settlements (the `ListSettlements` operationId).
+func (c *ClientWithResponses) ListSettlementsWithResponse(ctx context.Context, params *ListSettlementsParams, reqEditors ...RequestEditorFn) (*ListSettlementsReply, error) {
+	rsp, err := c.ListSettlements(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListSettlementsReply(rsp)
+}
+
+// GetSettlementWithResponse Read a closed day's report
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/settlements/{day} (the `GetSettlement` operationId).
+func (c *ClientWithResponses) GetSettlementWithResponse(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*GetSettlementReply, error) {
+	rsp, err := c.GetSettlement(ctx, day, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetSettlementReply(rsp)
+}
+
+// CloseDayWithResponse Close a day now, with any before it (operator)
+//
+// What is posted after today is closed belongs to tomorrow. Safe to repeat.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
+func (c *ClientWithResponses) CloseDayWithResponse(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*CloseDayReply, error) {
+	rsp, err := c.CloseDay(ctx, day, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCloseDayReply(rsp)
+}
+
 // SearchTransfersWithResponse List every customer's transfers, newest first
 //
 // A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -6674,7 +8620,7 @@ func (c *ClientWithResponses) CancelTransferWithResponse(ctx context.Context, id
 	return ParseCancelTransferReply(rsp)
 }
 
-// ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer now, with a whole budget of tries (operator)
+// ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
 //
 // In any other state it is 409 `not_unknown`.
 //
@@ -6687,6 +8633,70 @@ func (c *ClientWithResponses) ResumeInquiriesWithResponse(ctx context.Context, i
 		return nil, err
 	}
 	return ParseResumeInquiriesReply(rsp)
+}
+
+// RequestResolutionWithBodyWithResponse Ask to force the result of a transfer to another bank (operator)
+//
+// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+// Anything else is 409 `not_resolvable`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+func (c *ClientWithResponses) RequestResolutionWithBodyWithResponse(ctx context.Context, id ID, params *RequestResolutionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestResolutionReply, error) {
+	rsp, err := c.RequestResolutionWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestResolutionReply(rsp)
+}
+
+// RequestResolutionWithResponse Ask to force the result of a transfer to another bank (operator)
+//
+// An UNKNOWN transfer can be `posted` or `failed`, a FAILED one `posted`, and a POSTED one `returned`.
+// Anything else is 409 `not_resolvable`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/resolutions (the `RequestResolution` operationId).
+func (c *ClientWithResponses) RequestResolutionWithResponse(ctx context.Context, id ID, params *RequestResolutionParams, body RequestResolutionJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestResolutionReply, error) {
+	rsp, err := c.RequestResolution(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestResolutionReply(rsp)
+}
+
+// RequestReversalWithBodyWithResponse Ask to take a POSTED transfer's money back (operator)
+//
+// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+// `recall_in_progress` if the transfer is in no state for it.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+func (c *ClientWithResponses) RequestReversalWithBodyWithResponse(ctx context.Context, id ID, params *RequestReversalParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestReversalReply, error) {
+	rsp, err := c.RequestReversalWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestReversalReply(rsp)
+}
+
+// RequestReversalWithResponse Ask to take a POSTED transfer's money back (operator)
+//
+// For a transfer to another bank, approval starts a recall. It is 409 `not_reversible`, `already_reversed` or
+// `recall_in_progress` if the transfer is in no state for it.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
+func (c *ClientWithResponses) RequestReversalWithResponse(ctx context.Context, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestReversalReply, error) {
+	rsp, err := c.RequestReversal(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestReversalReply(rsp)
 }
 
 // GetTimelineWithResponse Read everything that happened to a transfer, oldest first
@@ -7084,6 +9094,13 @@ func ParseApproveReply(rsp *http.Response) (*ApproveReply, error) {
 		}
 		response.JSON200 = &dest
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
@@ -7142,6 +9159,193 @@ func ParseRejectReply(rsp *http.Response) (*RejectReply, error) {
 	switch {
 	case true:
 		var headers RejectReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListClaimsReply parses an HTTP response from a ListClaimsWithResponse call
+func ParseListClaimsReply(rsp *http.Response) (*ListClaimsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListClaimsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Claim `json:"items"`
+			NextCursor *string `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListClaimsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetClaimReply parses an HTTP response from a GetClaimWithResponse call
+func ParseGetClaimReply(rsp *http.Response) (*GetClaimReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetClaimReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetClaimReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAttachEvidenceReply parses an HTTP response from a AttachEvidenceWithResponse call
+func ParseAttachEvidenceReply(rsp *http.Response) (*AttachEvidenceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AttachEvidenceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AttachEvidenceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRecordVerdictReply parses an HTTP response from a RecordVerdictWithResponse call
+func ParseRecordVerdictReply(rsp *http.Response) (*RecordVerdictReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RecordVerdictReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RecordVerdictReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -8037,6 +10241,52 @@ func ParseDisableOperatorReply(rsp *http.Response) (*DisableOperatorReply, error
 	return response, nil
 }
 
+// ParseGetRecallReply parses an HTTP response from a GetRecallWithResponse call
+func ParseGetRecallReply(rsp *http.Response) (*GetRecallReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetRecallReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Recall
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetRecallReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListReviewsReply parses an HTTP response from a ListReviewsWithResponse call
 func ParseListReviewsReply(rsp *http.Response) (*ListReviewsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -8224,6 +10474,147 @@ func ParseRejectReviewReply(rsp *http.Response) (*RejectReviewReply, error) {
 	return response, nil
 }
 
+// ParseListSettlementsReply parses an HTTP response from a ListSettlementsWithResponse call
+func ParseListSettlementsReply(rsp *http.Response) (*ListSettlementsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListSettlementsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []SettlementDay `json:"items"`
+			NextCursor *string         `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListSettlementsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetSettlementReply parses an HTTP response from a GetSettlementWithResponse call
+func ParseGetSettlementReply(rsp *http.Response) (*GetSettlementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetSettlementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SettlementReport
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetSettlementReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCloseDayReply parses an HTTP response from a CloseDayWithResponse call
+func ParseCloseDayReply(rsp *http.Response) (*CloseDayReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CloseDayReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest SettlementDay
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CloseDayReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseSearchTransfersReply parses an HTTP response from a SearchTransfersWithResponse call
 func ParseSearchTransfersReply(rsp *http.Response) (*SearchTransfersReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -8398,6 +10789,98 @@ func ParseResumeInquiriesReply(rsp *http.Response) (*ResumeInquiriesReply, error
 	switch {
 	case true:
 		var headers ResumeInquiriesReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestResolutionReply parses an HTTP response from a RequestResolutionWithResponse call
+func ParseRequestResolutionReply(rsp *http.Response) (*RequestResolutionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestResolutionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestResolutionReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestReversalReply parses an HTTP response from a RequestReversalWithResponse call
+func ParseRequestReversalReply(rsp *http.Response) (*RequestReversalReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestReversalReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestReversalReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

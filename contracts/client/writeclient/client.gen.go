@@ -33,6 +33,30 @@ func (e Access) Valid() bool {
 	}
 }
 
+// Defines values for ClaimStatus.
+const (
+	ClaimStatusAwaitingVerdict ClaimStatus = "awaiting_verdict"
+	ClaimStatusLost            ClaimStatus = "lost"
+	ClaimStatusOpen            ClaimStatus = "open"
+	ClaimStatusWon             ClaimStatus = "won"
+)
+
+// Valid indicates whether the value is a known member of the ClaimStatus enum.
+func (e ClaimStatus) Valid() bool {
+	switch e {
+	case ClaimStatusAwaitingVerdict:
+		return true
+	case ClaimStatusLost:
+		return true
+	case ClaimStatusOpen:
+		return true
+	case ClaimStatusWon:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Hold.
 const (
 	HoldDelayed Hold = "delayed"
@@ -78,6 +102,24 @@ func (e Status) Valid() bool {
 	case StatusUNKNOWN:
 		return true
 	case StatusVALIDATED:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListClaimsParamsRole.
+const (
+	ListClaimsParamsRoleClaimant  ListClaimsParamsRole = "claimant"
+	ListClaimsParamsRoleRecipient ListClaimsParamsRole = "recipient"
+)
+
+// Valid indicates whether the value is a known member of the ListClaimsParamsRole enum.
+func (e ListClaimsParamsRole) Valid() bool {
+	switch e {
+	case ListClaimsParamsRoleClaimant:
+		return true
+	case ListClaimsParamsRoleRecipient:
 		return true
 	default:
 		return false
@@ -144,6 +186,31 @@ func (e ListTransfersParamsRole) Valid() bool {
 // Access defines model for Access.
 type Access string
 
+// Answer defines model for Answer.
+type Answer struct {
+	Agree bool `json:"agree"`
+}
+
+// Claim defines model for Claim.
+type Claim struct {
+	Amount    int64     `json:"amount"`
+	ClaimID   string    `json:"claim_id"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency"`
+
+	// Reason For the claimant only.
+	Reason string `json:"reason,omitempty"`
+
+	// Returned Whether the money is back. Winning only leads to that.
+	Returned   bool        `json:"returned"`
+	Status     ClaimStatus `json:"status"`
+	TransferID string      `json:"transfer_id"`
+	UpdatedAt  time.Time   `json:"updated_at"`
+}
+
+// ClaimStatus defines model for ClaimStatus.
+type ClaimStatus string
+
 // Decline defines model for Decline.
 type Decline struct {
 	Code          string `json:"code"`
@@ -199,6 +266,11 @@ type Limits struct {
 	// Tier The tier that they started from.
 	Tier      string `json:"tier"`
 	UsedToday int64  `json:"used_today"`
+}
+
+// NewClaim defines model for NewClaim.
+type NewClaim struct {
+	Reason string `json:"reason"`
 }
 
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
@@ -280,6 +352,9 @@ type Transfer struct {
 	// `delegation_revoked` or `cancelled`.
 	Reason string `json:"reason,omitempty"`
 
+	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
+	RecallStatus string `json:"recall_status,omitempty"`
+
 	// Retryable When FAILED: whether sending again, with a new key, may help.
 	Retryable       *bool  `json:"retryable,omitempty"`
 	SourceAccountID string `json:"source_account_id"`
@@ -341,6 +416,18 @@ type GrantDelegationParams struct {
 	// DelegationSignature The signature of `to_sign` by this session's device.
 	DelegationSignature *string `json:"Delegation-Signature,omitempty"`
 }
+
+// ListClaimsParams defines parameters for ListClaims.
+type ListClaimsParams struct {
+	Role  *ListClaimsParamsRole `form:"role,omitempty" json:"role,omitempty"`
+	Limit *Limit                `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListClaimsParamsRole defines parameters for ListClaims.
+type ListClaimsParamsRole string
 
 // CreateSessionJSONBody defines body for CreateSession for application/json ContentType.
 type CreateSessionJSONBody struct {
@@ -417,6 +504,9 @@ type ReleaseTransferParams struct {
 // GrantDelegationJSONRequestBody defines body for GrantDelegation for application/json ContentType.
 type GrantDelegationJSONRequestBody = Terms
 
+// AnswerClaimJSONRequestBody defines body for AnswerClaim for application/json ContentType.
+type AnswerClaimJSONRequestBody = Answer
+
 // LowerLimitsJSONRequestBody defines body for LowerLimits for application/json ContentType.
 type LowerLimitsJSONRequestBody = LimitChange
 
@@ -431,6 +521,9 @@ type CreateChallengeJSONRequestBody CreateChallengeJSONBody
 
 // CreateTransferJSONRequestBody defines body for CreateTransfer for application/json ContentType.
 type CreateTransferJSONRequestBody = TransferRequest
+
+// OpenClaimJSONRequestBody defines body for OpenClaim for application/json ContentType.
+type OpenClaimJSONRequestBody = NewClaim
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -545,6 +638,36 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
 	RevokeDelegation(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListClaims List the caller's claims, or those against them
+	//
+	// Corresponds with GET /v1/claims (the `ListClaims` operationId).
+	ListClaims(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetClaim Read a claim
+	//
+	// Its recipient can see it once the bank has attached evidence.
+	//
+	// Corresponds with GET /v1/claims/{id} (the `GetClaim` operationId).
+	GetClaim(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AnswerClaimWithBody Agree or refuse to give the money back, as the recipient
+	//
+	// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+	AnswerClaimWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AnswerClaim Agree or refuse to give the money back, as the recipient
+	//
+	// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+	AnswerClaim(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetLimits Read the caller's limits
 	//
@@ -682,6 +805,24 @@ type ClientInterface interface {
 	// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransfer(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// OpenClaimWithBody Say that a transfer was sent by mistake
+	//
+	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+	OpenClaimWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// OpenClaim Say that a transfer was sent by mistake
+	//
+	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+	OpenClaim(ctx context.Context, id ID, body OpenClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ReleaseTransfer Send an escrow now, as its sender
 	//
 	// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
@@ -780,6 +921,76 @@ func (c *Client) GrantDelegation(ctx context.Context, id ID, params *GrantDelega
 // Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
 func (c *Client) RevokeDelegation(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRevokeDelegationRequest(c.Server, id, delegationID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListClaims List the caller's claims, or those against them
+//
+// Corresponds with GET /v1/claims (the `ListClaims` operationId).
+func (c *Client) ListClaims(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListClaimsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetClaim Read a claim
+//
+// Its recipient can see it once the bank has attached evidence.
+//
+// Corresponds with GET /v1/claims/{id} (the `GetClaim` operationId).
+func (c *Client) GetClaim(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetClaimRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AnswerClaimWithBody Agree or refuse to give the money back, as the recipient
+//
+// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+func (c *Client) AnswerClaimWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAnswerClaimRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AnswerClaim Agree or refuse to give the money back, as the recipient
+//
+// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+func (c *Client) AnswerClaim(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAnswerClaimRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1076,6 +1287,44 @@ func (c *Client) CancelTransfer(ctx context.Context, id ID, params *CancelTransf
 	return c.Client.Do(req)
 }
 
+// OpenClaimWithBody Say that a transfer was sent by mistake
+//
+// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+func (c *Client) OpenClaimWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOpenClaimRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// OpenClaim Say that a transfer was sent by mistake
+//
+// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+func (c *Client) OpenClaim(ctx context.Context, id ID, body OpenClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOpenClaimRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ReleaseTransfer Send an escrow now, as its sender
 //
 // A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
@@ -1319,6 +1568,165 @@ func NewRevokeDelegationRequest(server string, id ID, delegationID string) (*htt
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewListClaimsRequest constructs an http.Request for the ListClaims method
+func NewListClaimsRequest(server string, params *ListClaimsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/claims"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Role != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "role", *params.Role, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetClaimRequest constructs an http.Request for the GetClaim method
+func NewGetClaimRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/claims/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAnswerClaimRequest calls the generic AnswerClaim builder with application/json body
+func NewAnswerClaimRequest(server string, id ID, body AnswerClaimJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAnswerClaimRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewAnswerClaimRequestWithBody constructs an http.Request for the AnswerClaim method, with any body, and a specified content type
+func NewAnswerClaimRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/claims/" + pathParam0 + "/answer"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -1839,6 +2247,53 @@ func NewCancelTransferRequest(server string, id ID, params *CancelTransferParams
 	return req, nil
 }
 
+// NewOpenClaimRequest calls the generic OpenClaim builder with application/json body
+func NewOpenClaimRequest(server string, id ID, body OpenClaimJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewOpenClaimRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewOpenClaimRequestWithBody constructs an http.Request for the OpenClaim method, with any body, and a specified content type
+func NewOpenClaimRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/transfers/" + pathParam0 + "/claims"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewReleaseTransferRequest constructs an http.Request for the ReleaseTransfer method
 func NewReleaseTransferRequest(server string, id ID, params *ReleaseTransferParams) (*http.Request, error) {
 	var err error
@@ -1979,6 +2434,40 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
 	RevokeDelegationWithResponse(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*RevokeDelegationReply, error)
+
+	// ListClaimsWithResponse List the caller's claims, or those against them
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/claims (the `ListClaims` operationId).
+	ListClaimsWithResponse(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*ListClaimsReply, error)
+
+	// GetClaimWithResponse Read a claim
+	//
+	// Its recipient can see it once the bank has attached evidence.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/claims/{id} (the `GetClaim` operationId).
+	GetClaimWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetClaimReply, error)
+
+	// AnswerClaimWithBodyWithResponse Agree or refuse to give the money back, as the recipient
+	//
+	// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+	AnswerClaimWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AnswerClaimReply, error)
+
+	// AnswerClaimWithResponse Agree or refuse to give the money back, as the recipient
+	//
+	// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+	AnswerClaimWithResponse(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerClaimReply, error)
 
 	// GetLimitsWithResponse Read the caller's limits
 	//
@@ -2125,6 +2614,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransferWithResponse(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*CancelTransferReply, error)
+
+	// OpenClaimWithBodyWithResponse Say that a transfer was sent by mistake
+	//
+	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+	OpenClaimWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OpenClaimReply, error)
+
+	// OpenClaimWithResponse Say that a transfer was sent by mistake
+	//
+	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+	OpenClaimWithResponse(ctx context.Context, id ID, body OpenClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenClaimReply, error)
 
 	// ReleaseTransferWithResponse Send an escrow now, as its sender
 	//
@@ -2404,6 +2911,177 @@ func (r RevokeDelegationReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RevokeDelegationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListClaimsReplyDefaultHeaders the declared response headers of an HTTP default response for ListClaims
+type ListClaimsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListClaimsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Claim `json:"items"`
+		NextCursor *string `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListClaimsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListClaimsReply) GetJSON200() *struct {
+	Items      []Claim `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListClaimsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListClaimsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListClaimsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListClaimsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListClaimsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetClaimReplyDefaultHeaders the declared response headers of an HTTP default response for GetClaim
+type GetClaimReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetClaimReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetClaimReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetClaimReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetClaimReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetClaimReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetClaimReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetClaimReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetClaimReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AnswerClaimReplyDefaultHeaders the declared response headers of an HTTP default response for AnswerClaim
+type AnswerClaimReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AnswerClaimReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AnswerClaimReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AnswerClaimReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AnswerClaimReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AnswerClaimReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AnswerClaimReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AnswerClaimReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AnswerClaimReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -3019,6 +3697,68 @@ func (r CancelTransferReply) ContentType() string {
 	return ""
 }
 
+// OpenClaimReplyDefaultHeaders the declared response headers of an HTTP default response for OpenClaim
+type OpenClaimReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type OpenClaimReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *OpenClaimReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r OpenClaimReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r OpenClaimReply) GetJSON201() *Claim {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r OpenClaimReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r OpenClaimReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r OpenClaimReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r OpenClaimReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r OpenClaimReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ReleaseTransferReplyDefaultHeaders the declared response headers of an HTTP default response for ReleaseTransfer
 type ReleaseTransferReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -3156,6 +3896,64 @@ func (c *ClientWithResponses) RevokeDelegationWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseRevokeDelegationReply(rsp)
+}
+
+// ListClaimsWithResponse List the caller's claims, or those against them
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/claims (the `ListClaims` operationId).
+func (c *ClientWithResponses) ListClaimsWithResponse(ctx context.Context, params *ListClaimsParams, reqEditors ...RequestEditorFn) (*ListClaimsReply, error) {
+	rsp, err := c.ListClaims(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListClaimsReply(rsp)
+}
+
+// GetClaimWithResponse Read a claim
+//
+// Its recipient can see it once the bank has attached evidence.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/claims/{id} (the `GetClaim` operationId).
+func (c *ClientWithResponses) GetClaimWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetClaimReply, error) {
+	rsp, err := c.GetClaim(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetClaimReply(rsp)
+}
+
+// AnswerClaimWithBodyWithResponse Agree or refuse to give the money back, as the recipient
+//
+// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+func (c *ClientWithResponses) AnswerClaimWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AnswerClaimReply, error) {
+	rsp, err := c.AnswerClaimWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAnswerClaimReply(rsp)
+}
+
+// AnswerClaimWithResponse Agree or refuse to give the money back, as the recipient
+//
+// Safe to repeat. The other answer afterwards is 409 `already_decided`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
+func (c *ClientWithResponses) AnswerClaimWithResponse(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerClaimReply, error) {
+	rsp, err := c.AnswerClaim(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAnswerClaimReply(rsp)
 }
 
 // GetLimitsWithResponse Read the caller's limits
@@ -3394,6 +4192,36 @@ func (c *ClientWithResponses) CancelTransferWithResponse(ctx context.Context, id
 	return ParseCancelTransferReply(rsp)
 }
 
+// OpenClaimWithBodyWithResponse Say that a transfer was sent by mistake
+//
+// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+func (c *ClientWithResponses) OpenClaimWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OpenClaimReply, error) {
+	rsp, err := c.OpenClaimWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOpenClaimReply(rsp)
+}
+
+// OpenClaimWithResponse Say that a transfer was sent by mistake
+//
+// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/transfers/{id}/claims (the `OpenClaim` operationId).
+func (c *ClientWithResponses) OpenClaimWithResponse(ctx context.Context, id ID, body OpenClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenClaimReply, error) {
+	rsp, err := c.OpenClaim(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOpenClaimReply(rsp)
+}
+
 // ReleaseTransferWithResponse Send an escrow now, as its sender
 //
 // A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
@@ -3619,6 +4447,147 @@ func ParseRevokeDelegationReply(rsp *http.Response) (*RevokeDelegationReply, err
 	switch {
 	case true:
 		var headers RevokeDelegationReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListClaimsReply parses an HTTP response from a ListClaimsWithResponse call
+func ParseListClaimsReply(rsp *http.Response) (*ListClaimsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListClaimsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Claim `json:"items"`
+			NextCursor *string `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListClaimsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetClaimReply parses an HTTP response from a GetClaimWithResponse call
+func ParseGetClaimReply(rsp *http.Response) (*GetClaimReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetClaimReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetClaimReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAnswerClaimReply parses an HTTP response from a AnswerClaimWithResponse call
+func ParseAnswerClaimReply(rsp *http.Response) (*AnswerClaimReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AnswerClaimReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AnswerClaimReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -4151,6 +5120,59 @@ func ParseCancelTransferReply(rsp *http.Response) (*CancelTransferReply, error) 
 	switch {
 	case true:
 		var headers CancelTransferReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseOpenClaimReply parses an HTTP response from a OpenClaimWithResponse call
+func ParseOpenClaimReply(rsp *http.Response) (*OpenClaimReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &OpenClaimReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers OpenClaimReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

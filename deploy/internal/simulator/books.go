@@ -25,7 +25,7 @@ type transfer struct {
 type payment struct {
 	*transfer
 	timesReceived, timesSettled int
-	returned                    bool
+	returning, returned         bool
 	verdict                     verdict // for inquiries
 }
 

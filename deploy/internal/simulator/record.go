@@ -6,6 +6,7 @@ type recordKind string
 
 const (
 	received      recordKind = "received"
+	recalled      recordKind = "recalled"
 	creditOrdered recordKind = "credit_ordered"
 	taskDone      recordKind = "task_done"
 	modeSet       recordKind = "mode_set"
@@ -32,6 +33,8 @@ func (b *books) apply(r record) {
 	switch r.Kind {
 	case received:
 		b.applyArrival(r)
+	case recalled:
+		b.beginReturn(r)
 	case creditOrdered:
 		b.begin(deliverCredit, r.Transfer, r.At)
 	case taskDone:
@@ -57,9 +60,14 @@ func (b *books) applyArrival(r record) {
 	case settleLater:
 		b.begin(bookSettlement, r.Transfer, r.At.Add(r.Wait))
 	case settleAndReturn:
-		b.begin(bookReturn, r.Transfer, r.At.Add(r.Wait))
+		b.beginReturn(r)
 	default:
 	}
+}
+
+func (b *books) beginReturn(r record) {
+	b.byReference[r.Transfer.Reference].returning = true
+	b.begin(bookReturn, r.Transfer, r.At.Add(r.Wait))
 }
 
 func (b *books) applyTaskDone(r record) {

@@ -12,9 +12,10 @@ import (
 	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/shared/token"
-	"github.com/wonjang/wonjang/write-service/internal/adjustment"
 	"github.com/wonjang/wonjang/write-service/internal/agenda"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/claim"
+	"github.com/wonjang/wonjang/write-service/internal/correction"
 	"github.com/wonjang/wonjang/write-service/internal/customerapi"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
@@ -30,6 +31,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/settlement"
 )
 
 // bank is what the roles of one process share.
@@ -57,6 +59,7 @@ func (b bank) addAPI(process *service.Process) {
 			Policy: b.rules.Policy, Tries: ratelimit.NewLimiter[session.Signer]("The device has tried to sign in too often."),
 		},
 		Courier:    b.courier,
+		Claims:     claim.Desk{Pool: b.queries, Trail: b.trail},
 		Recipients: recipient.Directory{BankCode: b.BankCode, Network: b.rules.Network, Pool: b.queries, Committer: b.committer, Gateway: b.courier.Gateway},
 	}.Register)
 	if len(b.rules.Network.Routes) > 0 {
@@ -71,7 +74,8 @@ func (b bank) addOps(process *service.Process) {
 		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Trail: b.trail, Committer: b.committer, Courier: b.courier,
 
 		Roster: operator.Roster{Pool: b.queries, Trail: b.trail},
-		Desk:   adjustment.Desk{Pool: b.queries, Trail: b.trail},
+		Desk:   correction.Desk{Pool: b.queries, Trail: b.trail},
+		Claims: claim.Desk{Pool: b.queries, Trail: b.trail},
 
 		Notifications: notification.Desk{Pool: b.queries, Trail: b.trail},
 	}.Register)
@@ -81,6 +85,7 @@ func (b bank) addWorker(process *service.Process) error {
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		agenda.ForgetAddresses(b.bulk),
+		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job(),
 	}}.Run)
 	return b.notify(process, b.notifying, b.log)
 }

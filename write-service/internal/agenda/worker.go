@@ -1,6 +1,6 @@
 // Package agenda takes up every open transfer when its next action is due, with
 // nobody having to come back for it: it expires a review, executes a held
-// transfer, or asks the network about one whose result is not known.
+// transfer, asks the network about one whose result is not known, or sends a recall.
 package agenda
 
 import (
@@ -89,6 +89,8 @@ func (w *Worker) takeUp(ctx context.Context, t transfer.Transfer, claimedAt time
 		if err = w.Courier.Committer.Do(commit, due); err == nil {
 			w.Courier.Deliver(ctx, due.Order, "agenda")
 		}
+	case t.Recalling():
+		err = w.Courier.Recall(ctx, t)
 	default:
 		w.Courier.Inquire(ctx, t, claimedAt)
 	}

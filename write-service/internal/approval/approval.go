@@ -14,7 +14,7 @@ import (
 // Why a decision is refused.
 var (
 	ErrOwnRequest = problem.New(problem.Forbidden, "maker_checker_violation", "A request is decided by someone other than who made it.")
-	ErrDecided    = problem.New(problem.Conflict, "already_decided", "The request was already decided the other way.")
+	ErrDecided    = problem.New(problem.Conflict, "already_decided", "The request has already ended another way.")
 )
 
 // Status is where a request stands.
@@ -25,20 +25,53 @@ const (
 	Pending  Status = "pending"
 	Approved Status = "approved"
 	Rejected Status = "rejected"
+	Obsolete Status = "obsolete" // it was approved when its transfer had moved on, and did nothing
 )
 
-// Adjustment credits or debits a customer's account against the funding account.
-type Adjustment struct {
-	Account   id.Account
+// Kind is what a request asks for.
+type Kind string
+
+// The kinds.
+const (
+	Adjustment Kind = "adjustment" // to credit or debit a customer's account, against the funding account
+	Reversal   Kind = "reversal"   // to take a POSTED transfer's money back
+	Resolution Kind = "resolution" // to force the result of a transfer to another bank
+)
+
+// Outcome is what a resolution says that the network did.
+type Outcome string
+
+// The outcomes.
+const (
+	Posted   Outcome = "posted"
+	Failed   Outcome = "failed"
+	Returned Outcome = "returned"
+)
+
+// Request is what an operator asks for.
+type Request struct {
+	Kind     Kind
+	Reason   string
+	Transfer id.Transfer // the one to correct; for an adjustment, the one that has carried it out
+	Outcome  Outcome
+
+	Account   id.Account // the one to adjust, or the transfer's source
 	Direction ledger.Direction
 	Amount    money.Amount
-	Reason    string
+}
+
+// Same reports whether two requests ask for the same.
+func (r Request) Same(other Request) bool {
+	if r.Kind == Adjustment {
+		r.Transfer = other.Transfer
+	}
+	return r == other
 }
 
 // Approval is a request and its decision.
 type Approval struct {
 	ID id.Approval
-	Adjustment
+	Request
 	Currency    money.Currency // the account's
 	RequestedBy id.Operator
 	CreatedAt   time.Time
@@ -46,7 +79,6 @@ type Approval struct {
 	Status    Status
 	DecidedBy id.Operator
 	DecidedAt *time.Time
-	Transfer  id.Transfer // the one that carried it out
 }
 
 // Decide returns a after an operator's verdict. Repeating a verdict changes nothing.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/token"
+	"github.com/wonjang/wonjang/write-service/internal/claim"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
@@ -26,6 +27,7 @@ type API struct {
 	Proxies    risk.Networks // that are believed about a client's address
 	Courier    *interbank.Courier
 	Recipients recipient.Directory
+	Claims     claim.Desk
 }
 
 // Register adds the routes to an app.
@@ -38,6 +40,10 @@ func (a API) Register(app *fiber.App) {
 	app.Get("/v1/transfers/:id", a.signedIn(a.getTransfer))
 	app.Post("/v1/transfers/:id/cancel", a.signedIn(a.cancel))
 	app.Post("/v1/transfers/:id/release", a.signedIn(a.release))
+	app.Post("/v1/transfers/:id/claims", a.signedIn(a.openClaim))
+	app.Get("/v1/claims", a.signedIn(a.listClaims))
+	app.Get("/v1/claims/:id", a.signedIn(a.getClaim))
+	app.Post("/v1/claims/:id/answer", a.signedIn(a.answerClaim))
 	app.Post("/v1/recipient-checks", a.signedIn(a.checkRecipient))
 	app.Get("/v1/limits", a.signedIn(a.getLimits))
 	app.Put("/v1/limits", a.signedIn(a.lowerLimits))

@@ -19,31 +19,32 @@ import (
 )
 
 type transferView struct {
-	ID            id.Transfer          `json:"transfer_id"`
-	Status        transfer.Status      `json:"status"`
-	Message       string               `json:"message"`
-	Reason        transfer.Reason      `json:"reason,omitzero"`
-	Retryable     *bool                `json:"retryable,omitzero"`
-	PendingReason string               `json:"pending_reason,omitzero"`
-	LastCheckedAt time.Time            `json:"last_checked_at,omitzero"`
-	Source        id.Account           `json:"source_account_id"`
-	Destination   transfer.Destination `json:"destination"`
-	Amount        money.Amount         `json:"amount"`
-	Currency      money.Currency       `json:"currency"`
-	Memo          string               `json:"memo,omitzero"`
-	Hold          transfer.Hold        `json:"hold,omitzero"`
-	ExecuteAt     time.Time            `json:"execute_at,omitzero"`
-	Delegation    id.Delegation        `json:"delegation_id,omitzero"`
-	SourceVersion int64                `json:"source_version"`
-	CreatedAt     time.Time            `json:"created_at"`
-	UpdatedAt     time.Time            `json:"updated_at"`
+	ID            id.Transfer           `json:"transfer_id"`
+	Status        transfer.Status       `json:"status"`
+	Message       string                `json:"message"`
+	Reason        transfer.Reason       `json:"reason,omitzero"`
+	Retryable     *bool                 `json:"retryable,omitzero"`
+	PendingReason string                `json:"pending_reason,omitzero"`
+	RecallStatus  transfer.RecallStatus `json:"recall_status,omitzero"`
+	LastCheckedAt time.Time             `json:"last_checked_at,omitzero"`
+	Source        id.Account            `json:"source_account_id"`
+	Destination   transfer.Destination  `json:"destination"`
+	Amount        money.Amount          `json:"amount"`
+	Currency      money.Currency        `json:"currency"`
+	Memo          string                `json:"memo,omitzero"`
+	Hold          transfer.Hold         `json:"hold,omitzero"`
+	ExecuteAt     time.Time             `json:"execute_at,omitzero"`
+	Delegation    id.Delegation         `json:"delegation_id,omitzero"`
+	SourceVersion int64                 `json:"source_version"`
+	CreatedAt     time.Time             `json:"created_at"`
+	UpdatedAt     time.Time             `json:"updated_at"`
 }
 
 func viewOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) transferView {
 	view := transferView{
 		ID: t.ID, Status: t.Status(), Message: t.Status().Message(c.Get(fiber.HeaderAcceptLanguage)),
 		Source: t.Source, Destination: t.Destination, Amount: t.Amount, Currency: t.Currency, Memo: t.Memo,
-		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation,
+		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation, RecallStatus: t.RecallStatus(),
 		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 	}
 	if viewer.Customer != t.Caller() && viewer.Customer != t.Payer() {

@@ -18,10 +18,10 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/token"
-	"github.com/wonjang/wonjang/write-service/internal/adjustment"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/correction"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
@@ -197,15 +197,15 @@ func (b bank) funded(balance money.Amount) holder {
 
 func (b bank) request(h holder, direction ledger.Direction, amount money.Amount) approval.Approval {
 	b.t.Helper()
-	asked := approval.Adjustment{Account: h.ID, Direction: direction, Amount: amount, Reason: "test"}
-	request, _, err := adjustment.Desk{Pool: b.pool, Trail: trail}.Request(b.t.Context(), b.act(), rand.Text(), asked)
+	asked := approval.Request{Kind: approval.Adjustment, Account: h.ID, Direction: direction, Amount: amount, Reason: "test"}
+	request, _, err := correction.Desk{Pool: b.pool, Trail: trail}.Request(b.t.Context(), b.act(), rand.Text(), asked)
 	require.NoError(b.t, err)
 	return request
 }
 
-func (b bank) verdict(request approval.Approval, verdict approval.Status) *adjustment.Verdict {
+func (b bank) verdict(request approval.Approval, verdict approval.Status) *correction.Verdict {
 	act := audit.ByOperator(b.checker, "test").Does("approval.decide", audit.On(request.ID))
-	return &adjustment.Verdict{Act: act, Request: request, Verdict: verdict, BankCode: "097"}
+	return &correction.Verdict{Act: act, Request: request, Verdict: verdict, BankCode: "097"}
 }
 
 func send(from, to holder, amount money.Amount, key string) *payment.Send {

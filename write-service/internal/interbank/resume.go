@@ -8,10 +8,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-var errNotUnknown = problem.New(problem.Conflict, "not_unknown", "Only an UNKNOWN transfer is asked about.")
+var errNotUnknown = problem.New(problem.Conflict, "not_unknown", "Only an UNKNOWN transfer, or a recall with no result, is asked about.")
 
-// ResumeInquiries is the command by which an operator has an UNKNOWN transfer
-// asked about now, with a whole budget of tries. It moves no money itself.
+// ResumeInquiries is the command by which an operator has an UNKNOWN transfer, or a
+// recall, asked about now, with a whole budget of tries. It moves no money itself.
 type ResumeInquiries struct {
 	Act audit.Act
 	ID  id.Transfer
@@ -28,10 +28,10 @@ func (c *ResumeInquiries) Decide(b *book.Book) error {
 	if !found {
 		return problem.Missing("transfer")
 	}
-	if t.Status() != transfer.Unknown {
+	if t.Status() != transfer.Unknown && !t.Recalling() {
 		return errNotUnknown
 	}
-	t.Network.Inquiries = 0
+	t.Network.Inquiries, t.Network.Recall.Sends = 0, 0
 	c.Transfer = t.Awaiting(&b.Now, "")
 	b.Transfers.Put(c.Transfer)
 	b.Record(c.Act.Allowed(nil))

@@ -23,7 +23,7 @@ type TakeBack struct {
 }
 
 // Need implements book.Command.
-func (c *TakeBack) Need(needs *book.Needs) { needOutgoing(needs, c.About) }
+func (c *TakeBack) Need(needs *book.Needs) { NeedToCorrect(needs, c.About) }
 
 // Decide implements book.Command.
 func (c *TakeBack) Decide(b *book.Book) (err error) {

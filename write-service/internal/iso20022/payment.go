@@ -1,5 +1,5 @@
 // Package iso20022 is the rail's wire format: the ISO 20022 messages for
-// payments, statuses, inquiries and returns, each with one transaction.
+// payments, statuses, inquiries, returns and recalls, each with one transaction.
 package iso20022
 
 import (

@@ -55,6 +55,12 @@ func FundingNumber(currency money.Currency) string { return "funding-" + string(
 // ClearingNumber is the number of the bank's account with the interbank network.
 func ClearingNumber(currency money.Currency) string { return "clearing-" + string(currency) }
 
+// SettlementNumber is the number of the bank's account with whoever settles the network.
+func SettlementNumber(currency money.Currency) string { return "settlement-" + string(currency) }
+
+// ReceivableNumber is the number of the bank's account for what customers owe it.
+func ReceivableNumber(currency money.Currency) string { return "receivable-" + string(currency) }
+
 // Open returns a new, empty account.
 func Open(account id.Account, owner id.Customer, number string, currency money.Currency, at time.Time) Account {
 	return Account{ID: account, Owner: owner, Number: number, Currency: currency, Status: Active, Version: 1, UpdatedAt: at}

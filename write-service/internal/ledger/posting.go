@@ -16,6 +16,9 @@ const (
 	Payment    Kind = "payment"
 	Adjustment Kind = "adjustment"
 	Reversal   Kind = "reversal"
+	Advance    Kind = "advance"   // the bank lends a sender what they lack for a payment that it learnt of late
+	Repayment  Kind = "repayment" // and takes that back if the payment returns
+	Settlement Kind = "settlement"
 )
 
 // Transaction is a set of entries that sum to zero in one currency.

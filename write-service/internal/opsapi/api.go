@@ -17,10 +17,11 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
-	"github.com/wonjang/wonjang/write-service/internal/adjustment"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/claim"
+	"github.com/wonjang/wonjang/write-service/internal/correction"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
@@ -39,7 +40,8 @@ type API struct {
 	Committer *groupcommit.Committer
 	Courier   *interbank.Courier
 	Roster    operator.Roster
-	Desk      adjustment.Desk
+	Desk      correction.Desk
+	Claims    claim.Desk
 
 	Notifications notification.Desk
 }
@@ -68,6 +70,18 @@ func (a API) Register(app *fiber.App) {
 	v1.Get("/transfers/:id/timeline", a.read(a.getTimeline))
 	v1.Post("/transfers/:id/inquiries", a.change(operator.Acting, "inquiries.resume", inPath[id.Transfer]("id"), a.resumeInquiries))
 	v1.Post("/transfers/:id/cancel", a.change(operator.Acting, "transfer.cancel", inPath[id.Transfer]("id"), a.cancelTransfer))
+	v1.Post("/transfers/:id/reversals", a.change(operator.Acting, "reversal.request", inPath[id.Transfer]("id"), a.requestReversal))
+	v1.Post("/transfers/:id/resolutions", a.change(operator.Acting, "resolution.request", inPath[id.Transfer]("id"), a.requestResolution))
+	v1.Get("/recalls/:id", a.read(a.getRecall))
+
+	v1.Get("/claims", a.read(a.listClaims))
+	v1.Get("/claims/:id", a.read(a.getClaim))
+	v1.Post("/claims/:id/evidence", a.change(operator.Acting, "claim.attach_evidence", inPath[id.Claim]("id"), a.attachEvidence))
+	v1.Post("/claims/:id/verdict", a.change(operator.Acting, "claim.record_verdict", inPath[id.Claim]("id"), a.recordVerdict))
+
+	v1.Get("/settlements", a.read(a.listSettlements))
+	v1.Get("/settlements/:day", a.read(a.getSettlement))
+	v1.Post("/settlements/:day/close", a.change(operator.Acting, "day.close", namedDay, a.closeDay))
 
 	v1.Get("/reviews", a.read(a.listReviews))
 	v1.Get("/reviews/:id", a.read(a.getReview))

@@ -23,22 +23,24 @@ import (
 )
 
 type transferView struct {
-	ID           id.Transfer          `json:"transfer_id"`
-	Status       transfer.Status      `json:"status"`
-	Reason       transfer.Reason      `json:"reason,omitzero"`
-	Rail         transfer.Rail        `json:"rail"`
-	Source       id.Account           `json:"source_account_id"`
-	Destination  transfer.Destination `json:"destination"`
-	Amount       money.Amount         `json:"amount"`
-	Currency     money.Currency       `json:"currency"`
-	Hold         transfer.Hold        `json:"hold,omitzero"`
-	ExecuteAt    time.Time            `json:"execute_at,omitzero"`
-	Delegation   id.Delegation        `json:"delegation_id,omitzero"`
-	Attempts     []attemptView        `json:"attempts"`
-	Attention    transfer.Attention   `json:"attention,omitzero"`
-	NextActionAt time.Time            `json:"next_action_at,omitzero"`
-	CreatedAt    time.Time            `json:"created_at"`
-	UpdatedAt    time.Time            `json:"updated_at"`
+	ID           id.Transfer           `json:"transfer_id"`
+	Status       transfer.Status       `json:"status"`
+	Reason       transfer.Reason       `json:"reason,omitzero"`
+	Rail         transfer.Rail         `json:"rail"`
+	Source       id.Account            `json:"source_account_id"`
+	Destination  transfer.Destination  `json:"destination"`
+	Amount       money.Amount          `json:"amount"`
+	Currency     money.Currency        `json:"currency"`
+	Hold         transfer.Hold         `json:"hold,omitzero"`
+	ExecuteAt    time.Time             `json:"execute_at,omitzero"`
+	Delegation   id.Delegation         `json:"delegation_id,omitzero"`
+	Attempts     []attemptView         `json:"attempts"`
+	RecallStatus transfer.RecallStatus `json:"recall_status,omitzero"`
+	Receivable   money.Amount          `json:"receivable,omitzero"`
+	Attention    transfer.Attention    `json:"attention,omitzero"`
+	NextActionAt time.Time             `json:"next_action_at,omitzero"`
+	CreatedAt    time.Time             `json:"created_at"`
+	UpdatedAt    time.Time             `json:"updated_at"`
 }
 
 type attemptView struct {
@@ -51,6 +53,7 @@ func transferOf(t transfer.Transfer, unmasked bool) transferView {
 		ID: t.ID, Status: t.Status(), Reason: t.Reason(), Rail: t.Rail, Source: t.Source, Destination: t.Destination,
 		Amount: t.Amount, Currency: t.Currency, Attention: t.Attention, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation, NextActionAt: utc(t.NextActionAt),
+		RecallStatus: t.RecallStatus(), Receivable: t.Network.Receivable,
 	}
 	if !unmasked {
 		view.Destination.AccountNumber = mask.AccountNumber(t.Destination.AccountNumber)

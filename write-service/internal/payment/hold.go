@@ -68,18 +68,6 @@ func EndHold(b *book.Book, before, t transfer.Transfer) (transfer.Transfer, erro
 	return t, cannotBeDeclined(t, err)
 }
 
-// ReverseFromClearing gives a POSTED transfer's money back to its sender, and returns it REVERSED.
-func ReverseFromClearing(b *book.Book, t transfer.Transfer, reason transfer.Reason) (transfer.Transfer, error) {
-	source, _ := b.Accounts.Get(t.Source)
-	clearing, _ := b.AccountNumbered(ledger.ClearingNumber(t.Currency))
-	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Reversal, Reverses: t.Transaction}, clearing, source)
-	if err != nil {
-		return t, cannotBeDeclined(t, err)
-	}
-	t.SourceVersion = posting.To.Version
-	return t.Apply(b.Now, reason, transfer.Reverse)
-}
-
 // cannotBeDeclined turns the ledger's refusal into a bug, so that none of the
 // command's changes are kept.
 func cannotBeDeclined(t transfer.Transfer, err error) error {

@@ -29,6 +29,15 @@ type Return struct {
 	Reason    string
 }
 
+// Recall asks for the money of a payment that has settled.
+type Recall struct {
+	ID                    string // the same each time that it is sent
+	Reference, EndToEndID string // the payment's
+	FromBank, ToBank      string
+	Amount                money.Amount
+	Currency              money.Currency
+}
+
 // Refusal is why this bank does not take a credit or a return, as an ISO 20022
 // reason code. It is empty when the bank does.
 type Refusal string
@@ -55,6 +64,10 @@ type Format interface {
 	WriteInquiry(reference, endToEndID string) []byte
 	// ReadStatus reads the answer to either. It never gives NotSent.
 	ReadStatus(message []byte, reference string) (Outcome, error)
+
+	WriteRecall(Recall) []byte
+	// ReadRecallAnswer gives Settled if the money will be returned, and Rejected if it will not.
+	ReadRecallAnswer(message []byte, reference string) (Outcome, error)
 
 	ReadCredit(message []byte) (Payment, error)
 	ReadReturn(message []byte) (Return, error)

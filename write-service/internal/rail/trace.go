@@ -15,7 +15,7 @@ const (
 // Trace is the record of one call. Its times are this process's; one that is
 // missing was never reached.
 type Trace struct {
-	Call         string `json:"call"` // "payment", "inquiry" or "recipient_check"
+	Call         string `json:"call"` // "payment", "inquiry", "recall" or "recipient_check"
 	Institution  string `json:"institution"`
 	Route        string `json:"route"`
 	Reference    string `json:"reference,omitzero"`

@@ -36,15 +36,6 @@ func List(ctx context.Context, pool *pgxpool.Pool, status risk.ReviewStatus, bef
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]id.Review, len(reviews))
-	for i, review := range reviews {
-		ids[i] = review.ID
-	}
-	// Every review has a transfer, and one order suits both.
-	transfers, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+`WHERE id = ANY($1) ORDER BY id DESC`, ids)
-	cases := make([]Case, len(transfers))
-	for i, t := range transfers {
-		cases[i] = Case{reviews[i], t}
-	}
-	return cases, err
+	return transfer.Beside(ctx, pool, reviews, func(r risk.Review) id.Transfer { return id.Transfer(r.ID) },
+		func(r risk.Review, t transfer.Transfer) Case { return Case{r, t} })
 }

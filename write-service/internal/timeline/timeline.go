@@ -87,6 +87,9 @@ func scanPosting(row pgx.CollectableRow, t transfer.Transfer) (Item, error) {
 	var kind string
 	var at time.Time
 	err := row.Scan(&transaction, &kind, &at)
+	if kind == "advance" || kind == "repayment" {
+		t.Amount = t.Network.Receivable
+	}
 	return Item{At: at.UTC(), Kind: "posting", Details: map[string]any{
 		"transaction_id": transaction, "transaction_kind": kind, "amount": t.Amount, "currency": t.Currency,
 	}}, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
 )
 
 // Network is how a transfer to another bank has fared there.
@@ -15,6 +16,9 @@ type Network struct {
 	Attempts      []Attempt `json:"attempts"`                 // all but the last are dead
 	Inquiries     int       `json:"inquiries,omitzero"`       // that were sent about the last
 	LastCheckedAt time.Time `json:"last_checked_at,omitzero"` // when its result was last found to be unknown
+
+	Recall     Recall       `json:"recall,omitzero"`
+	Receivable money.Amount `json:"receivable,omitzero"` // what the bank lent the sender, when it learnt late that this was paid
 }
 
 // Attempt is one sending of a payment, on one route. It commits before the call.
@@ -52,6 +56,7 @@ const (
 	AwaitingStatement Attention = "awaiting_statement" // not found, on a route where that proves nothing
 	RouteMissing      Attention = "route_missing"      // its route is no longer in the network file
 	Vanished          Attention = "vanished"           // the network had it, and now cannot find it
+	RecallUnanswered  Attention = "recall_unanswered"  // the other bank has neither refused a recall nor sent the money
 
 	Contradicted  Attention = "contradicted"   // an attempt was decided one way, and a late answer says the other
 	ReturnRefused Attention = "return_refused" // it was sent back, and the bank could not take it

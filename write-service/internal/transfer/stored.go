@@ -1,8 +1,13 @@
 package transfer
 
 import (
+	"context"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
 )
 
 // Select starts a query whose rows Scan reads.
@@ -26,6 +31,20 @@ func Scan(row pgx.CollectableRow) (t Transfer, err error) {
 		t.Network = *network
 	}
 	return t, err
+}
+
+// Beside reads the transfer that each of some rows is about, and joins the two.
+func Beside[Row, Joined any](ctx context.Context, db postgres.Querier, rows []Row, about func(Row) id.Transfer, join func(Row, Transfer) Joined) ([]Joined, error) {
+	ids := make([]id.Transfer, len(rows))
+	for i, row := range rows {
+		ids[i] = about(row)
+	}
+	transfers, err := postgres.All(ctx, db, Scan, Select+`JOIN unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place) USING (id) ORDER BY place`, ids)
+	joined := make([]Joined, len(transfers)) // none is ever deleted, so there is one for each row
+	for i, t := range transfers {
+		joined[i] = join(rows[i], t)
+	}
+	return joined, err
 }
 
 // HoldColumns returns the values of hold and execute_at, which are NULL for a

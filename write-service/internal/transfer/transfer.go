@@ -17,6 +17,7 @@ const (
 	Interbank  Rail = "interbank"  // to another bank
 	Incoming   Rail = "incoming"   // from another bank
 	Adjustment Rail = "adjustment" // to or from a funding account, by two operators
+	Settlement Rail = "settlement" // a day's net position with another bank
 )
 
 // Reason says why a transfer took a step. A FAILED transfer's is the code of its problem.
@@ -37,6 +38,9 @@ const (
 	ReviewRejected Reason = "review_rejected"
 	ReviewExpired  Reason = "review_expired"
 )
+
+// Corrected is why two operators made a transfer take a step.
+const Corrected Reason = "corrected"
 
 // Retryable reports whether sending again, with a new key, may help: the cause
 // lay with the banks and may have passed.

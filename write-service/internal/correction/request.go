@@ -1,0 +1,94 @@
+// Package correction is how operators move money: adjustments, reversals and
+// forced resolutions. One operator requests it, and it is done when another approves.
+package correction
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/approval"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Desk takes requests, and finds them again.
+type Desk struct {
+	Pool  *pgxpool.Pool
+	Trail audit.Trail
+}
+
+// Request stores a request, or returns the one that the operator's key already
+// stands for. It moves no money, so it needs no lock but the key's unique index.
+func (d Desk) Request(ctx context.Context, act audit.Act, key string, asked approval.Request) (stored approval.Approval, replayed bool, err error) {
+	err = pgx.BeginFunc(ctx, d.Pool, func(tx pgx.Tx) (err error) {
+		if stored, replayed, err = Store(ctx, tx, id.Operator(act.Actor), key, asked); err != nil {
+			return err
+		}
+		return d.Trail.Write(ctx, tx, time.Now(), act.Allowed(detailsOf(stored)))
+	})
+	return stored, replayed, postgres.Explain(err)
+}
+
+// Store is Request within a transaction, which the caller audits, and rolls back on an error.
+func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked approval.Request) (stored approval.Approval, replayed bool, err error) {
+	fresh := approval.Approval{ID: id.New[id.Approval](), Request: asked}
+	var impossible error
+	if asked.Kind == approval.Adjustment {
+		account, err := onboarding.FindAccount(ctx, tx, asked.Account)
+		if err != nil {
+			return stored, false, err
+		}
+		fresh.Currency = account.Currency
+	} else {
+		t, err := postgres.One(ctx, tx, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1`, asked.Transfer)
+		if err != nil {
+			return stored, false, err
+		}
+		fresh.Account, fresh.Amount, fresh.Currency, impossible = t.Source, t.Amount, t.Currency, Possible(asked, t)
+	}
+	if _, err := tx.Exec(ctx, `
+		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
+		fresh.ID, by, key, fresh.Kind, fresh.Transfer, fresh.Outcome, fresh.Account, fresh.Direction, fresh.Amount, fresh.Currency, fresh.Reason); err != nil {
+		return stored, false, err
+	}
+	stored, err = postgres.One(ctx, tx, "approval", approval.Scan, approval.Select+`WHERE requested_by = $1 AND idempotency_key = $2`, by, key)
+	switch {
+	case err != nil:
+		return stored, false, err
+	case stored.ID == fresh.ID:
+		return stored, false, impossible
+	case !stored.Same(fresh.Request):
+		return stored, true, transfer.ErrKeyReused
+	}
+	return stored, true, nil
+}
+
+func detailsOf(a approval.Approval) any {
+	return struct {
+		ID        id.Approval `json:"approval_id"`
+		Direction string      `json:"direction,omitzero"`
+		Outcome   string      `json:"outcome,omitzero"`
+		Amount    int64       `json:"amount"`
+	}{a.ID, string(a.Direction), string(a.Outcome), int64(a.Amount)}
+}
+
+// Find returns a request.
+func (d Desk) Find(ctx context.Context, wanted id.Approval) (approval.Approval, error) {
+	return postgres.One(ctx, d.Pool, "approval", approval.Scan, approval.Select+`WHERE id = $1`, wanted)
+}
+
+// List returns requests older than before, newest first. An empty status means any.
+func (d Desk) List(ctx context.Context, status approval.Status, before id.Approval, limit int) ([]approval.Approval, error) {
+	const older = `id < $1 ORDER BY id DESC LIMIT $2`
+	if status == "" {
+		return postgres.All(ctx, d.Pool, approval.Scan, approval.Select+`WHERE `+older, before, limit)
+	}
+	return postgres.All(ctx, d.Pool, approval.Scan, approval.Select+`WHERE status = $3 AND `+older, before, limit, status)
+}
