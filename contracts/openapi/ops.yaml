@@ -924,11 +924,12 @@ components:
       enum: [pending, approved, rejected, expired, cancelled]
     Review:
       type: object
-      required: [review_id, transfer_id, customer_id, status, shadow, grade, rules, transfer, created_at]
+      required: [review_id, transfer_id, customer_id, device_id, status, shadow, grade, rules, transfer, created_at]
       properties:
         review_id: {type: string}
         transfer_id: {type: string}
         customer_id: {type: string, description: Who sent it.}
+        device_id: {type: string}
         status: {$ref: "#/components/schemas/ReviewStatus"}
         shadow: {type: boolean, description: "The transfer has gone ahead, and shadow rules would have given it `grade`."}
         grade: {type: string}

@@ -204,13 +204,13 @@ paths:
     post:
       operationId: releaseTransfer
       summary: Send an escrow now, as its sender
-      description: A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+      description: A delayed transfer is 409 `not_releasable`. So is an escrow that has failed, is under review, or cannot go now and so stays held. Safe to repeat.
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/Language"
       responses:
         "200":
-          description: The transfer as it now stands. It is FAILED if it could no longer go.
+          description: The transfer as it now stands.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Transfer"}
@@ -301,7 +301,8 @@ paths:
       summary: Let another customer view an account, or send from it
       description: |
         By the owner only, with their device's signature. An account has at most 20 delegates, and a
-        delegate 50 accounts; one more is 409 `too_many_delegations`.
+        delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+        review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
       parameters:
         - $ref: "#/components/parameters/ID"
         - name: Delegation-Signature
@@ -456,7 +457,7 @@ components:
       schema: {type: string}
   responses:
     StepUp:
-      description: "`step_up_required`, with `to_sign`; or `forbidden`."
+      description: "`step_up_required`, with `to_sign`; or `forbidden`, or `risk_blocked` for a delegation."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/StepUp"}
@@ -522,7 +523,7 @@ components:
             When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
             `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
             `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
-            `delegation_revoked` or `cancelled`.
+            `delegation_revoked` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
           type: string
           x-go-type-skip-optional-pointer: true
         retryable: {type: boolean, description: "When FAILED: whether sending again, with a new key, may help."}

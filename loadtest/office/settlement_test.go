@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,6 +22,8 @@ import (
 
 //go:embed credits.sql
 var creditsSQL string
+
+var errorLine = regexp.MustCompile(`"level":"ERROR".*`)
 
 // office is a bank of the test's own, whose days have not been settled.
 type office struct {
@@ -75,7 +78,7 @@ func (o *office) settledOnce() {
 	o.await(`SELECT count(*) FROM jobs WHERE name = 'settlement' AND lease_until IS NULL`, 1)
 	for _, worker := range o.workers {
 		worker.Stop()
-		assert.NotContains(o.t, string(drive.Must(os.ReadFile(worker.LogPath))(o.t)), `"level":"ERROR"`)
+		assert.Empty(o.t, errorLine.FindAllString(string(drive.Must(os.ReadFile(worker.LogPath))(o.t)), -1))
 	}
 	assert.Equal(o.t, o.count(`SELECT count(*) FROM settlement_days`), o.count(`SELECT count(*) FROM audit_events WHERE action = 'settlement.compute' AND written_by > (SELECT max(written_by) FROM audit_events WHERE action = 'rail.credit')`))
 	assert.EqualValues(o.t, 2, o.count(`SELECT count(*) FROM ledger_transactions WHERE kind = 'settlement'`))
@@ -93,6 +96,9 @@ func TestTwoWorkersSettleMissedDaysOnce(t *testing.T) {
 	o.makeDue()
 
 	o.settledOnce()
+	for _, worker := range o.workers {
+		assert.NotContains(t, string(drive.Must(os.ReadFile(worker.LogPath))(t)), `"job":"settlement"`, "neither has anything to report")
+	}
 	assert.GreaterOrEqual(t, o.count(`SELECT count(*) FROM settlement_days WHERE settled_at IS NOT NULL`), int64(3))
 	assert.EqualValues(t, 10_000*10_000, o.count(`SELECT received FROM settlement_positions WHERE bank_code = '088' AND received_count = 10000`))
 	assert.EqualValues(t, 10_000*10_001, o.count(`SELECT received FROM settlement_positions WHERE bank_code = '020' AND received_count = 10000`))

@@ -133,6 +133,25 @@ func TestAGrantNeedsTheOwnersDevice(t *testing.T) {
 	}
 }
 
+func TestADelegateIsNoWayAroundTheRiskRules(t *testing.T) {
+	s := shared(t)
+	owner, delegate := s.ordinary(1000), s.ordinary(0)
+	assert.Equal(t, "403 risk_blocked", drive.Outcome(s.grant(owner, terms(delegate, 10_000_000), nil)), "from a new device")
+	assert.Equal(t, "403 risk_blocked", drive.Outcome(s.grant(s.signIn(owner, "remote_control"), terms(delegate, 0), nil)))
+	toSign := s.grant(owner, terms(delegate, 100), nil).ApplicationProblemJSON403.ToSign
+	require.Equal(t, "201", drive.Outcome(s.grant(owner, terms(delegate, 100), new(drive.Must(owner.Device().Sign(toSign))(t)))))
+	delegate.AccountID = owner.AccountID
+	ownersShop, delegatesShop := s.NewCustomer(0).Destination(), s.NewCustomer(0).Destination()
+
+	require.Equal(t, "201", drive.Outcome(s.stepUp(owner, owner.Request(ownersShop, 1))))
+	require.Equal(t, "201", drive.Outcome(s.stepUp(delegate, delegate.Request(delegatesShop, 1))))
+
+	assert.Equal(t, "403 step_up_required", s.try(delegate, ownersShop, 1))
+	assert.Equal(t, "403 step_up_required", s.try(owner, delegatesShop, 1))
+	assert.Equal(t, "201", s.try(delegate, delegatesShop, 1))
+	s.CheckBooks()
+}
+
 func TestRevokingStopsWhatADelegateLeftWaitingButNotAnEscrow(t *testing.T) {
 	s := shared(t)
 	owner, to := s.NewCustomer(1000), s.NewCustomer(0)
@@ -183,6 +202,7 @@ func TestRevocationsReachBothServicesWithOrWithoutTheBroker(t *testing.T) {
 			// A slow machine may fail to confirm access, which is a refusal too.
 			assert.Contains(t, []string{want, "503 unavailable"}, drive.Result(c.Read().GetBalanceWithResponse(t.Context(), c.AccountID, nil)))
 			drive.Eventually(t, func(collect *assert.CollectT) {
+				assert.Equal(collect, want, drive.Result(c.Read().GetBalanceWithResponse(t.Context(), c.AccountID, nil)))
 				assert.Equal(collect, want, drive.Result(c.Read().ListTransactionsWithResponse(t.Context(), c.AccountID, nil)))
 			})
 		}

@@ -99,6 +99,17 @@ func TestAnEscrowIsCancelledByItsRecipientAndReleasedByItsSender(t *testing.T) {
 	s.CheckBooks()
 }
 
+func TestReleasingAtABadMomentIsNoWayToCancel(t *testing.T) {
+	s := shared(t)
+	from, to := s.NewCustomer(100), s.NewCustomer(0)
+	escrow := s.hold(from, to.Destination(), writeclient.HoldEscrow, time.Hour)
+	require.Equal(t, "200", drive.Result(s.Ops(drive.Maker).FreezeAccountWithResponse(t.Context(), to.AccountID)))
+
+	assert.Equal(t, "409 not_releasable", s.release(from, escrow))
+
+	assert.Equal(t, [3]int64{100, 0, 100}, money(from))
+}
+
 func TestAHeldTransferIsJudgedWhenItIsAskedFor(t *testing.T) {
 	s := shared(t)
 	from, to := s.NewCustomer(100), s.NewCustomer(0)
@@ -169,7 +180,10 @@ func TestACancelRacingTheDueTimeHasOneWinner(t *testing.T) {
 }
 
 func TestWhatFellDueWhileTheBankWasDownGoesOrIsGivenBack(t *testing.T) {
-	s := own(t)
+	shut := writeclient.Destination{BankCode: "020", AccountNumber: elsewhere.AccountNumber}
+	s := own(t, func(file *sandbox.NetworkFile) {
+		file.Institutions[shut.BankCode] = &sandbox.NetworkInstitution{Maintenance: []sandbox.NetworkMaintenance{{From: "2000-01-01T00:00:00Z", To: "2999-01-01T00:00:00Z"}}}
+	})
 	from, friend, frozen, mule := s.NewCustomer(1000), s.NewCustomer(0), s.NewCustomer(0), s.NewCustomer(0)
 	api := from.WritingTo(s.instance("profiles: {trusted: {rules: []}}"))
 	s.WriteService.Kill()
@@ -180,6 +194,8 @@ func TestWhatFellDueWhileTheBankWasDownGoesOrIsGivenBack(t *testing.T) {
 		s.hold(api, frozen.Destination(), writeclient.HoldDelayed, soon): "FAILED account_inactive",
 		s.hold(api, mule.Destination(), writeclient.HoldEscrow, soon):    "FAILED risk_blocked",
 	}
+	putOff := s.hold(api, shut, writeclient.HoldEscrow, soon)
+	assert.Equal(t, "409 not_releasable", s.release(api, putOff))
 	drive.Must(s.Ledger().Exec(t.Context(), `UPDATE accounts SET status = 'frozen' WHERE number = $1`, frozen.AccountNumber))(t)
 	require.NoError(t, os.WriteFile(s.PolicyPath(), []byte("block_list: {recipients: [{bank_code: '097', account_number: "+mule.AccountNumber+"}]}"), 0o600))
 	time.Sleep(soon)
@@ -193,6 +209,11 @@ func TestWhatFellDueWhileTheBankWasDownGoesOrIsGivenBack(t *testing.T) {
 		s.becomes(from, transfer, want)
 	}
 	assert.Equal(t, "201", drive.Outcome(from.Send("key", request)))
-	assert.Equal(t, [3]int64{800, 800, 200}, money(from))
+	drive.Eventually(t, func(c *assert.CollectT) {
+		waiting := drive.Must(s.Ops(drive.Support).GetTransferWithResponse(t.Context(), putOff))(t).JSON200
+		require.NotNil(c, waiting.NextActionAt)
+		assert.True(c, waiting.NextActionAt.After(*waiting.ExecuteAt))
+	})
+	assert.Equal(t, [3]int64{800, 700, 300}, money(from))
 	s.CheckBooks()
 }

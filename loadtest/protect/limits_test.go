@@ -79,6 +79,7 @@ func TestACustomerWhoAsksTooOftenIsToldToWait(t *testing.T) {
 	assert.Equal(t, "429 rate_limited", drive.Result(hasty.Read().GetBalanceWithResponse(t.Context(), hasty.AccountID, nil)))
 	assert.EqualValues(t, 12, calm.Balance(calm.Account().Version).LedgerBalance)
 	calm.Pay(hasty, 1)
+	assert.Equal(t, "200", s.lower(hasty, writeclient.LimitChange{Daily: new(int64(0))}), "they can still defend themselves")
 }
 
 func TestSigningInIsLimitedAndAStrangerCannotLockADeviceOut(t *testing.T) {

@@ -89,6 +89,18 @@ func TestFundsAndLimitsAreJudgedOnApproval(t *testing.T) {
 	}
 }
 
+func TestApprovalDoesNotSendForARevokedDevice(t *testing.T) {
+	s := shared(t)
+	from := s.NewCustomer(1000)
+	_, onOtherDevice := s.otherDevice(from)
+	review := s.reviewed(from, from.Request(elsewhere, 100))
+	require.Equal(t, "200", drive.Result(s.Ops(drive.Checker).RevokeDeviceWithResponse(t.Context(), review.CustomerID, review.DeviceID)))
+
+	require.Equal(t, "200", s.approve(review))
+
+	s.becomes(onOtherDevice, review.TransferID, "FAILED risk_blocked")
+}
+
 func TestAnApprovedTransferGoesOnAsItWasAsked(t *testing.T) {
 	s := shared(t)
 	from, to := s.NewCustomer(1000), s.NewCustomer(0)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,15 +35,18 @@ func TestTheDefaultPolicyChallengesAFirstTransferAndALargeOne(t *testing.T) {
 	assert.Equal(t, [3]int64{1_000_000, 1_000_000, 2_000_000}, money(from))
 }
 
-func TestATransferThatFailsLeavesItsRecipientNew(t *testing.T) {
+func TestATransferThatFailsOrIsStillHeldLeavesItsRecipientNew(t *testing.T) {
 	s := shared(t)
 	from, rejecting := s.ordinary(100), writeclient.Destination{BankCode: "088", AccountNumber: "1101230001"}
 
 	assert.Equal(t, "422 insufficient_funds", drive.Outcome(s.stepUp(from, from.Request(elsewhere, 101))))
 	s.becomes(from, drive.TransferIn(s.stepUp(from, from.Request(rejecting, 1))).TransferID, "FAILED rail_rejected")
+	escrow := s.open(s.stepUp(from, held(from, elsewhere, 1, writeclient.HoldEscrow, time.Hour)), "scheduled")
 
 	assert.Equal(t, "403 step_up_required", s.try(from, elsewhere, 1))
 	assert.Equal(t, "403 step_up_required", s.try(from, rejecting, 1))
+	require.Equal(t, "200", s.release(from, escrow))
+	assert.NotEqual(t, "403 step_up_required", s.try(from, elsewhere, 1))
 }
 
 func TestASignatureIsForOneRequestFromOneDevice(t *testing.T) {

@@ -43,10 +43,10 @@ func shared(t *testing.T) scene {
 	return scene{drive.On(t, testbed.SharedBank(t)), t}
 }
 
-func own(t *testing.T) scene {
+func own(t *testing.T, edits ...func(*sandbox.NetworkFile)) scene {
 	t.Helper()
 	t.Parallel()
-	return scene{drive.On(t, testbed.NewBank(t)), t}
+	return scene{drive.On(t, testbed.NewBank(t, edits...)), t}
 }
 
 // elsewhere is an account at another bank that settles at once.

@@ -11,11 +11,16 @@ GRANT UPDATE (per_recipient_limit, tier, risk_profile, velocity) ON customers TO
 CREATE TABLE recipients (
     customer_id uuid NOT NULL,
     used_amount bigint NOT NULL CHECK (used_amount >= 0),
-    transfers   bigint NOT NULL CHECK (transfers >= 0), -- that have not failed
+    transfers   bigint NOT NULL CHECK (transfers >= 0), -- their own, that have set out and not failed
     usage_day   date NOT NULL,
     account     text COLLATE "C" NOT NULL,              -- the bank's code, and then the number
     PRIMARY KEY (customer_id, account)
 ) WITH (fillfactor = 90);
+INSERT INTO recipients (customer_id, account, transfers, usage_day, used_amount)
+SELECT t.caller_id, t.destination_bank_code || t.destination_account_number, count(*), c.usage_day,
+       coalesce(sum(t.amount) FILTER (WHERE t.usage_day = c.usage_day), 0)
+FROM transfers t JOIN customers c ON c.id = t.caller_id
+WHERE t.status <> 'FAILED' GROUP BY 1, 2, 4;
 GRANT SELECT, INSERT, UPDATE (used_amount, transfers, usage_day) ON recipients TO wonjang_writer;
 
 -- The risk rules' counters for IP addresses. A row is deleted once it has drained.
@@ -30,6 +35,7 @@ GRANT SELECT, INSERT, UPDATE (drains_at), DELETE ON address_velocity TO wonjang_
 -- A transfer that an operator has to judge. The transfer's lock guards the row.
 CREATE TABLE reviews (
     id         uuid PRIMARY KEY, -- the same as its transfer's
+    device_id  uuid NOT NULL,    -- that sent it
     created_at timestamptz NOT NULL,
     expires_at timestamptz,      -- NULL for a shadow review, which holds nothing up
     decided_at timestamptz,

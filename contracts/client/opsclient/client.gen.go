@@ -523,6 +523,7 @@ type Review struct {
 	CustomerID string     `json:"customer_id"`
 	DecidedAt  *time.Time `json:"decided_at,omitempty"`
 	DecidedBy  *string    `json:"decided_by,omitempty"`
+	DeviceID   string     `json:"device_id"`
 
 	// ExpiresAt A shadow review does not expire.
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`

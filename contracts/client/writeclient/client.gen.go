@@ -349,7 +349,7 @@ type Transfer struct {
 	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
 	// `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
 	// `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
-	// `delegation_revoked` or `cancelled`.
+	// `delegation_revoked` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
 	Reason string `json:"reason,omitempty"`
 
 	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
@@ -617,7 +617,8 @@ type ClientInterface interface {
 	// GrantDelegationWithBody Let another customer view an account, or send from it
 	//
 	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
-	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+	// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -627,7 +628,8 @@ type ClientInterface interface {
 	// GrantDelegation Let another customer view an account, or send from it
 	//
 	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
-	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+	// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -825,7 +827,7 @@ type ClientInterface interface {
 
 	// ReleaseTransfer Send an escrow now, as its sender
 	//
-	// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+	// A delayed transfer is 409 `not_releasable`. So is an escrow that has failed, is under review, or cannot go now and so stays held. Safe to repeat.
 	//
 	// Corresponds with POST /v1/transfers/{id}/release (the `ReleaseTransfer` operationId).
 	ReleaseTransfer(ctx context.Context, id ID, params *ReleaseTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -879,7 +881,8 @@ func (c *Client) ListDelegations(ctx context.Context, id ID, params *ListDelegat
 // GrantDelegationWithBody Let another customer view an account, or send from it
 //
 // By the owner only, with their device's signature. An account has at most 20 delegates, and a
-// delegate 50 accounts; one more is 409 `too_many_delegations`.
+// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -899,7 +902,8 @@ func (c *Client) GrantDelegationWithBody(ctx context.Context, id ID, params *Gra
 // GrantDelegation Let another customer view an account, or send from it
 //
 // By the owner only, with their device's signature. An account has at most 20 delegates, and a
-// delegate 50 accounts; one more is 409 `too_many_delegations`.
+// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -1327,7 +1331,7 @@ func (c *Client) OpenClaim(ctx context.Context, id ID, body OpenClaimJSONRequest
 
 // ReleaseTransfer Send an escrow now, as its sender
 //
-// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+// A delayed transfer is 409 `not_releasable`. So is an escrow that has failed, is under review, or cannot go now and so stays held. Safe to repeat.
 //
 // Corresponds with POST /v1/transfers/{id}/release (the `ReleaseTransfer` operationId).
 func (c *Client) ReleaseTransfer(ctx context.Context, id ID, params *ReleaseTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2411,7 +2415,8 @@ type ClientWithResponsesInterface interface {
 	// GrantDelegationWithBodyWithResponse Let another customer view an account, or send from it
 	//
 	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
-	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+	// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2421,7 +2426,8 @@ type ClientWithResponsesInterface interface {
 	// GrantDelegationWithResponse Let another customer view an account, or send from it
 	//
 	// By the owner only, with their device's signature. An account has at most 20 delegates, and a
-	// delegate 50 accounts; one more is 409 `too_many_delegations`.
+	// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+	// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2635,7 +2641,7 @@ type ClientWithResponsesInterface interface {
 
 	// ReleaseTransferWithResponse Send an escrow now, as its sender
 	//
-	// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+	// A delayed transfer is 409 `not_releasable`. So is an escrow that has failed, is under review, or cannot go now and so stays held. Safe to repeat.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -3856,7 +3862,8 @@ func (c *ClientWithResponses) ListDelegationsWithResponse(ctx context.Context, i
 // GrantDelegationWithBodyWithResponse Let another customer view an account, or send from it
 //
 // By the owner only, with their device's signature. An account has at most 20 delegates, and a
-// delegate 50 accounts; one more is 409 `too_many_delegations`.
+// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -3872,7 +3879,8 @@ func (c *ClientWithResponses) GrantDelegationWithBodyWithResponse(ctx context.Co
 // GrantDelegationWithResponse Let another customer view an account, or send from it
 //
 // By the owner only, with their device's signature. An account has at most 20 delegates, and a
-// delegate 50 accounts; one more is 409 `too_many_delegations`.
+// delegate 50 accounts; one more is 409 `too_many_delegations`. Terms that the risk policy would
+// review or block, as a first transfer of the whole cap, are 403 `risk_blocked`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4224,7 +4232,7 @@ func (c *ClientWithResponses) OpenClaimWithResponse(ctx context.Context, id ID, 
 
 // ReleaseTransferWithResponse Send an escrow now, as its sender
 //
-// A delayed transfer, and an escrow that has failed or is under review, is 409 `not_releasable`. Safe to repeat.
+// A delayed transfer is 409 `not_releasable`. So is an escrow that has failed, is under review, or cannot go now and so stays held. Safe to repeat.
 //
 // Returns a wrapper object for the known response body format(s).
 //

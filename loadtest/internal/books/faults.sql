@@ -1,7 +1,8 @@
 WITH signed AS (
     SELECT *, CASE direction WHEN 'credit' THEN amount ELSE -amount END AS change FROM ledger_entries
 ), counted AS (
-    SELECT coalesce(owner_id, caller_id) AS payer_id, destination_bank_code || destination_account_number AS account, delegation_id, usage_day, amount
+    SELECT coalesce(owner_id, caller_id) AS payer_id, destination_bank_code || destination_account_number AS account, delegation_id, usage_day, amount,
+           caller_id, status <> 'RESERVED' OR network IS NOT NULL AS set_out
     FROM transfers WHERE status <> 'FAILED' AND usage_day IS NOT NULL
 )
 SELECT format('the balances in %s sum to %s', currency, sum(ledger_balance))
@@ -39,11 +40,16 @@ FROM customers c LEFT JOIN (SELECT payer_id, usage_day, sum(amount) FROM counted
     ON t.payer_id = c.id AND t.usage_day = c.usage_day
 WHERE c.used_amount <> coalesce(t.sum, 0)
 UNION ALL
-SELECT format('customer %s has miscounted a recipient', coalesce(r.customer_id, t.payer_id))
-FROM recipients r FULL JOIN (SELECT payer_id, account, count(*), max(usage_day) AS last_day, sum(amount) FILTER (WHERE usage_day = last_day) AS used
+SELECT format('customer %s has the wrong usage for a recipient', coalesce(r.customer_id, t.payer_id))
+FROM recipients r FULL JOIN (SELECT payer_id, account, max(usage_day) AS last_day, sum(amount) FILTER (WHERE usage_day = last_day) AS used
                              FROM (SELECT *, max(usage_day) OVER (PARTITION BY payer_id, account) AS last_day FROM counted) c GROUP BY 1, 2) t
     ON t.payer_id = r.customer_id AND t.account = r.account
-WHERE (r.transfers = coalesce(t.count, 0) AND r.used_amount = CASE WHEN t.last_day = r.usage_day THEN t.used ELSE 0 END) IS NOT TRUE
+WHERE (r.used_amount = CASE WHEN t.last_day = r.usage_day THEN t.used ELSE 0 END) IS NOT TRUE
+UNION ALL
+SELECT format('customer %s has miscounted their transfers to a recipient', coalesce(r.customer_id, t.caller_id))
+FROM recipients r FULL JOIN (SELECT caller_id, account, count(*) FROM counted WHERE set_out GROUP BY 1, 2) t
+    ON t.caller_id = r.customer_id AND t.account = r.account
+WHERE (r.transfers = coalesce(t.count, 0)) IS NOT TRUE
 UNION ALL
 SELECT format('delegation %s has used %s, and sent %s', d.id, d.used_amount, coalesce(t.sum, 0))
 FROM delegations d LEFT JOIN (SELECT delegation_id, usage_day, sum(amount) FROM counted GROUP BY 1, 2) t

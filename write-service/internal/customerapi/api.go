@@ -2,6 +2,8 @@
 package customerapi
 
 import (
+	"net/netip"
+
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -34,11 +36,11 @@ type API struct {
 func (a API) Register(app *fiber.App) {
 	app.Post("/v1/sessions/challenges", a.challenge)
 	app.Post("/v1/sessions", a.signIn)
-	app.Delete("/v1/sessions/current", a.signedIn(a.signOut))
+	app.Delete("/v1/sessions/current", a.urgent(a.signOut))
 	app.Post("/v1/transfers", a.signedIn(a.send))
 	app.Get("/v1/transfers", a.signedIn(a.listTransfers))
 	app.Get("/v1/transfers/:id", a.signedIn(a.getTransfer))
-	app.Post("/v1/transfers/:id/cancel", a.signedIn(a.cancel))
+	app.Post("/v1/transfers/:id/cancel", a.urgent(a.cancel))
 	app.Post("/v1/transfers/:id/release", a.signedIn(a.release))
 	app.Post("/v1/transfers/:id/claims", a.signedIn(a.openClaim))
 	app.Get("/v1/claims", a.signedIn(a.listClaims))
@@ -46,20 +48,34 @@ func (a API) Register(app *fiber.App) {
 	app.Post("/v1/claims/:id/answer", a.signedIn(a.answerClaim))
 	app.Post("/v1/recipient-checks", a.signedIn(a.checkRecipient))
 	app.Get("/v1/limits", a.signedIn(a.getLimits))
-	app.Put("/v1/limits", a.signedIn(a.lowerLimits))
+	app.Put("/v1/limits", a.urgent(a.lowerLimits))
 	app.Post("/v1/accounts/:id/delegations", a.signedIn(a.grant))
 	app.Get("/v1/accounts/:id/delegations", a.signedIn(a.listDelegations))
-	app.Delete("/v1/accounts/:id/delegations/:delegation", a.signedIn(a.revoke))
+	app.Delete("/v1/accounts/:id/delegations/:delegation", a.urgent(a.revoke))
 }
 
 // signedIn checks the token's signature and expiry, and its customer's rate. The
 // handler's command checks that it has not been revoked.
 func (a API) signedIn(handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
+	return through(a.Door.Admit, handle)
+}
+
+// urgent is signedIn for a request by which a customer defends themselves.
+func (a API) urgent(handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
+	return through(a.Door.AdmitUrgent, handle)
+}
+
+func through(admit func(string) (token.Session, error), handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		verified, err := a.Door.Admit(httpapi.BearerToken(c))
+		verified, err := admit(httpapi.BearerToken(c))
 		if err != nil {
 			return err
 		}
 		return handle(c, session.Caller{Session: verified, CorrelationID: httpapi.CorrelationID(c)})
 	}
+}
+
+func (a API) addressOf(c *fiber.Ctx) netip.Addr {
+	peer, _ := netip.AddrFromSlice(c.Context().RemoteIP())
+	return risk.ClientAddress(peer, c.Request().Header.PeekAll(fiber.HeaderXForwardedFor), a.Proxies)
 }

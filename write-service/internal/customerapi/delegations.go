@@ -30,7 +30,7 @@ func delegationOf(d customer.Delegation) delegationView {
 }
 
 func (a API) grant(c *fiber.Ctx, caller session.Caller) (err error) {
-	grant := &delegation.Grant{Policy: a.Policy, Caller: caller, Account: httpapi.PathID[id.Account](c, "id")}
+	grant := &delegation.Grant{Policy: a.Policy, Caller: caller, Address: a.addressOf(c), Account: httpapi.PathID[id.Account](c, "id")}
 	if grant.Terms, err = readTerms(c); err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package customerapi
 import (
 	"cmp"
 	"errors"
-	"net/netip"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -36,11 +35,7 @@ func (a API) send(c *fiber.Ctx, caller session.Caller) error {
 }
 
 func (a API) readSend(c *fiber.Ctx, caller session.Caller) (send *payment.Send, err error) {
-	peer, _ := netip.AddrFromSlice(c.Context().RemoteIP())
-	send = &payment.Send{
-		Rules: a.Rules, Caller: caller, Rail: transfer.Interbank,
-		Address: risk.ClientAddress(peer, c.Request().Header.PeekAll(fiber.HeaderXForwardedFor), a.Proxies),
-	}
+	send = &payment.Send{Rules: a.Rules, Caller: caller, Address: a.addressOf(c), Rail: transfer.Interbank}
 	if send.Key, err = httpapi.IdempotencyKey(c); err != nil {
 		return nil, err
 	}

@@ -47,9 +47,6 @@ func viewOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) transferVi
 		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation, RecallStatus: t.RecallStatus(),
 		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 	}
-	if viewer.Customer != t.Caller() && viewer.Customer != t.Payer() {
-		view.SourceVersion, view.Delegation = 0, id.Delegation{} // an escrow's recipient learns nothing of the sender's account
-	}
 	switch t.Status() {
 	case transfer.Received:
 		view.PendingReason = "risk_review"
@@ -63,6 +60,13 @@ func viewOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) transferVi
 	case transfer.Unknown:
 		view.PendingReason, view.LastCheckedAt = "network", t.Network.LastCheckedAt.UTC()
 	default:
+	}
+	// An escrow's recipient is not told how busy the sender's account is, or that it is frozen or blocked.
+	if viewer.Customer != t.Caller() && viewer.Customer != t.Payer() {
+		view.SourceVersion, view.Delegation = 0, id.Delegation{}
+		if view.Reason != "" && view.Reason != transfer.Cancelled {
+			view.Reason = "declined"
+		}
 	}
 	return view
 }

@@ -6,6 +6,8 @@ package delegation
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/netip"
+	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -16,9 +18,13 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-var errNotOwner = problem.New(problem.Forbidden, "forbidden", "Only an account's owner chooses its delegates.")
+var (
+	errNotOwner = problem.New(problem.Forbidden, "forbidden", "Only an account's owner chooses its delegates.")
+	errTooRisky = problem.New(problem.Forbidden, risk.ErrBlocked.Code, "The bank does not allow these terms from this session.")
+)
 
 // Grant is the command that makes a customer a delegate, or changes their terms.
 // It needs the owner's device: a delegate signs with a device of their own, so
@@ -26,6 +32,7 @@ var errNotOwner = problem.New(problem.Forbidden, "forbidden", "Only an account's
 type Grant struct {
 	Policy  *risk.Policy
 	Caller  session.Caller
+	Address netip.Addr
 	Account id.Account
 	Terms   customer.Terms
 	Signed  func(text string) session.Signature
@@ -68,6 +75,7 @@ func (g *Grant) grant(b *book.Book, owner customer.Customer) error {
 	delegates := b.DelegatesOf(g.Account)
 	delegation, exists := delegates[g.Terms.Delegate]
 	g.Delegation, g.Created, g.ToSign = delegation, !exists, g.toSign(delegate)
+	widens := !exists || g.Terms.DailyCap > delegation.DailyCap
 	switch {
 	case !known || delegate.ID == owner.ID:
 		return problem.Field("customer_id", "must be another customer of this bank")
@@ -77,6 +85,8 @@ func (g *Grant) grant(b *book.Book, owner customer.Customer) error {
 		return ledger.ErrAccountInactive
 	case !exists && len(delegates) >= customer.MaxDelegates:
 		return customer.ErrTooManyDelegations
+	case widens && g.grade(b, owner, account).Above(risk.Challenge):
+		return errTooRisky
 	case !g.Policy.Profile(owner.RiskProfile).UnsignedDelegations && g.Signed(g.ToSign) != session.Genuine:
 		return risk.ErrStepUp
 	}
@@ -91,6 +101,18 @@ func (g *Grant) grant(b *book.Book, owner customer.Customer) error {
 	b.Delegations.Put(g.Delegation)
 	b.Customers.Put(delegate)
 	return nil
+}
+
+// grade is that of a first transfer of the whole cap. The delegate's transfers
+// are graded on their own device and session, so this is the owner's only turn.
+func (g *Grant) grade(b *book.Book, owner customer.Customer, account ledger.Account) risk.Grade {
+	device, _ := b.Devices.Get(g.Caller.Device)
+	return g.Policy.Assess(risk.Facts{
+		Request: transfer.Request{Amount: g.Terms.DailyCap, Currency: account.Currency}, Now: b.Now,
+		Customer: owner.ID, Payer: owner.ID, Profile: owner.RiskProfile, NewRecipient: true,
+		Device: device.ID, EnrolledAt: device.EnrolledAt, Signals: g.Caller.RiskSignals, Address: g.Address,
+		Counters: owner.Velocity, AddressDrainsAt: func(risk.AddressRule) time.Time { return time.Time{} },
+	}).Live.Grade
 }
 
 // toSign covers the delegate's version, which a grant raises, so that a signature

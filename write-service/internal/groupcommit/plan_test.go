@@ -42,7 +42,7 @@ const grow = `
 		SELECT account, id, sequence_no, 1, 0, now(), 'credit' FROM filler;
 	INSERT INTO recipients (customer_id, account, used_amount, transfers, usage_day) SELECT owner_id, n, 0, 0, now() FROM filler;
 	INSERT INTO address_velocity (address, rule, drains_at) SELECT n, '', now() FROM filler;
-	INSERT INTO reviews (id, created_at, grade, rules, status) SELECT id, now(), 'review', '{}', 'expired' FROM filler;
+	INSERT INTO reviews (id, device_id, created_at, grade, rules, status) SELECT id, id, now(), 'review', '{}', 'expired' FROM filler;
 	INSERT INTO delegations (id, account_id, delegate_id, daily_cap, used_amount, created_at, revoked_at, usage_day, access)
 		SELECT id, account, id, 0, 0, now(), now(), now(), 'view' FROM filler;
 	UPDATE accounts SET last_sequence_no = last_sequence_no + 3000 WHERE number = 'PAYROLL';
@@ -60,7 +60,7 @@ func everyStatement(b bank, payroll holder) {
 	reviewed := underDefaultPolicy(b, send(holder{worker.caller, payroll.Account}, worker, 1, rand.Text()))
 	reviewed.Caller.RiskSignals = []string{"remote_control"}
 	b.must(send(payroll, worker, 1, pay.Key), reviewed)
-	b.must(&review.Verdict{Rules: reviewed.Rules, Act: b.act(), About: reviewed.Transfer, Status: risk.Approved}, session.SignOut{Caller: worker.caller})
+	b.must(&review.Verdict{Rules: reviewed.Rules, Act: b.act(), About: review.Case{Transfer: reviewed.Transfer}, Status: risk.Approved}, session.SignOut{Caller: worker.caller})
 
 	_, err := payment.Find(ctx, b.pool, payroll.Owner, pay.Transfer.ID)
 	require.NoError(b.t, err)

@@ -119,7 +119,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 		}
 	})
 	write(pipeline, keepReviews, append(b.Reviews.Updated(), b.Reviews.Added()...), func(r risk.Review) []any {
-		return []any{r.ID, string(r.Grade), strings.Join(r.Rules, " "), string(r.Status), r.CreatedAt, r.ExpiresAt, r.DecidedAt, r.DecidedBy}
+		return []any{r.ID, string(r.Grade), strings.Join(r.Rules, " "), string(r.Status), r.CreatedAt, r.ExpiresAt, r.DecidedAt, r.DecidedBy, r.Device}
 	})
 	var rescheduled []transfer.Transfer
 	for before, t := range b.Transfers.Changes() {

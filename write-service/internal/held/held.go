@@ -4,6 +4,9 @@
 package held
 
 import (
+	"errors"
+	"time"
+
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
@@ -11,6 +14,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
+
+// shutPause is how often a transfer that is due looks whether its bank has opened.
+const shutPause = 30 * time.Second
 
 var (
 	errNotReleasable = problem.New(problem.Conflict, "not_releasable", "Only an escrow whose money is held can be released.")
@@ -35,7 +41,17 @@ func (c *FallDue) Decide(b *book.Book) error {
 	if !found || !t.Scheduled() || b.Now.Before(t.ExecuteAt) {
 		return nil
 	}
-	t, err := c.Execute(b, t, transfer.FellDue)
+	executed, err := c.Execute(b, t, transfer.FellDue)
+	switch reason := problem.CodeOf(err); {
+	case errors.Is(err, payment.ErrShut):
+		// Windows are known in advance, so failing would let a sender time an escrow to come back.
+		b.Transfers.Put(t.Awaiting(new(b.Now.Add(shutPause)), ""))
+		return nil
+	case reason != "":
+		t, err = payment.Abandon(b, t, transfer.Reason(reason))
+	default:
+		t = executed
+	}
 	if err != nil {
 		return err
 	}
@@ -76,11 +92,16 @@ func (c *Release) Decide(b *book.Book) (err error) {
 	case !t.Scheduled():
 		return nil // it has gone already
 	}
-	if c.Transfer, err = c.Execute(b, c.Transfer, transfer.Released); err != nil {
+	c.Transfer, err = c.Execute(b, c.Transfer, transfer.Released)
+	if declined, ok := errors.AsType[*problem.Error](err); ok {
+		// The escrow stands, or releasing at a bad moment would be a way to cancel it.
+		return refuse(b, act, c.Caller, problem.New(problem.Conflict, errNotReleasable.Code, "The escrow cannot go now, and is still held: "+declined.Code+"."))
+	}
+	if err != nil {
 		return err
 	}
 	c.Order = payment.Store(b, c.Transfer)
-	b.Record(payment.Result(act, c.Transfer, c.Caller.Details()))
+	b.Record(act.Allowed(c.Caller.Details()))
 	return nil
 }
 

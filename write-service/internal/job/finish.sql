@@ -6,3 +6,4 @@ SET lease_until = NULL, last_error = $3,
     failures = CASE WHEN $3 = '' THEN 0 ELSE failures + 1 END,
     due_at = CASE WHEN $3 = '' THEN due_at ELSE least(due_at, now() + interval '1 second' * (1 << least(failures, 8))) END
 WHERE name = $1 AND fence = $2
+RETURNING failures

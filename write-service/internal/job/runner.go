@@ -19,6 +19,8 @@ import (
 const (
 	lookEvery   = 500 * time.Millisecond
 	queryBudget = 5 * time.Second
+	// alarmAfter failures in a row outlast the locks of an owner that was paused.
+	alarmAfter = 4
 )
 
 var (
@@ -81,13 +83,16 @@ func (r Runner) runIfDue(ctx context.Context, job Job) error {
 	if failure != nil {
 		complaint = failure.Error()
 	}
-	switch finished, err := r.Pool.Exec(finishing, finishSQL, run.name, run.fence, complaint); {
+	var failures int
+	switch err := r.Pool.QueryRow(finishing, finishSQL, run.name, run.fence, complaint).Scan(&failures); {
+	case errors.Is(err, pgx.ErrNoRows):
+		r.Log.InfoContext(ctx, "another worker has taken a job over", "job", job.Name)
 	case err != nil:
 		return errors.Join(err, failure)
-	case finished.RowsAffected() == 0:
-		r.Log.InfoContext(ctx, "another worker has taken a job over", "job", job.Name)
+	case failures >= alarmAfter:
+		r.Log.ErrorContext(ctx, "a job keeps failing", "job", job.Name, "failures", failures, "error", failure)
 	case failure != nil:
-		r.Log.ErrorContext(ctx, "a job failed, and will be tried again", "job", job.Name, "error", failure)
+		r.Log.WarnContext(ctx, "a job failed, and will be tried again", "job", job.Name, "error", failure)
 	}
 	return nil
 }

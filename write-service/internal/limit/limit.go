@@ -89,5 +89,5 @@ type Pair struct {
 type Recipient struct {
 	Pair
 	Usage     Usage
-	Transfers int64 // ever, that have not failed
+	Transfers int64 // that they sent themselves, ever, and that have set out and not failed
 }

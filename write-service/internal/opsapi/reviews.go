@@ -20,6 +20,7 @@ type reviewView struct {
 	ID         id.Review         `json:"review_id"`
 	TransferID id.Transfer       `json:"transfer_id"`
 	Customer   id.Customer       `json:"customer_id"`
+	Device     id.Device         `json:"device_id"`
 	Status     risk.ReviewStatus `json:"status"`
 	Shadow     bool              `json:"shadow"`
 	risk.Finding
@@ -33,7 +34,7 @@ type reviewView struct {
 func reviewOf(c review.Case, unmasked bool) reviewView {
 	r := c.Review
 	return reviewView{
-		ID: r.ID, TransferID: c.Transfer.ID, Customer: c.Transfer.Caller(), Status: r.Status, Shadow: r.Shadow(), Finding: r.Finding,
+		ID: r.ID, TransferID: c.Transfer.ID, Customer: c.Transfer.Caller(), Device: r.Device, Status: r.Status, Shadow: r.Shadow(), Finding: r.Finding,
 		Transfer: transferOf(c.Transfer, unmasked), CreatedAt: r.CreatedAt.UTC(), ExpiresAt: utc(r.ExpiresAt), DecidedAt: utc(r.DecidedAt), DecidedBy: r.DecidedBy,
 	}
 }
@@ -67,7 +68,7 @@ func (a API) judgeReview(status risk.ReviewStatus) func(*fiber.Ctx, audit.Act) e
 		if err != nil {
 			return err
 		}
-		verdict := &review.Verdict{Rules: a.Rules, Act: act, About: found.Transfer, Status: status}
+		verdict := &review.Verdict{Rules: a.Rules, Act: act, About: found, Status: status}
 		if err := a.Committer.Do(c.UserContext(), verdict); err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ func (s *Send) assess(b *book.Book, sender customer.Customer, t transfer.Transfe
 	device, _ := b.Devices.Get(s.Caller.Device)
 	return s.Policy.Assess(risk.Facts{
 		Request: t.Request, Now: b.Now,
-		Customer: sender.ID, Profile: sender.RiskProfile, NewRecipient: recipientOf(b, t).Transfers == 0,
+		Customer: sender.ID, Payer: t.Payer(), Profile: sender.RiskProfile, NewRecipient: recipientOf(b, sender.ID, t).Transfers == 0,
 		Device: device.ID, EnrolledAt: device.EnrolledAt, Signals: s.Caller.RiskSignals, Address: s.Address,
 		Counters: sender.Velocity,
 		AddressDrainsAt: func(bucket risk.AddressRule) time.Time {
@@ -37,8 +37,8 @@ func keepCounters(b *book.Book, sender customer.Customer, graded risk.Assessment
 
 // openReview queues a transfer that waits for an operator, or one that went ahead
 // although a shadow rule would have been stricter with it.
-func openReview(b *book.Book, t transfer.Transfer, graded risk.Assessment) {
-	review := risk.Review{ID: id.Review(t.ID), Status: risk.Pending, CreatedAt: b.Now}
+func openReview(b *book.Book, t transfer.Transfer, device id.Device, graded risk.Assessment) {
+	review := risk.Review{ID: id.Review(t.ID), Device: device, Status: risk.Pending, CreatedAt: b.Now}
 	switch {
 	case t.UnderReview():
 		review.Finding, review.ExpiresAt = graded.Live, t.NextActionAt

@@ -44,7 +44,7 @@ func HeadroomOf(b *book.Book, t transfer.Transfer) Headroom {
 	payer, _ := b.Customers.Get(t.Payer())
 	room := Headroom{PerTransfer: payer.Limits.PerTransfer, Daily: payer.Limits.Daily, Used: payer.Usage.At(b.Now).Amount}
 	if payer.Limits.PerRecipient != limit.None {
-		room.Recipient = &dailyCap{payer.Limits.PerRecipient, recipientOf(b, t).Usage.At(b.Now).Amount}
+		room.Recipient = &dailyCap{payer.Limits.PerRecipient, recipientOf(b, t.Payer(), t).Usage.At(b.Now).Amount}
 	}
 	if delegation, found := b.Delegations.Get(t.Delegation); found {
 		room.Delegate = &dailyCap{delegation.DailyCap, delegation.Usage.At(b.Now).Amount}

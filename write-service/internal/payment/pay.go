@@ -19,11 +19,13 @@ func Need(needs *book.Needs, t transfer.Transfer) {
 func needParties(needs *book.Needs, t transfer.Transfer) {
 	needs.Customers = append(needs.Customers, t.Payer())
 	needs.Accounts = append(needs.Accounts, t.Source)
-	needs.Recipients = append(needs.Recipients, pairOf(t))
+	needs.Recipients = append(needs.Recipients, pairOf(t.Payer(), t))
 	if t.Rail == transfer.Internal {
 		needs.AccountNumbers = append(needs.AccountNumbers, t.Destination.AccountNumber)
 	}
 	if !t.Owner.IsZero() {
+		needs.Customers = append(needs.Customers, t.Caller())
+		needs.Recipients = append(needs.Recipients, pairOf(t.Caller(), t))
 		needs.Delegations = append(needs.Delegations, t.Source)
 	}
 }
@@ -64,6 +66,9 @@ func (r Rules) pay(b *book.Book, t transfer.Transfer) (transfer.Transfer, error)
 		return t, err
 	}
 	used.put(b)
+	if t.Hold == "" {
+		acquaint(b, t, +1)
+	}
 	t.UsageDay = new(used.payer.Usage.Day)
 	return t, nil
 }
@@ -79,7 +84,7 @@ func DelegationStands(b *book.Book, t transfer.Transfer) bool {
 func (r Rules) ends(b *book.Book, t transfer.Transfer) (source, destination ledger.Account, err error) {
 	source, _ = b.Accounts.Get(t.Source)
 	switch {
-	case r.Policy.BlockList.Has(t.Caller(), t.Destination) || r.Policy.BlockList.Has(t.Payer(), t.Destination):
+	case r.Policy.BlockList.Has(t.Caller(), t.Payer(), t.Destination):
 		err = risk.ErrBlocked
 	case source.Status != ledger.Active:
 		err = ledger.ErrAccountInactive

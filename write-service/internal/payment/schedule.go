@@ -16,17 +16,12 @@ func schedule(t transfer.Transfer, destination ledger.Account) transfer.Transfer
 	return t.Awaiting(new(t.ExecuteAt), "")
 }
 
-// Execute sends a scheduled transfer's money on its way, or gives it back if it can
-// no longer go. Its funds and its limits were judged when they were held.
-func (r Rules) Execute(b *book.Book, scheduled transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
-	t, err := r.execute(b, scheduled, why)
-	if reason := problem.CodeOf(err); reason != "" {
-		return Abandon(b, scheduled, transfer.Reason(reason))
-	}
-	return t, err
-}
+// ErrShut puts off a transfer whose bank is in a maintenance window.
+var ErrShut = problem.New(problem.Declined, string(transfer.RailUnavailable), "That bank is closed for maintenance.")
 
-func (r Rules) execute(b *book.Book, t transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
+// Execute sends a scheduled transfer's money on its way, or changes nothing and
+// says why it cannot go. Its funds and its limits were judged when they were held.
+func (r Rules) Execute(b *book.Book, t transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
 	// Revoking a delegate is no way for an owner to cancel an escrow.
 	if t.Hold == transfer.Delayed && !DelegationStands(b, t) {
 		return t, errDelegationRevoked
@@ -36,6 +31,10 @@ func (r Rules) execute(b *book.Book, t transfer.Transfer, why transfer.Reason) (
 		return t, err
 	}
 	if t.Rail != transfer.Internal {
+		if r.Network.Shut(t.Destination.BankCode, b.Now) {
+			return t, ErrShut
+		}
+		acquaint(b, t, +1)
 		t, _ = r.Network.NextAttempt(t, b.Now)
 		t.UpdatedAt = b.Now
 		return t, nil
@@ -47,6 +46,7 @@ func (r Rules) execute(b *book.Book, t transfer.Transfer, why transfer.Reason) (
 	if err != nil {
 		return t, err
 	}
+	acquaint(b, t, +1)
 	t.Transaction, t.SourceVersion = posting.Transaction.ID, posting.From.Version
 	return t.Awaiting(nil, "").Apply(b.Now, why, transfer.Post)
 }

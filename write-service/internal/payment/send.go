@@ -90,7 +90,7 @@ func (s *Send) Decide(b *book.Book) error {
 	if s.Transfer, err = s.actOn(b, received, graded.Live); err != nil {
 		return err
 	}
-	openReview(b, s.Transfer, graded)
+	openReview(b, s.Transfer, s.Caller.Device, graded)
 	s.Order = Store(b, s.Transfer)
 	b.Record(Result(s.Caller.Origin().Does(sendAction, audit.On(received.ID)), s.Transfer, judged))
 	return nil

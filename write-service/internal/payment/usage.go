@@ -3,6 +3,7 @@ package payment
 import (
 	"errors"
 
+	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
@@ -16,20 +17,29 @@ type usage struct {
 	delegation customer.Delegation // zero if there is none in force
 }
 
-func pairOf(t transfer.Transfer) limit.Pair {
-	return limit.Pair{Payer: t.Payer(), Account: t.Destination.BankCode + t.Destination.AccountNumber}
+func pairOf(payer id.Customer, t transfer.Transfer) limit.Pair {
+	return limit.Pair{Payer: payer, Account: t.Destination.BankCode + t.Destination.AccountNumber}
 }
 
-func recipientOf(b *book.Book, t transfer.Transfer) limit.Recipient {
-	pair := pairOf(t)
+func recipientOf(b *book.Book, payer id.Customer, t transfer.Transfer) limit.Recipient {
+	pair := pairOf(payer, t)
 	recipient, _ := b.Recipients.Get(pair)
 	recipient.Pair = pair
 	return recipient
 }
 
+// acquaint counts a transfer whose money has set out, or takes that back. Its
+// recipient becomes known to the sender alone, so that a delegate neither learns
+// whom the owner pays nor vouches for anyone to them.
+func acquaint(b *book.Book, t transfer.Transfer, change int64) {
+	recipient := recipientOf(b, t.Caller(), t)
+	recipient.Transfers += change
+	b.Recipients.Put(recipient)
+}
+
 func usageOf(b *book.Book, t transfer.Transfer) (u usage) {
 	u.payer, _ = b.Customers.Get(t.Payer())
-	u.recipient = recipientOf(b, t)
+	u.recipient = recipientOf(b, t.Payer(), t)
 	u.delegation, _ = b.Delegations.Get(t.Delegation)
 	return u
 }
@@ -40,21 +50,22 @@ func take(b *book.Book, t transfer.Transfer) (usage, error) {
 	var ownErr, recipientErr, delegateErr error
 	u.payer.Usage, ownErr = u.payer.Limits.Take(u.payer.Usage, t.Amount, b.Now)
 	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, u.payer.Limits.PerRecipient, b.Now)
-	u.recipient.Transfers++
 	if !t.Delegation.IsZero() {
 		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, b.Now)
 	}
 	return u, errors.Join(ownErr, recipientErr, delegateErr)
 }
 
-// giveBack undoes take, for a transfer that has failed.
+// giveBack undoes take and acquaint, for a transfer that has failed.
 func giveBack(b *book.Book, t transfer.Transfer) {
 	u := usageOf(b, t)
 	u.payer.Usage = u.payer.Usage.GiveBack(t.Amount, *t.UsageDay)
 	u.recipient.Usage = u.recipient.Usage.GiveBack(t.Amount, *t.UsageDay)
-	u.recipient.Transfers--
 	u.delegation.Usage = u.delegation.Usage.GiveBack(t.Amount, *t.UsageDay)
 	u.put(b)
+	if len(t.Network.Attempts) > 0 {
+		acquaint(b, t, -1)
+	}
 }
 
 func (u usage) put(b *book.Book) {

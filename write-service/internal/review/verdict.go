@@ -17,7 +17,7 @@ import (
 type Verdict struct {
 	payment.Rules
 	Act    audit.Act
-	About  transfer.Transfer // as read earlier; only what never changes is used
+	About  Case // as read earlier; only what never changes is used
 	Status risk.ReviewStatus
 
 	Case  Case
@@ -25,7 +25,10 @@ type Verdict struct {
 }
 
 // Need implements book.Command.
-func (v *Verdict) Need(needs *book.Needs) { need(needs, v.About) }
+func (v *Verdict) Need(needs *book.Needs) {
+	need(needs, v.About.Transfer)
+	needs.Devices = append(needs.Devices, v.About.Review.Device)
+}
 
 func need(needs *book.Needs, t transfer.Transfer) {
 	payment.Need(needs, t)
@@ -36,7 +39,7 @@ func need(needs *book.Needs, t transfer.Transfer) {
 func (v *Verdict) Decide(b *book.Book) (err error) {
 	v.Order = nil
 	// A worker that is late gives an operator no more time.
-	if v.Case, err = expireIfDue(b, v.About.ID); err != nil {
+	if v.Case, err = expireIfDue(b, v.About.Transfer.ID); err != nil {
 		return err
 	}
 	switch review := v.Case.Review; review.Status {
@@ -55,11 +58,14 @@ func (v *Verdict) decide(b *book.Book) (err error) {
 	review.DecidedBy = id.Operator(v.Act.Actor)
 	var judged any
 	if !review.Shadow() {
-		if v.Status == risk.Approved {
+		switch device, _ := b.Devices.Get(review.Device); {
+		case v.Status != risk.Approved:
+			t, err = payment.Abandon(b, t, transfer.ReviewRejected)
+		case device.Revoked || v.Policy.BlockList.HasDevice(device.ID):
+			t, err = payment.Abandon(b, t, transfer.Reason(risk.ErrBlocked.Code))
+		default:
 			judged = payment.HeadroomOf(b, t)
 			t, err = v.Pay(b, t)
-		} else {
-			t, err = payment.Abandon(b, t, transfer.ReviewRejected)
 		}
 		if err != nil {
 			return err

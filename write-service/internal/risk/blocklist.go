@@ -29,11 +29,14 @@ type BlockList struct {
 	networks   Networks
 }
 
-// Has reports whether a sender or a recipient is listed. That is asked again
+// Has reports whether any party to a transfer is listed. That is asked again
 // before a transfer that has waited goes, since the list may have grown meanwhile.
-func (l *BlockList) Has(sender id.Customer, recipient transfer.Destination) bool {
-	return l.customers[sender] || l.recipients[recipient]
+func (l *BlockList) Has(sender, payer id.Customer, recipient transfer.Destination) bool {
+	return l.customers[sender] || l.customers[payer] || l.recipients[recipient]
 }
+
+// HasDevice reports whether a device is listed.
+func (l *BlockList) HasDevice(device id.Device) bool { return l.devices[device] }
 
 func (l *BlockList) hasSession(device id.Device, address netip.Addr) bool {
 	return l.devices[device] || l.networks.has(address)

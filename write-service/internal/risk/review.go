@@ -24,7 +24,8 @@ var ReviewStatuses = []ReviewStatus{Pending, Approved, Rejected, Expired, Cancel
 // Review asks an operator about one transfer. The two ids differ only in their
 // prefix, so whatever is recorded about a review is in its transfer's timeline.
 type Review struct {
-	ID id.Review
+	ID     id.Review
+	Device id.Device // that sent the transfer
 	Finding
 	Status    ReviewStatus
 	CreatedAt time.Time

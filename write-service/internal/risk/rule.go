@@ -58,6 +58,7 @@ type Facts struct {
 	Now time.Time
 
 	Customer     id.Customer // who sends it
+	Payer        id.Customer // whose money it is
 	Profile      string
 	NewRecipient bool
 	Device       id.Device
@@ -106,7 +107,7 @@ type Assessment struct {
 // Assess grades a transfer.
 func (p *Policy) Assess(f Facts) Assessment {
 	a := Assessment{Counters: f.Counters.undrained(f.Now)}
-	if p.BlockList.Has(f.Customer, f.Destination) || p.BlockList.hasSession(f.Device, f.Address) {
+	if p.BlockList.Has(f.Customer, f.Payer, f.Destination) || p.BlockList.hasSession(f.Device, f.Address) {
 		a.Live = a.Live.with(Block, blockListRule)
 	}
 	name, profile := p.resolve(f.Profile)

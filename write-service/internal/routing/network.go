@@ -112,6 +112,12 @@ func (n *Network) NextAttempt(t transfer.Transfer, now time.Time) (transfer.Tran
 	return t.WithAttempt(number, transfer.Attempt{Route: untried[0], SendBy: sendBy}), true
 }
 
+// Shut reports whether an institution has routes, and every one is in maintenance at a time.
+func (n *Network) Shut(bankCode string, at time.Time) bool {
+	paths := n.Institutions[bankCode].Paths()
+	return len(paths) > 0 && !slices.ContainsFunc(paths, func(route string) bool { return !n.InMaintenance(bankCode, route, at) })
+}
+
 // InMaintenance reports whether an institution, or a route to it, is shut at a time.
 func (n *Network) InMaintenance(bankCode, route string, at time.Time) bool {
 	covers := func(w Window) bool { return w.Covers(at) }
