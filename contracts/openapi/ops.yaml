@@ -491,6 +491,126 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/statements:
+    get:
+      operationId: listStatements
+      summary: List statements, fetched and uploaded, newest first
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Statement"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: uploadStatement
+      summary: Take in a route's statement, and match it (operator)
+      description: |
+        The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
+        is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+      parameters:
+        - {name: route, in: query, required: true, schema: {type: string}}
+        - {name: dry_run, in: query, description: Only read the file., schema: {type: boolean}}
+        - name: encoding
+          in: query
+          description: Of a CSV file, `utf-8` or `cp949`. By default the `charset` of `Content-Type`, or else the route's.
+          schema: {type: string}
+        - {name: from, in: query, description: The start of the time of which the file has every line., schema: {type: string, format: date-time}}
+        - {name: to, in: query, description: Its end., schema: {type: string, format: date-time}}
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses:
+        "200":
+          description: The file was seen before, and this is its first result; or it is a dry run, which matches nothing.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Statement"}
+        "201": {$ref: "#/components/responses/Statement"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/statements/{id}:
+    get:
+      operationId: getStatement
+      summary: Read a statement's result
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Statement"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/breaks:
+    get:
+      operationId: listBreaks
+      summary: List differences from the network's statements
+      description: The open queue has the urgent first, then the largest, then the oldest. Any other list is newest first.
+      parameters:
+        - {name: status, in: query, description: "`open`, `confirmed` or `cleared`. By default `open`, or with `transfer_id` all.", schema: {type: string}}
+        - {name: transfer_id, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Break"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/breaks/agreement:
+    get:
+      operationId: getBreakAgreement
+      summary: For each suggested cause, how often people chose it too
+      responses:
+        "200":
+          description: An item for every cause.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/BreakAgreement"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/breaks/{id}:
+    get:
+      operationId: getBreak
+      summary: Read a break, with the network's lines
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Break"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/breaks/{id}/confirm:
+    post:
+      operationId: confirmBreak
+      summary: Name a break's cause (operator)
+      description: |
+        It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+        and once the difference has gone 409 `already_cleared`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BreakConfirmation"}
+      responses:
+        "200": {$ref: "#/components/responses/Break"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/notifications:
     get:
       operationId: listNotifications
@@ -762,6 +882,16 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Operators"}
+    Statement:
+      description: The statement.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Statement"}
+    Break:
+      description: The break.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Break"}
     MissingNotifications:
       description: What one page of the check found.
       content:
@@ -1089,6 +1219,90 @@ components:
         tries: {type: integer, description: Since it was last queued. Not kept once it is delivered., x-go-type-skip-optional-pointer: true}
         last_error: {type: string, description: "`timeout`, `connection_failed`, or a status such as `http_503`.", x-go-type-skip-optional-pointer: true}
         next_try_at: {type: string, format: date-time}
+    Statement:
+      type: object
+      required: [route, format, entries, matched, breaks, warnings, periods]
+      properties:
+        statement_id: {type: string, description: Absent in a dry run., x-go-type-skip-optional-pointer: true}
+        route: {type: string}
+        format: {type: string, description: "`camt.053`, `csv` or `xlsx`."}
+        entries: {type: integer, description: That are booked.}
+        matched: {type: integer, description: Lines that agreed with the books. Each payment of a batch entry is a line.}
+        breaks: {type: integer, description: That it opened.}
+        warnings: {type: array, items: {type: string}}
+        periods:
+          description: The times of which it has every line. A payment that is absent from them is a break.
+          type: array
+          items:
+            type: object
+            required: [from, to]
+            properties:
+              from: {type: string, format: date-time}
+              to: {type: string, format: date-time}
+        uploaded_by: {type: string, description: Absent if it was fetched., x-go-type-skip-optional-pointer: true}
+        received_at: {type: string, format: date-time}
+        unfinished: {type: boolean, description: "It is being matched, or that was cut short.", x-go-type-skip-optional-pointer: true}
+    BreakCause:
+      type: string
+      enum: [fee, amount_mismatch, late_file, duplicate, missing_on_our_side, missing_on_their_side, return_not_applied, other]
+    Break:
+      type: object
+      required: [break_id, status, route, reference, amount, ours, theirs, currency, suggested_cause, urgent, opened_at]
+      properties:
+        break_id: {type: string}
+        status: {type: string, description: "`open`; `confirmed`, with the books still apart; or `cleared`."}
+        route: {type: string}
+        reference: {type: string}
+        transfer_id: {type: string, description: Absent if the bank has nothing under the reference., x-go-type-skip-optional-pointer: true}
+        statement_id: {type: string, description: That brought it to light., x-go-type-skip-optional-pointer: true}
+        amount: {type: integer, format: int64, description: The size of the difference.}
+        ours: {type: integer, format: int64, description: "What the bank expects under the reference: money in, less money out."}
+        theirs: {type: integer, format: int64, description: What the statements have.}
+        currency: {type: string}
+        suggested_cause: {$ref: "#/components/schemas/BreakCause"}
+        urgent: {type: boolean, description: The network paid what the bank holds to be dead.}
+        opened_at: {type: string, format: date-time}
+        cause: {$ref: "#/components/schemas/BreakCause"}
+        note: {type: string, x-go-type-skip-optional-pointer: true}
+        confirmed_by: {type: string, x-go-type-skip-optional-pointer: true}
+        confirmed_at: {type: string, format: date-time}
+        cleared_at: {type: string, format: date-time}
+        cleared_because:
+          description: "`statement_arrived`, `return_applied`, `credit_received`, `transfer_corrected`, or `superseded` by a break with another difference."
+          type: string
+          x-go-type-skip-optional-pointer: true
+        lines:
+          description: What the network has under the reference now. Not in a list.
+          type: array
+          items: {$ref: "#/components/schemas/StatementLine"}
+          x-go-type-skip-optional-pointer: true
+    StatementLine:
+      type: object
+      required: [statement_id, row, date, amount, currency, times]
+      properties:
+        statement_id: {type: string, description: The first that had it.}
+        row: {type: integer, description: "In that file, or the number of its entry."}
+        date: {type: string, description: The day in Seoul.}
+        booked_at: {type: string, format: date-time}
+        amount: {type: integer, format: int64, description: Negative when money left the bank.}
+        currency: {type: string}
+        times: {type: integer, description: That the network booked it.}
+        note: {type: string, description: Left out for a reader who sees names masked., x-go-type-skip-optional-pointer: true}
+    BreakConfirmation:
+      type: object
+      additionalProperties: false
+      required: [cause]
+      properties:
+        cause: {$ref: "#/components/schemas/BreakCause"}
+        note: {type: string, maxLength: 500, description: Required with `other`., x-go-type-skip-optional-pointer: true}
+    BreakAgreement:
+      type: object
+      required: [suggested_cause, confirmed, agreed, chosen]
+      properties:
+        suggested_cause: {$ref: "#/components/schemas/BreakCause"}
+        confirmed: {type: integer, description: Breaks with this suggestion that a person has confirmed.}
+        agreed: {type: integer, description: Those for which they chose the same cause.}
+        chosen: {type: object, description: "How often they chose each cause.", additionalProperties: {type: integer}}
     MissingNotification:
       type: object
       required: [notification_id, transfer_id, kind, occurred_at]

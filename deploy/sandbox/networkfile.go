@@ -29,6 +29,21 @@ type NetworkRoute struct {
 	CallTimeout     time.Duration     `yaml:"call_timeout,omitempty"`
 	FinalityWindow  time.Duration     `yaml:"finality_window,omitempty"`
 	NotFound        string            `yaml:"not_found,omitempty"` // fail, alternate or wait
+	Fee             NetworkFee        `yaml:"fee,omitempty"`
+	Statements      NetworkStatements `yaml:"statements,omitempty"`
+}
+
+// NetworkFee is what a route charges for a payment.
+type NetworkFee struct {
+	Fixed       int64 `yaml:"fixed,omitempty"`
+	BasisPoints int64 `yaml:"basis_points,omitempty"`
+}
+
+// NetworkStatements says how a route's statements come, and are read.
+type NetworkStatements struct {
+	UploadOnly bool          `yaml:"upload_only,omitempty"`
+	Encoding   string        `yaml:"encoding,omitempty"`
+	Grace      time.Duration `yaml:"grace,omitempty"`
 }
 
 // NetworkInstitution is where one bank differs from the defaults.
@@ -78,7 +93,7 @@ func (b *Bank) writeNetworkFile() error {
 	for name, route := range b.simulator.Routes {
 		file.Routes[name] = &NetworkRoute{
 			URL: "http://" + route.Address, InstitutionURLs: map[string]string{}, SecretFile: secretFile(name),
-			GatewayTimeout: 2 * time.Second, CallTimeout: 3 * time.Second, FinalityWindow: 10 * time.Second,
+			GatewayTimeout: 2 * time.Second, CallTimeout: 3 * time.Second, FinalityWindow: 10 * time.Second, Fee: NetworkFee{Fixed: 500},
 		}
 	}
 	primary := file.Routes[simulator.Primary]

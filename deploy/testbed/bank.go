@@ -52,6 +52,9 @@ func startBank(ctx context.Context, dir string, edits ...func(*sandbox.NetworkFi
 		return nil, err
 	}
 	editNetwork := func(file *sandbox.NetworkFile) {
+		for _, route := range file.Routes {
+			route.Statements.UploadOnly = true // or a test that runs on the hour would find its UNKNOWN settled
+		}
 		for _, edit := range edits {
 			edit(file)
 		}

@@ -27,6 +27,15 @@ func (l lingeringListener) Accept() (net.Conn, error) {
 type lingeringConn struct {
 	*net.TCPConn
 	unread atomic.Bool
+	ended  atomic.Bool // the other side has stopped sending
+}
+
+func (c *lingeringConn) Read(into []byte) (int, error) {
+	count, err := c.TCPConn.Read(into)
+	if err == io.EOF { //nolint:errorlint // Read never wraps it
+		c.ended.Store(true)
+	}
+	return count, err
 }
 
 func lingerOnClose(conn net.Conn) {

@@ -35,6 +35,7 @@ var statusOf = map[problem.Kind]int{
 	problem.Declined:        http.StatusUnprocessableEntity,
 	problem.RateLimited:     http.StatusTooManyRequests,
 	problem.Unavailable:     http.StatusServiceUnavailable,
+	problem.TooLarge:        http.StatusRequestEntityTooLarge,
 }
 
 // Fiber's own messages quote the request, so they are replaced.

@@ -21,6 +21,7 @@ type (
 	Account     = ID[account]
 	Approval    = ID[approval]
 	Claim       = ID[claim]
+	Break       = ID[breakKind]
 	Customer    = ID[customer]
 	Delegation  = ID[delegation]
 	Device      = ID[device]
@@ -29,6 +30,7 @@ type (
 	Recall      = ID[recall]
 	Review      = ID[review]
 	Session     = ID[session]
+	Statement   = ID[statement]
 	Transaction = ID[transaction]
 	Transfer    = ID[transfer]
 )
@@ -37,6 +39,7 @@ type (
 	account     struct{}
 	approval    struct{}
 	claim       struct{}
+	breakKind   struct{}
 	customer    struct{}
 	delegation  struct{}
 	device      struct{}
@@ -45,6 +48,7 @@ type (
 	recall      struct{}
 	review      struct{}
 	session     struct{}
+	statement   struct{}
 	transaction struct{}
 	transfer    struct{}
 )
@@ -52,6 +56,7 @@ type (
 func (account) prefix() string     { return "acc_" }
 func (approval) prefix() string    { return "apr_" }
 func (claim) prefix() string       { return "clm_" }
+func (breakKind) prefix() string   { return "brk_" }
 func (customer) prefix() string    { return "cus_" }
 func (delegation) prefix() string  { return "dlg_" }
 func (device) prefix() string      { return "dev_" }
@@ -60,6 +65,7 @@ func (operator) prefix() string    { return "opr_" }
 func (recall) prefix() string      { return "rcl_" }
 func (review) prefix() string      { return "rev_" }
 func (session) prefix() string     { return "ses_" }
+func (statement) prefix() string   { return "stm_" }
 func (transaction) prefix() string { return "txn_" }
 func (transfer) prefix() string    { return "trf_" }
 

@@ -21,6 +21,7 @@ const (
 	Declined                        // the request was understood, and the rules say no
 	RateLimited                     // the caller has asked too often
 	Unavailable                     // the bank cannot answer now; the same request may be sent again
+	TooLarge                        // the request is over a limit of size
 )
 
 // Error is a problem. Detail is shown to the caller, so it holds no secret.

@@ -62,6 +62,42 @@ func (e ApprovalStatus) Valid() bool {
 	}
 }
 
+// Defines values for BreakCause.
+const (
+	BreakCauseAmountMismatch     BreakCause = "amount_mismatch"
+	BreakCauseDuplicate          BreakCause = "duplicate"
+	BreakCauseFee                BreakCause = "fee"
+	BreakCauseLateFile           BreakCause = "late_file"
+	BreakCauseMissingOnOurSide   BreakCause = "missing_on_our_side"
+	BreakCauseMissingOnTheirSide BreakCause = "missing_on_their_side"
+	BreakCauseOther              BreakCause = "other"
+	BreakCauseReturnNotApplied   BreakCause = "return_not_applied"
+)
+
+// Valid indicates whether the value is a known member of the BreakCause enum.
+func (e BreakCause) Valid() bool {
+	switch e {
+	case BreakCauseAmountMismatch:
+		return true
+	case BreakCauseDuplicate:
+		return true
+	case BreakCauseFee:
+		return true
+	case BreakCauseLateFile:
+		return true
+	case BreakCauseMissingOnOurSide:
+		return true
+	case BreakCauseMissingOnTheirSide:
+		return true
+	case BreakCauseOther:
+		return true
+	case BreakCauseReturnNotApplied:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ClaimStatus.
 const (
 	ClaimStatusAwaitingVerdict ClaimStatus = "awaiting_verdict"
@@ -289,6 +325,71 @@ type Attempt struct {
 	// Seen Whether the network said that it had it before there was a result.
 	Seen   bool      `json:"seen,omitempty"`
 	SendBy time.Time `json:"send_by"`
+}
+
+// Break defines model for Break.
+type Break struct {
+	// Amount The size of the difference.
+	Amount    int64       `json:"amount"`
+	BreakID   string      `json:"break_id"`
+	Cause     *BreakCause `json:"cause,omitempty"`
+	ClearedAt *time.Time  `json:"cleared_at,omitempty"`
+
+	// ClearedBecause `statement_arrived`, `return_applied`, `credit_received`, `transfer_corrected`, or `superseded` by a break with another difference.
+	ClearedBecause string     `json:"cleared_because,omitempty"`
+	ConfirmedAt    *time.Time `json:"confirmed_at,omitempty"`
+	ConfirmedBy    string     `json:"confirmed_by,omitempty"`
+	Currency       string     `json:"currency"`
+
+	// Lines What the network has under the reference now. Not in a list.
+	Lines    []StatementLine `json:"lines,omitempty"`
+	Note     string          `json:"note,omitempty"`
+	OpenedAt time.Time       `json:"opened_at"`
+
+	// Ours What the bank expects under the reference: money in, less money out.
+	Ours      int64  `json:"ours"`
+	Reference string `json:"reference"`
+	Route     string `json:"route"`
+
+	// StatementID That brought it to light.
+	StatementID string `json:"statement_id,omitempty"`
+
+	// Status `open`; `confirmed`, with the books still apart; or `cleared`.
+	Status         string     `json:"status"`
+	SuggestedCause BreakCause `json:"suggested_cause"`
+
+	// Theirs What the statements have.
+	Theirs int64 `json:"theirs"`
+
+	// TransferID Absent if the bank has nothing under the reference.
+	TransferID string `json:"transfer_id,omitempty"`
+
+	// Urgent The network paid what the bank holds to be dead.
+	Urgent bool `json:"urgent"`
+}
+
+// BreakAgreement defines model for BreakAgreement.
+type BreakAgreement struct {
+	// Agreed Those for which they chose the same cause.
+	Agreed int `json:"agreed"`
+
+	// Chosen How often they chose each cause.
+	Chosen map[string]int `json:"chosen"`
+
+	// Confirmed Breaks with this suggestion that a person has confirmed.
+	Confirmed      int        `json:"confirmed"`
+	SuggestedCause BreakCause `json:"suggested_cause"`
+}
+
+// BreakCause defines model for BreakCause.
+type BreakCause string
+
+// BreakConfirmation defines model for BreakConfirmation.
+type BreakConfirmation struct {
+	Cause BreakCause `json:"cause"`
+
+	// Note Required with `other`.
+	Note string `json:"note,omitempty"`
 }
 
 // Claim For a reader who sees masked values, `reason` and each `note` are empty.
@@ -573,6 +674,62 @@ type SettlementReport struct {
 	Status string `json:"status"`
 }
 
+// Statement defines model for Statement.
+type Statement struct {
+	// Breaks That it opened.
+	Breaks int `json:"breaks"`
+
+	// Entries That are booked.
+	Entries int `json:"entries"`
+
+	// Format `camt.053`, `csv` or `xlsx`.
+	Format string `json:"format"`
+
+	// Matched Lines that agreed with the books. Each payment of a batch entry is a line.
+	Matched int `json:"matched"`
+
+	// Periods The times of which it has every line. A payment that is absent from them is a break.
+	Periods []struct {
+		From time.Time `json:"from"`
+		To   time.Time `json:"to"`
+	} `json:"periods"`
+	ReceivedAt *time.Time `json:"received_at,omitempty"`
+	Route      string     `json:"route"`
+
+	// StatementID Absent in a dry run.
+	StatementID string `json:"statement_id,omitempty"`
+
+	// Unfinished It is being matched, or that was cut short.
+	Unfinished bool `json:"unfinished,omitempty"`
+
+	// UploadedBy Absent if it was fetched.
+	UploadedBy string   `json:"uploaded_by,omitempty"`
+	Warnings   []string `json:"warnings"`
+}
+
+// StatementLine defines model for StatementLine.
+type StatementLine struct {
+	// Amount Negative when money left the bank.
+	Amount   int64      `json:"amount"`
+	BookedAt *time.Time `json:"booked_at,omitempty"`
+	Currency string     `json:"currency"`
+
+	// Date The day in Seoul.
+	Date string `json:"date"`
+
+	// Note Left out for a reader who sees names masked.
+	Note string `json:"note,omitempty"`
+
+	// Row In that file, or the number of its entry.
+	Row int `json:"row"`
+
+	// StatementID The first that had it.
+	StatementID string `json:"statement_id"`
+
+	// Times That the network booked it.
+	Times int `json:"times"`
+}
+
 // TimelineItem Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
 // `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
 // `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
@@ -688,6 +845,17 @@ type ListApprovalsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListBreaksParams defines parameters for ListBreaks.
+type ListBreaksParams struct {
+	// Status `open`, `confirmed` or `cleared`. By default `open`, or with `transfer_id` all.
+	Status     *string `form:"status,omitempty" json:"status,omitempty"`
+	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
+	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListClaimsParams defines parameters for ListClaims.
 type ListClaimsParams struct {
 	Status *ClaimStatus `form:"status,omitempty" json:"status,omitempty"`
@@ -763,6 +931,31 @@ type ListSettlementsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListStatementsParams defines parameters for ListStatements.
+type ListStatementsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// UploadStatementParams defines parameters for UploadStatement.
+type UploadStatementParams struct {
+	Route string `form:"route" json:"route"`
+
+	// DryRun Only read the file.
+	DryRun *bool `form:"dry_run,omitempty" json:"dry_run,omitempty"`
+
+	// Encoding Of a CSV file, `utf-8` or `cp949`. By default the `charset` of `Content-Type`, or else the route's.
+	Encoding *string `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// From The start of the time of which the file has every line.
+	From *time.Time `form:"from,omitempty" json:"from,omitempty"`
+
+	// To Its end.
+	To *time.Time `form:"to,omitempty" json:"to,omitempty"`
+}
+
 // SearchTransfersParams defines parameters for SearchTransfers.
 type SearchTransfersParams struct {
 	// Q A transfer's id or an attempt's reference.
@@ -793,6 +986,9 @@ type RequestReversalParams struct {
 
 // RequestAdjustmentJSONRequestBody defines body for RequestAdjustment for application/json ContentType.
 type RequestAdjustmentJSONRequestBody = Adjustment
+
+// ConfirmBreakJSONRequestBody defines body for ConfirmBreak for application/json ContentType.
+type ConfirmBreakJSONRequestBody = BreakConfirmation
 
 // AttachEvidenceJSONRequestBody defines body for AttachEvidence for application/json ContentType.
 type AttachEvidenceJSONRequestBody = Note
@@ -1043,6 +1239,43 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 	Reject(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBreaks List differences from the network's statements
+	//
+	// The open queue has the urgent first, then the largest, then the oldest. Any other list is newest first.
+	//
+	// Corresponds with GET /ops/v1/breaks (the `ListBreaks` operationId).
+	ListBreaks(ctx context.Context, params *ListBreaksParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBreakAgreement For each suggested cause, how often people chose it too
+	//
+	// Corresponds with GET /ops/v1/breaks/agreement (the `GetBreakAgreement` operationId).
+	GetBreakAgreement(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBreak Read a break, with the network's lines
+	//
+	// Corresponds with GET /ops/v1/breaks/{id} (the `GetBreak` operationId).
+	GetBreak(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ConfirmBreakWithBody Name a break's cause (operator)
+	//
+	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// and once the difference has gone 409 `already_cleared`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+	ConfirmBreakWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ConfirmBreak Name a break's cause (operator)
+	//
+	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// and once the difference has gone 409 `already_cleared`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+	ConfirmBreak(ctx context.Context, id ID, body ConfirmBreakJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListClaims List claims of mistaken transfers, those of the newest transfers first
 	//
@@ -1304,6 +1537,26 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
 	CloseDay(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListStatements List statements, fetched and uploaded, newest first
+	//
+	// Corresponds with GET /ops/v1/statements (the `ListStatements` operationId).
+	ListStatements(ctx context.Context, params *ListStatementsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UploadStatementWithBody Take in a route's statement, and match it (operator)
+	//
+	// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
+	// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/statements (the `UploadStatement` operationId).
+	UploadStatementWithBody(ctx context.Context, params *UploadStatementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetStatement Read a statement's result
+	//
+	// Corresponds with GET /ops/v1/statements/{id} (the `GetStatement` operationId).
+	GetStatement(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SearchTransfers List every customer's transfers, newest first
 	//
 	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -1548,6 +1801,93 @@ func (c *Client) Approve(ctx context.Context, id ID, reqEditors ...RequestEditor
 // Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 func (c *Client) Reject(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRejectRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBreaks List differences from the network's statements
+//
+// The open queue has the urgent first, then the largest, then the oldest. Any other list is newest first.
+//
+// Corresponds with GET /ops/v1/breaks (the `ListBreaks` operationId).
+func (c *Client) ListBreaks(ctx context.Context, params *ListBreaksParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBreaksRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBreakAgreement For each suggested cause, how often people chose it too
+//
+// Corresponds with GET /ops/v1/breaks/agreement (the `GetBreakAgreement` operationId).
+func (c *Client) GetBreakAgreement(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBreakAgreementRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBreak Read a break, with the network's lines
+//
+// Corresponds with GET /ops/v1/breaks/{id} (the `GetBreak` operationId).
+func (c *Client) GetBreak(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBreakRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ConfirmBreakWithBody Name a break's cause (operator)
+//
+// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// and once the difference has gone 409 `already_cleared`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+func (c *Client) ConfirmBreakWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewConfirmBreakRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ConfirmBreak Name a break's cause (operator)
+//
+// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// and once the difference has gone 409 `already_cleared`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+func (c *Client) ConfirmBreak(ctx context.Context, id ID, body ConfirmBreakJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewConfirmBreakRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2208,6 +2548,56 @@ func (c *Client) CloseDay(ctx context.Context, day string, reqEditors ...Request
 	return c.Client.Do(req)
 }
 
+// ListStatements List statements, fetched and uploaded, newest first
+//
+// Corresponds with GET /ops/v1/statements (the `ListStatements` operationId).
+func (c *Client) ListStatements(ctx context.Context, params *ListStatementsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListStatementsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UploadStatementWithBody Take in a route's statement, and match it (operator)
+//
+// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
+// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/statements (the `UploadStatement` operationId).
+func (c *Client) UploadStatementWithBody(ctx context.Context, params *UploadStatementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUploadStatementRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetStatement Read a statement's result
+//
+// Corresponds with GET /ops/v1/statements/{id} (the `GetStatement` operationId).
+func (c *Client) GetStatement(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetStatementRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SearchTransfers List every customer's transfers, newest first
 //
 // A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
@@ -2783,6 +3173,204 @@ func NewRejectRequest(server string, id ID) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewListBreaksRequest constructs an http.Request for the ListBreaks method
+func NewListBreaksRequest(server string, params *ListBreaksParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TransferID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "transfer_id", *params.TransferID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetBreakAgreementRequest constructs an http.Request for the GetBreakAgreement method
+func NewGetBreakAgreementRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks/agreement"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetBreakRequest constructs an http.Request for the GetBreak method
+func NewGetBreakRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewConfirmBreakRequest calls the generic ConfirmBreak builder with application/json body
+func NewConfirmBreakRequest(server string, id ID, body ConfirmBreakJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewConfirmBreakRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewConfirmBreakRequestWithBody constructs an http.Request for the ConfirmBreak method, with any body, and a specified content type
+func NewConfirmBreakRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks/" + pathParam0 + "/confirm"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -4244,6 +4832,206 @@ func NewCloseDayRequest(server string, day string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListStatementsRequest constructs an http.Request for the ListStatements method
+func NewListStatementsRequest(server string, params *ListStatementsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/statements"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUploadStatementRequestWithBody constructs an http.Request for the UploadStatement method, with any body, and a specified content type
+func NewUploadStatementRequestWithBody(server string, params *UploadStatementParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/statements"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "route", params.Route, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if params.DryRun != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "dry_run", *params.DryRun, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetStatementRequest constructs an http.Request for the GetStatement method
+func NewGetStatementRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/statements/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewSearchTransfersRequest constructs an http.Request for the SearchTransfers method
 func NewSearchTransfersRequest(server string, params *SearchTransfersParams) (*http.Request, error) {
 	var err error
@@ -4758,6 +5546,49 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 	RejectWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReply, error)
 
+	// ListBreaksWithResponse List differences from the network's statements
+	//
+	// The open queue has the urgent first, then the largest, then the oldest. Any other list is newest first.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/breaks (the `ListBreaks` operationId).
+	ListBreaksWithResponse(ctx context.Context, params *ListBreaksParams, reqEditors ...RequestEditorFn) (*ListBreaksReply, error)
+
+	// GetBreakAgreementWithResponse For each suggested cause, how often people chose it too
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/breaks/agreement (the `GetBreakAgreement` operationId).
+	GetBreakAgreementWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetBreakAgreementReply, error)
+
+	// GetBreakWithResponse Read a break, with the network's lines
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/breaks/{id} (the `GetBreak` operationId).
+	GetBreakWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBreakReply, error)
+
+	// ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
+	//
+	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// and once the difference has gone 409 `already_cleared`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+	ConfirmBreakWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ConfirmBreakReply, error)
+
+	// ConfirmBreakWithResponse Name a break's cause (operator)
+	//
+	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// and once the difference has gone 409 `already_cleared`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+	ConfirmBreakWithResponse(ctx context.Context, id ID, body ConfirmBreakJSONRequestBody, reqEditors ...RequestEditorFn) (*ConfirmBreakReply, error)
+
 	// ListClaimsWithResponse List claims of mistaken transfers, those of the newest transfers first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -5063,6 +5894,30 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
 	CloseDayWithResponse(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*CloseDayReply, error)
+
+	// ListStatementsWithResponse List statements, fetched and uploaded, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/statements (the `ListStatements` operationId).
+	ListStatementsWithResponse(ctx context.Context, params *ListStatementsParams, reqEditors ...RequestEditorFn) (*ListStatementsReply, error)
+
+	// UploadStatementWithBodyWithResponse Take in a route's statement, and match it (operator)
+	//
+	// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
+	// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/statements (the `UploadStatement` operationId).
+	UploadStatementWithBodyWithResponse(ctx context.Context, params *UploadStatementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UploadStatementReply, error)
+
+	// GetStatementWithResponse Read a statement's result
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/statements/{id} (the `GetStatement` operationId).
+	GetStatementWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStatementReply, error)
 
 	// SearchTransfersWithResponse List every customer's transfers, newest first
 	//
@@ -5690,6 +6545,238 @@ func (r RejectReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RejectReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListBreaksReplyDefaultHeaders the declared response headers of an HTTP default response for ListBreaks
+type ListBreaksReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListBreaksReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Break `json:"items"`
+		NextCursor *string `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListBreaksReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBreaksReply) GetJSON200() *struct {
+	Items      []Break `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListBreaksReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBreaksReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBreaksReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBreaksReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBreaksReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetBreakAgreementReplyDefaultHeaders the declared response headers of an HTTP default response for GetBreakAgreement
+type GetBreakAgreementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetBreakAgreementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []BreakAgreement `json:"items"`
+		NextCursor *string          `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetBreakAgreementReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBreakAgreementReply) GetJSON200() *struct {
+	Items      []BreakAgreement `json:"items"`
+	NextCursor *string          `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBreakAgreementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBreakAgreementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBreakAgreementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBreakAgreementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBreakAgreementReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetBreakReplyDefaultHeaders the declared response headers of an HTTP default response for GetBreak
+type GetBreakReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetBreakReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Break
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetBreakReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBreakReply) GetJSON200() *Break {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBreakReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBreakReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBreakReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBreakReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBreakReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ConfirmBreakReplyDefaultHeaders the declared response headers of an HTTP default response for ConfirmBreak
+type ConfirmBreakReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ConfirmBreakReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Break
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ConfirmBreakReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ConfirmBreakReply) GetJSON200() *Break {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ConfirmBreakReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ConfirmBreakReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ConfirmBreakReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ConfirmBreakReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ConfirmBreakReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -7435,6 +8522,184 @@ func (r CloseDayReply) ContentType() string {
 	return ""
 }
 
+// ListStatementsReplyDefaultHeaders the declared response headers of an HTTP default response for ListStatements
+type ListStatementsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListStatementsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Statement `json:"items"`
+		NextCursor *string     `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListStatementsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListStatementsReply) GetJSON200() *struct {
+	Items      []Statement `json:"items"`
+	NextCursor *string     `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListStatementsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListStatementsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListStatementsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListStatementsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListStatementsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// UploadStatementReplyDefaultHeaders the declared response headers of an HTTP default response for UploadStatement
+type UploadStatementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type UploadStatementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Statement
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Statement
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *UploadStatementReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r UploadStatementReply) GetJSON200() *Statement {
+	return r.JSON200
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r UploadStatementReply) GetJSON201() *Statement {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r UploadStatementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r UploadStatementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UploadStatementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UploadStatementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UploadStatementReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetStatementReplyDefaultHeaders the declared response headers of an HTTP default response for GetStatement
+type GetStatementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetStatementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Statement
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetStatementReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetStatementReply) GetJSON200() *Statement {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetStatementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetStatementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetStatementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetStatementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetStatementReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SearchTransfersReplyDefaultHeaders the declared response headers of an HTTP default response for SearchTransfers
 type SearchTransfersReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -8038,6 +9303,79 @@ func (c *ClientWithResponses) RejectWithResponse(ctx context.Context, id ID, req
 	return ParseRejectReply(rsp)
 }
 
+// ListBreaksWithResponse List differences from the network's statements
+//
+// The open queue has the urgent first, then the largest, then the oldest. Any other list is newest first.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/breaks (the `ListBreaks` operationId).
+func (c *ClientWithResponses) ListBreaksWithResponse(ctx context.Context, params *ListBreaksParams, reqEditors ...RequestEditorFn) (*ListBreaksReply, error) {
+	rsp, err := c.ListBreaks(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBreaksReply(rsp)
+}
+
+// GetBreakAgreementWithResponse For each suggested cause, how often people chose it too
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/breaks/agreement (the `GetBreakAgreement` operationId).
+func (c *ClientWithResponses) GetBreakAgreementWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetBreakAgreementReply, error) {
+	rsp, err := c.GetBreakAgreement(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBreakAgreementReply(rsp)
+}
+
+// GetBreakWithResponse Read a break, with the network's lines
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/breaks/{id} (the `GetBreak` operationId).
+func (c *ClientWithResponses) GetBreakWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBreakReply, error) {
+	rsp, err := c.GetBreak(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBreakReply(rsp)
+}
+
+// ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
+//
+// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// and once the difference has gone 409 `already_cleared`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+func (c *ClientWithResponses) ConfirmBreakWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ConfirmBreakReply, error) {
+	rsp, err := c.ConfirmBreakWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseConfirmBreakReply(rsp)
+}
+
+// ConfirmBreakWithResponse Name a break's cause (operator)
+//
+// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// and once the difference has gone 409 `already_cleared`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
+func (c *ClientWithResponses) ConfirmBreakWithResponse(ctx context.Context, id ID, body ConfirmBreakJSONRequestBody, reqEditors ...RequestEditorFn) (*ConfirmBreakReply, error) {
+	rsp, err := c.ConfirmBreak(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseConfirmBreakReply(rsp)
+}
+
 // ListClaimsWithResponse List claims of mistaken transfers, those of the newest transfers first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -8576,6 +9914,48 @@ func (c *ClientWithResponses) CloseDayWithResponse(ctx context.Context, day stri
 		return nil, err
 	}
 	return ParseCloseDayReply(rsp)
+}
+
+// ListStatementsWithResponse List statements, fetched and uploaded, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/statements (the `ListStatements` operationId).
+func (c *ClientWithResponses) ListStatementsWithResponse(ctx context.Context, params *ListStatementsParams, reqEditors ...RequestEditorFn) (*ListStatementsReply, error) {
+	rsp, err := c.ListStatements(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListStatementsReply(rsp)
+}
+
+// UploadStatementWithBodyWithResponse Take in a route's statement, and match it (operator)
+//
+// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
+// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/statements (the `UploadStatement` operationId).
+func (c *ClientWithResponses) UploadStatementWithBodyWithResponse(ctx context.Context, params *UploadStatementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UploadStatementReply, error) {
+	rsp, err := c.UploadStatementWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUploadStatementReply(rsp)
+}
+
+// GetStatementWithResponse Read a statement's result
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/statements/{id} (the `GetStatement` operationId).
+func (c *ClientWithResponses) GetStatementWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStatementReply, error) {
+	rsp, err := c.GetStatement(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetStatementReply(rsp)
 }
 
 // SearchTransfersWithResponse List every customer's transfers, newest first
@@ -9160,6 +10540,196 @@ func ParseRejectReply(rsp *http.Response) (*RejectReply, error) {
 	switch {
 	case true:
 		var headers RejectReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBreaksReply parses an HTTP response from a ListBreaksWithResponse call
+func ParseListBreaksReply(rsp *http.Response) (*ListBreaksReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBreaksReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Break `json:"items"`
+			NextCursor *string `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListBreaksReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetBreakAgreementReply parses an HTTP response from a GetBreakAgreementWithResponse call
+func ParseGetBreakAgreementReply(rsp *http.Response) (*GetBreakAgreementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBreakAgreementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []BreakAgreement `json:"items"`
+			NextCursor *string          `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetBreakAgreementReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetBreakReply parses an HTTP response from a GetBreakWithResponse call
+func ParseGetBreakReply(rsp *http.Response) (*GetBreakReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBreakReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Break
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetBreakReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseConfirmBreakReply parses an HTTP response from a ConfirmBreakWithResponse call
+func ParseConfirmBreakReply(rsp *http.Response) (*ConfirmBreakReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ConfirmBreakReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Break
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ConfirmBreakReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -10603,6 +12173,154 @@ func ParseCloseDayReply(rsp *http.Response) (*CloseDayReply, error) {
 	switch {
 	case true:
 		var headers CloseDayReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListStatementsReply parses an HTTP response from a ListStatementsWithResponse call
+func ParseListStatementsReply(rsp *http.Response) (*ListStatementsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListStatementsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Statement `json:"items"`
+			NextCursor *string     `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListStatementsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseUploadStatementReply parses an HTTP response from a UploadStatementWithResponse call
+func ParseUploadStatementReply(rsp *http.Response) (*UploadStatementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UploadStatementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Statement
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Statement
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers UploadStatementReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetStatementReply parses an HTTP response from a GetStatementWithResponse call
+func ParseGetStatementReply(rsp *http.Response) (*GetStatementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetStatementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Statement
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetStatementReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -68,7 +68,7 @@ func (n *network) getStatement(c *fiber.Ctx) error {
 		return err
 	}
 	c.Set(fiber.HeaderContentType, xmlType)
-	return c.Send(writeStatement(route, entries, now))
+	return c.Send(writeStatement(route, entries, now, now))
 }
 
 func (n *network) putMode(c *fiber.Ctx) error {

@@ -141,7 +141,9 @@ func TestStatementDayBeginsAtMidnightInSeoul(t *testing.T) {
 	statement := string(writeStatement(Primary, []entry{
 		{transfer: &transfer{Route: Primary, Reference: "yesterday", Amount: 30}, kind: paymentEntry, at: midnight.Add(-1)},
 		{transfer: &transfer{Route: Primary, Reference: "today", Amount: 100}, kind: creditEntry, at: midnight},
-	}, midnight.Add(time.Hour)))
+		{transfer: &transfer{Route: Primary, Reference: "tomorrow", Amount: 5}, kind: creditEntry, at: midnight.AddDate(0, 0, 1)},
+	}, midnight.Add(time.Hour), midnight.AddDate(0, 0, 2)))
+	assert.Contains(t, textOf(statement, "ToDtTm"), "2026-03-03T00:00:00")
 	assert.Equal(t, "today", textOf(statement, "Refs/TxId"))
 	assert.Equal(t, "30 70", textOf(statement, "Bal/Amt"))
 	assert.Equal(t, "DBIT CRDT", textOf(statement, "Bal/CdtDbtInd"))

@@ -38,6 +38,7 @@ func (g gateway) handler() http.Handler {
 	// Each does its work and returns the answer, so that a slow bank can hold it back.
 	for segment, process := range map[string]func([]byte) http.HandlerFunc{
 		"payments": g.pay, "inquiries": g.inquire, "recalls": g.recall, "recipient-checks": checkRecipient,
+		"statements": g.statement,
 	} {
 		mux.HandleFunc("POST /"+segment, func(w http.ResponseWriter, r *http.Request) {
 			g.answer(w, r, segment, process)(w, r)

@@ -1,7 +1,10 @@
 package simulator
 
 import (
+	"encoding/json"
+	"errors"
 	"math/big"
+	"net/http"
 	"strconv"
 	"time"
 )
@@ -92,15 +95,39 @@ func (e entry) onStatement() statementEntry {
 	return s
 }
 
-// writeStatement covers a route from midnight in Seoul until now. The account
-// starts at nothing, so its balance is the bank's net position.
-func writeStatement(route string, entries []entry, now time.Time) []byte {
-	now = now.In(seoul)
-	midnight := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, seoul)
+// statement answers the bank's request for the statement of a day.
+func (g gateway) statement(body []byte) http.HandlerFunc {
+	var wanted struct {
+		Date string `json:"date"`
+	}
+	if err := json.Unmarshal(body, &wanted); err != nil {
+		return unreadable(err)
+	}
+	entries, now, err := g.books.entriesSoFar()
+	if err != nil {
+		return failure(err)
+	}
+	day, err := time.ParseInLocation(time.DateOnly, wanted.Date, seoul)
+	if err != nil || day.After(now) {
+		return unreadable(errors.New("it needs a date, such as 2026-03-04, that has begun in Seoul"))
+	}
+	return send(http.StatusOK, xmlType, writeStatement(g.route, entries, day, now))
+}
+
+// writeStatement covers a route for a day in Seoul, or as much of it as has passed.
+// The account starts at nothing, so its balance is the bank's net position.
+func writeStatement(route string, entries []entry, day, now time.Time) []byte {
+	day, now = day.In(seoul), now.In(seoul)
+	midnight := time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, seoul)
+	next := midnight.AddDate(0, 0, 1)
+	end := now
+	if next.Before(now) {
+		end = next
+	}
 	var opening, closing big.Int
 	var today []statementEntry
 	for _, e := range entries {
-		if e.Route != route {
+		if e.Route != route || !e.at.Before(next) {
 			continue
 		}
 		closing.Add(&closing, e.change())
@@ -128,7 +155,7 @@ func writeStatement(route string, entries []entry, now time.Time) []byte {
 		Created   string    `xml:"GrpHdr>CreDtTm"`
 		Statement statement `xml:"Stmt"`
 	}{ID: id, Created: dateTime(now), Statement: statement{
-		ID: id, Created: dateTime(now), From: dateTime(midnight), To: dateTime(now), Account: ourBank + "-" + route, Currency: currency,
-		Balances: []statementBalance{balanceOf("OPBD", &opening, now), balanceOf("CLBD", &closing, now)}, Entries: today,
+		ID: id, Created: dateTime(now), From: dateTime(midnight), To: dateTime(end), Account: ourBank + "-" + route, Currency: currency,
+		Balances: []statementBalance{balanceOf("OPBD", &opening, day), balanceOf("CLBD", &closing, day)}, Entries: today,
 	}})
 }

@@ -29,6 +29,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
+	"github.com/wonjang/wonjang/write-service/internal/reconcile"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/settlement"
@@ -78,6 +79,7 @@ func (b bank) addOps(process *service.Process) {
 		Claims: claim.Desk{Pool: b.queries, Trail: b.trail},
 
 		Notifications: notification.Desk{Pool: b.queries, Trail: b.trail},
+		Statements:    b.statements(),
 	}.Register)
 }
 
@@ -86,8 +88,13 @@ func (b bank) addWorker(process *service.Process) error {
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		agenda.ForgetAddresses(b.bulk),
 		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job(),
+		b.statements().Fetch(b.courier.Gateway), b.statements().Recheck(),
 	}}.Run)
 	return b.notify(process, b.notifying, b.log)
+}
+
+func (b bank) statements() *reconcile.Desk {
+	return &reconcile.Desk{Network: b.rules.Network, Bulk: b.bulk, Committer: b.committer, Trail: b.trail, Log: b.log}
 }
 
 func (b bank) relay(ctx context.Context) error {

@@ -28,6 +28,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/notification"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/reconcile"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 )
 
@@ -44,6 +45,7 @@ type API struct {
 	Claims    claim.Desk
 
 	Notifications notification.Desk
+	Statements    *reconcile.Desk
 }
 
 // Register adds the routes to an app.
@@ -92,6 +94,8 @@ func (a API) Register(app *fiber.App) {
 	v1.Get("/approvals/:id", a.read(a.getApproval))
 	v1.Post("/approvals/:id/approve", a.change(operator.Approver, "approval.approve", inPath[id.Approval]("id"), a.decide(approval.Approved)))
 	v1.Post("/approvals/:id/reject", a.change(operator.Approver, "approval.reject", inPath[id.Approval]("id"), a.decide(approval.Rejected)))
+
+	a.registerReconciliation(app)
 
 	v1.Get("/notifications", a.read(a.listNotifications))
 	v1.Post("/notifications/resend", a.change(operator.Acting, "notification.resend", manyNotifications, a.resendDeadLetters))

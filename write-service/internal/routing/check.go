@@ -65,6 +65,7 @@ func (f *faults) checkRoute(n *Network, name string) {
 		at, r.GatewayTimeout, r.CallTimeout, r.FinalityWindow)
 	f.unless(slices.Contains([]NotFoundPolicy{Fail, TakeAlternate, Wait}, r.NotFound), "%s.not_found: must be fail, alternate or wait", at)
 	f.checkWindows(at, r.Maintenance)
+	f.checkStatements(at, r)
 }
 
 func (f *faults) checkInstitution(n *Network, code string) {

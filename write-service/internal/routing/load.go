@@ -88,6 +88,7 @@ func (n *Network) complete() {
 	n.Institutions = institutions
 	for name, route := range n.Routes {
 		route.NotFound = cmp.Or(route.NotFound, Fail)
+		route.Statements.Grace = cmp.Or(route.Statements.Grace, route.FinalityWindow)
 		n.Routes[name] = route
 	}
 }

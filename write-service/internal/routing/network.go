@@ -33,6 +33,9 @@ type Route struct {
 	FinalityWindow time.Duration  `yaml:"finality_window"`
 	NotFound       NotFoundPolicy `yaml:"not_found"`
 	Maintenance    []Window       `yaml:"maintenance"`
+
+	Fee        Fee        `yaml:"fee"`
+	Statements Statements `yaml:"statements"`
 }
 
 // NotFoundPolicy is what follows a "not found" that came after the finality window.
@@ -42,7 +45,7 @@ type NotFoundPolicy string
 const (
 	Fail          NotFoundPolicy = "fail"
 	TakeAlternate NotFoundPolicy = "alternate" // and fail if there is none
-	Wait          NotFoundPolicy = "wait"      // stay UNKNOWN, for an operator with the statement
+	Wait          NotFoundPolicy = "wait"      // stay UNKNOWN until the statement
 )
 
 // Institution is another bank.

@@ -51,8 +51,12 @@ func Of(ctx context.Context, pool *pgxpool.Pool, t transfer.Transfer) ([]Item, e
 	if err != nil {
 		return nil, err
 	}
+	differences, err := breaks(ctx, pool, t.ID)
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(records)
-	items := slices.Concat(slices.Concat(records...), steps(t), postings, notifications(notified))
+	items := slices.Concat(slices.Concat(records...), steps(t), postings, notifications(notified), differences)
 	slices.SortStableFunc(items, func(a, b Item) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)))
 	})

@@ -1,0 +1,86 @@
+package reconcile_test
+
+import (
+	"encoding/xml"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/loadtest/internal/drive"
+)
+
+func theSimulatorsStatementsAreFetched(s scene) {
+	t := s.t
+	spender := s
+	spender.payer = s.NewCustomer(9000)
+	denied, deniedAndSpent := s.send("0008", 300), spender.send("0008", 9000)
+	paid, rejected, returned := s.pay(1000), s.send("0001", 2000), s.send("0006", 4000)
+	for reference, account := range map[string]string{"taken": s.payer.AccountNumber, "refused": "1"} {
+		drive.Must(s.SendCredit(t.Context(), sandboxclient.NetworkCredit{AccountNumber: account, Amount: 700, Reference: reference}))(t)
+	}
+	for transfer, status := range map[sent]string{denied: "FAILED", deniedAndSpent: "FAILED", rejected: "FAILED", returned: "REVERSED"} {
+		s.becomes(transfer, status)
+	}
+	spender.payer.Pay(s.payer, 8000)
+	pastGrace()
+
+	// The worker has been away for three days.
+	drive.Must(s.Ledger().Exec(t.Context(), `UPDATE statement_routes SET first_day = first_day - 3 WHERE route = 'primary'`))(t)
+	s.fetch()
+	const wholeDays = `SELECT count(*) FROM statements WHERE route = 'primary' AND (periods -> 0 ->> 'to')::timestamptz < now() - interval '24 hours'`
+	assert.GreaterOrEqual(t, s.count(wholeDays), 2)
+	open := s.breaks("open")
+	require.Equal(t, []string{"urgent missing_on_our_side 9000", "urgent missing_on_our_side 300"}, told(open))
+	assert.Equal(t, []string{deniedAndSpent.id, denied.id}, []string{open[0].TransferID, open[1].TransferID})
+	assert.Contains(t, s.story(denied), "rail break.open")
+	assert.NotContains(t, s.story(paid), "rail break.open")
+
+	days := s.count(wholeDays)
+	s.fetch()
+	assert.Equal(t, days, s.count(wholeDays), "a whole day is fetched once")
+	assert.Equal(t, open, s.breaks("open"))
+	assert.Regexp(t, `^201 \d+/\d+/0$`, s.upload(string(drive.Must(s.NetworkStatement(t.Context(), "primary"))(t))))
+
+	assert.Equal(t, "200", s.confirm(open[0], "missing_on_our_side", ""))
+	s.becomes(deniedAndSpent, "FAILED")
+	assert.EqualValues(t, 1000, spender.payer.Account().LedgerBalance, "confirming moves no money")
+	//CORRECTION
+}
+
+func aStatementDecidesAnUnknown(s scene) {
+	t, started := s.t, time.Now()
+	exact, charged, lost := s.send("0008", 1000), s.send("0008", 2000), s.send("0003", 4000)
+	for _, each := range []sent{exact, charged, lost} {
+		s.becomes(each, "UNKNOWN awaiting_statement")
+	}
+
+	assert.Equal(t, "201 2/1/2", s.uploadFor(started.Add(-time.Minute), pastGrace(), csvOf(line(exact.id, -1000), line(charged.reference, -2500))))
+	s.becomes(exact, "POSTED")
+	assert.Subset(t, s.story(exact), []string{"rail rail.statement", "state POSTED statement", "posting"})
+	s.becomes(charged, "UNKNOWN awaiting_statement")
+	s.becomes(lost, "UNKNOWN awaiting_statement")
+	assert.Equal(t, []string{"missing_on_their_side 4000", "fee 500"}, told(s.breaks("open")))
+	account := s.payer.Account()
+	assert.EqualValues(t, []int64{999_000, 993_000}, []int64{account.LedgerBalance, account.AvailableBalance})
+	//RESOLUTION
+}
+
+// clearingEqualsTheNetwork compares what the bank owes the network with the closing balances of its statements.
+func (s scene) clearingEqualsTheNetwork() {
+	var owed int
+	for _, route := range []string{"primary", "alternate"} {
+		var statement struct {
+			Balances []struct {
+				Amount int    `xml:"Amt"`
+				Side   string `xml:"CdtDbtInd"`
+			} `xml:"BkToCstmrStmt>Stmt>Bal"`
+		}
+		require.NoError(s.t, xml.Unmarshal(drive.Must(s.NetworkStatement(s.t.Context(), route))(s.t), &statement))
+		closing := statement.Balances[1]
+		owed += closing.Amount * map[string]int{"DBIT": 1, "CRDT": -1}[closing.Side]
+	}
+	// At midnight the day's position moves on to the settlement account.
+	assert.Equal(s.t, owed-11300, s.count(`SELECT sum(ledger_balance) FROM accounts WHERE number IN ('clearing-KRW', 'settlement-KRW')`))
+}

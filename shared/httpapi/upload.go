@@ -1,0 +1,129 @@
+package httpapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
+
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// uploadStall is how long the sender of a file may be silent.
+const uploadStall = 30 * time.Second
+
+var errCutShort = problem.Field("body", "did not arrive whole")
+
+// AllowUploads lets the handlers of some POST paths read a large body with Upload.
+// Call it once. fasthttp streams the bodies of a whole server or of none, so every
+// other request is held to the usual limit here, before any handler sees it.
+func AllowUploads(app *fiber.App, paths ...string) {
+	server := app.Server()
+	handle := server.Handler
+	server.StreamRequestBody = true
+	server.Handler = func(request *fasthttp.RequestCtx) {
+		var err error
+		isUpload := request.IsPost() && slices.Contains(paths, string(request.URI().PathOriginal()))
+		if !isUpload {
+			err = readUsualBody(request)
+		}
+		if isUpload || err != nil { // what is left unread must not be taken for the next request
+			lingerOnClose(request.Conn())
+			defer request.SetConnectionClose()
+		}
+		if err != nil {
+			server.ErrorHandler(request, err)
+			return
+		}
+		handle(request)
+	}
+}
+
+func readUsualBody(request *fasthttp.RequestCtx) error {
+	if request.Request.Header.ContentLength() > maxBody {
+		return fasthttp.ErrBodyTooLarge
+	}
+	if !request.Request.IsBodyStream() {
+		return nil
+	}
+	body, err := io.ReadAll(io.LimitReader(wholeBody{request}, maxBody+1))
+	if len(body) > maxBody {
+		return fasthttp.ErrBodyTooLarge
+	}
+	request.Request.SetBodyRaw(body)
+	return err
+}
+
+// wholeBody fails where fasthttp would take a closed connection for the body's end.
+type wholeBody struct{ request *fasthttp.RequestCtx }
+
+func (w wholeBody) Read(into []byte) (int, error) {
+	count, err := w.request.RequestBodyStream().Read(into)
+	if conn, ok := w.request.Conn().(*lingeringConn); ok && errors.Is(err, io.EOF) && conn.ended.Load() {
+		return count, io.ErrUnexpectedEOF
+	}
+	return count, err
+}
+
+// WithBudget gives a handler longer than the usual time. Its context also ends
+// when the server starts to shut down, which would not wait so long.
+func WithBudget(budget time.Duration, handle fiber.Handler) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		ctx, cancel := context.WithTimeout(context.Background(), budget)
+		defer cancel()
+		go func(stopping <-chan struct{}) {
+			select {
+			case <-stopping:
+				cancel()
+			case <-ctx.Done():
+			}
+		}(c.Context().Done())
+		c.SetUserContext(ctx)
+		return handle(c)
+	}
+}
+
+// Upload returns the body of a request to one of the paths of AllowUploads. Call
+// it once the caller is known: until then they have only the usual time, and no
+// more than the usual size is read. Its errors, and the reader's, are problems.
+func Upload(c *fiber.Ctx, limit int64) (io.Reader, error) {
+	if encoding := c.Get(fiber.HeaderContentEncoding); encoding != "" && encoding != "identity" {
+		return nil, fiber.ErrUnsupportedMediaType
+	}
+	tooLarge := problem.New(problem.TooLarge, "body_too_large", fmt.Sprintf("The file is over %d MiB.", limit>>20))
+	if int64(c.Request().Header.ContentLength()) > limit {
+		return nil, tooLarge
+	}
+	if !c.Request().IsBodyStream() {
+		return nil, problem.Field("body", "is required")
+	}
+	return &upload{wholeBody{c.Context()}, c.Context().Conn(), c.UserContext().Err, limit, tooLarge}, nil
+}
+
+type upload struct {
+	body     io.Reader
+	conn     net.Conn
+	expired  func() error
+	left     int64
+	tooLarge error
+}
+
+func (u *upload) Read(into []byte) (int, error) {
+	if err := errors.Join(u.expired(), u.conn.SetReadDeadline(time.Now().Add(uploadStall))); err != nil {
+		return 0, fmt.Errorf("%w: %w", problem.ErrUnavailable, err)
+	}
+	count, err := u.body.Read(into)
+	if u.left -= int64(count); u.left < 0 {
+		return count, u.tooLarge
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return count, errCutShort
+	}
+	return count, err
+}

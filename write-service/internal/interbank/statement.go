@@ -1,0 +1,52 @@
+package interbank
+
+import (
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
+	"github.com/wonjang/wonjang/write-service/internal/rail"
+	"github.com/wonjang/wonjang/write-service/internal/routing"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+// Booking is the line of a statement that has an attempt's reference, amount and currency.
+type Booking struct {
+	Route     string       `json:"route"`
+	Reference string       `json:"reference"`
+	Statement id.Statement `json:"statement_id"`
+	Row       int          `json:"row"`
+}
+
+// SettleByStatement is the command that takes a statement as proof that an attempt
+// settled. It judges the transfer under its lock. If an inquiry has decided the
+// attempt meanwhile it changes nothing, and a disagreement becomes a break.
+type SettleByStatement struct {
+	Network *routing.Network
+	Origin  audit.Origin
+	About   transfer.Transfer // as read earlier; only what never changes is used
+	Booking Booking
+}
+
+// Need implements book.Command.
+func (c *SettleByStatement) Need(needs *book.Needs) { needOutgoing(needs, c.About) }
+
+// Decide implements book.Command.
+func (c *SettleByStatement) Decide(b *book.Book) error {
+	before, _ := b.Transfers.Get(c.About.ID)
+	number := transfer.ParseReference(c.Booking.Reference).Attempt
+	if !before.Status().Holds() || before.Network.Attempts[number-1].Fate != transfer.Undecided {
+		return nil
+	}
+	after, err := judge(c.Network, before, Report{Attempt: number, Outcome: rail.Outcome{Kind: rail.Settled}}, b.Now)
+	if err != nil {
+		return err
+	}
+	after.Steps[len(after.Steps)-1].Reason = "statement"
+	if after, err = payment.EndHold(b, before, after); err != nil {
+		return err
+	}
+	b.Transfers.Put(after)
+	b.Record(c.Origin.Does("rail.statement", audit.On(after.ID)).Allowed(c.Booking))
+	return nil
+}

@@ -1,0 +1,223 @@
+package reconcile
+
+import (
+	"context"
+	_ "embed"
+	"maps"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/statement"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+const (
+	batchSize = 2000
+	// settlingAtOnce fills a commit well, and leaves the committer's queue to customers.
+	settlingAtOnce = 64
+)
+
+var (
+	//go:embed sql/store_lines.sql
+	storeLinesSQL string
+	//go:embed sql/open_breaks.sql
+	openBreaksSQL string
+
+	breaksOpened = promauto.NewCounterVec(prometheus.CounterOpts{
+		Name: "wonjang_breaks_opened_total", Help: "Differences from the network's statements, by suggested cause.",
+	}, []string{"route", "cause"})
+)
+
+// commit does work in a transaction. A job's is fenced.
+type commit func(context.Context, func(pgx.Tx) error) error
+
+// matcher compares references on one route. Any of its work may be done again, or by two at once.
+type matcher struct {
+	*Desk
+	route     string
+	commit    commit
+	origin    audit.Origin
+	statement id.Statement // that is being matched, if one is
+}
+
+// changes are what one batch calls for.
+type changes struct {
+	verdicts        map[string]verdict
+	lines           []Line
+	opened, cleared []Break
+	watches         []watch
+}
+
+type watch struct {
+	reference string
+	due       time.Time
+}
+
+// match stores the lines that have arrived under some references, compares the two
+// sides of each, and acts on what it finds.
+func (m *matcher) match(ctx context.Context, references []string, arrived []Line) (map[string]verdict, error) {
+	verdicts, err := m.compare(ctx, references, arrived)
+	if err != nil {
+		return nil, err
+	}
+	var proven []string
+	for reference, v := range verdicts {
+		if v.outcome == settles {
+			proven = append(proven, reference)
+		}
+	}
+	if len(proven) == 0 {
+		return verdicts, nil
+	}
+	if err := m.settle(ctx, proven, verdicts); err != nil {
+		return nil, err
+	}
+	again, err := m.compare(ctx, proven, nil) // it may have been paid twice, or have failed meanwhile
+	maps.Copy(verdicts, again)
+	return verdicts, err
+}
+
+func (m *matcher) settle(ctx context.Context, references []string, verdicts map[string]verdict) error {
+	wanted := make([]id.Transfer, len(references))
+	for i, reference := range references {
+		wanted[i] = transferNamed(reference)
+	}
+	transfers, err := postgres.All(ctx, m.Bulk, transfer.Scan, transfer.Select+`WHERE id = ANY ($1)`, wanted)
+	if err != nil {
+		return err
+	}
+	var settling errgroup.Group
+	settling.SetLimit(settlingAtOnce)
+	for _, t := range transfers {
+		attempt, _ := attemptOn(t, m.route)
+		proof := verdicts[attempt.String()].proof
+		settling.Go(func() error {
+			return m.Committer.Do(ctx, &interbank.SettleByStatement{
+				Network: m.Network, Origin: m.origin, About: t,
+				Booking: interbank.Booking{Route: m.route, Reference: proof.Reference, Statement: proof.Statement, Row: proof.Row},
+			})
+		})
+	}
+	return settling.Wait()
+}
+
+func (m *matcher) compare(ctx context.Context, references []string, arrived []Line) (map[string]verdict, error) {
+	if len(references) == 0 {
+		return nil, nil
+	}
+	var found changes
+	err := m.commit(ctx, func(tx pgx.Tx) error {
+		c, err := m.takeTurn(ctx, tx)
+		if err != nil {
+			return err
+		}
+		theirs, err := linesOf(ctx, tx, m.route, references)
+		if err != nil {
+			return err
+		}
+		ours, err := positionsOf(ctx, tx, m.Network, m.route, references)
+		if err != nil {
+			return err
+		}
+		standing, err := postgres.All(ctx, tx, scanBreak, selectBreaks+`WHERE reference = ANY ($2) AND route = $1 AND status <> 'cleared'`, m.route, references)
+		if err != nil {
+			return err
+		}
+		found = c.decide(references, arrived, ours, theirs, standing)
+		return m.write(ctx, tx, references, found)
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.announce(ctx, found.opened)
+	return found.verdicts, nil
+}
+
+// takeTurn waits for the route's lock, which is only ever held for one batch.
+func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx) (comparison, error) {
+	c := comparison{route: m.Network.Routes[m.route]}
+	batch := &pgx.Batch{}
+	batch.Queue(`SET LOCAL lock_timeout = '30s'`)
+	batch.Queue(`SELECT now() FROM statement_routes WHERE route = $1 FOR NO KEY UPDATE`, m.route).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&c.now) })
+	batch.Queue(`SELECT lower(c), upper(c) FROM statement_routes, unnest(covered) c WHERE route = $1 ORDER BY 1`, m.route).
+		Query(func(rows pgx.Rows) (err error) {
+			c.covered, err = pgx.CollectRows(rows, pgx.RowToStructByPos[statement.Period])
+			return err
+		})
+	err := tx.SendBatch(ctx, batch).Close()
+	return c, err
+}
+
+// decide is the whole of a batch's reasoning, with no I/O.
+func (c comparison) decide(references []string, arrived []Line, ours map[string]position, theirs map[string][]Line, standing []Break) changes {
+	found := changes{verdicts: make(map[string]verdict, len(references))}
+	for _, line := range arrived {
+		var changed *Line
+		if theirs[line.Reference], changed = merge(theirs[line.Reference], line); changed != nil {
+			found.lines = append(found.lines, *changed)
+		}
+	}
+	breaks := make(map[string]Break, len(standing))
+	for _, b := range standing {
+		breaks[b.Reference] = b
+	}
+	for _, reference := range references {
+		v := c.judge(ours[reference], theirs[reference])
+		found.verdicts[reference] = v
+		old, had := breaks[reference]
+		switch {
+		case v.outcome == settles || v.outcome == waits: // the first in case this process dies before it has settled
+			found.watches = append(found.watches, watch{reference, v.until})
+		case v.outcome == agreed && had:
+			old.ClearedBecause = old.ending(v, ours[reference])
+			found.cleared = append(found.cleared, old)
+		case v.outcome == disagree && (!had || !old.stillSays(v.Difference)):
+			opened := Break{ID: id.New[id.Break](), Reference: reference, Transfer: ours[reference].transfer, Difference: v.Difference, OpenedAt: c.now}
+			if had {
+				old.ClearedBecause, opened.OpenedAt = Superseded, old.OpenedAt
+				found.cleared = append(found.cleared, old)
+			}
+			found.opened = append(found.opened, opened)
+		}
+	}
+	return found
+}
+
+func (m *matcher) write(ctx context.Context, tx pgx.Tx, references []string, found changes) error {
+	batch := &pgx.Batch{}
+	batch.Queue(storeLinesSQL, append([]any{m.route}, postgres.Columns(found.lines, func(l Line) []any {
+		return []any{l.Reference, l.Day, int64(l.Amount), string(l.Currency), l.Times, zeronull.Timestamptz(l.At), l.EntryID, l.Note, l.Statement, l.Row}
+	})...)...)
+	batch.Queue(`UPDATE breaks b SET status = 'cleared', cleared_at = now(), cleared_because = u.because
+		FROM unnest($1::uuid[], $2::text[]) u (id, because) WHERE b.id = u.id`,
+		postgres.Columns(found.cleared, func(b Break) []any { return []any{b.ID, string(b.ClearedBecause)} })...)
+	batch.Queue(openBreaksSQL, append([]any{m.route, m.statement}, postgres.Columns(found.opened, func(b Break) []any {
+		return []any{b.ID, b.Reference, b.Transfer, b.OpenedAt, int64(b.Ours), int64(b.Theirs), string(b.Currency), string(b.Suggested), b.Urgent}
+	})...)...)
+	if len(found.opened) > 0 {
+		batch.Queue(`UPDATE statements SET breaks = breaks + $2 WHERE id = $1`, m.statement, len(found.opened))
+	}
+	batch.Queue(`DELETE FROM statement_watches WHERE reference = ANY ($2) AND route = $1`, m.route, references)
+	batch.Queue(`INSERT INTO statement_watches (route, reference, due_at) SELECT $1, * FROM unnest($2::text[], $3::timestamptz[])`,
+		append([]any{m.route}, postgres.Columns(found.watches, func(w watch) []any { return []any{w.reference, w.due} })...)...)
+	return tx.SendBatch(ctx, batch).Close()
+}
+
+func (m *matcher) announce(ctx context.Context, opened []Break) {
+	for _, b := range opened {
+		breaksOpened.WithLabelValues(m.route, string(b.Suggested)).Inc()
+		if b.Urgent {
+			m.Log.ErrorContext(ctx, "the network paid what the bank holds to be dead", "transfer_id", b.Transfer, "break_id", b.ID)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package reconcile
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/routing"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+//go:embed sql/credits.sql
+var creditsSQL string
+
+const (
+	selectTransfers = `SELECT id, amount, currency, created_at, steps, network, idempotency_key FROM transfers `
+	lineColumns     = ` reference, day, amount, currency, times, booked_at, entry_id, note, statement_id, file_row `
+)
+
+// scanTransfer reads only as much of a transfer as its position needs.
+func scanTransfer(row pgx.CollectableRow) (t transfer.Transfer, err error) {
+	var steps, network []byte
+	if err := row.Scan((*[16]byte)(&t.ID), (*int64)(&t.Amount), (*string)(&t.Currency), &t.CreatedAt, &steps, &network, &t.Key.Text); err != nil {
+		return t, err
+	}
+	if err = json.Unmarshal(steps, &t.Steps); err == nil && network != nil {
+		err = json.Unmarshal(network, &t.Network)
+	}
+	return t, err
+}
+
+func scanLine(row pgx.CollectableRow) (l Line, err error) {
+	err = row.Scan(&l.Reference, &l.Day, (*int64)(&l.Amount), (*string)(&l.Currency), &l.Times, (*zeronull.Timestamptz)(&l.At),
+		&l.EntryID, &l.Note, &l.Statement, &l.Row)
+	return l, err
+}
+
+// linesOf returns what a route's statements have under each of some references.
+func linesOf(ctx context.Context, db postgres.Querier, route string, references []string) (map[string][]Line, error) {
+	found, err := postgres.All(ctx, db, scanLine, `SELECT l.* FROM unnest($2::text[]) wanted,
+		LATERAL (SELECT`+lineColumns+`FROM statement_lines WHERE reference = wanted AND route = $1 ORDER BY day, amount LIMIT $3) l`,
+		route, references, maxLines+1)
+	lines := make(map[string][]Line, len(references))
+	for _, line := range found {
+		lines[line.Reference] = append(lines[line.Reference], line)
+	}
+	return lines, err
+}
+
+// positionsOf returns what the bank has on a route under each of some references.
+func positionsOf(ctx context.Context, db postgres.Querier, network *routing.Network, route string, references []string) (map[string]position, error) {
+	var wanted [][16]byte
+	for _, reference := range references {
+		if named := transfer.ParseReference(reference).Transfer; !named.IsZero() {
+			wanted = append(wanted, named)
+		}
+	}
+	sent, err := postgres.All(ctx, db, scanTransfer, selectTransfers+`WHERE id = ANY ($1)`, wanted)
+	if err != nil {
+		return nil, err
+	}
+	positions := make(map[string]position, len(references))
+	for _, t := range sent {
+		if attempt, took := attemptOn(t, route); took {
+			positions[attempt.String()] = positionOf(t, attempt.Attempt, network.Routes[route])
+		}
+	}
+	var others []string // which may look like the bank's own, if another bank runs this software
+	for _, reference := range references {
+		if _, isOurs := positions[reference]; !isOurs {
+			others = append(others, reference)
+		}
+	}
+	received, err := postgres.All(ctx, db, scanTransfer, creditsSQL, route, others)
+	for _, t := range received {
+		positions[t.Key.Text] = positions[t.Key.Text].withCredit(t)
+	}
+	return positions, err
+}
+
+// attemptOn returns a transfer's attempt on a route. It has one at most.
+func attemptOn(t transfer.Transfer, route string) (transfer.Reference, bool) {
+	for i, attempt := range t.Network.Attempts {
+		if attempt.Route == route {
+			return transfer.Reference{Transfer: t.ID, Attempt: i + 1}, true
+		}
+	}
+	return transfer.Reference{}, false
+}
+
+// transferNamed returns the transfer that a text names, by an attempt's reference or by its id.
+func transferNamed(text string) id.Transfer {
+	if named, err := id.Parse[id.Transfer](text); err == nil {
+		return named
+	}
+	return transfer.ParseReference(text).Transfer
+}
+
+// standIn is the reference of a line that has none.
+func standIn(l Line) string {
+	return fmt.Sprintf("(none: %+d %s on %s)", l.Amount, l.Currency, l.Day.Format(time.DateOnly))
+}

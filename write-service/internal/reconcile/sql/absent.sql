@@ -1,0 +1,10 @@
+-- The transfers behind the clearing account $2's entries from $3 up to $4, that have
+-- no line going the same way on route $1. Money that leaves the bank credits that account.
+SELECT t.id, t.amount, t.currency, t.created_at, t.steps, t.network, t.idempotency_key
+FROM ledger_entries e
+JOIN ledger_transactions x ON x.id = e.transaction_id
+JOIN transfers t ON t.id = x.transfer_id
+WHERE e.account_id = $2 AND e.sequence_no >= $3 AND e.sequence_no < $4 AND t.rail IN ('interbank', 'incoming')
+  AND NOT EXISTS (SELECT FROM statement_lines l
+                  WHERE l.reference = coalesce(t.network_reference COLLATE "C", t.idempotency_key) AND l.route = $1
+                    AND (l.amount < 0) = (e.direction = 'credit'))

@@ -1,0 +1,140 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/statement"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
+)
+
+var ownName = regexp.MustCompile(`\b(pay_[0-9a-z]{26}_\d|trf_[0-9a-z]{26})\b`)
+
+// stage holds a file's lines in a temporary table until the whole file has been read,
+// so that a fault in its last row stores nothing. PostgreSQL then sorts and counts
+// them, which brings a reference's lines together without holding any in memory.
+type stage struct {
+	conn    *pgxpool.Conn
+	route   string
+	pending []statement.Line
+}
+
+func openStage(ctx context.Context, pool *pgxpool.Pool, route string) (*stage, error) {
+	conn, err := pool.Acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &stage{conn: conn, route: route}
+	_, err = conn.Exec(ctx, `SET work_mem = '32MB'; SET enable_hashagg = off; SET enable_seqscan = on;
+		CREATE TEMPORARY TABLE staged (amount bigint, booked_at timestamptz, day date, file_row integer,
+			reference text COLLATE "C", currency text COLLATE "C", entry_id text COLLATE "C", note text COLLATE "C")`)
+	if err != nil {
+		s.close(ctx)
+	}
+	return s, err
+}
+
+// close ends the session, and with it the table, the cursor and the settings.
+func (s *stage) close(ctx context.Context) {
+	_ = s.conn.Conn().Close(context.WithoutCancel(ctx))
+	s.conn.Release()
+}
+
+func (s *stage) add(ctx context.Context, line statement.Line) error {
+	if s.pending = append(s.pending, line); len(s.pending) < batchSize {
+		return nil
+	}
+	return s.flush(ctx)
+}
+
+func (s *stage) flush(ctx context.Context) error {
+	references, err := s.name(ctx, s.pending)
+	if err != nil {
+		return err
+	}
+	columns := []string{"amount", "booked_at", "day", "file_row", "reference", "currency", "entry_id", "note"}
+	_, err = s.conn.CopyFrom(ctx, pgx.Identifier{"staged"}, columns, pgx.CopyFromSlice(len(s.pending), func(i int) ([]any, error) {
+		l := s.pending[i]
+		if strings.HasPrefix(references[i], "pay_") {
+			l.Note = "" // the transfer has its memo, and stored bytes count
+		}
+		return []any{int64(l.Amount), zeronull.Timestamptz(l.At), l.Day, l.Row, references[i], string(l.Currency), l.EntryID, l.Note}, nil
+	}))
+	s.pending = s.pending[:0]
+	return err
+}
+
+// name chooses each line's reference: that of the bank's attempt, if the line names
+// a transfer which took this route, and otherwise the first that the line has.
+func (s *stage) name(ctx context.Context, lines []statement.Line) ([]string, error) {
+	references, named := make([]string, len(lines)), make([]id.Transfer, len(lines))
+	for i, l := range lines {
+		candidates := l.References
+		if len(candidates) == 0 {
+			candidates = append(ownName.FindAllString(l.Note, 1), standIn(Line{Day: l.Day, Amount: l.Amount, Currency: l.Currency}))
+		}
+		if references[i] = candidates[0]; !strings.HasPrefix(references[i], "pay_") {
+			if j := slices.IndexFunc(candidates, isOwnName); j >= 0 {
+				named[i] = transferNamed(candidates[j])
+			}
+		}
+	}
+	wanted := slices.DeleteFunc(slices.Clone(named), id.Transfer.IsZero)
+	if len(wanted) == 0 {
+		return references, nil
+	}
+	transfers, err := postgres.All(ctx, s.conn, scanTransfer, selectTransfers+`WHERE id = ANY ($1)`, wanted)
+	attempts := make(map[id.Transfer]transfer.Reference, len(transfers))
+	for _, t := range transfers {
+		if attempt, took := attemptOn(t, s.route); took {
+			attempts[t.ID] = attempt
+		}
+	}
+	for i := range lines {
+		if attempt, took := attempts[named[i]]; took {
+			references[i] = attempt.String()
+		}
+	}
+	return references, err
+}
+
+func isOwnName(text string) bool { return strings.HasPrefix(text, "pay_") || strings.HasPrefix(text, "trf_") }
+
+// each gives take the lines in batches, with those of one reference in the same batch.
+func (s *stage) each(ctx context.Context, from id.Statement, take func([]Line) error) error {
+	if err := s.flush(ctx); err != nil {
+		return err
+	}
+	// WITH HOLD, so that no transaction stays open to hold vacuum back.
+	_, err := s.conn.Exec(ctx, `DECLARE sorted NO SCROLL CURSOR WITH HOLD FOR
+		SELECT reference, day, amount, currency, count(*), max(booked_at), max(entry_id), max(note), NULL::uuid, min(file_row)
+		FROM staged GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4`)
+	var lines []Line
+	for more := true; err == nil && more; {
+		var fetched []Line
+		if fetched, err = postgres.All(ctx, s.conn, scanLine, fmt.Sprintf(`FETCH %d FROM sorted`, batchSize)); err != nil {
+			break
+		}
+		for i := range fetched {
+			fetched[i].Statement = from
+		}
+		lines, more = append(lines, fetched...), len(fetched) == batchSize
+		whole := len(lines)
+		if more { // the last reference may go on
+			if start := slices.IndexFunc(lines, func(l Line) bool { return l.Reference == lines[len(lines)-1].Reference }); start > 0 {
+				whole = start
+			}
+		}
+		err, lines = take(lines[:whole]), lines[whole:]
+	}
+	return err
+}
