@@ -747,6 +747,55 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Job"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/verifications:
+    get:
+      operationId: listVerifications
+      summary: List verifications, newest first, without their findings
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Verification"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: requestVerification
+      summary: Have a worker check the books and the seals (operator)
+      description: |
+        One runs at a time. If another is already waiting to start, the answer names that one.
+        With the job `verify` switched off, it is 409 `job_disabled`.
+      responses:
+        "202":
+          description: It will start shortly.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [verification_id]
+                properties:
+                  verification_id: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/verifications/{id}:
+    get:
+      operationId: getVerification
+      summary: Read a verification, with its findings so far
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The verification.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Verification"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/operators:
     get:
       operationId: listOperators
@@ -1322,6 +1371,41 @@ components:
         last_success_at: {type: string, format: date-time}
         failures: {type: integer, description: In a row.}
         last_error: {type: string, x-go-type-skip-optional-pointer: true}
+    Verification:
+      type: object
+      required: [verification_id, status, ok, created_at, finding_count, checked]
+      properties:
+        verification_id: {type: string}
+        status: {type: string, enum: [running, done]}
+        ok: {type: boolean, description: "It is done, and found nothing."}
+        created_at: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+        findings:
+          type: array
+          description: The first 50 of each check. Only a list leaves it out.
+          items: {$ref: "#/components/schemas/Finding"}
+          x-go-type-skip-optional-pointer: true
+        finding_count: {type: integer, format: int64, description: With those that are not listed.}
+        sealed_at: {type: string, format: date-time, description: When the last checkpoint that it checked was sealed.}
+        checked:
+          type: object
+          description: How many of each it has looked at.
+          required: [checkpoints, checkpoint_copies, audit_events, transactions, transfers, entries, accounts]
+          properties:
+            checkpoints: {type: integer, format: int64}
+            checkpoint_copies: {type: integer, format: int64, description: Zero if the worker has no folder for them.}
+            audit_events: {type: integer, format: int64}
+            transactions: {type: integer, format: int64}
+            transfers: {type: integer, format: int64}
+            entries: {type: integer, format: int64}
+            accounts: {type: integer, format: int64}
+    Finding:
+      type: object
+      required: [check, object, detail]
+      properties:
+        check: {type: string, enum: [seals, audit, transactions, postings, sequences, balances, holds]}
+        object: {type: string, description: "An id, a table, or `checkpoint` and its number."}
+        detail: {type: string, description: In English.}
     Role:
       type: string
       enum: [support, operator, approver, admin]

@@ -25,6 +25,9 @@ var staff = []sandboxclient.Operator{
 // `write-service init`, as a real bank would.
 func (b *Bank) loadFirstOperator(ctx context.Context) (err error) {
 	if err := b.load(operatorsFile, &b.Operators); !errors.Is(err, fs.ErrNotExist) {
+		if err == nil {
+			_, err = output(b.Command(ctx, WriteProgram, "init")) // for any key that a newer release needs
+		}
 		return err
 	}
 	// A first start that was interrupted may have left operators whose tokens are lost.

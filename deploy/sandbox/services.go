@@ -36,6 +36,7 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 		cmd.Env = append(cmd.Env,
 			"WONJANG_DATABASE_URL="+b.Postgres.URL(server.Writer, database),
 			"WONJANG_KEYS_DIR="+b.path("keys"),
+			"WONJANG_CHECKPOINTS_DIR="+b.path("checkpoints"),
 			"WONJANG_NETWORK_FILE="+b.networkFilePath(),
 			"WONJANG_POLICY_FILE="+b.PolicyPath(),
 			"WONJANG_TOPIC_RETENTION=1h")

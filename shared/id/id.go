@@ -33,6 +33,8 @@ type (
 	Statement   = ID[statement]
 	Transaction = ID[transaction]
 	Transfer    = ID[transfer]
+
+	Verification = ID[verification]
 )
 
 type (
@@ -51,6 +53,8 @@ type (
 	statement   struct{}
 	transaction struct{}
 	transfer    struct{}
+
+	verification struct{}
 )
 
 func (account) prefix() string     { return "acc_" }
@@ -68,6 +72,8 @@ func (session) prefix() string     { return "ses_" }
 func (statement) prefix() string   { return "stm_" }
 func (transaction) prefix() string { return "txn_" }
 func (transfer) prefix() string    { return "trf_" }
+
+func (verification) prefix() string { return "vrf_" }
 
 type kind interface{ prefix() string }
 
@@ -106,6 +112,9 @@ func Strings[T Any](ids []T) []string {
 	}
 	return texts
 }
+
+// AppendBare appends the 26 characters that follow an identifier's prefix.
+func AppendBare(text []byte, raw [16]byte) []byte { return encoding.AppendEncode(text, raw[:]) }
 
 // Prefix returns the text that identifiers of this kind start with.
 func (ID[K]) Prefix() string {

@@ -23,7 +23,7 @@ func ReadPublicKey(path string) (ed25519.PublicKey, error) {
 func readKey[Key ~[]byte, Parsed crypto.PublicKey](path, half string, parse func([]byte) (Parsed, error)) (Key, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("read the %s token key: %w", half, err)
+		return nil, fmt.Errorf("read the %s key: %w", half, err)
 	}
 	parsed, err := parse(bytes.TrimPrefix(text, []byte("\uFEFF"))) // as some editors save it
 	key, ok := any(parsed).(Key)

@@ -140,6 +140,39 @@ func (e Direction) Valid() bool {
 	}
 }
 
+// Defines values for FindingCheck.
+const (
+	FindingCheckAudit        FindingCheck = "audit"
+	FindingCheckBalances     FindingCheck = "balances"
+	FindingCheckHolds        FindingCheck = "holds"
+	FindingCheckPostings     FindingCheck = "postings"
+	FindingCheckSeals        FindingCheck = "seals"
+	FindingCheckSequences    FindingCheck = "sequences"
+	FindingCheckTransactions FindingCheck = "transactions"
+)
+
+// Valid indicates whether the value is a known member of the FindingCheck enum.
+func (e FindingCheck) Valid() bool {
+	switch e {
+	case FindingCheckAudit:
+		return true
+	case FindingCheckBalances:
+		return true
+	case FindingCheckHolds:
+		return true
+	case FindingCheckPostings:
+		return true
+	case FindingCheckSeals:
+		return true
+	case FindingCheckSequences:
+		return true
+	case FindingCheckTransactions:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Outcome.
 const (
 	OutcomeFailed   Outcome = "failed"
@@ -242,6 +275,24 @@ func (e VerdictVerdict) Valid() bool {
 	case VerdictVerdictLost:
 		return true
 	case VerdictVerdictWon:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for VerificationStatus.
+const (
+	VerificationStatusDone    VerificationStatus = "done"
+	VerificationStatusRunning VerificationStatus = "running"
+)
+
+// Valid indicates whether the value is a known member of the VerificationStatus enum.
+func (e VerificationStatus) Valid() bool {
+	switch e {
+	case VerificationStatusDone:
+		return true
+	case VerificationStatusRunning:
 		return true
 	default:
 		return false
@@ -441,6 +492,20 @@ type Evidence struct {
 	Note       string    `json:"note"`
 	OperatorID string    `json:"operator_id"`
 }
+
+// Finding defines model for Finding.
+type Finding struct {
+	Check FindingCheck `json:"check"`
+
+	// Detail In English.
+	Detail string `json:"detail"`
+
+	// Object An id, a table, or `checkpoint` and its number.
+	Object string `json:"object"`
+}
+
+// FindingCheck defines model for Finding.Check.
+type FindingCheck string
 
 // Job defines model for Job.
 type Job struct {
@@ -796,6 +861,41 @@ type VerdictDecidedBy string
 // VerdictVerdict defines model for Verdict.Verdict.
 type VerdictVerdict string
 
+// Verification defines model for Verification.
+type Verification struct {
+	// Checked How many of each it has looked at.
+	Checked struct {
+		Accounts    int64 `json:"accounts"`
+		AuditEvents int64 `json:"audit_events"`
+
+		// CheckpointCopies Zero if the worker has no folder for them.
+		CheckpointCopies int64 `json:"checkpoint_copies"`
+		Checkpoints      int64 `json:"checkpoints"`
+		Entries          int64 `json:"entries"`
+		Transactions     int64 `json:"transactions"`
+		Transfers        int64 `json:"transfers"`
+	} `json:"checked"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// FindingCount With those that are not listed.
+	FindingCount int64 `json:"finding_count"`
+
+	// Findings The first 50 of each check. Only a list leaves it out.
+	Findings   []Finding  `json:"findings,omitempty"`
+	FinishedAt *time.Time `json:"finished_at,omitempty"`
+
+	// Ok It is done, and found nothing.
+	Ok bool `json:"ok"`
+
+	// SealedAt When the last checkpoint that it checked was sealed.
+	SealedAt       *time.Time         `json:"sealed_at,omitempty"`
+	Status         VerificationStatus `json:"status"`
+	VerificationID string             `json:"verification_id"`
+}
+
+// VerificationStatus defines model for Verification.Status.
+type VerificationStatus string
+
 // CheckExamine defines model for CheckExamine.
 type CheckExamine = int
 
@@ -982,6 +1082,14 @@ type RequestResolutionParams struct {
 type RequestReversalParams struct {
 	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
+// ListVerificationsParams defines parameters for ListVerifications.
+type ListVerificationsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
 // RequestAdjustmentJSONRequestBody defines body for RequestAdjustment for application/json ContentType.
@@ -1627,6 +1735,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
 	GetTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListVerifications List verifications, newest first, without their findings
+	//
+	// Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
+	ListVerifications(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestVerification Have a worker check the books and the seals (operator)
+	//
+	// One runs at a time. If another is already waiting to start, the answer names that one.
+	// With the job `verify` switched off, it is 409 `job_disabled`.
+	//
+	// Corresponds with POST /ops/v1/verifications (the `RequestVerification` operationId).
+	RequestVerification(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetVerification Read a verification, with its findings so far
+	//
+	// Corresponds with GET /ops/v1/verifications/{id} (the `GetVerification` operationId).
+	GetVerification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetReadiness Whether the process can do its work
 	//
@@ -2749,6 +2875,54 @@ func (c *Client) RequestReversal(ctx context.Context, id ID, params *RequestReve
 // Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
 func (c *Client) GetTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetTimelineRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListVerifications List verifications, newest first, without their findings
+//
+// Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
+func (c *Client) ListVerifications(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListVerificationsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestVerification Have a worker check the books and the seals (operator)
+//
+// One runs at a time. If another is already waiting to start, the answer names that one.
+// With the job `verify` switched off, it is 409 `job_disabled`.
+//
+// Corresponds with POST /ops/v1/verifications (the `RequestVerification` operationId).
+func (c *Client) RequestVerification(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestVerificationRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetVerification Read a verification, with its findings so far
+//
+// Corresponds with GET /ops/v1/verifications/{id} (the `GetVerification` operationId).
+func (c *Client) GetVerification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetVerificationRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -5390,6 +5564,133 @@ func NewGetTimelineRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListVerificationsRequest constructs an http.Request for the ListVerifications method
+func NewListVerificationsRequest(server string, params *ListVerificationsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/verifications"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRequestVerificationRequest constructs an http.Request for the RequestVerification method
+func NewRequestVerificationRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/verifications"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetVerificationRequest constructs an http.Request for the GetVerification method
+func NewGetVerificationRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/verifications/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetReadinessRequest constructs an http.Request for the GetReadiness method
 func NewGetReadinessRequest(server string) (*http.Request, error) {
 	var err error
@@ -5999,6 +6300,30 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
 	GetTimelineWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetTimelineReply, error)
+
+	// ListVerificationsWithResponse List verifications, newest first, without their findings
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
+	ListVerificationsWithResponse(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*ListVerificationsReply, error)
+
+	// RequestVerificationWithResponse Have a worker check the books and the seals (operator)
+	//
+	// One runs at a time. If another is already waiting to start, the answer names that one.
+	// With the job `verify` switched off, it is 409 `job_disabled`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/verifications (the `RequestVerification` operationId).
+	RequestVerificationWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*RequestVerificationReply, error)
+
+	// GetVerificationWithResponse Read a verification, with its findings so far
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/verifications/{id} (the `GetVerification` operationId).
+	GetVerificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetVerificationReply, error)
 
 	// GetReadinessWithResponse Whether the process can do its work
 	//
@@ -9097,6 +9422,181 @@ func (r GetTimelineReply) ContentType() string {
 	return ""
 }
 
+// ListVerificationsReplyDefaultHeaders the declared response headers of an HTTP default response for ListVerifications
+type ListVerificationsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListVerificationsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Verification `json:"items"`
+		NextCursor *string        `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListVerificationsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListVerificationsReply) GetJSON200() *struct {
+	Items      []Verification `json:"items"`
+	NextCursor *string        `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListVerificationsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListVerificationsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListVerificationsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListVerificationsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListVerificationsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestVerificationReplyDefaultHeaders the declared response headers of an HTTP default response for RequestVerification
+type RequestVerificationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestVerificationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *struct {
+		VerificationID string `json:"verification_id"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestVerificationReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestVerificationReply) GetJSON202() *struct {
+	VerificationID string `json:"verification_id"`
+} {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestVerificationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestVerificationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestVerificationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestVerificationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestVerificationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetVerificationReplyDefaultHeaders the declared response headers of an HTTP default response for GetVerification
+type GetVerificationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetVerificationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Verification
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetVerificationReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetVerificationReply) GetJSON200() *Verification {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetVerificationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetVerificationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetVerificationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetVerificationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetVerificationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetReadinessReply503Headers the declared response headers of an HTTP 503 response for GetReadiness
 type GetReadinessReply503Headers struct {
 	RetryAfter *int
@@ -10091,6 +10591,48 @@ func (c *ClientWithResponses) GetTimelineWithResponse(ctx context.Context, id ID
 		return nil, err
 	}
 	return ParseGetTimelineReply(rsp)
+}
+
+// ListVerificationsWithResponse List verifications, newest first, without their findings
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
+func (c *ClientWithResponses) ListVerificationsWithResponse(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*ListVerificationsReply, error) {
+	rsp, err := c.ListVerifications(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListVerificationsReply(rsp)
+}
+
+// RequestVerificationWithResponse Have a worker check the books and the seals (operator)
+//
+// One runs at a time. If another is already waiting to start, the answer names that one.
+// With the job `verify` switched off, it is 409 `job_disabled`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/verifications (the `RequestVerification` operationId).
+func (c *ClientWithResponses) RequestVerificationWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*RequestVerificationReply, error) {
+	rsp, err := c.RequestVerification(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestVerificationReply(rsp)
+}
+
+// GetVerificationWithResponse Read a verification, with its findings so far
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/verifications/{id} (the `GetVerification` operationId).
+func (c *ClientWithResponses) GetVerificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetVerificationReply, error) {
+	rsp, err := c.GetVerification(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetVerificationReply(rsp)
 }
 
 // GetReadinessWithResponse Whether the process can do its work
@@ -12649,6 +13191,149 @@ func ParseGetTimelineReply(rsp *http.Response) (*GetTimelineReply, error) {
 	switch {
 	case true:
 		var headers GetTimelineReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListVerificationsReply parses an HTTP response from a ListVerificationsWithResponse call
+func ParseListVerificationsReply(rsp *http.Response) (*ListVerificationsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListVerificationsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Verification `json:"items"`
+			NextCursor *string        `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListVerificationsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestVerificationReply parses an HTTP response from a RequestVerificationWithResponse call
+func ParseRequestVerificationReply(rsp *http.Response) (*RequestVerificationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestVerificationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest struct {
+			VerificationID string `json:"verification_id"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestVerificationReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetVerificationReply parses an HTTP response from a GetVerificationWithResponse call
+func ParseGetVerificationReply(rsp *http.Response) (*GetVerificationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetVerificationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Verification
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetVerificationReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -6,11 +6,11 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/time/rate"
 
 	"github.com/wonjang/wonjang/read-service/internal/projection"
 	"github.com/wonjang/wonjang/read-service/internal/rebuild"
-	"github.com/wonjang/wonjang/shared/postgres"
 )
 
 type rebuildCommand struct {
@@ -19,17 +19,10 @@ type rebuildCommand struct {
 }
 
 func (c rebuildCommand) Run(ctx context.Context, log *slog.Logger) error {
-	store, err := projection.Open(c.RedisURL, log)
-	if err != nil {
-		return fmt.Errorf("--redis-url: %w", err)
-	}
-	defer store.Close()
-	pool, err := postgres.Open(ctx, c.DatabaseURL, "read-service rebuild", 1)
-	if err != nil {
-		return fmt.Errorf("--database-url: %w", err)
-	}
-	defer pool.Close()
+	return c.with(ctx, log, "rebuild", func(pool *pgxpool.Pool, store *projection.Store) error { return c.rebuild(ctx, pool, store) })
+}
 
+func (c rebuildCommand) rebuild(ctx context.Context, pool *pgxpool.Pool, store *projection.Store) error {
 	started, everySecond := time.Now(), rate.Sometimes{Interval: time.Second}
 	run := rebuild.Rebuild{Pool: pool, Store: store, Patience: c.Patience, Report: func(p rebuild.Progress) {
 		show := func() { fmt.Printf("%s: %d of %d\n", p.Kind, p.Done, p.Total) }

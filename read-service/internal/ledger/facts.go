@@ -4,6 +4,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -78,6 +79,18 @@ func scanDevice(row pgx.CollectableRow, f *Fact) (fmt.Stringer, any, error) {
 	err := row.Scan(&key, &f.Version, &f.AsOf, &owner, &d.Revoked, &d.RevokedSessions)
 	d.CustomerID = owner.String()
 	return key, d, err
+}
+
+// RequirePrimary fails unless the database has every commit that Redis may have heard of.
+func RequirePrimary(ctx context.Context, pool *pgxpool.Pool) error {
+	var onStandby bool
+	if err := pool.QueryRow(ctx, `SELECT pg_is_in_recovery()`).Scan(&onStandby); err != nil {
+		return fmt.Errorf("reach the ledger: %w", err)
+	}
+	if onStandby {
+		return errors.New("the database is a standby, and Redis may be ahead of it: use the primary")
+	}
+	return nil
 }
 
 // Load returns the facts of those keys that exist, in one round trip.

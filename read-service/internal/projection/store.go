@@ -60,6 +60,7 @@ type Snapshot struct {
 
 	layout      ledger.Moment
 	generations map[int]string // of the partitions that have one in the ledger's epoch
+	watermarks  map[int]time.Time
 	raw         map[string]string
 }
 
@@ -94,7 +95,7 @@ func (s *Store) Read(ctx context.Context, layout ledger.Moment, keys []string) (
 
 	snapshot := Snapshot{
 		Facts: make(map[string]ledger.Fact, len(keys)), raw: make(map[string]string, len(keys)),
-		layout: layout, generations: map[int]string{},
+		layout: layout, generations: map[int]string{}, watermarks: map[int]time.Time{},
 	}
 	for partition, reply := range replies {
 		snapshot.add(partition, fields[partition], reply.Val())
@@ -111,7 +112,7 @@ func (s Snapshot) add(partition int, names []string, values []any) {
 	if epoch != strconv.FormatInt(s.layout.Epoch, 10) {
 		return // it is empty, or mirrors a history that the ledger may have lost
 	}
-	s.generations[partition] = generation
+	s.generations[partition], s.watermarks[partition] = generation, watermark
 	for i := len(headFields); i < len(names); i++ {
 		s.raw[names[i]] = text(i)
 		if fact, ok := parseRecord(names[i], text(i)); ok {

@@ -41,12 +41,8 @@ type sighting struct{ generation, key string }
 
 // Run copies everything, and fails if a partition was emptied behind it.
 func (r *Rebuild) Run(ctx context.Context) error {
-	var onStandby bool
-	if err := r.Pool.QueryRow(ctx, `SELECT pg_is_in_recovery()`).Scan(&onStandby); err != nil {
-		return fmt.Errorf("reach the ledger: %w", err)
-	}
-	if onStandby {
-		return errors.New("the database is a standby, and Redis may be ahead of it: rebuild from the primary")
+	if err := ledger.RequirePrimary(ctx, r.Pool); err != nil {
+		return err
 	}
 	r.filling = map[int]sighting{}
 	for _, kind := range ledger.Kinds {

@@ -6,9 +6,13 @@ import "github.com/wonjang/wonjang/shared/service"
 
 type commands struct {
 	Migrate  migrateCommand  `cmd:"" help:"Create or upgrade the database schema."`
-	Init     initCommand     `cmd:"" help:"Create the keys that are missing, and an operator with every role."`
+	Init     initCommand     `cmd:"" help:"Create the keys that are missing, and if asked an operator with every role."`
 	Serve    serveCommand    `cmd:"" help:"Run the service."`
 	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, as is due after a restore or a promotion."`
+
+	Verify       verifyCommand       `cmd:"" help:"Check the books and the seals, while the bank goes on."`
+	Export       exportCommand       `cmd:"" help:"Write sealed rows to an archive."`
+	CheckArchive checkArchiveCommand `cmd:"" help:"Check archives with the public key, and no database."`
 }
 
 // database is the setting of the commands that run as the service itself.

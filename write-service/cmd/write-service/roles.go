@@ -31,6 +31,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
 	"github.com/wonjang/wonjang/write-service/internal/reconcile"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
+	"github.com/wonjang/wonjang/write-service/internal/seal"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/settlement"
 )
@@ -84,11 +85,16 @@ func (b bank) addOps(process *service.Process) {
 }
 
 func (b bank) addWorker(process *service.Process) error {
+	if err := b.prepareCopies(b.log); err != nil {
+		return err
+	}
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		agenda.ForgetAddresses(b.bulk),
 		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job(),
 		b.statements().Fetch(b.courier.Gateway), b.statements().Recheck(),
+		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir)}.Job(),
+		b.verifier(b.bulk, b.keys).Job(b.log),
 	}}.Run)
 	return b.notify(process, b.notifying, b.log)
 }

@@ -17,15 +17,13 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/iso20022"
-	"github.com/wonjang/wonjang/write-service/internal/keyring"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
 type serveCommand struct {
-	database
-	KeysDir  string   `required:"" type:"path" placeholder:"DIR" help:"The folder of keys that init made."`
+	keyed
 	Roles    []string `default:"api,relay,worker,ops" enum:"api,relay,worker,ops" help:"What this process does."`
 	BankCode string   `default:"097" help:"This bank's three-digit code."`
 
@@ -44,6 +42,7 @@ type serveCommand struct {
 
 	JobLease time.Duration `default:"30s" help:"How long a worker may be silent before another takes its jobs over."`
 
+	copies
 	push
 }
 
@@ -102,8 +101,8 @@ func (b *bank) readSettings() (err error) {
 	if b.JobLease < time.Second {
 		return errors.New("--job-lease must be at least 1s")
 	}
-	if b.keys, err = keyring.Load(b.KeysDir); err != nil {
-		return fmt.Errorf("--keys-dir: %w (`write-service init` creates the keys)", err)
+	if b.keys, err = b.loadKeys(); err != nil {
+		return err
 	}
 	if b.rules.Network, err = routing.Load(b.NetworkFile); err != nil {
 		return fmt.Errorf("--network-file: %w", err)

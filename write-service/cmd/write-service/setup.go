@@ -31,11 +31,11 @@ func (c migrateCommand) Run(ctx context.Context, log *slog.Logger) error {
 type initCommand struct {
 	database
 	KeysDir  string `required:"" type:"path" placeholder:"DIR" help:"Where the keys are kept."`
-	Operator string `required:"" placeholder:"NAME" help:"The operator to create. Their token is printed once."`
+	Operator string `placeholder:"NAME" help:"The operator to create, whose token is printed once. Without it, only keys are made."`
 }
 
 func (c initCommand) Run(ctx context.Context) error {
-	if err := operator.CheckName(c.Operator); err != nil {
+	if err := operator.CheckName(c.Operator); err != nil && c.Operator != "" {
 		return fmt.Errorf("--operator %w", err)
 	}
 	pool, err := postgres.Open(ctx, c.DatabaseURL, "write-service init", 1)
@@ -46,6 +46,9 @@ func (c initCommand) Run(ctx context.Context) error {
 	keys, err := keyring.Create(c.KeysDir)
 	if err != nil {
 		return fmt.Errorf("--keys-dir: %w", err)
+	}
+	if c.Operator == "" {
+		return nil
 	}
 	roster := operator.Roster{Pool: pool, Trail: audit.NewTrail(keys.Audit)}
 	act := audit.BySystem("init").Does("operator.add", audit.On(id.New[id.Operator]()))

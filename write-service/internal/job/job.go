@@ -10,10 +10,15 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // ErrTakenOver means that another worker owns the job now.
 var ErrTakenOver = errors.New("the run was taken over")
+
+// ErrDisabled is the answer to a request for work whose job is switched off.
+var ErrDisabled = problem.New(problem.Conflict, "job_disabled", "The job is switched off.")
 
 // Job is work that is done once in each period.
 type Job struct {

@@ -26,6 +26,9 @@ import (
 const (
 	signingFile = "token-signing.pem"
 	auditFile   = "audit.key"
+	sealFile    = "seal-signing.pem"
+	// sealPublicFile is all that an archive is checked with.
+	sealPublicFile = "seal-public.pem"
 	// PublicFile is the one file that the read service is given.
 	PublicFile = "token-public.pem"
 
@@ -37,11 +40,22 @@ type Keys struct {
 	Signing   ed25519.PrivateKey // signs tokens; replacing it signs everyone out
 	Challenge []byte             // authenticates sign-in challenges
 	Audit     []byte             // tokenises actors and authenticates audit records; never replace it
+	Seal      ed25519.PrivateKey // signs checkpoints and archives; replacing it ends the chain
+}
+
+// SealPublic returns the key that checks seals.
+func (k Keys) SealPublic() ed25519.PublicKey {
+	public, _ := k.Seal.Public().(ed25519.PublicKey)
+	return public
 }
 
 // Load reads the keys in a folder.
 func Load(dir string) (Keys, error) {
 	signing, err := token.ReadPrivateKey(filepath.Join(dir, signingFile))
+	if err != nil {
+		return Keys{}, err
+	}
+	seal, err := token.ReadPrivateKey(filepath.Join(dir, sealFile))
 	if err != nil {
 		return Keys{}, err
 	}
@@ -56,7 +70,7 @@ func Load(dir string) (Keys, error) {
 		return Keys{}, fmt.Errorf("%s is not %d hexadecimal digits", auditPath, 2*secretBytes)
 	}
 	challengeKey, err := hkdf.Key(sha256.New, signing.Seed(), nil, "sign-in challenges", secretBytes)
-	return Keys{Signing: signing, Challenge: challengeKey, Audit: auditKey}, err
+	return Keys{Signing: signing, Challenge: challengeKey, Audit: auditKey, Seal: seal}, err
 }
 
 // Create makes the keys that a folder lacks, and returns them all. It never
@@ -65,12 +79,9 @@ func Create(dir string) (Keys, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return Keys{}, err
 	}
-	signing, err := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(randomSecret()))
-	if err != nil {
-		return Keys{}, err
-	}
 	if err := errors.Join(
-		writeIfAbsent(filepath.Join(dir, signingFile), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: signing})),
+		createSigningKey(filepath.Join(dir, signingFile)),
+		createSigningKey(filepath.Join(dir, sealFile)),
 		writeIfAbsent(filepath.Join(dir, auditFile), fmt.Appendf(nil, "%x\n", randomSecret())),
 	); err != nil {
 		return Keys{}, err
@@ -79,12 +90,24 @@ func Create(dir string) (Keys, error) {
 	if err != nil {
 		return Keys{}, err
 	}
-	public, err := x509.MarshalPKIXPublicKey(keys.Signing.Public())
+	// These are always written, so that they follow a signing key that was replaced.
+	return keys, errors.Join(writePublicKey(filepath.Join(dir, PublicFile), keys.Signing), writePublicKey(filepath.Join(dir, sealPublicFile), keys.Seal))
+}
+
+func createSigningKey(path string) error {
+	private, err := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(randomSecret()))
 	if err != nil {
-		return Keys{}, err
+		return err
 	}
-	// This one is always written, so that it follows a signing key that was replaced.
-	return keys, os.WriteFile(filepath.Join(dir, PublicFile), pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o600)
+	return writeIfAbsent(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))
+}
+
+func writePublicKey(path string, key ed25519.PrivateKey) error {
+	public, err := x509.MarshalPKIXPublicKey(key.Public())
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o600)
 }
 
 func randomSecret() []byte {

@@ -28,7 +28,7 @@ func TestCreateMakesPrivateKeysOnce(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, keys, again)
 
-	for _, name := range []string{".", signingFile, auditFile} {
+	for _, name := range []string{".", signingFile, auditFile, sealFile} {
 		info, err := os.Stat(filepath.Join(dir, name))
 		require.NoError(t, err)
 		assert.Zero(t, info.Mode().Perm()&0o077, "others can read %s", name)
@@ -53,9 +53,24 @@ func TestReplacingTheSigningKeyKeepsTheAuditKey(t *testing.T) {
 	assert.True(t, public.Equal(keys.Signing.Public()))
 }
 
+func TestAFolderWithNoSealKeyGetsOneOfItsOwn(t *testing.T) {
+	t.Parallel()
+	dir, old := setup(t)
+	require.NoError(t, os.Remove(filepath.Join(dir, sealFile)))
+	keys, err := Create(dir)
+	require.NoError(t, err)
+	public, err := token.ReadPublicKey(filepath.Join(dir, sealPublicFile))
+	require.NoError(t, err)
+
+	assert.Equal(t, old.Signing, keys.Signing)
+	assert.Equal(t, old.Audit, keys.Audit)
+	assert.NotEqual(t, keys.Signing, keys.Seal)
+	assert.Equal(t, keys.SealPublic(), public)
+}
+
 func TestAMissingOrDamagedKeyIsNamedAndNeverReplaced(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{signingFile, auditFile} {
+	for _, name := range []string{signingFile, auditFile, sealFile} {
 		dir, _ := setup(t)
 		path := filepath.Join(dir, name)
 		for _, damaged := range []string{"", "c0ffee", strings.Repeat("c0ffee", 11), strings.Repeat("c0ffeez!", 8)} {

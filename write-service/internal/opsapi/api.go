@@ -108,6 +108,10 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/jobs/:name/disable", a.change(operator.Admin, "job.disable", namedJob, a.switchJob(false)))
 	v1.Post("/jobs/:name/run", a.change(operator.Admin, "job.run", namedJob, a.runJob))
 
+	v1.Get("/verifications", a.read(a.listVerifications))
+	v1.Post("/verifications", a.change(operator.Acting, "verification.request", toCreate[id.Verification], a.requestVerification))
+	v1.Get("/verifications/:id", a.read(a.getVerification))
+
 	v1.Get("/operators", a.read(a.listOperators))
 	v1.Post("/operators", a.change(operator.Admin, "operator.add", toCreate[id.Operator], a.addOperator))
 	v1.Post("/operators/:id/disable", a.change(operator.Admin, "operator.disable", inPath[id.Operator]("id"), a.disableOperator))

@@ -37,7 +37,7 @@ func (a API) runJob(c *fiber.Ctx, act audit.Act) error {
 	return a.changeJob(c, act, func(tx pgx.Tx, name string) (job.State, error) {
 		state, err := job.Hasten(c.UserContext(), tx, name)
 		if err == nil && !state.Enabled {
-			err = problem.New(problem.Conflict, "job_disabled", "The job is switched off.")
+			err = job.ErrDisabled
 		}
 		return state, err
 	})

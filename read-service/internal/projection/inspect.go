@@ -1,0 +1,69 @@
+package projection
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/wonjang/wonjang/read-service/internal/ledger"
+)
+
+// Holds reports whether Redis had anything for a key, readable or not.
+func (s Snapshot) Holds(key string) bool { return s.raw[key] != "" }
+
+// WatermarkOf returns the watermark of a key's partition.
+func (s Snapshot) WatermarkOf(key string) time.Time {
+	partition, _ := s.GenerationOf(key)
+	return s.watermarks[partition]
+}
+
+// Scan returns some of a partition's keys, and the cursor of the next ones. A walk
+// starts and ends at zero, and may give a key twice.
+func (s *Store) Scan(ctx context.Context, layout ledger.Moment, partition int, cursor uint64, count int) (keys []string, next uint64, err error) {
+	fields, next, err := s.redis.HScan(ctx, hashOf(partition), cursor, "", int64(count)).Result()
+	if err != nil {
+		return nil, 0, fmt.Errorf("read Redis: %w", err)
+	}
+	for field := range slices.Chunk(fields, 2) { // a name and its value
+		keys = append(keys, field[0])
+	}
+	keys, err = s.records(ctx, layout, partition, keys)
+	return keys, next, err
+}
+
+// Sample returns up to count of a partition's keys, chosen at random.
+func (s *Store) Sample(ctx context.Context, layout ledger.Moment, partition, count int) ([]string, error) {
+	fields, err := s.redis.HRandField(ctx, hashOf(partition), count+len(headFields)+1).Result()
+	if err != nil {
+		return nil, fmt.Errorf("read Redis: %w", err)
+	}
+	keys, err := s.records(ctx, layout, partition, fields)
+	return keys[:min(len(keys), count)], err
+}
+
+// records picks the records out of a partition's fields. One from another epoch has
+// none, since no reader would use them.
+func (s *Store) records(ctx context.Context, layout ledger.Moment, partition int, fields []string) ([]string, error) {
+	epoch, err := s.redis.HGet(ctx, hashOf(partition), "epoch").Result()
+	if err != nil && !errors.Is(err, redis.Nil) {
+		return nil, fmt.Errorf("read Redis: %w", err)
+	}
+	if epoch != strconv.FormatInt(layout.Epoch, 10) {
+		return nil, nil
+	}
+	return slices.DeleteFunc(fields, func(field string) bool { return field == "position" || slices.Contains(headFields, field) }), nil
+}
+
+// Remove deletes records that belong to nothing. A real one must be replaced instead:
+// with it gone, a late duplicate of an old event would pass for current.
+func (s *Store) Remove(ctx context.Context, partition int, keys []string) error {
+	if err := s.redis.HDel(ctx, hashOf(partition), keys...).Err(); err != nil {
+		return fmt.Errorf("write to Redis: %w", err)
+	}
+	return nil
+}

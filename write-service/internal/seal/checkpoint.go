@@ -1,0 +1,107 @@
+// Package seal makes changes to the past evident. Ledger transactions, entries and
+// audit records are hashed, a range of commits at a time, into a chain of signed
+// checkpoints. The key never reaches the database.
+package seal
+
+import (
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const checkpointFormat = "wonjang-checkpoint-1"
+
+// Checkpoint states which rows a range of commits wrote. The zero Checkpoint comes
+// before the first.
+type Checkpoint struct {
+	Format   string    `json:"format"`
+	Number   int64     `json:"number"`
+	Previous string    `json:"previous"` // the hash of the statement before this one
+	SealedAt time.Time `json:"sealed_at"`
+	Range
+	Tables []Digest `json:"tables"`
+
+	Signed Signed `json:"-"`
+}
+
+// Range is the commits with a transaction id of From or more, and less than To.
+// Ids, unlike times, show when a range can gain no more rows.
+type Range struct {
+	From uint64 `json:"from"`
+	To   uint64 `json:"to"`
+}
+
+// Digest sums up one table's rows in a range.
+type Digest struct {
+	Table    string `json:"table"`
+	Rows     int64  `json:"rows"`
+	SHA256   string `json:"sha256"`
+	Earliest string `json:"earliest,omitzero"` // the rows' times, to say where a range lies
+	Latest   string `json:"latest,omitzero"`
+}
+
+// Next signs the checkpoint that follows c, and ends at to.
+func (c Checkpoint) Next(key ed25519.PrivateKey, to uint64, tables []Digest, at time.Time) (next Checkpoint, err error) {
+	next = Checkpoint{
+		Format: checkpointFormat, Number: c.Number + 1, Previous: c.Link().Hash,
+		SealedAt: at.UTC().Truncate(time.Millisecond), Range: Range{From: c.To, To: to}, Tables: tables,
+	}
+	next.Signed, err = Sign(key, next)
+	return next, err
+}
+
+// Open returns the checkpoint that was signed, if it is the one with that number.
+// An error completes a sentence about the checkpoint.
+func Open(key ed25519.PublicKey, signed Signed, number int64) (Checkpoint, error) {
+	c := Checkpoint{Signed: signed}
+	switch err := signed.Open(key, &c); {
+	case err != nil:
+		return Checkpoint{}, err
+	case c.Format != checkpointFormat || len(c.Tables) != len(tables):
+		return Checkpoint{}, errors.New("is not in the format " + checkpointFormat)
+	case c.Number != number:
+		return Checkpoint{}, fmt.Errorf("was signed as number %d", c.Number)
+	}
+	return c, nil
+}
+
+// Link is what the next checkpoint has to say of this one.
+type Link struct {
+	Number int64  `json:"number"`
+	To     uint64 `json:"to"`
+	Hash   string `json:"hash"`
+}
+
+// Link returns c's end of the chain.
+func (c Checkpoint) Link() Link {
+	if c.Number == 0 {
+		return Link{}
+	}
+	return Link{Number: c.Number, To: c.To, Hash: c.Signed.hash()}
+}
+
+// Follows reports whether c comes straight after a link.
+func (c Checkpoint) Follows(before Link) bool {
+	return before == Link{Number: c.Number - 1, To: c.From, Hash: c.Previous}
+}
+
+// Differences says, for each table whose rows are not those that c sealed, what
+// has happened to them and where they lie.
+func (c Checkpoint) Differences(found []Digest) (differences []string) {
+	for i, sealed := range c.Tables {
+		if found[i].SHA256 == sealed.SHA256 {
+			continue
+		}
+		what := fmt.Sprintf("%d rows were sealed, and there are now %d", sealed.Rows, found[i].Rows)
+		if found[i].Rows == sealed.Rows {
+			what = fmt.Sprintf("one or more of the %d sealed rows has changed", sealed.Rows)
+		}
+		where := fmt.Sprintf("written_by %d to %d", c.From, c.To-1)
+		if sealed.Rows > 0 {
+			where += ", dated " + sealed.Earliest + " to " + sealed.Latest
+		}
+		differences = append(differences, fmt.Sprintf("%s: %s (%s)", sealed.Table, what, where))
+	}
+	return differences
+}
