@@ -16,8 +16,8 @@ import (
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
-// traffic sends transfers of every shape until the test ends.
-func (s scene) traffic() {
+// traffic sends transfers of every shape until the test ends, and returns the senders.
+func (s scene) traffic() []*drive.Customer {
 	customers := s.NewCustomers(sandboxclient.NewCustomers{Balance: 1_000_000, Count: new(3)})
 	ctx, stop := context.WithCancel(context.Background())
 	var senders sync.WaitGroup
@@ -41,6 +41,7 @@ func (s scene) traffic() {
 			}
 		})
 	}
+	return customers
 }
 
 func TestLiveTrafficCausesNoFinding(t *testing.T) {
