@@ -3,6 +3,7 @@ package verify_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
@@ -32,7 +33,10 @@ func TestRedisIsComparedAndMendedUnderTraffic(t *testing.T) {
 	defer client.Close()
 	damage := func(account, pattern, with string) {
 		hash := fmt.Sprintf("wonjang:{%d}", events.Partition(account, value[int](s, `SELECT partitions FROM ledger_state`)))
-		drive.Eventually(t, func(c *assert.CollectT) { // once the record is there
+		now := value[time.Time](s, `SELECT now()`)
+		drive.Eventually(t, func(c *assert.CollectT) {
+			watermark, _ := client.HGet(t.Context(), hash, "watermark").Int64()
+			require.Greater(c, watermark, now.UnixMicro(), "an event on its way would undo the damage")
 			assert.NoError(c, client.Eval(t.Context(), `return redis.call('HSET', KEYS[1], ARGV[1], (redis.call('HGET', KEYS[1], ARGV[1]):gsub(ARGV[2], ARGV[3])))`,
 				[]string{hash}, account, pattern, with).Err())
 		})
