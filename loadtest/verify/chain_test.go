@@ -115,10 +115,9 @@ func TestABacklogIsSealedInPiecesAndEveryPageIsChecked(t *testing.T) {
 
 	v := served.when(served.request(), done)
 	assert.True(t, v.Ok, v.Findings)
-	assert.Equal(t,
-		value[[]int64](s, `SELECT ARRAY[(SELECT count(*) FROM ledger_transactions), (SELECT count(*) FROM transfers),
-			(SELECT count(*) FROM ledger_entries), (SELECT count(*) FROM accounts)]`),
-		[]int64{v.Checked.Transactions, v.Checked.Transfers, v.Checked.Entries, v.Checked.Accounts})
+	checked := []int64{v.Checked.Transactions, v.Checked.Transfers, v.Checked.Entries, v.Checked.Accounts}
+	assert.Equal(t, value[[]int64](s, `SELECT ARRAY[(SELECT count(*) FROM ledger_transactions), (SELECT count(*) FROM transfers),
+		(SELECT count(*) FROM ledger_entries), (SELECT count(*) FROM accounts)]`), checked)
 }
 
 func TestSealingThatCannotReachRowsSaysSo(t *testing.T) {

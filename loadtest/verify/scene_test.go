@@ -104,11 +104,11 @@ func copied(t *testing.T) scene {
 }
 
 // served starts a worker and the operator API on a copy.
-func (s scene) served(flags ...string) (scene, *sandbox.Part) {
+func (s scene) served() (scene, *sandbox.Part) {
 	s.t.Helper()
 	other := &sandbox.Bank{Config: s.Config, Operators: s.Operators, Postgres: s.Postgres}
 	other.Addresses.Ops = testbed.FreeAddress(s.t)
-	flags = append([]string{"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops}, flags...)
+	flags := []string{"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops}
 	part := drive.Must(s.AddService(s.t.Context(), sandbox.WriteProgram, append(flags, s.flags...)...))(s.t)
 	s.t.Cleanup(part.Kill)
 	s.Bank = drive.On(s.t, other)

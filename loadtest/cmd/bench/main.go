@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"transfers,risk,isolation,recovery" enum:"transfers,risk,isolation,recovery" help:"What to measure."`
+	Measure     []string      `default:"transfers,risk,isolation,recovery" enum:"transfers,risk,isolation,recovery,seals" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"512" help:"Requests in flight."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -72,7 +72,7 @@ func (b *bench) Run(ctx context.Context) error {
 	fmt.Printf("Signed up %d customers in %s\n", len(customers), time.Since(started).Round(time.Second))
 
 	r := rig{b, bank, ledger, newLoad(bank.Addresses.Write, customers, b.Connections)}
-	measures := map[string]func(context.Context) (verdict, error){"transfers": r.transfers, "risk": r.risk, "isolation": r.isolation, "recovery": r.recovery}
+	measures := map[string]func(context.Context) (verdict, error){"transfers": r.transfers, "risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals}
 	var verdicts []verdict
 	for _, name := range b.Measure {
 		verdict, err := measures[name](ctx)

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/wonjang/wonjang/deploy/sandbox"
+)
+
+// peak is the transfers a second that sealing has to outrun.
+const peak = 2315
+
+// seals lets a backlog of transfers build up, and times sealing, verifying and archiving it.
+func (r rig) seals(ctx context.Context) (verdict, error) {
+	if _, err := r.awaitSeals(ctx); err != nil {
+		return verdict{}, err
+	}
+	if _, err := r.ledger.Exec(ctx, `UPDATE jobs SET enabled = false WHERE name = 'seal'`); err != nil {
+		return verdict{}, err
+	}
+	sent, err := r.load.measure(ctx, r.ledger, r.Duration)
+	if err != nil {
+		return verdict{}, err
+	}
+	cpu := newCPUMeter(r.bank)
+	stopMeter := cpu.start()
+	took, err := r.awaitSeals(ctx)
+	if err != nil {
+		return verdict{}, err
+	}
+	stopMeter(sent.posted)
+
+	var transfers, indexBytes float64
+	if err := r.ledger.QueryRow(ctx, `SELECT (SELECT count(*) FROM transfers), sum(pg_relation_size(oid)) FROM pg_class WHERE relname LIKE '%\_by\_commit'`).
+		Scan(&transfers, &indexBytes); err != nil {
+		return verdict{}, err
+	}
+	fmt.Printf("\nCPU to seal a transfer's four rows: %s\nThe seals' indexes: %.0f bytes a transfer\n", cpu, indexBytes/transfers)
+
+	archive := filepath.Join(r.bank.Dir, "archive.jsonl")
+	for _, args := range [][]string{
+		{"verify"}, {"export", "--out", archive}, {"check-archive", "--public-key", filepath.Join(r.bank.Dir, "keys", "seal-public.pem"), archive},
+	} {
+		started := time.Now()
+		if printed, err := r.bank.Command(ctx, sandbox.WriteProgram, args...).CombinedOutput(); err != nil {
+			return verdict{}, fmt.Errorf("%s: %w\n%s", args[0], err, printed)
+		}
+		fmt.Printf("%s: %.0f transfers a second\n", args[0], transfers/time.Since(started).Seconds())
+	}
+	rate := float64(sent.posted) / took.Seconds()
+	return verdict{fmt.Sprintf("Sealing a backlog: %.0f transfers a second (target %d or more)", rate, peak), rate >= peak}, nil
+}
+
+// awaitSeals has everything sealed, and returns how long that took.
+func (r rig) awaitSeals(ctx context.Context) (time.Duration, error) {
+	started := time.Now()
+	if _, err := r.ledger.Exec(ctx, `UPDATE jobs SET enabled = true, due_at = now() WHERE name = 'seal'`); err != nil {
+		return 0, err
+	}
+	_, err := backoff.Retry(ctx, func() (sealed bool, err error) {
+		err = r.ledger.QueryRow(ctx, `SELECT ((SELECT statement::json ->> 'to' FROM checkpoints ORDER BY number DESC LIMIT 1)::xid8
+			> (SELECT max(written_by) FROM ledger_entries)) IS TRUE`).Scan(&sealed)
+		if err == nil && !sealed {
+			err = fmt.Errorf("rows are still unsealed after %s", time.Since(started).Round(time.Second))
+		}
+		return sealed, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(50*time.Millisecond)), backoff.WithMaxElapsedTime(5*time.Minute))
+	return time.Since(started), err
+}
