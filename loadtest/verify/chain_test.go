@@ -123,7 +123,9 @@ func TestABacklogIsSealedInPiecesAndEveryPageIsChecked(t *testing.T) {
 func TestSealingThatCannotReachRowsSaysSo(t *testing.T) {
 	s := copied(t)
 	// Rows from a server that had made more commits, as a logical restore leaves them.
-	s.tamper(`UPDATE audit_events SET written_by = '9000000000', occurred_at = now() - interval '1 hour' WHERE object_id = $last`)
+	s.tamper(`UPDATE audit_events SET written_by = '9000000000', occurred_at = now() - interval '2 hours' WHERE object_id = $last;
+		DELETE FROM audit_events WHERE written_by >= (SELECT max((statement::json ->> 'to')::xid8) FROM checkpoints) AND object_id <> $last`)
 	s.served()
-	s.sealingFails("rows have waited over 5m0s")
+	s.sealingFails("rows have waited over 5 minutes")
+	s.finds(`seals: audit_events: rows with written_by \d+ or more have waited over an hour for a seal`)
 }

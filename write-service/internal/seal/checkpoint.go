@@ -73,6 +73,9 @@ type Link struct {
 	Hash   string `json:"hash"`
 }
 
+// Known reports whether l is more than the number of a checkpoint that could not be read.
+func (l Link) Known() bool { return l.Number == 0 || l.Hash != "" }
+
 // Link returns c's end of the chain.
 func (c Checkpoint) Link() Link {
 	if c.Number == 0 {

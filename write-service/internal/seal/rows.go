@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -78,6 +79,14 @@ func (t table) read(ctx context.Context, pool *pgxpool.Pool, r Range, out io.Wri
 		digest.Earliest, digest.Latest = string(appendTime(nil, earliest)), string(appendTime(nil, latest))
 	}
 	return digest, rows.Err()
+}
+
+// Overdue reports whether the first commit from an id on is older than an age. Each
+// that moves money has an audit record.
+func Overdue(ctx context.Context, pool *pgxpool.Pool, from uint64, age time.Duration) (overdue bool, err error) {
+	err = pool.QueryRow(ctx, `SELECT (SELECT occurred_at < now() - $2::interval FROM audit_events WHERE written_by >= $1 ORDER BY written_by LIMIT 1) IS TRUE`,
+		from, age).Scan(&overdue)
+	return overdue, err
 }
 
 // Postdated says which tables have rows from a commit that the server has yet to

@@ -146,13 +146,11 @@ func (s Sealer) find(ctx context.Context, number int64) (Checkpoint, error) {
 }
 
 // checkWait fails if rows have long been out of reach, so that the job does not
-// look well while it seals nothing. Every commit that moves money has an audit record.
+// look well while it seals nothing.
 func (s Sealer) checkWait(ctx context.Context, settled uint64) error {
-	var stuck bool
-	err := s.Pool.QueryRow(ctx, `SELECT (SELECT occurred_at < now() - $2::interval FROM audit_events WHERE written_by >= $1 ORDER BY written_by LIMIT 1) IS TRUE`,
-		settled, longestWait).Scan(&stuck)
-	if err == nil && stuck {
-		err = fmt.Errorf("rows have waited over %s for transaction %d to end: look for it in pg_stat_activity and pg_prepared_xacts", longestWait, settled)
+	stuck, err := Overdue(ctx, s.Pool, settled, longestWait)
+	if stuck {
+		err = fmt.Errorf("rows have waited over %.0f minutes for transaction %d to end: look for it in pg_stat_activity and pg_prepared_xacts", longestWait.Minutes(), settled)
 	}
 	return err
 }

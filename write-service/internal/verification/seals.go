@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/wonjang/wonjang/write-service/internal/seal"
 )
@@ -26,7 +27,7 @@ func (v Verifier) checkSeal(ctx context.Context, last *seal.Link, r *Report) (mo
 		return false, err
 	}
 	if number == 0 && copied == 0 {
-		return false, v.checkPostdated(ctx, r)
+		return false, v.checkUnsealed(ctx, *last, r)
 	}
 	inDatabase := &stored
 	if copied > 0 && (number == 0 || copied < number) {
@@ -42,7 +43,7 @@ func (v Verifier) checkSeal(ctx context.Context, last *seal.Link, r *Report) (mo
 		*last = seal.Link{Number: number}
 		return true, err
 	}
-	if known := last.Number == 0 || last.Hash != ""; known && number == last.Number+1 && !c.Follows(*last) {
+	if last.Known() && number == last.Number+1 && !c.Follows(*last) {
 		r.find(Seals, name, "it does not follow the one before")
 	}
 	found, err := seal.Read(ctx, v.Pool, c.Range, io.Discard)
@@ -91,7 +92,15 @@ func (v Verifier) trusted(ctx context.Context, number int64, inDatabase *seal.Si
 	return kept, nil
 }
 
-func (v Verifier) checkPostdated(ctx context.Context, r *Report) error {
+// checkUnsealed looks for rows that are being kept from their seal.
+func (v Verifier) checkUnsealed(ctx context.Context, last seal.Link, r *Report) error {
+	overdue, err := seal.Overdue(ctx, v.Pool, last.To, time.Hour)
+	if err != nil {
+		return err
+	}
+	if overdue && last.Known() {
+		r.find(Seals, "audit_events", "rows with written_by %d or more have waited over an hour for a seal", last.To)
+	}
 	firstIn, err := seal.Postdated(ctx, v.Pool)
 	for _, table := range slices.Sorted(maps.Keys(firstIn)) {
 		r.find(Seals, table, "rows with written_by %d or more are from commits that this server has not made", firstIn[table])
