@@ -60,7 +60,7 @@ func TestAnArchiveIsCheckedWithThePublicKeyAlone(t *testing.T) {
 	require.Contains(t, text, past.names["first"])
 	for name, edit := range map[string][2]string{
 		"as Windows saves it":     {"\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") + "\r\n", sound},
-		"an amount changed":       {strings.Replace(text, `"amount":200,`, `"amount":201,`, 1), `lines \d+ to \d+ are not the rows of ledger_entries that checkpoint \d sealed`},
+		"an amount changed":       {strings.Replace(text, `"amount":200,`, `"amount":201,`, 1), `lines \d+ to \d+ are not the rows of ledger_entries that checkpoint \d+ sealed`},
 		"a row taken out":         {strings.Join(slices.Delete(slices.Clone(lines), 4, 5), ""), `lines 5 to \d+ are not the rows of \w+ that checkpoint 1 sealed`},
 		"a row added":             {text + lines[4], `line \d+ comes after the last sealed row`},
 		"a checkpoint changed":    {strings.Replace(text, `"rows":`, `"rows":1`, 1), `line 3 should be checkpoint 1, and has been changed`},
@@ -81,6 +81,6 @@ func TestAnArchiveIsCheckedWithThePublicKeyAlone(t *testing.T) {
 	folder := t.TempDir()
 	printed, ok = s.export(filepath.Join(folder, "broken.jsonl"))
 	assert.False(t, ok)
-	assert.Regexp(t, `checkpoint \d does not hold: ledger_transactions`, printed)
+	assert.Regexp(t, `checkpoint \d+ does not hold: ledger_transactions`, printed)
 	assert.Empty(t, drive.Must(os.ReadDir(folder))(t))
 }

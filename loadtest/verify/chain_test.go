@@ -57,12 +57,11 @@ func TestADamagedCheckpointIsNamedAndItsRowsAreStillChecked(t *testing.T) {
 		`seals: checkpoint 2: the folder has no copy of it`,
 		`seals: checkpoint 3: its copy in the folder has been changed`,
 		`seals: checkpoint 9000000000000000000: the one in the database was signed as number 2`,
-		`seals: checkpoint 9000000000000000000: nothing is left of checkpoints \d to 8999999999999999999`,
+		`seals: checkpoint 9000000000000000000: nothing is left of checkpoints \d+ to 8999999999999999999`,
 	)
 }
 
 func TestACommitThatComesLateIsSealedAndCopiesAreMadeUp(t *testing.T) {
-	// A rival's open transaction would hold up every other test's seals, so it is over quickly.
 	s := copied(t)
 	newest := s.newest()
 	require.NoError(t, os.Remove(s.copyOf(newest))) // as if its worker had died in between
@@ -107,6 +106,7 @@ func TestABacklogIsSealedInPiecesAndEveryPageIsChecked(t *testing.T) {
 	for batch := range 6 {
 		s.tamper(payments(batch, 500))
 	}
+	s.await(`SELECT pg_snapshot_xmin(pg_current_snapshot()) > max(written_by) FROM ledger_entries`) // or another test's commit could split it
 	served, _ := s.served()
 	served.request()
 	s.seal()
@@ -125,7 +125,7 @@ func TestSealingThatCannotReachRowsSaysSo(t *testing.T) {
 	// Rows from a server that had made more commits, as a logical restore leaves them.
 	s.tamper(`UPDATE audit_events SET written_by = '9000000000', occurred_at = now() - interval '2 hours' WHERE object_id = $last;
 		DELETE FROM audit_events WHERE written_by >= (SELECT max((statement::json ->> 'to')::xid8) FROM checkpoints) AND object_id <> $last`)
+	s.finds(`seals: audit_events: rows with written_by \d+ or more have waited over an hour for a seal`)
 	s.served()
 	s.sealingFails("rows have waited over 5 minutes")
-	s.finds(`seals: audit_events: rows with written_by \d+ or more have waited over an hour for a seal`)
 }
