@@ -48,7 +48,7 @@ func TestCorrectionsAndSettlementsCauseNoFinding(t *testing.T) {
 	_, lent := paidLate(900, nothing)
 	s.resolve(lent, opsclient.OutcomeReturned)
 	s.approve(drive.Must(ops.RequestReversalWithResponse(ctx, shop.Pay(s.NewCustomer(0), 5).TransferID,
-		&opsclient.RequestReversalParams{IdempotencyKey: "key"}, opsclient.Reversal{Reason: "Sent twice"}))(t).JSON202.ApprovalID)
+		&opsclient.RequestReversalParams{IdempotencyKey: rand.Text()}, opsclient.Reversal{Reason: "Sent twice"}))(t).JSON202.ApprovalID)
 	s.approve(drive.Must(ops.RequestAdjustmentWithResponse(ctx, shop.AccountID, &opsclient.RequestAdjustmentParams{IdempotencyKey: rand.Text()},
 		opsclient.Adjustment{Amount: 5, Direction: new(opsclient.DirectionDebit), Reason: "A fee"}))(t).JSON202.ApprovalID)
 	require.Equal(t, "202", drive.Result(ops.CloseDayWithResponse(ctx, time.Now().In(time.FixedZone("Seoul", 9*60*60)).Format(time.DateOnly))))
