@@ -8,7 +8,7 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
-.PHONY: run test test-kafka fuzz bench build lint generate check-generated tidy clean
+.PHONY: run test test-kafka fuzz bench bench-statement build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -19,13 +19,19 @@ test: ## Run every test against real servers
 test-kafka: ## Run only the tests that depend on the broker
 	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)
 
-fuzz: ## Fuzz the readers of the network's messages, for a minute each
+fuzz: ## Fuzz the readers of the network's messages and statements, for a minute each
 	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/iso20022
 	go test -run '^$$' -fuzz . -fuzztime 1m ./deploy/internal/simulator
+	go test -run '^$$' -fuzz FuzzText -fuzztime 1m ./write-service/internal/statement
+	go test -run '^$$' -fuzz FuzzSheet -fuzztime 1m ./write-service/internal/statement
 
 bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the settings
 	go build -o .build/bin/ ./loadtest/cmd/bench
 	@exec .build/bin/bench $(BENCH_FLAGS)
+
+bench-statement: build ## Measure the time and memory that a statement of a million lines takes
+	go build -o .build/bin/ ./loadtest/cmd/bench-statement
+	@exec .build/bin/bench-statement $(BENCH_FLAGS)
 
 build:
 	go build -o .build/bin/ $(PROGRAMS)

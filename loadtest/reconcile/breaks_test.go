@@ -76,7 +76,7 @@ func theQueueIsOrderedAndConfirmed(s scene) {
 func onlyWhatAStatementCoversIsMissing(s scene) {
 	t, early := s.t, time.Now().Add(-time.Minute)
 	first := s.pay(1000)
-	cutOff := time.Now()
+	cutOff := drive.Must(s.Ops(drive.Support).GetTransferWithResponse(t.Context(), first.id))(t).JSON200.UpdatedAt.Add(time.Millisecond)
 	// The network has booked a credit that is still on its way here.
 	arriving := time.Now().Add(grace / 2).Format(time.RFC3339Nano) + ",arriving,70\n"
 	s.uploadFor(early, cutOff, csvOf(arriving))

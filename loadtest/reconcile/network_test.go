@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
@@ -46,7 +47,16 @@ func theSimulatorsStatementsAreFetched(s scene) {
 	assert.Equal(t, "200", s.confirm(open[0], "missing_on_our_side", ""))
 	s.becomes(deniedAndSpent, "FAILED")
 	assert.EqualValues(t, 1000, spender.payer.Account().LedgerBalance, "confirming moves no money")
-	//CORRECTION
+
+	s.resolve(denied, "posted")
+	s.resolve(deniedAndSpent, "posted")
+	assert.Zero(t, spender.payer.Account().LedgerBalance)
+	assert.Equal(t, -8000, s.count(`SELECT ledger_balance FROM accounts WHERE number = 'receivable-KRW'`))
+	s.awaitBreaks("cleared", "urgent missing_on_our_side 9000 transfer_corrected", "urgent missing_on_our_side 300 transfer_corrected")
+	assert.Subset(t, s.story(deniedAndSpent), []string{"operator break.confirm", "rail break.clear transfer_corrected"})
+	pastGrace()
+	s.fetch()
+	assert.Empty(t, append(s.breaks("open"), s.breaks("confirmed")...))
 }
 
 func aStatementDecidesAnUnknown(s scene) {
@@ -64,7 +74,19 @@ func aStatementDecidesAnUnknown(s scene) {
 	assert.Equal(t, []string{"missing_on_their_side 4000", "fee 500"}, told(s.breaks("open")))
 	account := s.payer.Account()
 	assert.EqualValues(t, []int64{999_000, 993_000}, []int64{account.LedgerBalance, account.AvailableBalance})
-	//RESOLUTION
+
+	s.resolve(lost, "failed")
+	s.resolve(charged, "posted")
+	s.awaitBreaks("cleared", "missing_on_their_side 4000 transfer_corrected")
+	assert.Equal(t, []string{"fee 500"}, told(s.breaks("open")))
+}
+
+func (s scene) resolve(t sent, outcome opsclient.Outcome) {
+	s.t.Helper()
+	asked := drive.Must(s.Ops(drive.Maker).RequestResolutionWithResponse(s.t.Context(), t.id,
+		&opsclient.RequestResolutionParams{IdempotencyKey: t.id}, opsclient.Resolution{Outcome: outcome, Reason: "The statement says so"}))(s.t)
+	require.Equal(s.t, "202", drive.Outcome(asked))
+	require.Equal(s.t, "200", drive.Result(s.Ops(drive.Checker).ApproveWithResponse(s.t.Context(), asked.JSON202.ApprovalID)))
 }
 
 // clearingEqualsTheNetwork compares what the bank owes the network with the closing balances of its statements.
@@ -82,5 +104,5 @@ func (s scene) clearingEqualsTheNetwork() {
 		owed += closing.Amount * map[string]int{"DBIT": 1, "CRDT": -1}[closing.Side]
 	}
 	// At midnight the day's position moves on to the settlement account.
-	assert.Equal(s.t, owed-11300, s.count(`SELECT sum(ledger_balance) FROM accounts WHERE number IN ('clearing-KRW', 'settlement-KRW')`))
+	assert.Equal(s.t, owed, s.count(`SELECT sum(ledger_balance) FROM accounts WHERE number IN ('clearing-KRW', 'settlement-KRW')`))
 }
