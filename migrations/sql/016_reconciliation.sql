@@ -1,6 +1,6 @@
 -- +goose Up
 
--- How far each route's statements reach. A row's lock makes its route's matching take turns.
+-- How far each route's statements reach.
 CREATE TABLE statement_routes (
     route     text PRIMARY KEY,
     first_day date NOT NULL,                        -- to fetch

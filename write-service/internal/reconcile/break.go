@@ -96,7 +96,7 @@ func (b Break) ending(now verdict, ours position) Ending {
 	switch {
 	case now.Theirs != b.Theirs:
 		return StatementArrived
-	case ours.returned:
+	case ours.returned && !ours.forced:
 		return ReturnApplied
 	case b.Transfer.IsZero():
 		return CreditReceived

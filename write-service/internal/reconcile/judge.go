@@ -80,10 +80,7 @@ func (c comparison) judge(ours position, theirs []Line) verdict {
 
 // addUp stops at the largest amount, which only a nonsensical file reaches.
 func addUp(sum money.Amount, line Line) money.Amount {
-	times := min(money.Amount(line.Times), 1<<9)
-	if size := max(line.Amount, -line.Amount); size < money.MaxAmount/money.Amount(line.Times) {
-		times = money.Amount(line.Times)
-	}
+	times := min(money.Amount(line.Times), 2*money.MaxAmount/max(line.Amount, -line.Amount)+1) // any more could overflow
 	return min(max(sum+line.Amount*times, -money.MaxAmount), money.MaxAmount)
 }
 

@@ -3,8 +3,9 @@ package reconcile
 import (
 	"context"
 	_ "embed"
+	"hash/crc32"
 	"maps"
-	"time"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
@@ -22,8 +23,11 @@ import (
 
 const (
 	batchSize = 2000
+	// A route's references fall into lanes, which are matched side by side, each under a
+	// lock of its own. One more lock guards the route's own row, and its statements.
+	lanes, routeLane = 2, -1
 	// settlingAtOnce fills a commit well, and leaves the committer's queue to customers.
-	settlingAtOnce = 64
+	settlingAtOnce = 32
 )
 
 var (
@@ -49,22 +53,31 @@ type matcher struct {
 	statement id.Statement // that is being matched, if one is
 }
 
-// changes are what one batch calls for.
-type changes struct {
-	verdicts        map[string]verdict
-	lines           []Line
-	opened, cleared []Break
-	watches         []watch
-}
-
-type watch struct {
-	reference string
-	due       time.Time
-}
+// laneOf must be the same on every instance.
+func laneOf(reference string) int { return int(crc32.ChecksumIEEE([]byte(reference)) % lanes) }
 
 // match stores the lines that have arrived under some references, compares the two
 // sides of each, and acts on what it finds.
 func (m *matcher) match(ctx context.Context, references []string, arrived []Line) (map[string]verdict, error) {
+	var found [lanes]map[string]verdict
+	var matching errgroup.Group
+	for lane := range lanes {
+		matching.Go(func() (err error) {
+			found[lane], err = m.matchLane(ctx,
+				slices.DeleteFunc(slices.Clone(references), func(reference string) bool { return laneOf(reference) != lane }),
+				slices.DeleteFunc(slices.Clone(arrived), func(line Line) bool { return laneOf(line.Reference) != lane }))
+			return err
+		})
+	}
+	err := matching.Wait()
+	verdicts := make(map[string]verdict, len(references))
+	for _, ofLane := range found {
+		maps.Copy(verdicts, ofLane)
+	}
+	return verdicts, err
+}
+
+func (m *matcher) matchLane(ctx context.Context, references []string, arrived []Line) (map[string]verdict, error) {
 	verdicts, err := m.compare(ctx, references, arrived)
 	if err != nil {
 		return nil, err
@@ -116,7 +129,7 @@ func (m *matcher) compare(ctx context.Context, references []string, arrived []Li
 	}
 	var found changes
 	err := m.commit(ctx, func(tx pgx.Tx) error {
-		c, err := m.takeTurn(ctx, tx)
+		c, err := m.takeTurn(ctx, tx, laneOf(references[0]))
 		if err != nil {
 			return err
 		}
@@ -142,12 +155,12 @@ func (m *matcher) compare(ctx context.Context, references []string, arrived []Li
 	return found.verdicts, nil
 }
 
-// takeTurn waits for the route's lock, which is only ever held for one batch.
-func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx) (comparison, error) {
+// takeTurn waits for one of the route's locks, which is only ever held for one batch.
+func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx, lane int) (comparison, error) {
 	c := comparison{route: m.Network.Routes[m.route]}
 	batch := &pgx.Batch{}
 	batch.Queue(`SET LOCAL lock_timeout = '30s'`)
-	batch.Queue(`SELECT now() FROM statement_routes WHERE route = $1 FOR NO KEY UPDATE`, m.route).
+	batch.Queue(`SELECT clock_timestamp() FROM pg_advisory_xact_lock(hashtext('statements of ' || $1), $2)`, m.route, lane).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&c.now) })
 	batch.Queue(`SELECT lower(c), upper(c) FROM statement_routes, unnest(covered) c WHERE route = $1 ORDER BY 1`, m.route).
 		Query(func(rows pgx.Rows) (err error) {
@@ -158,47 +171,12 @@ func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx) (comparison, error) {
 	return c, err
 }
 
-// decide is the whole of a batch's reasoning, with no I/O.
-func (c comparison) decide(references []string, arrived []Line, ours map[string]position, theirs map[string][]Line, standing []Break) changes {
-	found := changes{verdicts: make(map[string]verdict, len(references))}
-	for _, line := range arrived {
-		var changed *Line
-		if theirs[line.Reference], changed = merge(theirs[line.Reference], line); changed != nil {
-			found.lines = append(found.lines, *changed)
-		}
-	}
-	breaks := make(map[string]Break, len(standing))
-	for _, b := range standing {
-		breaks[b.Reference] = b
-	}
-	for _, reference := range references {
-		v := c.judge(ours[reference], theirs[reference])
-		found.verdicts[reference] = v
-		old, had := breaks[reference]
-		switch {
-		case v.outcome == settles || v.outcome == waits: // the first in case this process dies before it has settled
-			found.watches = append(found.watches, watch{reference, v.until})
-		case v.outcome == agreed && had:
-			old.ClearedBecause = old.ending(v, ours[reference])
-			found.cleared = append(found.cleared, old)
-		case v.outcome == disagree && (!had || !old.stillSays(v.Difference)):
-			opened := Break{ID: id.New[id.Break](), Reference: reference, Transfer: ours[reference].transfer, Difference: v.Difference, OpenedAt: c.now}
-			if had {
-				old.ClearedBecause, opened.OpenedAt = Superseded, old.OpenedAt
-				found.cleared = append(found.cleared, old)
-			}
-			found.opened = append(found.opened, opened)
-		}
-	}
-	return found
-}
-
 func (m *matcher) write(ctx context.Context, tx pgx.Tx, references []string, found changes) error {
 	batch := &pgx.Batch{}
 	batch.Queue(storeLinesSQL, append([]any{m.route}, postgres.Columns(found.lines, func(l Line) []any {
 		return []any{l.Reference, l.Day, int64(l.Amount), string(l.Currency), l.Times, zeronull.Timestamptz(l.At), l.EntryID, l.Note, l.Statement, l.Row}
 	})...)...)
-	batch.Queue(`UPDATE breaks b SET status = 'cleared', cleared_at = now(), cleared_because = u.because
+	batch.Queue(`UPDATE breaks b SET status = 'cleared', cleared_at = clock_timestamp(), cleared_because = u.because
 		FROM unnest($1::uuid[], $2::text[]) u (id, because) WHERE b.id = u.id`,
 		postgres.Columns(found.cleared, func(b Break) []any { return []any{b.ID, string(b.ClearedBecause)} })...)
 	batch.Queue(openBreaksSQL, append([]any{m.route, m.statement}, postgres.Columns(found.opened, func(b Break) []any {

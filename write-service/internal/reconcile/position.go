@@ -22,6 +22,7 @@ type position struct {
 	dead          bool // its payment is held to have moved no money
 	paidElsewhere bool // by the transfer's other attempt
 	returned      bool
+	forced        bool // operators gave it its result
 }
 
 // movement is money that the bank expects on a statement, some time from since to until.
@@ -35,7 +36,7 @@ var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 // positionOf returns the position of one attempt to send a transfer.
 func positionOf(t transfer.Transfer, number int, route routing.Route) position {
 	attempt := t.Network.Attempts[number-1]
-	p := position{transfer: t.ID, amount: t.Amount, currency: t.Currency, outgoing: true}
+	p := position{transfer: t.ID, amount: t.Amount, currency: t.Currency, outgoing: true, forced: attempt.Code == string(transfer.Corrected)}
 	paid := movement{amount: -t.Amount, since: attempt.SendBy.Add(-route.Timeout(number)), until: reached(t, transfer.Posted)}
 	switch {
 	case attempt.Fate.Dead():

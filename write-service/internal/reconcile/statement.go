@@ -80,7 +80,7 @@ func (m *matcher) begin(ctx context.Context, s Statement) (begun id.Statement, e
 		if err := m.addRoute(ctx, tx); err != nil {
 			return err
 		}
-		if _, err := m.takeTurn(ctx, tx); err != nil {
+		if _, err := m.takeTurn(ctx, tx, routeLane); err != nil {
 			return err
 		}
 		return tx.QueryRow(ctx, `INSERT INTO statements AS s (id, route, digest, format, entries, periods, warnings, uploaded_by)
@@ -93,7 +93,7 @@ func (m *matcher) begin(ctx context.Context, s Statement) (begun id.Statement, e
 // finish keeps the figures of the first to get here. Any other has seen the file.
 func (m *matcher) finish(ctx context.Context, act audit.Act, matched int) (s Statement, seen bool, err error) {
 	err = m.commit(ctx, func(tx pgx.Tx) error {
-		if _, err := m.takeTurn(ctx, tx); err != nil {
+		if _, err := m.takeTurn(ctx, tx, routeLane); err != nil {
 			return err
 		}
 		finished, err := tx.Exec(ctx, `UPDATE statements SET finished_at = now(), matched = $2 WHERE id = $1 AND finished_at IS NULL`, m.statement, matched)

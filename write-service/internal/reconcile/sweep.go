@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
@@ -40,10 +41,15 @@ func (m *matcher) sweep(ctx context.Context) error {
 		return err
 	}
 	for _, s := range stretches {
-		for from := s.First; from < s.Next; from += batchSize {
-			if err := m.matchTransfers(ctx, absentSQL, m.route, s.Account, from, min(from+batchSize, s.Next)); err != nil {
-				return err
-			}
+		sweeping, untilFailure := errgroup.WithContext(ctx)
+		sweeping.SetLimit(lanes)
+		for from := s.First; from < s.Next && untilFailure.Err() == nil; from += batchSize {
+			sweeping.Go(func() error {
+				return m.matchTransfers(ctx, absentSQL, m.route, s.Account, from, min(from+batchSize, s.Next))
+			})
+		}
+		if err := sweeping.Wait(); err != nil {
+			return err
 		}
 		if err := m.extend(ctx, "swept", s.Period); err != nil {
 			return err
@@ -86,7 +92,7 @@ func (m *matcher) matchAll(ctx context.Context, references []string) error {
 // extend adds periods to the route's fetched, covered or swept times.
 func (m *matcher) extend(ctx context.Context, column string, periods ...statement.Period) error {
 	return m.commit(ctx, func(tx pgx.Tx) error {
-		if _, err := m.takeTurn(ctx, tx); err != nil {
+		if _, err := m.takeTurn(ctx, tx, routeLane); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, `UPDATE statement_routes SET `+column+` = `+column+` +

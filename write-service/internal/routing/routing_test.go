@@ -56,6 +56,9 @@ func TestAFaultyFileIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range []struct{ old, new, complaint string }{
 		{"call_timeout: 8s", "call_timeout: 5s", "routes.primary: the time limits must nest, 0 < gateway_timeout (5s) < call_timeout (5s)"},
 		{"finality_window: 1m", "finality_window: 8s", "call_timeout (8s) < finality_window (8s)"},
+		{"not_found: alternate", "fee: {basis_points: 10001}", "routes.primary.fee.basis_points"},
+		{"not_found: alternate", "statements: {grace: -1s}", "routes.primary.statements.grace"},
+		{"not_found: alternate", "statements: {encoding: latin1}", "utf-8 or cp949"},
 		{"finality_window: 2m", "finality_window: 16s", "institutions.004.alternate: the time limits must nest, twice the call_timeout of backup (16s)"},
 		{"    gateway_timeout: 5s\n", "", "gateway_timeout (0s)"},
 		{"call_timeout: 8s", "call_timeout: 8", "line 8"},

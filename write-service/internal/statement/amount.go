@@ -61,9 +61,11 @@ func parseAmount(text string, c money.Currency) (amount money.Amount, signed boo
 	if text == "" {
 		return 0, false, nil
 	}
-	text = strings.Replace(minusSigns.Replace(norm.NFKC.String(text)), string(c), "", 1)
-	if c == money.KRW {
-		text = wonSigns.Replace(text)
+	if strings.Trim(text, "0123456789,.-") != "" {
+		text = strings.Replace(minusSigns.Replace(norm.NFKC.String(text)), string(c), "", 1)
+		if c == money.KRW {
+			text = wonSigns.Replace(text)
+		}
 	}
 	if text = strings.TrimSpace(text); text == "-" || text == "" {
 		return 0, false, nil

@@ -29,8 +29,12 @@ var (
 // The instant is zero if there is only a day.
 func parseMoment(text string) (day, at time.Time, err error) {
 	// Programs write these, and a large file comes from a program.
+	iso := text
+	if len(text) >= len(time.DateOnly) && (text[4] == '.' || text[4] == '/') && text[7] == text[4] {
+		iso = text[:4] + "-" + text[5:7] + "-" + text[8:]
+	}
 	for _, layout := range []string{time.DateTime, time.RFC3339, time.DateOnly} {
-		if at, err := time.ParseInLocation(layout, text, limit.Seoul); err == nil {
+		if at, err := time.ParseInLocation(layout, iso, limit.Seoul); err == nil {
 			return momentOf(at)
 		}
 	}
