@@ -65,6 +65,7 @@ func filesAreReadOrRefusedWhole(s scene) {
 
 	assert.Equal(t, "201 1/1/0", s.upload(inCP949(text+"합계,,\"1,000\",0,\r\n")))
 	assert.Equal(t, "201 1/1/0", s.upload("\uFEFF"+text), "a byte order mark says more than the route does")
+	assert.Equal(t, "201 1/1/0", s.upload(inCP949("거래일,거래번호,적요,금액\n"+strings.Replace(paid.line(), ",", ",0001,이체 ", 1))), "the reference is in the note")
 	assert.Regexp(t, "^400 invalid_request body", s.upload(""))
 	assert.Regexp(t, "^400 invalid_request encoding", resultOf(drive.Must(s.tryUpload(text, opsclient.UploadStatementParams{Encoding: new("latin1")}))(t)))
 	s.route = "nowhere"

@@ -74,7 +74,7 @@ CREATE TABLE breaks (
     CONSTRAINT cause_has_a_person CHECK ((cause IS NULL) = (confirmed_by IS NULL)),
     CONSTRAINT cleared_says_why CHECK ((status = 'cleared') = (cleared_because IS NOT NULL))
 );
-CREATE UNIQUE INDEX one_break_for_each_reference ON breaks (reference, route) WHERE status <> 'cleared';
+CREATE UNIQUE INDEX one_break_for_each_reference ON breaks (route, reference) WHERE status <> 'cleared';
 CREATE INDEX open_breaks ON breaks ((NOT urgent), (-amount), opened_at, id) WHERE status = 'open';
 CREATE INDEX closed_breaks ON breaks (status, id) WHERE status <> 'open';
 CREATE INDEX breaks_by_transfer ON breaks (transfer_id) WHERE transfer_id IS NOT NULL;

@@ -52,7 +52,11 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	bank, err := sandbox.Start(ctx, sandbox.Config{Dir: dir, ToolsDir: b.ToolsDir, ProgramsDir: filepath.Dir(self), Kafka: b.Kafka, Progress: os.Stdout})
+	bank, err := sandbox.Start(ctx, sandbox.Config{
+		Dir: dir, ToolsDir: b.ToolsDir, ProgramsDir: filepath.Dir(self), Kafka: b.Kafka, Progress: os.Stdout,
+		// A statement that came on the hour would settle the backlog that inquiries are to drain.
+		EditNetwork: func(file *sandbox.NetworkFile) { file.Routes["primary"].Statements.UploadOnly = true },
+	})
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-var ownName = regexp.MustCompile(`\b(pay_[0-9a-z]{26}_\d|trf_[0-9a-z]{26})\b`)
+var ownName = regexp.MustCompile(`pay_[0-9a-z]{26}_\d|trf_[0-9a-z]{26}`)
 
 // stage holds a file's lines in a temporary table until the whole file has been read,
 // so that a fault in its last row stores nothing. PostgreSQL then sorts and counts
@@ -78,15 +78,7 @@ func (s *stage) flush(ctx context.Context) error {
 func (s *stage) name(ctx context.Context, lines []statement.Line) ([]string, error) {
 	references, named := make([]string, len(lines)), make([]id.Transfer, len(lines))
 	for i, l := range lines {
-		candidates := l.References
-		if len(candidates) == 0 {
-			candidates = append(ownName.FindAllString(l.Note, 1), standIn(Line{Day: l.Day, Amount: l.Amount, Currency: l.Currency}))
-		}
-		if references[i] = candidates[0]; !strings.HasPrefix(references[i], "pay_") {
-			if j := slices.IndexFunc(candidates, isOwnName); j >= 0 {
-				named[i] = transferNamed(candidates[j])
-			}
-		}
+		references[i], named[i] = namesOf(l)
 	}
 	wanted := slices.DeleteFunc(slices.Clone(named), id.Transfer.IsZero)
 	if len(wanted) == 0 {
@@ -107,7 +99,27 @@ func (s *stage) name(ctx context.Context, lines []statement.Line) ([]string, err
 	return references, err
 }
 
-func isOwnName(text string) bool { return strings.HasPrefix(text, "pay_") || strings.HasPrefix(text, "trf_") }
+// namesOf returns a line's first reference, and any transfer that it names in another way.
+func namesOf(l statement.Line) (first string, named id.Transfer) {
+	switch {
+	case len(l.References) == 0:
+		first = standIn(Line{Day: l.Day, Amount: l.Amount, Currency: l.Currency})
+	case strings.HasPrefix(l.References[0], "pay_"):
+		return l.References[0], named
+	default:
+		first = l.References[0]
+	}
+	for _, reference := range l.References {
+		if ownName.MatchString(reference) {
+			return first, transferNamed(reference)
+		}
+	}
+	// A memo from another bank may well quote a transfer's id, and then is not about that transfer.
+	if noted := ownName.FindString(l.Note); noted != "" && (l.Amount < 0 || strings.HasPrefix(noted, "pay_")) {
+		named = transferNamed(noted)
+	}
+	return first, named
+}
 
 // each gives take the lines in batches, with those of one reference in the same batch.
 func (s *stage) each(ctx context.Context, from id.Statement, take func([]Line) error) error {

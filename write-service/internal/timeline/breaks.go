@@ -21,7 +21,7 @@ func breaks(ctx context.Context, db postgres.Querier, about id.Transfer) (items 
 			}
 		}
 		add(b.OpenedAt, "rail", "break.open", map[string]any{"route": b.Route, "suggested_cause": b.Suggested, "amount": b.Amount, "currency": b.Currency})
-		add(b.ConfirmedAt, "operator", "break.confirm", map[string]any{"cause": b.Cause})
+		add(b.ConfirmedAt, "operator", "break.confirm", map[string]any{"cause": b.Cause, "operator_id": b.ConfirmedBy})
 		add(b.ClearedAt, "rail", "break.clear", map[string]any{"reason": b.ClearedBecause})
 	}
 	return items, err
