@@ -8,7 +8,7 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
-.PHONY: run test test-kafka fuzz bench bench-statement build lint generate check-generated tidy clean
+.PHONY: run test test-kafka test-browser fuzz bench bench-statement build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -18,6 +18,9 @@ test: ## Run every test against real servers
 
 test-kafka: ## Run only the tests that depend on the broker
 	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)
+
+test-browser: ## Use the console in headless Chromium; pictures of its pages go to .build/screenshots
+	go test -race -count=1 -timeout 20m -tags browser -run InABrowser ./loadtest/console
 
 fuzz: ## Fuzz the readers of the network's messages and statements, for a minute each
 	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/iso20022

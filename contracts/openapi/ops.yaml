@@ -157,15 +157,63 @@ paths:
       responses:
         "202": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/overview:
+    get:
+      operationId: getOverview
+      summary: Read the size and age of each queue, and recent traffic
+      responses:
+        "200":
+          description: The overview.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Overview"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/trial-balance:
+    get:
+      operationId: getTrialBalance
+      summary: Add up the balances of every account, by currency
+      description: |
+        One that took over a second to add up is given again, for ten times as long as it took; see `as_of`.
+        While one takes longer than a request may, the answer is 503 `still_adding`.
+      responses:
+        "200":
+          description: The trial balance.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TrialBalance"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/exports/transfers:
+    get:
+      operationId: exportTransfers
+      summary: Give a search's transfers as a CSV file for a spreadsheet
+      description: |
+        UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+        formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
+      parameters:
+        - $ref: "#/components/parameters/SearchText"
+        - $ref: "#/components/parameters/SearchStatus"
+        - $ref: "#/components/parameters/SearchAttention"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: The file.
+          headers:
+            Next-Cursor:
+              description: Where the next file starts, if this one does not have them all.
+              schema: {type: string}
+          content:
+            text/csv:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/transfers:
     get:
       operationId: searchTransfers
       summary: List every customer's transfers, newest first
-      description: A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+      description: A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
       parameters:
-        - {name: q, in: query, description: A transfer's id or an attempt's reference., schema: {type: string}}
-        - {name: status, in: query, description: "A status, or `open`.", schema: {type: string}}
-        - {name: needs_attention, in: query, description: Only those in the operators' queue., schema: {type: boolean}}
+        - $ref: "#/components/parameters/SearchText"
+        - $ref: "#/components/parameters/SearchStatus"
+        - $ref: "#/components/parameters/SearchAttention"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -178,12 +226,13 @@ paths:
                 required: [items, next_cursor]
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Transfer"}}
+                  account_id: {type: string, description: The customer's account that `q` names., x-go-type-skip-optional-pointer: true}
                   next_cursor: {type: string, nullable: true}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/transfers/{id}:
     get:
       operationId: getTransfer
-      summary: Read a transfer, with its attempts
+      summary: Read a transfer, with its attempts, its two parties and its ledger entries
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
@@ -859,6 +908,15 @@ components:
       in: query
       description: The `next_cursor` of the page before.
       schema: {type: string}
+    SearchText:
+      name: q
+      in: query
+      description: |
+        A transfer's id, its idempotency key or its reference on the network; or the id of an account at this bank, or its
+        number with any hyphens and spaces. A key that many callers have used is newest first only within each page.
+      schema: {type: string, maxLength: 255}
+    SearchStatus: {name: status, in: query, description: "A status, or `open`.", schema: {type: string}}
+    SearchAttention: {name: needs_attention, in: query, description: Only those in the operators' queue., schema: {type: boolean}}
     CheckFrom:
       name: from
       in: query
@@ -1045,7 +1103,7 @@ components:
         version: {type: integer, format: int64}
     Transfer:
       type: object
-      required: [transfer_id, status, rail, source_account_id, destination, amount, currency, attempts, created_at, updated_at]
+      required: [transfer_id, status, rail, source_account_id, destination, amount, currency, memo, idempotency_key, attempts, created_at, updated_at]
       properties:
         transfer_id: {type: string}
         status: {type: string}
@@ -1060,6 +1118,11 @@ components:
             account_number: {type: string}
         amount: {type: integer, format: int64}
         currency: {type: string}
+        memo: {type: string, description: "Masking hides numbers of nine digits or more."}
+        idempotency_key: {type: string, description: "Of an `incoming` transfer, the other bank's reference."}
+        from: {$ref: "#/components/schemas/Party"}
+        to: {$ref: "#/components/schemas/Party"}
+        entries: {type: array, description: Only when one transfer is read., items: {$ref: "#/components/schemas/LedgerEntry"}, x-go-type-skip-optional-pointer: true}
         hold: {type: string, description: "`delayed` or `escrow`.", x-go-type-skip-optional-pointer: true}
         execute_at: {type: string, format: date-time}
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
@@ -1075,6 +1138,83 @@ components:
         next_action_at: {type: string, format: date-time}
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
+    Party:
+      description: An account, here or at another bank. Only when one transfer is read.
+      type: object
+      required: [bank_code, account_number]
+      properties:
+        bank_code: {type: string}
+        bank_name: {type: string, description: Of another bank., x-go-type-skip-optional-pointer: true}
+        account_number: {type: string, description: "The bank's own accounts have names, such as `clearing-KRW`."}
+        account_id: {type: string, description: At this bank., x-go-type-skip-optional-pointer: true}
+        name: {type: string, description: "The holder's, if it is known.", x-go-type-skip-optional-pointer: true}
+    LedgerEntry:
+      type: object
+      required: [transaction_id, transaction_kind, account, direction, amount, balance_after, sequence_no, posted_at]
+      properties:
+        transaction_id: {type: string}
+        transaction_kind: {type: string}
+        account: {$ref: "#/components/schemas/Party"}
+        direction: {$ref: "#/components/schemas/Direction"}
+        amount: {type: integer, format: int64}
+        balance_after: {type: integer, format: int64}
+        sequence_no: {type: integer, format: int64}
+        posted_at: {type: string, format: date-time}
+    Overview:
+      type: object
+      required: [as_of, queues, currency, hours, latest]
+      properties:
+        as_of: {type: string, format: date-time}
+        queues: {type: array, items: {$ref: "#/components/schemas/Queue"}}
+        currency: {type: string, description: The network's.}
+        hours: {type: array, description: "The last 24, oldest first.", items: {$ref: "#/components/schemas/ClearingHour"}}
+        latest: {type: array, description: "How the latest 1,000 transfers stand, commonest first.", items: {$ref: "#/components/schemas/Standing"}}
+    Queue:
+      type: object
+      required: [name, count, capped]
+      properties:
+        name: {type: string, description: "`unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals` or `notifications` (dead letters)."}
+        count: {type: integer, format: int64}
+        capped: {type: boolean, description: "Counting stopped at 10,000 rows, so there may be more."}
+        oldest_at: {type: string, format: date-time}
+    ClearingHour:
+      type: object
+      required: [from, postings, balance]
+      properties:
+        from: {type: string, format: date-time}
+        postings: {type: integer, format: int64, description: To the clearing account.}
+        balance: {type: integer, format: int64, description: The clearing account's at the end of the hour.}
+    Standing:
+      type: object
+      required: [status, count]
+      properties:
+        status: {type: string}
+        reason: {type: string, description: If they failed., x-go-type-skip-optional-pointer: true}
+        count: {type: integer, format: int64}
+    TrialBalance:
+      type: object
+      required: [as_of, balanced, currencies]
+      properties:
+        as_of: {type: string, format: date-time}
+        balanced: {type: boolean, description: Whether debits equal credits in every currency.}
+        currencies: {type: array, items: {$ref: "#/components/schemas/TrialBalanceCurrency"}}
+    TrialBalanceCurrency:
+      type: object
+      required: [currency, lines, debit, credit]
+      properties:
+        currency: {type: string}
+        lines: {type: array, items: {$ref: "#/components/schemas/TrialBalanceLine"}}
+        debit: {type: integer, format: int64}
+        credit: {type: integer, format: int64}
+    TrialBalanceLine:
+      type: object
+      required: [name, accounts, debit, credit, held]
+      properties:
+        name: {type: string, description: "`customers`, or one of the bank's own accounts, such as `funding` or `clearing`."}
+        accounts: {type: integer, format: int64}
+        debit: {type: integer, format: int64, description: The sum of the negative balances.}
+        credit: {type: integer, format: int64, description: The sum of the positive balances.}
+        held: {type: integer, format: int64, description: "Of the credit, what is held for open transfers."}
     Attempt:
       type: object
       required: [reference, route, send_by]

@@ -111,6 +111,12 @@ func Programs(t testing.TB) string {
 	return must(buildPrograms())(t)
 }
 
+// Browser returns the path of Chromium, which it installs if need be.
+func Browser(t testing.TB) string {
+	t.Helper()
+	return must(tools().Browser(t.Context()))(t)
+}
+
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()

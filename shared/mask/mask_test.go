@@ -15,3 +15,8 @@ func ExampleAccountNumber() {
 	fmt.Println(mask.AccountNumber("100012345678"), mask.AccountNumber("1234"), mask.AccountNumber("1"))
 	// Output: ********5678 **34 *
 }
+
+func ExampleNumbersIn() {
+	fmt.Println(mask.NumbersIn("2026-08-16 rent, to 110-123-456789"))
+	// Output: 2026-08-16 rent, to **********6789
+}

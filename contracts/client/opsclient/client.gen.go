@@ -466,6 +466,16 @@ type Claim struct {
 // ClaimStatus defines model for ClaimStatus.
 type ClaimStatus string
 
+// ClearingHour defines model for ClearingHour.
+type ClearingHour struct {
+	// Balance The clearing account's at the end of the hour.
+	Balance int64     `json:"balance"`
+	From    time.Time `json:"from"`
+
+	// Postings To the clearing account.
+	Postings int64 `json:"postings"`
+}
+
 // Customer defines model for Customer.
 type Customer struct {
 	Accounts    []Account `json:"accounts"`
@@ -518,6 +528,21 @@ type Job struct {
 	LastSuccessAt *time.Time `json:"last_success_at,omitempty"`
 	Name          string     `json:"name"`
 	Running       bool       `json:"running"`
+}
+
+// LedgerEntry defines model for LedgerEntry.
+type LedgerEntry struct {
+	// Account An account, here or at another bank. Only when one transfer is read.
+	Account      Party `json:"account"`
+	Amount       int64 `json:"amount"`
+	BalanceAfter int64 `json:"balance_after"`
+
+	// Direction A credit, the default, puts money into the customer's account.
+	Direction       Direction `json:"direction"`
+	PostedAt        time.Time `json:"posted_at"`
+	SequenceNo      int64     `json:"sequence_no"`
+	TransactionID   string    `json:"transaction_id"`
+	TransactionKind string    `json:"transaction_kind"`
 }
 
 // LimitChange A new customer starts from the `standard` tier.
@@ -626,6 +651,37 @@ type Operators struct {
 // Outcome defines model for Outcome.
 type Outcome string
 
+// Overview defines model for Overview.
+type Overview struct {
+	AsOf time.Time `json:"as_of"`
+
+	// Currency The network's.
+	Currency string `json:"currency"`
+
+	// Hours The last 24, oldest first.
+	Hours []ClearingHour `json:"hours"`
+
+	// Latest How the latest 1,000 transfers stand, commonest first.
+	Latest []Standing `json:"latest"`
+	Queues []Queue    `json:"queues"`
+}
+
+// Party An account, here or at another bank. Only when one transfer is read.
+type Party struct {
+	// AccountID At this bank.
+	AccountID string `json:"account_id,omitempty"`
+
+	// AccountNumber The bank's own accounts have names, such as `clearing-KRW`.
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+
+	// BankName Of another bank.
+	BankName string `json:"bank_name,omitempty"`
+
+	// Name The holder's, if it is known.
+	Name string `json:"name,omitempty"`
+}
+
 // Position defines model for Position.
 type Position struct {
 	BankCode string `json:"bank_code"`
@@ -655,6 +711,17 @@ type Problem struct {
 	Status int     `json:"status"`
 	Title  string  `json:"title"`
 	Type   string  `json:"type"`
+}
+
+// Queue defines model for Queue.
+type Queue struct {
+	// Capped Counting stopped at 10,000 rows, so there may be more.
+	Capped bool  `json:"capped"`
+	Count  int64 `json:"count"`
+
+	// Name `unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals` or `notifications` (dead letters).
+	Name     string     `json:"name"`
+	OldestAt *time.Time `json:"oldest_at,omitempty"`
 }
 
 // Recall defines model for Recall.
@@ -736,6 +803,15 @@ type SettlementReport struct {
 	SettledAt *time.Time `json:"settled_at,omitempty"`
 
 	// Status `closed`, and then `settled`.
+	Status string `json:"status"`
+}
+
+// Standing defines model for Standing.
+type Standing struct {
+	Count int64 `json:"count"`
+
+	// Reason If they failed.
+	Reason string `json:"reason,omitempty"`
 	Status string `json:"status"`
 }
 
@@ -825,10 +901,22 @@ type Transfer struct {
 		AccountNumber string `json:"account_number"`
 		BankCode      string `json:"bank_code"`
 	} `json:"destination"`
-	ExecuteAt *time.Time `json:"execute_at,omitempty"`
+
+	// Entries Only when one transfer is read.
+	Entries   []LedgerEntry `json:"entries,omitempty"`
+	ExecuteAt *time.Time    `json:"execute_at,omitempty"`
+
+	// From An account, here or at another bank. Only when one transfer is read.
+	From *Party `json:"from,omitempty"`
 
 	// Hold `delayed` or `escrow`.
-	Hold         string     `json:"hold,omitempty"`
+	Hold string `json:"hold,omitempty"`
+
+	// IdempotencyKey Of an `incoming` transfer, the other bank's reference.
+	IdempotencyKey string `json:"idempotency_key"`
+
+	// Memo Masking hides numbers of nine digits or more.
+	Memo         string     `json:"memo"`
 	NextActionAt *time.Time `json:"next_action_at,omitempty"`
 
 	// Rail `internal`, `interbank`, `incoming`, `adjustment` or `settlement`.
@@ -841,11 +929,48 @@ type Transfer struct {
 	RecallStatus string `json:"recall_status,omitempty"`
 
 	// Receivable What the bank lent the sender, when it learnt late that this was paid.
-	Receivable      int64     `json:"receivable,omitempty"`
-	SourceAccountID string    `json:"source_account_id"`
-	Status          string    `json:"status"`
-	TransferID      string    `json:"transfer_id"`
-	UpdatedAt       time.Time `json:"updated_at"`
+	Receivable      int64  `json:"receivable,omitempty"`
+	SourceAccountID string `json:"source_account_id"`
+	Status          string `json:"status"`
+
+	// To An account, here or at another bank. Only when one transfer is read.
+	To         *Party    `json:"to,omitempty"`
+	TransferID string    `json:"transfer_id"`
+	UpdatedAt  time.Time `json:"updated_at"`
+}
+
+// TrialBalance defines model for TrialBalance.
+type TrialBalance struct {
+	AsOf time.Time `json:"as_of"`
+
+	// Balanced Whether debits equal credits in every currency.
+	Balanced   bool                   `json:"balanced"`
+	Currencies []TrialBalanceCurrency `json:"currencies"`
+}
+
+// TrialBalanceCurrency defines model for TrialBalanceCurrency.
+type TrialBalanceCurrency struct {
+	Credit   int64              `json:"credit"`
+	Currency string             `json:"currency"`
+	Debit    int64              `json:"debit"`
+	Lines    []TrialBalanceLine `json:"lines"`
+}
+
+// TrialBalanceLine defines model for TrialBalanceLine.
+type TrialBalanceLine struct {
+	Accounts int64 `json:"accounts"`
+
+	// Credit The sum of the positive balances.
+	Credit int64 `json:"credit"`
+
+	// Debit The sum of the negative balances.
+	Debit int64 `json:"debit"`
+
+	// Held Of the credit, what is held for open transfers.
+	Held int64 `json:"held"`
+
+	// Name `customers`, or one of the bank's own accounts, such as `funding` or `clearing`.
+	Name string `json:"name"`
 }
 
 // Verdict defines model for Verdict.
@@ -917,6 +1042,15 @@ type IdempotencyKey = string
 // Limit defines model for Limit.
 type Limit = int
 
+// SearchAttention defines model for SearchAttention.
+type SearchAttention = bool
+
+// SearchStatus defines model for SearchStatus.
+type SearchStatus = string
+
+// SearchText defines model for SearchText.
+type SearchText = string
+
 // MissingNotifications defines model for MissingNotifications.
 type MissingNotifications struct {
 	// Examined Ledger transactions looked at.
@@ -960,6 +1094,22 @@ type ListBreaksParams struct {
 type ListClaimsParams struct {
 	Status *ClaimStatus `form:"status,omitempty" json:"status,omitempty"`
 	Limit  *Limit       `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ExportTransfersParams defines parameters for ExportTransfers.
+type ExportTransfersParams struct {
+	// Q A transfer's id, its idempotency key or its reference on the network; or the id of an account at this bank, or its
+	// number with any hyphens and spaces. A key that many callers have used is newest first only within each page.
+	Q *SearchText `form:"q,omitempty" json:"q,omitempty"`
+
+	// Status A status, or `open`.
+	Status *SearchStatus `form:"status,omitempty" json:"status,omitempty"`
+
+	// NeedsAttention Only those in the operators' queue.
+	NeedsAttention *SearchAttention `form:"needs_attention,omitempty" json:"needs_attention,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1058,15 +1208,16 @@ type UploadStatementParams struct {
 
 // SearchTransfersParams defines parameters for SearchTransfers.
 type SearchTransfersParams struct {
-	// Q A transfer's id or an attempt's reference.
-	Q *string `form:"q,omitempty" json:"q,omitempty"`
+	// Q A transfer's id, its idempotency key or its reference on the network; or the id of an account at this bank, or its
+	// number with any hyphens and spaces. A key that many callers have used is newest first only within each page.
+	Q *SearchText `form:"q,omitempty" json:"q,omitempty"`
 
 	// Status A status, or `open`.
-	Status *string `form:"status,omitempty" json:"status,omitempty"`
+	Status *SearchStatus `form:"status,omitempty" json:"status,omitempty"`
 
 	// NeedsAttention Only those in the operators' queue.
-	NeedsAttention *bool  `form:"needs_attention,omitempty" json:"needs_attention,omitempty"`
-	Limit          *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+	NeedsAttention *SearchAttention `form:"needs_attention,omitempty" json:"needs_attention,omitempty"`
+	Limit          *Limit           `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1519,6 +1670,14 @@ type ClientInterface interface {
 	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
 	SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ExportTransfers Give a search's transfers as a CSV file for a spreadsheet
+	//
+	// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+	// formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
+	//
+	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
+	ExportTransfers(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListJobs List the scheduled jobs
 	//
 	// Corresponds with GET /ops/v1/jobs (the `ListJobs` operationId).
@@ -1600,6 +1759,11 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/operators/{id}/disable (the `DisableOperator` operationId).
 	DisableOperator(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetOverview Read the size and age of each queue, and recent traffic
+	//
+	// Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
+	GetOverview(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetRecall Read a transfer's latest recall
 	//
 	// Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
@@ -1667,12 +1831,12 @@ type ClientInterface interface {
 
 	// SearchTransfers List every customer's transfers, newest first
 	//
-	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+	// A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
 	//
 	// Corresponds with GET /ops/v1/transfers (the `SearchTransfers` operationId).
 	SearchTransfers(ctx context.Context, params *SearchTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetTransfer Read a transfer, with its attempts
+	// GetTransfer Read a transfer, with its attempts, its two parties and its ledger entries
 	//
 	// Corresponds with GET /ops/v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1735,6 +1899,14 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
 	GetTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetTrialBalance Add up the balances of every account, by currency
+	//
+	// One that took over a second to add up is given again, for ten times as long as it took; see `as_of`.
+	// While one takes longer than a request may, the answer is 503 `still_adding`.
+	//
+	// Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
+	GetTrialBalance(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListVerifications List verifications, newest first, without their findings
 	//
@@ -2338,6 +2510,24 @@ func (c *Client) SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJ
 	return c.Client.Do(req)
 }
 
+// ExportTransfers Give a search's transfers as a CSV file for a spreadsheet
+//
+// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+// formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
+//
+// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
+func (c *Client) ExportTransfers(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewExportTransfersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListJobs List the scheduled jobs
 //
 // Corresponds with GET /ops/v1/jobs (the `ListJobs` operationId).
@@ -2549,6 +2739,21 @@ func (c *Client) DisableOperator(ctx context.Context, id ID, reqEditors ...Reque
 	return c.Client.Do(req)
 }
 
+// GetOverview Read the size and age of each queue, and recent traffic
+//
+// Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
+func (c *Client) GetOverview(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetOverviewRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetRecall Read a transfer's latest recall
 //
 // Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
@@ -2726,7 +2931,7 @@ func (c *Client) GetStatement(ctx context.Context, id ID, reqEditors ...RequestE
 
 // SearchTransfers List every customer's transfers, newest first
 //
-// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+// A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
 //
 // Corresponds with GET /ops/v1/transfers (the `SearchTransfers` operationId).
 func (c *Client) SearchTransfers(ctx context.Context, params *SearchTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2741,7 +2946,7 @@ func (c *Client) SearchTransfers(ctx context.Context, params *SearchTransfersPar
 	return c.Client.Do(req)
 }
 
-// GetTransfer Read a transfer, with its attempts
+// GetTransfer Read a transfer, with its attempts, its two parties and its ledger entries
 //
 // Corresponds with GET /ops/v1/transfers/{id} (the `GetTransfer` operationId).
 func (c *Client) GetTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2875,6 +3080,24 @@ func (c *Client) RequestReversal(ctx context.Context, id ID, params *RequestReve
 // Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
 func (c *Client) GetTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetTimelineRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetTrialBalance Add up the balances of every account, by currency
+//
+// One that took over a second to add up is given again, for ten times as long as it took; see `as_of`.
+// While one takes longer than a request may, the answer is 503 `still_adding`.
+//
+// Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
+func (c *Client) GetTrialBalance(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetTrialBalanceRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -4058,6 +4281,96 @@ func NewSetRiskProfileRequestWithBody(server string, id ID, contentType string, 
 	return req, nil
 }
 
+// NewExportTransfersRequest constructs an http.Request for the ExportTransfers method
+func NewExportTransfersRequest(server string, params *ExportTransfersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/exports/transfers"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.NeedsAttention != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "needs_attention", *params.NeedsAttention, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListJobsRequest constructs an http.Request for the ListJobs method
 func NewListJobsRequest(server string) (*http.Request, error) {
 	var err error
@@ -4651,6 +4964,33 @@ func NewDisableOperatorRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetOverviewRequest constructs an http.Request for the GetOverview method
+func NewGetOverviewRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/overview"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -5564,6 +5904,33 @@ func NewGetTimelineRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewGetTrialBalanceRequest constructs an http.Request for the GetTrialBalance method
+func NewGetTrialBalanceRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/trial-balance"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListVerificationsRequest constructs an http.Request for the ListVerifications method
 func NewListVerificationsRequest(server string, params *ListVerificationsParams) (*http.Request, error) {
 	var err error
@@ -6032,6 +6399,16 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /ops/v1/customers/{id}/risk-profile (the `SetRiskProfile` operationId).
 	SetRiskProfileWithResponse(ctx context.Context, id ID, body SetRiskProfileJSONRequestBody, reqEditors ...RequestEditorFn) (*SetRiskProfileReply, error)
 
+	// ExportTransfersWithResponse Give a search's transfers as a CSV file for a spreadsheet
+	//
+	// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+	// formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
+	ExportTransfersWithResponse(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*ExportTransfersReply, error)
+
 	// ListJobsWithResponse List the scheduled jobs
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -6135,6 +6512,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/operators/{id}/disable (the `DisableOperator` operationId).
 	DisableOperatorWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DisableOperatorReply, error)
 
+	// GetOverviewWithResponse Read the size and age of each queue, and recent traffic
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
+	GetOverviewWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetOverviewReply, error)
+
 	// GetRecallWithResponse Read a transfer's latest recall
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -6222,14 +6606,14 @@ type ClientWithResponsesInterface interface {
 
 	// SearchTransfersWithResponse List every customer's transfers, newest first
 	//
-	// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+	// A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /ops/v1/transfers (the `SearchTransfers` operationId).
 	SearchTransfersWithResponse(ctx context.Context, params *SearchTransfersParams, reqEditors ...RequestEditorFn) (*SearchTransfersReply, error)
 
-	// GetTransferWithResponse Read a transfer, with its attempts
+	// GetTransferWithResponse Read a transfer, with its attempts, its two parties and its ledger entries
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6300,6 +6684,16 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
 	GetTimelineWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetTimelineReply, error)
+
+	// GetTrialBalanceWithResponse Add up the balances of every account, by currency
+	//
+	// One that took over a second to add up is given again, for ten times as long as it took; see `as_of`.
+	// While one takes longer than a request may, the answer is 503 `still_adding`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
+	GetTrialBalanceWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetTrialBalanceReply, error)
 
 	// ListVerificationsWithResponse List verifications, newest first, without their findings
 	//
@@ -7719,6 +8113,61 @@ func (r SetRiskProfileReply) ContentType() string {
 	return ""
 }
 
+// ExportTransfersReply200Headers the declared response headers of an HTTP 200 response for ExportTransfers
+type ExportTransfersReply200Headers struct {
+	NextCursor *string
+}
+
+// ExportTransfersReplyDefaultHeaders the declared response headers of an HTTP default response for ExportTransfers
+type ExportTransfersReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ExportTransfersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ExportTransfersReply200Headers
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ExportTransfersReplyDefaultHeaders
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ExportTransfersReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ExportTransfersReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ExportTransfersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ExportTransfersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ExportTransfersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListJobsReplyDefaultHeaders the declared response headers of an HTTP default response for ListJobs
 type ListJobsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -8395,6 +8844,61 @@ func (r DisableOperatorReply) ContentType() string {
 	return ""
 }
 
+// GetOverviewReplyDefaultHeaders the declared response headers of an HTTP default response for GetOverview
+type GetOverviewReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetOverviewReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Overview
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetOverviewReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetOverviewReply) GetJSON200() *Overview {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetOverviewReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetOverviewReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetOverviewReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetOverviewReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetOverviewReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetRecallReplyDefaultHeaders the declared response headers of an HTTP default response for GetRecall
 type GetRecallReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9035,6 +9539,8 @@ type SearchTransfersReply struct {
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
 	JSON200 *struct {
+		// AccountID The customer's account that `q` names.
+		AccountID  string     `json:"account_id,omitempty"`
 		Items      []Transfer `json:"items"`
 		NextCursor *string    `json:"next_cursor"`
 	}
@@ -9046,6 +9552,8 @@ type SearchTransfersReply struct {
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
 func (r SearchTransfersReply) GetJSON200() *struct {
+	// AccountID The customer's account that `q` names.
+	AccountID  string     `json:"account_id,omitempty"`
 	Items      []Transfer `json:"items"`
 	NextCursor *string    `json:"next_cursor"`
 } {
@@ -9416,6 +9924,61 @@ func (r GetTimelineReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetTimelineReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetTrialBalanceReplyDefaultHeaders the declared response headers of an HTTP default response for GetTrialBalance
+type GetTrialBalanceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetTrialBalanceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *TrialBalance
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetTrialBalanceReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetTrialBalanceReply) GetJSON200() *TrialBalance {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetTrialBalanceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetTrialBalanceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetTrialBalanceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetTrialBalanceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetTrialBalanceReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10126,6 +10689,22 @@ func (c *ClientWithResponses) SetRiskProfileWithResponse(ctx context.Context, id
 	return ParseSetRiskProfileReply(rsp)
 }
 
+// ExportTransfersWithResponse Give a search's transfers as a CSV file for a spreadsheet
+//
+// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+// formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
+func (c *ClientWithResponses) ExportTransfersWithResponse(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*ExportTransfersReply, error) {
+	rsp, err := c.ExportTransfers(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseExportTransfersReply(rsp)
+}
+
 // ListJobsWithResponse List the scheduled jobs
 //
 // Returns a wrapper object for the known response body format(s).
@@ -10307,6 +10886,19 @@ func (c *ClientWithResponses) DisableOperatorWithResponse(ctx context.Context, i
 	return ParseDisableOperatorReply(rsp)
 }
 
+// GetOverviewWithResponse Read the size and age of each queue, and recent traffic
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
+func (c *ClientWithResponses) GetOverviewWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetOverviewReply, error) {
+	rsp, err := c.GetOverview(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetOverviewReply(rsp)
+}
+
 // GetRecallWithResponse Read a transfer's latest recall
 //
 // Returns a wrapper object for the known response body format(s).
@@ -10460,7 +11052,7 @@ func (c *ClientWithResponses) GetStatementWithResponse(ctx context.Context, id I
 
 // SearchTransfersWithResponse List every customer's transfers, newest first
 //
-// A page filtered by status looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+// A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -10473,7 +11065,7 @@ func (c *ClientWithResponses) SearchTransfersWithResponse(ctx context.Context, p
 	return ParseSearchTransfersReply(rsp)
 }
 
-// GetTransferWithResponse Read a transfer, with its attempts
+// GetTransferWithResponse Read a transfer, with its attempts, its two parties and its ledger entries
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -10591,6 +11183,22 @@ func (c *ClientWithResponses) GetTimelineWithResponse(ctx context.Context, id ID
 		return nil, err
 	}
 	return ParseGetTimelineReply(rsp)
+}
+
+// GetTrialBalanceWithResponse Add up the balances of every account, by currency
+//
+// One that took over a second to add up is given again, for ten times as long as it took; see `as_of`.
+// While one takes longer than a request may, the answer is 503 `still_adding`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
+func (c *ClientWithResponses) GetTrialBalanceWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetTrialBalanceReply, error) {
+	rsp, err := c.GetTrialBalance(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetTrialBalanceReply(rsp)
 }
 
 // ListVerificationsWithResponse List verifications, newest first, without their findings
@@ -11794,6 +12402,55 @@ func ParseSetRiskProfileReply(rsp *http.Response) (*SetRiskProfileReply, error) 
 	return response, nil
 }
 
+// ParseExportTransfersReply parses an HTTP response from a ExportTransfersWithResponse call
+func ParseExportTransfersReply(rsp *http.Response) (*ExportTransfersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ExportTransfersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ExportTransfersReply200Headers
+		if values := rsp.Header.Values("Next-Cursor"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Next-Cursor", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NextCursor = &value
+		}
+		response.Headers200 = &headers
+	case true:
+		var headers ExportTransfersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListJobsReply parses an HTTP response from a ListJobsWithResponse call
 func ParseListJobsReply(rsp *http.Response) (*ListJobsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -12354,6 +13011,52 @@ func ParseDisableOperatorReply(rsp *http.Response) (*DisableOperatorReply, error
 	return response, nil
 }
 
+// ParseGetOverviewReply parses an HTTP response from a GetOverviewWithResponse call
+func ParseGetOverviewReply(rsp *http.Response) (*GetOverviewReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetOverviewReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Overview
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetOverviewReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetRecallReply parses an HTTP response from a GetRecallWithResponse call
 func ParseGetRecallReply(rsp *http.Response) (*GetRecallReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -12892,6 +13595,8 @@ func ParseSearchTransfersReply(rsp *http.Response) (*SearchTransfersReply, error
 	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
 		var dest struct {
+			// AccountID The customer's account that `q` names.
+			AccountID  string     `json:"account_id,omitempty"`
 			Items      []Transfer `json:"items"`
 			NextCursor *string    `json:"next_cursor"`
 		}
@@ -13191,6 +13896,52 @@ func ParseGetTimelineReply(rsp *http.Response) (*GetTimelineReply, error) {
 	switch {
 	case true:
 		var headers GetTimelineReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetTrialBalanceReply parses an HTTP response from a GetTrialBalanceWithResponse call
+func ParseGetTrialBalanceReply(rsp *http.Response) (*GetTrialBalanceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetTrialBalanceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest TrialBalance
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetTrialBalanceReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -114,8 +115,13 @@ func (c runCommand) printAddresses(bank *sandbox.Bank) {
 	fmt.Fprintf(table, "\n  Sign in and send\thttp://%s\n", bank.Addresses.Write)
 	fmt.Fprintf(table, "  Balances and history\thttp://%s\n", bank.Addresses.Read)
 	fmt.Fprintf(table, "  Operators\thttp://%s/ops/v1\n", bank.Addresses.Ops)
+	fmt.Fprintf(table, "  Console\thttp://%s/console\n", bank.Addresses.Ops)
 	fmt.Fprintf(table, "  Test customers and faults\thttp://%s/sandbox\n", loopback(c.SandboxPort))
 	fmt.Fprintf(table, "  Broker\t%s\n", bank.BrokerName())
 	fmt.Fprintf(table, "  Logs\t%s\n", filepath.Join(c.Dir, "logs"))
+	fmt.Fprintf(table, "\nSign in to the console with one of these tokens:\n")
+	for _, operator := range bank.Operators {
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", operator.Name, operator.Token, strings.Join(operator.Roles, ", "))
+	}
 	_ = table.Flush()
 }

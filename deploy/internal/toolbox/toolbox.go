@@ -25,7 +25,7 @@ type Toolbox struct {
 // need is a program, and how to get it.
 type need struct {
 	what  string   // for people
-	conda []string // packages on conda-forge
+	conda []string // packages on conda-forge, if it has them
 	apt   []string // Debian's packages
 	env   string   // the conda environment to create
 	find  func() (path string, found bool)
@@ -58,8 +58,12 @@ func (t Toolbox) ensure(ctx context.Context, n need) (string, error) {
 		}
 		err = fmt.Errorf("what was installed is not %s", n.what)
 	}
-	return "", fmt.Errorf("%w.\nInstall %s and put it on PATH (on Debian: apt-get install %s), or install micromamba and run this again",
-		err, n.what, strings.Join(n.apt, " "))
+	otherWay := ", or install micromamba"
+	if len(n.conda) == 0 {
+		otherWay = ","
+	}
+	return "", fmt.Errorf("%w.\nInstall %s and put it on PATH (on Debian: apt-get install %s)%s and run this again",
+		err, n.what, strings.Join(n.apt, " "), otherWay)
 }
 
 func (t Toolbox) create() error {
@@ -80,7 +84,7 @@ func (t Toolbox) lock(ctx context.Context) (unlock func(), err error) {
 
 func (t Toolbox) install(ctx context.Context, n need) error {
 	switch {
-	case onPath("micromamba"):
+	case len(n.conda) > 0 && onPath("micromamba"):
 		fmt.Fprintf(t.Progress, "Installing %s from conda-forge into %s\n", n.what, n.env)
 		if err := os.RemoveAll(n.env); err != nil {
 			return err
@@ -106,6 +110,8 @@ func (t Toolbox) install(ctx context.Context, n need) error {
 			return errors.Join(updateErr, err)
 		}
 		return nil
+	case len(n.conda) == 0:
+		return fmt.Errorf("%s: missing, and there is no apt with the right to use it", n.what)
 	}
 	return fmt.Errorf("%s is missing, and there is no micromamba, nor apt with the right to use it", n.what)
 }

@@ -5,9 +5,11 @@ import (
 	"crypto/ed25519"
 	"log/slog"
 
+	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/shared/service"
@@ -15,6 +17,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/agenda"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/claim"
+	"github.com/wonjang/wonjang/write-service/internal/console"
 	"github.com/wonjang/wonjang/write-service/internal/correction"
 	"github.com/wonjang/wonjang/write-service/internal/customerapi"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
@@ -34,6 +37,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/seal"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/settlement"
+	"github.com/wonjang/wonjang/write-service/internal/trialbalance"
 )
 
 // bank is what the roles of one process share.
@@ -72,16 +76,22 @@ func (b bank) addAPI(process *service.Process) {
 }
 
 func (b bank) addOps(process *service.Process) {
-	process.API("--ops-listen", b.OpsListen, openapi.Ops, opsapi.API{
+	api := opsapi.API{
 		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Trail: b.trail, Committer: b.committer, Courier: b.courier,
 
 		Roster: operator.Roster{Pool: b.queries, Trail: b.trail},
 		Desk:   correction.Desk{Pool: b.queries, Trail: b.trail},
 		Claims: claim.Desk{Pool: b.queries, Trail: b.trail},
+		Trial:  &trialbalance.Clerk{Pool: b.bulk},
 
 		Notifications: notification.Desk{Pool: b.queries, Trail: b.trail},
 		Statements:    b.statements(),
-	}.Register)
+	}
+	process.API("--ops-listen", b.OpsListen, openapi.Ops, func(app *fiber.App) {
+		httpapi.AllowUploads(app, opsapi.UploadPath, console.UploadPath)
+		api.Register(app)
+		console.Console{Roster: api.Roster, Pool: b.queries, Log: b.log, Routes: b.rules.Network.RouteNames()}.Register(app)
+	})
 }
 
 func (b bank) addWorker(process *service.Process) error {

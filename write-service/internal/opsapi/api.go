@@ -30,6 +30,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/reconcile"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
+	"github.com/wonjang/wonjang/write-service/internal/trialbalance"
 )
 
 // API holds what the handlers use.
@@ -43,6 +44,7 @@ type API struct {
 	Roster    operator.Roster
 	Desk      correction.Desk
 	Claims    claim.Desk
+	Trial     *trialbalance.Clerk
 
 	Notifications notification.Desk
 	Statements    *reconcile.Desk
@@ -66,6 +68,10 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/accounts/:id/unfreeze", a.change(operator.Acting, "account.unfreeze", account, a.setStatus(ledger.Active)))
 	v1.Post("/accounts/:id/close", a.change(operator.Acting, "account.close", account, a.setStatus(ledger.Closed)))
 	v1.Post("/accounts/:id/adjustments", a.change(operator.Acting, "adjustment.request", account, a.requestAdjustment))
+
+	v1.Get("/overview", a.read(a.getOverview))
+	v1.Get("/trial-balance", a.read(a.getTrialBalance))
+	v1.Get("/exports/transfers", a.read(a.exportTransfers))
 
 	v1.Get("/transfers", a.read(a.searchTransfers))
 	v1.Get("/transfers/:id", a.read(a.getTransfer))

@@ -20,8 +20,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/statement"
 )
 
+// UploadPath takes a large body, which the app has to allow.
+const UploadPath = "/ops/v1/statements"
+
 func (a API) registerReconciliation(app *fiber.App) {
-	httpapi.AllowUploads(app, "/ops/v1/statements")
 	v1 := app.Group("/ops/v1")
 	v1.Post("/statements", httpapi.WithBudget(reconcile.Budget, a.change(operator.Acting, "statement.upload", toCreate[id.Statement], a.uploadStatement)))
 	v1.Get("/statements", a.read(a.listStatements))

@@ -1,9 +1,6 @@
 package opsapi
 
 import (
-	"cmp"
-	"errors"
-	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -12,7 +9,6 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
 	"github.com/wonjang/wonjang/shared/money"
-	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/held"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
@@ -31,6 +27,8 @@ type transferView struct {
 	Destination  transfer.Destination  `json:"destination"`
 	Amount       money.Amount          `json:"amount"`
 	Currency     money.Currency        `json:"currency"`
+	Memo         string                `json:"memo"`
+	Key          string                `json:"idempotency_key"`
 	Hold         transfer.Hold         `json:"hold,omitzero"`
 	ExecuteAt    time.Time             `json:"execute_at,omitzero"`
 	Delegation   id.Delegation         `json:"delegation_id,omitzero"`
@@ -54,57 +52,16 @@ func transferOf(t transfer.Transfer, unmasked bool) transferView {
 		Amount: t.Amount, Currency: t.Currency, Attention: t.Attention, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 		Hold: t.Hold, ExecuteAt: t.ExecuteAt.UTC(), Delegation: t.Delegation, NextActionAt: utc(t.NextActionAt),
 		RecallStatus: t.RecallStatus(), Receivable: t.Network.Receivable,
+		Memo: t.Memo, Key: t.Key.Text,
 	}
 	if !unmasked {
-		view.Destination.AccountNumber = mask.AccountNumber(t.Destination.AccountNumber)
+		view.Destination.AccountNumber = maskNumber(t.Destination.AccountNumber)
+		view.Memo = mask.NumbersIn(t.Memo)
 	}
 	for i, attempt := range t.Network.Attempts {
 		view.Attempts = append(view.Attempts, attemptView{transfer.Reference{Transfer: t.ID, Attempt: i + 1}.String(), attempt})
 	}
 	return view
-}
-
-func (a API) searchTransfers(c *fiber.Ctx, who operator.Operator) error {
-	search, err := readSearch(c)
-	if err != nil {
-		return err
-	}
-	page, err := httpapi.ReadPage[payment.Position](c)
-	if err != nil {
-		return err
-	}
-	transfers, next, err := search.Find(c.UserContext(), a.Pool, page.After, page.Limit)
-	if err != nil {
-		return err
-	}
-	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(next)}
-	for _, t := range transfers {
-		list.Items = append(list.Items, transferOf(t, who.SeesUnmasked()))
-	}
-	return httpapi.Send(c, fiber.StatusOK, list)
-}
-
-func readSearch(c *fiber.Ctx) (search payment.Search, err error) {
-	var checks problem.Checks
-	search.Filter, err = payment.FilterByStatus(c.Query("status"))
-	checks.Field("status", err)
-	attention := c.Query("needs_attention", "false")
-	if search.NeedsAttention = attention == "true"; attention != "true" && attention != "false" {
-		checks.Field("needs_attention", errors.New("must be true or false"))
-	}
-	if text := strings.TrimSpace(c.Query("q")); text != "" {
-		byID, _ := id.Parse[id.Transfer](text) // any other text finds nothing
-		search.ID = new(cmp.Or(byID, transfer.ParseReference(text).Transfer))
-	}
-	return search, checks.Err()
-}
-
-func (a API) getTransfer(c *fiber.Ctx, who operator.Operator) error {
-	t, err := payment.FindAny(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
-	if err != nil {
-		return err
-	}
-	return httpapi.Send(c, fiber.StatusOK, transferOf(t, who.SeesUnmasked()))
 }
 
 func (a API) getTimeline(c *fiber.Ctx, _ operator.Operator) error {

@@ -19,13 +19,12 @@ func FindAny(ctx context.Context, pool *pgxpool.Pool, wanted id.Transfer) (trans
 // Search is an operator's question about every customer's transfers.
 type Search struct {
 	Filter
-	ID             *id.Transfer
+	Text           string // a transfer's id, key or reference, or an account's id or number
 	NeedsAttention bool
 }
 
-// Find returns a page of the transfers that match, newest first, and where the
-// next page starts, if there is one.
-func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
+// list answers a search that has no text.
+func (s Search) list(ctx context.Context, pool *pgxpool.Pool, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
 	const older = `id < $1 ORDER BY id DESC LIMIT $2`
 	before, examine := id.Transfer(uuid.Max), s.examine(limit)
 	if after != nil {
@@ -33,8 +32,6 @@ func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, after *Position, l
 	}
 	query, args := `WHERE `+older, []any{before, examine + 1}
 	switch {
-	case s.ID != nil:
-		query, args = `WHERE id = $1 AND (attention IS NOT NULL OR NOT $2)`, []any{*s.ID, s.NeedsAttention}
 	case s.NeedsAttention:
 		query = `WHERE attention IS NOT NULL AND ` + older
 	case s.onlyOpen():

@@ -2,6 +2,7 @@
 package routing
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -119,6 +120,15 @@ func (n *Network) NextAttempt(t transfer.Transfer, now time.Time) (transfer.Tran
 func (n *Network) Shut(bankCode string, at time.Time) bool {
 	paths := n.Institutions[bankCode].Paths()
 	return len(paths) > 0 && !slices.ContainsFunc(paths, func(route string) bool { return !n.InMaintenance(bankCode, route, at) })
+}
+
+// RouteNames returns the names of the routes, the default one first.
+func (n *Network) RouteNames() []string {
+	names := slices.Sorted(maps.Keys(n.Routes))
+	if at := slices.Index(names, n.DefaultRoute); at > 0 {
+		names[0], names[at] = names[at], names[0]
+	}
+	return names
 }
 
 // InMaintenance reports whether an institution, or a route to it, is shut at a time.

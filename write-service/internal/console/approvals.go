@@ -1,0 +1,99 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+)
+
+var approvalHeadings = []string{"age", "status", "kind", "about", "amount", "reason", "requested_by", "decided_by"}
+
+var approvalQueue = listing{
+	name: "approvals", statuses: []string{"pending", "approved", "rejected", "obsolete", anyStatus}, headings: approvalHeadings,
+	fetch: func(v *visit, p part) ([]row, *string, error) {
+		reply, err := v.api.ListApprovalsWithResponse(v.ctx(), &opsclient.ListApprovalsParams{
+			Status: optional[opsclient.ApprovalStatus](p.status), Cursor: p.cursor, Limit: p.limit,
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		return rowsOf(reply.JSON200.Items, v.approvalRow), reply.JSON200.NextCursor, nil
+	},
+}
+
+func (v *visit) approvalRow(a opsclient.Approval) (shown row) {
+	kind := plain(v.word("approval", a.Kind)).noting(v.word("direction", given(a.Direction)) + v.word("forced", given(a.Outcome)))
+	about, requester := accountLink(a.AccountID), plain(v.nameOf(a.RequestedBy))
+	if a.TransferID != nil {
+		about = transferLink(*a.TransferID)
+	}
+	if a.Status == opsclient.ApprovalStatusPending {
+		if a.RequestedBy == v.session.Operator.ID.String() {
+			requester.Note = v.say("approval.yours")
+		} else {
+			subject := joined(" · ", kind.Text, kind.Note, v.money(a.Amount, a.Currency), about.Text, a.Reason)
+			shown.Buttons = v.offer(a.ApprovalID, subject, approveRequest, rejectRequest)
+		}
+	}
+	shown.Cells = []cell{
+		v.since(a.CreatedAt), v.pill("status", a.Status), kind, about,
+		v.amount(a.Amount, a.Currency), typed(a.Reason), requester, plain(v.nameOf(given(a.DecidedBy))),
+	}
+	return shown
+}
+
+// requestsAbout returns the latest requests that a transfer's timeline names, and any others that are given.
+func (v *visit) requestsAbout(items []opsclient.TimelineItem, ids ...string) (section, error) {
+	const most = 10
+	for _, item := range slices.Backward(items) {
+		if id, named := item.AdditionalProperties["approval_id"].(string); named && len(ids) < most && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	requests := section{Title: v.say("title.approvals"), Table: table{Name: "approvals", Headings: approvalHeadings}}
+	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
+		reply, err := v.api.GetApprovalWithResponse(v.ctx(), id)
+		if err != nil {
+			return requests, err
+		}
+		requests.Table.Rows = append(requests.Table.Rows, v.approvalRow(*reply.JSON200))
+	}
+	return requests, nil
+}
+
+var (
+	approveRequest = action{name: "approve", role: operator.Approver, tone: "primary", call: func(v *visit, id string) (receipt, error) {
+		reply, err := v.api.ApproveWithResponse(v.ctx(), id)
+		if err == nil && reply.JSON202 != nil {
+			return receipt{Action: "recall_started"}, nil
+		}
+		return receipt{}, err
+	}}
+	rejectRequest = action{name: "reject", role: operator.Approver, tone: "danger", call: func(v *visit, id string) (receipt, error) {
+		return done(v.api.RejectWithResponse(v.ctx(), id))
+	}}
+
+	requestReversal = action{name: "reverse", role: operator.Acting, fields: []field{{Name: "reason"}}, call: askToReverse}
+	requestRecall   = action{name: "recall", role: operator.Acting, fields: []field{{Name: "reason"}}, call: askToReverse}
+
+	// The resolutions that fit an UNKNOWN, a FAILED and a POSTED transfer.
+	forceResult   = resolution("force_result", "posted", "failed")
+	forcePaid     = resolution("force_paid", "posted")
+	forceReturned = resolution("force_returned", "returned")
+)
+
+func askToReverse(v *visit, id string) (receipt, error) {
+	return done(v.api.RequestReversalWithResponse(v.ctx(), id,
+		&opsclient.RequestReversalParams{IdempotencyKey: v.field("key")}, opsclient.Reversal{Reason: v.field("reason")}))
+}
+
+func resolution(name string, outcomes ...string) action {
+	return action{
+		name: name, role: operator.Acting, fields: []field{{Name: "forced", Choices: outcomes}, {Name: "reason"}},
+		call: func(v *visit, id string) (receipt, error) {
+			return done(v.api.RequestResolutionWithResponse(v.ctx(), id, &opsclient.RequestResolutionParams{IdempotencyKey: v.field("key")},
+				opsclient.Resolution{Outcome: opsclient.Outcome(v.field("forced")), Reason: v.field("reason")}))
+		},
+	}
+}
