@@ -84,6 +84,14 @@ func TestEveryPageInABrowser(t *testing.T) {
 	assert.Contains(t, w.text("#positions"), "신한은행", "the page reloads until the day is settled")
 	w.photograph("settlement")
 
+	maker, undo := s.desk(drive.Maker), s.misbook(s.NewCustomer(100))
+	w.open(maker.verify().path)
+	w.photograph("verification")
+	undo()
+	maker.verify()
+	w.open("/console/verifications")
+	w.photograph("verifications")
+
 	w.do(chromedp.EmulateViewport(420, 800))
 	w.open("/console/transfers/" + transfers["lost"])
 	w.photograph("narrow")

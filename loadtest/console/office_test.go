@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,6 +79,7 @@ func TestAClaimGoesFromItsQueueToAReversal(t *testing.T) {
 
 	maker.send(maker.formIn(maker.get("/console/claims"), "attach_evidence", paid).with("note", "One digit differs"))
 	assert.Regexp(t, "잘못 눌렀어요.*maker.*One digit differs", maker.get(path).text("#claim"))
+	assert.Equal(t, []string{"attach_evidence", "record_verdict"}, maker.get("/console/claims").actions(paid))
 	masked := s.desk(drive.Support).get(path)
 	assert.NotContains(t, string(masked.body), "잘못 눌렀어요")
 	assert.Contains(t, masked.text("#tell-en"), "waiting for an answer from the recipient")
@@ -89,6 +91,7 @@ func TestAClaimGoesFromItsQueueToAReversal(t *testing.T) {
 
 func TestAnOperatorClosesTheDay(t *testing.T) {
 	s := shared(t)
+	paidOn := today()
 	s.becomes(send(s.NewCustomer(70_000), otherBank("092", "6789"), 70_000, ""), "POSTED") // which no other test pays
 	d := s.desk(drive.Maker)
 	assert.Empty(t, s.desk(drive.Support).get("/console/settlements").actions(""))
@@ -99,11 +102,44 @@ func TestAnOperatorClosesTheDay(t *testing.T) {
 		report = d.get(report.path)
 		assert.Equal(c, "Settled", report.text("#status"))
 	})
-	if d.get("/console/settlements").Find(`#settlements tbody tr`).Length() > 1 {
-		t.Skip("midnight passed in Seoul, so the day's business is split")
+	if !strings.HasSuffix(report.path, paidOn) {
+		t.Skip("midnight passed in Seoul during the test")
 	}
+	assert.Empty(t, d.get("/console/settlements").actions(""))
 	assert.Contains(t, string(d.get(report.Find(`a[href$=".csv"]`).AttrOr("href", "")).body), "\n'092 토스뱅크,1,70000,0,0,0,0,-70000,trf_")
 	posting := d.get(report.rowsWith("토스뱅크").Find("a").AttrOr("href", ""))
 	assert.Regexp(t, "clearing-KRW.*settlement-KRW", posting.text("#entries"))
 	assert.Contains(t, posting.text("#tell-en"), "the bank's own posting")
+}
+
+// misbook has a superuser hold money that no transfer is waiting for, until it is undone.
+func (s scene) misbook(c *drive.Customer) (undo func()) {
+	ledger := s.Ledger()
+	hold := func(amount int) {
+		drive.Must(ledger.Exec(s.t.Context(), `UPDATE accounts SET reserved_amount = $2 WHERE number = $1`, c.AccountNumber, amount))(s.t)
+	}
+	hold(1)
+	return func() { hold(0) }
+}
+
+func (d desk) verify() (result page) {
+	d.t.Helper()
+	started := d.press("/console/verifications", "verify")
+	drive.Eventually(d.t, func(c *assert.CollectT) {
+		result = d.get(started.path)
+		assert.Empty(c, result.header.Get("Refresh"), "it reloads while it runs")
+	})
+	return result
+}
+
+func TestAVerificationsFindingsReachTheOverview(t *testing.T) {
+	s := shared(t)
+	customer, d := s.NewCustomer(100), s.desk(drive.Maker)
+	undo := s.misbook(customer)
+	assert.Contains(t, d.verify().text("#findings"), customer.AccountID)
+	assert.Contains(t, d.get("/").notice(), "found faults")
+
+	undo()
+	assert.Equal(t, "Sound", d.verify().text("#status"))
+	assert.Empty(t, d.get("/").notice())
 }

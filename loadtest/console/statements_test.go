@@ -19,8 +19,11 @@ import (
 
 const statementHeadings = "거래일자,참조번호,금액\n"
 
+// today is the day in Seoul.
+func today() string { return time.Now().UTC().Add(9 * time.Hour).Format(time.DateOnly) }
+
 func statementLine(reference string, amount int64) string {
-	return fmt.Sprintf("%s,%s,%d\n", time.Now().UTC().Add(9*time.Hour).Format(time.DateOnly), reference, amount)
+	return fmt.Sprintf("%s,%s,%d\n", today(), reference, amount)
 }
 
 // upload sends the form as a browser does, with the file last.

@@ -10,7 +10,7 @@ const everything = "all"
 var actions = []action{
 	cancelTransfer, resumeInquiries, approveReview, rejectReview, approveRequest, rejectRequest,
 	requestReversal, requestRecall, forceResult, forcePaid, forceReturned, attachEvidence, recordVerdict, confirmBreak, closeDay,
-	resendOne, resendAll, runJob, enableJob, disableJob,
+	resendOne, resendAll, startVerification, runJob, enableJob, disableJob,
 }
 
 var (

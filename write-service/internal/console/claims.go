@@ -1,28 +1,48 @@
 package console
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 )
 
+const undecided = "undecided"
+
 var claimQueue = listing{
-	name: "claims", statuses: []string{"open", "awaiting_verdict", "won", "lost", anyStatus},
+	name: "claims", statuses: []string{undecided, "won", "lost", anyStatus}, group: "claim",
 	headings: []string{"transfer", "age", "status", "destination", "amount", "reason", "evidence"},
 	fetch: func(v *visit, p part) ([]row, *string, error) {
-		reply, err := v.api.ListClaimsWithResponse(v.ctx(), &opsclient.ListClaimsParams{
-			Status: optional[opsclient.ClaimStatus](p.status), Cursor: p.cursor, Limit: p.limit,
-		})
-		if err != nil {
-			return nil, nil, err
+		if p.status != undecided {
+			return v.claims(p)
 		}
-		return rowsOf(reply.JSON200.Items, func(c opsclient.Claim) row {
-			return row{[]cell{
-				transferLink(c.TransferID), v.since(c.CreatedAt), v.pill("claim", c.Status).noting(v.word("decided_by", c.DecidedBy)),
-				destinationOf(c.Transfer), v.amount(c.Transfer.Amount, c.Transfer.Currency), v.private(c.Reason), count(len(c.Evidence)),
-			}, v.claimButtons(c)}
-		}), reply.JSON200.NextCursor, nil
+		// Two of the API's lists, one after the other. A cursor in the second starts with a dot.
+		if rest, second := strings.CutPrefix(given(p.cursor), "."); second {
+			rows, next, err := v.claims(part{"awaiting_verdict", optional[string](rest), p.limit})
+			if next != nil {
+				next = new("." + *next)
+			}
+			return rows, next, err
+		}
+		rows, next, err := v.claims(part{"open", p.cursor, p.limit})
+		return rows, cmp.Or(next, new(".")), err
 	},
-	group: "claim",
+}
+
+func (v *visit) claims(p part) ([]row, *string, error) {
+	reply, err := v.api.ListClaimsWithResponse(v.ctx(), &opsclient.ListClaimsParams{
+		Status: optional[opsclient.ClaimStatus](p.status), Cursor: p.cursor, Limit: p.limit,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return rowsOf(reply.JSON200.Items, func(c opsclient.Claim) row {
+		return row{[]cell{
+			transferLink(c.TransferID), v.since(c.CreatedAt), v.pill("claim", c.Status).noting(v.word("decided_by", c.DecidedBy)),
+			destinationOf(c.Transfer), v.amount(c.Transfer.Amount, c.Transfer.Currency), v.private(c.Reason), count(len(c.Evidence)),
+		}, v.claimButtons(c)}
+	}), reply.JSON200.NextCursor, nil
 }
 
 // private is free text that the API leaves out for those who see masked values.

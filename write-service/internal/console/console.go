@@ -36,11 +36,12 @@ var menu = []struct {
 }{
 	{"look", []string{"overview", "transfers"}},
 	{"queues", []string{"unknown", "attention", "breaks", "reviews", "claims", "approvals", "notifications"}},
-	{"books", []string{"statements", "settlements", "trial-balance", "jobs"}},
+	{"books", []string{"statements", "settlements", "trial-balance", "verifications", "jobs"}},
 }
 
 var listings = []listing{
-	unknownQueue, attentionQueue, breakQueue, reviewQueue, claimQueue, approvalQueue, deadLetters, statementList, closedDays, jobList,
+	unknownQueue, attentionQueue, breakQueue, reviewQueue, claimQueue, approvalQueue, deadLetters,
+	statementList, closedDays, verificationList, jobList,
 }
 
 // Register adds the console to the app that serves the operator API.
@@ -65,6 +66,7 @@ func (s Console) Register(app *fiber.App) {
 	pages.Post("/statements", httpapi.WithBudget(reconcile.Budget, s.inSession(upload)))
 	pages.Get("/settlements/:day", s.signedIn(showSettlement))
 	pages.Get("/settlements/:day/report.csv", s.signedIn(exportSettlement))
+	pages.Get("/verifications/:id", s.signedIn(showVerification))
 	pages.Get("/trial-balance", s.signedIn(showTrialBalance))
 	pages.Get("/trial-balance.csv", s.signedIn(exportTrialBalance))
 	for _, l := range listings {

@@ -29,7 +29,9 @@ type listing struct {
 	statuses []string // that it can be filtered by, the usual one first
 	headings []string // whose texts are column.HEADING
 	fetch    func(*visit, part) (rows []row, next *string, err error)
-	actions  []action // on the whole list, when it has rows
+
+	actions       []action // on the whole list
+	actsWhenEmpty bool
 
 	group    string                    // of the statuses' texts, if it is not "status"
 	template string                    // if the page has more than the table
@@ -128,6 +130,8 @@ func (l listing) page(v *visit) (listPage, error) {
 	}
 	if len(rows) > 0 {
 		page.Export = amend(home+"/"+l.name+".csv", "status", v.c.Query("status"), "q", v.c.Query("q"), "cursor", v.c.Query("cursor"))
+	}
+	if len(rows) > 0 || l.actsWhenEmpty {
 		page.Buttons = v.offer(everything, "", l.actions...)
 	}
 	return page, err

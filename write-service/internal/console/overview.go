@@ -33,6 +33,10 @@ func showOverview(v *visit) error {
 	if err != nil {
 		return err
 	}
+	faulty, err := v.faultyVerification()
+	if err != nil {
+		return err
+	}
 	o := reply.JSON200
 	return v.render("overview", "overview", struct {
 		AsOf     time.Time
@@ -41,10 +45,11 @@ func showOverview(v *visit) error {
 		Shares   []share
 		Latest   table
 		Troubled []opsclient.Job
+		Faulty   string
 	}{
 		o.AsOf, v.queueCards(o.Queues), v.hourCharts(o), v.shares(o.Latest),
 		table{Name: "latest", Headings: transferHeadings, Rows: rowsOf(latest.JSON200.Items, v.transferRow)},
-		slices.DeleteFunc(jobs.JSON200.Items, func(j opsclient.Job) bool { return j.Enabled && j.Failures == 0 }),
+		slices.DeleteFunc(jobs.JSON200.Items, func(j opsclient.Job) bool { return j.Enabled && j.Failures == 0 }), faulty,
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
+	"github.com/wonjang/wonjang/shared/mask"
 )
 
 // story is what a customer can be told of a transfer.
@@ -22,7 +23,7 @@ func (s story) tell(in tongue) string {
 	key, other, at := s.gist()
 	party := joined(" ", other.BankName, other.AccountNumber)
 	if other.Name != "" {
-		party += " (" + other.Name + ")"
+		party += " (" + mask.Name(other.Name) + ")" // which is all that one customer may hear of another's
 	}
 	why := cmp.Or(in.known("why", t.Reason), in.say("why.other", t.Reason))
 	told := in.say(key, in.money(t.Amount, t.Currency), party, in.spoken(at), why)

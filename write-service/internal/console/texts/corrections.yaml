@@ -51,6 +51,7 @@ problem.not_resolvable: [이체의 현재 상태에 맞지 않는 결과입니�
 title.claims: [착오송금, Claims]
 about.claims: [고객이 잘못 보냈다고 신고한 이체입니다. 증빙을 붙인 뒤 받는 분 또는 그 은행의 답을 기록합니다., "Transfers that customers say they sent by mistake. Add evidence, then record what the recipient or their bank answers."]
 empty.claims: [해당하는 신청이 없습니다., There are no such claims.]
+claim.undecided: [처리 중, Undecided]
 claim.any: [전체, All]
 claim.open: [증빙 필요, Needs evidence]
 claim.awaiting_verdict: [회신 대기, Awaiting verdict]

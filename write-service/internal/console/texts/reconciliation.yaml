@@ -44,7 +44,7 @@ column.times: [기장 횟수, Times booked]
 field.cause: [원인, Cause]
 do.confirm_break: [원인 확정, Confirm]
 ask.confirm_break: [원인만 기록하며 돈은 움직이지 않습니다. 기타를 고르면 내용을 적어야 합니다., "This records the cause, and moves no money. Other needs a note."]
-done.confirm_break: [원인을 확정했습니다., The cause is confirmed.]
+done.confirm_break: [원인을 확정했습니다. 장부가 일치할 때까지 원인 확정 목록에 남습니다., The cause is confirmed. The break stays under Confirmed until the books agree.]
 problem.already_cleared: [그 사이 불일치가 해소되었습니다., The difference has gone by now.]
 
 title.statements: [거래명세서, Statements]
