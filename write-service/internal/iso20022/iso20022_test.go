@@ -167,12 +167,15 @@ func TestAnAmountIsExactOrRefused(t *testing.T) {
 
 // FuzzReaders checks that whatever a reader accepts can be stored and answered.
 func FuzzReaders(f *testing.F) {
-	for _, seed := range []string{aReturn, rejected("AC01"), status(`<TxSts>ACSC</TxSts>`), string(format.WritePayment(payment("<점심>")))} {
+	for _, seed := range []string{aReturn, recallAnswer("RJCR", "CUST"), rejected("AC01"), status(`<TxSts>ACSC</TxSts>`), string(format.WritePayment(payment("<점심>")))} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		if outcome, err := format.ReadStatus(message, reference); err == nil {
 			assert.Contains(t, []rail.Kind{rail.Settled, rail.Rejected, rail.Unknown}, outcome.Kind)
+		}
+		if outcome, err := format.ReadRecallAnswer(message, reference); err == nil {
+			assert.Regexp(t, `^([A-Z0-9]{0,4}|pending)$`, outcome.Code)
 		}
 		if back, err := format.ReadReturn(message); err == nil {
 			assert.True(t, back.Amount.Movable())

@@ -1,0 +1,37 @@
+package iso20022_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/write-service/internal/rail"
+)
+
+func recallAnswer(status, reason string) string {
+	if reason != "" {
+		reason = `<CxlStsRsnInf><Rsn><Cd>` + reason + `</Cd></Rsn></CxlStsRsnInf>`
+	}
+	return `<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.029.001.09"><RsltnOfInvstgtn><CxlDtls><TxInfAndSts>` +
+		`<OrgnlTxId>` + reference + `</OrgnlTxId><TxCxlSts>` + status + `</TxCxlSts>` + reason + `</TxInfAndSts></CxlDtls></RsltnOfInvstgtn></Document>`
+}
+
+func TestTheAnswerToARecall(t *testing.T) {
+	for message, want := range map[string]rail.Outcome{
+		recallAnswer("ACCR", ""):     {Kind: rail.Settled},
+		recallAnswer("PDCR", ""):     {Kind: rail.Unknown, Code: rail.Pending},
+		recallAnswer("RJCR", "ARDT"): {Kind: rail.Unknown, Code: rail.Pending},
+		recallAnswer("RJCR", "CUST"): {Kind: rail.Rejected, Code: "CUST"},
+		recallAnswer("RJCR", ""):     {Kind: rail.Rejected},
+	} {
+		got, err := format.ReadRecallAnswer([]byte(message), reference)
+		require.NoError(t, err)
+		assert.Equal(t, want, got, message)
+	}
+	for _, message := range []string{recallAnswer("", ""), rejected("CUST"), strings.Replace(recallAnswer("RJCR", ""), "_1<", "_2<", 1)} {
+		_, err := format.ReadRecallAnswer([]byte(message), reference)
+		assert.Error(t, err, message)
+	}
+}
