@@ -8,7 +8,7 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
-.PHONY: run test test-kafka test-browser fuzz bench bench-statement build lint generate check-generated tidy clean
+.PHONY: run test test-kafka test-browser fuzz bench bench-statement load build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -35,6 +35,10 @@ bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the 
 bench-statement: build ## Measure the time and memory that a statement of a million lines takes
 	go build -o .build/bin/ ./loadtest/cmd/bench-statement
 	@exec .build/bin/bench-statement $(BENCH_FLAGS)
+
+load: build ## Run a k6 profile, as in PROFILE=both_peaks SCALE=0.1; LOAD_FLAGS=--help lists the rest
+	go build -o .build/bin/ ./loadtest/cmd/load
+	@exec .build/bin/load $(LOAD_FLAGS)
 
 build:
 	go build -o .build/bin/ $(PROGRAMS)
