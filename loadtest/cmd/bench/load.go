@@ -1,108 +1,108 @@
 package main
 
 import (
+	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/valyala/fasthttp"
-
-	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 )
 
-const maxInFlight = 4096
+// maxInFlight is above what a service queues, so that it is the service which refuses an overload.
+const maxInFlight = 8192
 
-// load sends transfers between random customers, or to another bank.
-// It shares the machine with the bank, so it uses the lightest client at hand.
+// load is a stream of one kind of request. It shares the machine with the bank,
+// so it uses the lightest client at hand.
 type load struct {
 	client      *fasthttp.HostClient
-	customers   []sandboxclient.Customer
 	connections int
-	bankCode    string // another bank to send to, in place of a customer of this one
+	prepare     func(*fasthttp.Request)
+	success     int // the status that counts
 }
 
-type result struct {
-	posted    int // transfers found POSTED in the ledger
-	perSecond float64
-	p50, p99  time.Duration
-	refused   int
-}
-
-func newLoad(address string, customers []sandboxclient.Customer, connections int) load {
-	client := &fasthttp.HostClient{Addr: address, MaxConns: maxInFlight, ReadTimeout: 15 * time.Second}
-	return load{client: client, customers: customers, connections: connections}
-}
-
-func (l load) to(bankCode string) load {
-	l.bankCode = bankCode
-	return l
-}
-
-func (l load) measure(ctx context.Context, ledger *pgx.Conn, duration time.Duration) (result, error) {
-	before, err := countPosted(ctx, ledger)
-	if err != nil {
-		return result{}, err
+func newClient(address string) *fasthttp.HostClient {
+	return &fasthttp.HostClient{
+		Addr: address, MaxConns: maxInFlight, ReadTimeout: 15 * time.Second, MaxIdleConnDuration: time.Minute,
+		ReadBufferSize: 2048, WriteBufferSize: 2048, DisablePathNormalizing: true, NoDefaultUserAgentHeader: true,
 	}
-	started := time.Now()
-	got := l.saturate(ctx, duration)
-	// The clock runs until the relay has caught up, so that no work is left for pgbench's turn.
-	if err := awaitQuiet(ctx, ledger); err != nil {
-		return result{}, err
-	}
-	elapsed := time.Since(started)
-	after, err := countPosted(ctx, ledger)
-	if err != nil {
-		return result{}, err
-	}
-	posted, created := after-before, len(got.latencies)
-	if created == 0 || posted < created || posted > created+got.refused {
-		return result{}, fmt.Errorf("%d requests were answered 201 and %d were not, and the ledger has %d transfers", created, got.refused, posted)
-	}
-	return result{posted, float64(posted) / elapsed.Seconds(), got.percentile(50), got.percentile(99), got.refused}, nil
 }
 
-// answers holds the latency of each 201, and how many requests got anything else.
+// answers is how a load was answered.
 type answers struct {
 	mu        sync.Mutex
-	latencies []time.Duration
-	refused   int
+	served    latencies
+	projected int       // balances that came from Redis
+	refused   latencies // with 429 or 503
+	failed    int       // any other way, or never sent
 }
 
-func (a *answers) percentile(p int) time.Duration {
-	slices.Sort(a.latencies)
-	return a.latencies[len(a.latencies)*p/100]
+type latencies []time.Duration
+
+func (l latencies) percentile(p int) time.Duration {
+	if len(l) == 0 {
+		return 0
+	}
+	slices.Sort(l)
+	return l[len(l)*p/100]
 }
+
+func (a *answers) unserved() int { return len(a.refused) + a.failed }
+
+func (a *answers) projectedShare() float64 { return float64(a.projected) / float64(len(a.served)) }
+
+var fromProjection = []byte(`"source":"projection"`)
 
 func (l load) sendOne(due time.Time, got *answers) {
 	request, reply := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
 	defer fasthttp.ReleaseRequest(request)
 	defer fasthttp.ReleaseResponse(reply)
 	l.prepare(request)
+	request.SetHost(l.client.Addr)
 	err := l.client.Do(request, reply)
 	got.mu.Lock()
 	defer got.mu.Unlock()
-	if err == nil && reply.StatusCode() == fasthttp.StatusCreated {
-		got.latencies = append(got.latencies, time.Since(due))
-	} else {
-		got.refused++
+	switch status := reply.StatusCode(); {
+	case err == nil && status == l.success:
+		if got.served = append(got.served, time.Since(due)); bytes.Contains(reply.Body(), fromProjection) {
+			got.projected++
+		}
+	case err == nil && (status == fasthttp.StatusTooManyRequests || status == fasthttp.StatusServiceUnavailable):
+		got.refused = append(got.refused, time.Since(due))
+	default:
+		got.failed++
 	}
 }
 
-// arrive sends at a steady rate, however slowly it is answered.
-func (l load) arrive(ctx context.Context, perSecond int, duration time.Duration) *answers {
+// arrive sends at a steady rate, however slowly it is answered. A latency runs
+// from when the request was due, so falling behind cannot hide it.
+func (l load) arrive(ctx context.Context, perSecond float64, duration time.Duration) *answers {
 	var got answers
 	var senders sync.WaitGroup
-	for due, end := time.Now(), time.Now().Add(duration); due.Before(end) && ctx.Err() == nil; due = due.Add(time.Second / time.Duration(perSecond)) {
-		time.Sleep(time.Until(due))
-		senders.Go(func() { l.sendOne(due, &got) })
+	idle, started, dropped := make(chan time.Time), 0, 0
+	for due, end := time.Now(), time.Now().Add(duration); due.Before(end) && ctx.Err() == nil; due = due.Add(time.Duration(float64(time.Second) / perSecond)) {
+		if early := time.Until(due); early > 0 {
+			time.Sleep(max(early, time.Millisecond))
+		}
+		select {
+		case idle <- due:
+		default:
+			if started == maxInFlight {
+				dropped++
+				continue
+			}
+			started++
+			senders.Go(func() {
+				for next, more := due, true; more; next, more = <-idle {
+					l.sendOne(next, &got)
+				}
+			})
+		}
 	}
+	close(idle)
 	senders.Wait()
+	got.failed += dropped
 	return &got
 }
 
@@ -121,42 +121,4 @@ func (l load) saturate(ctx context.Context, duration time.Duration) *answers {
 	}
 	senders.Wait()
 	return &got
-}
-
-func (l load) prepare(request *fasthttp.Request) {
-	count := len(l.customers)
-	first, step := rand.IntN(count), 1+rand.IntN(count-1) //nolint:gosec // not a secret
-	from, to := l.customers[first], l.customers[(first+step)%count]
-	if l.bankCode != "" {
-		to.BankCode, to.AccountNumber = l.bankCode, "110123456789" // which the simulator settles at once
-	}
-
-	request.Header.SetMethod(fasthttp.MethodPost)
-	request.SetRequestURI("/v1/transfers")
-	request.SetHost(l.client.Addr)
-	request.Header.SetContentType("application/json")
-	request.Header.Set("Authorization", "Bearer "+from.Token)
-	request.Header.Set("Idempotency-Key", uuid.NewString())
-	request.ResetBody()
-	fmt.Fprintf(request.BodyWriter(),
-		`{"source_account_id":%q,"destination":{"bank_code":%q,"account_number":%q},"amount":1000,"currency":"KRW","memo":"점심"}`,
-		from.AccountID, to.BankCode, to.AccountNumber)
-}
-
-func countPosted(ctx context.Context, ledger *pgx.Conn) (posted int, err error) {
-	err = ledger.QueryRow(ctx, `SELECT count(*) FROM transfers WHERE status = 'POSTED'`).Scan(&posted)
-	return posted, err
-}
-
-// awaitQuiet waits until no transfer is open, and every event is published.
-func awaitQuiet(ctx context.Context, ledger *pgx.Conn) error {
-	for range 3000 {
-		var pending bool
-		err := ledger.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox_events) OR (SELECT count(*) > 0 FROM transfers WHERE status IN ('RESERVED', 'UNKNOWN'))`).Scan(&pending)
-		if err != nil || !pending {
-			return err
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-	return errors.New("after a minute, transfers are still open or the outbox is not empty")
 }

@@ -9,10 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/valyala/fasthttp"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"transfers,risk,isolation,recovery" enum:"transfers,risk,isolation,recovery,seals" help:"What to measure."`
+	Measure     []string      `default:"transfers,reads,peak,saturation,risk,isolation,recovery" enum:"transfers,reads,peak,saturation,risk,isolation,recovery,seals" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"512" help:"Requests in flight."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -32,7 +32,7 @@ type bench struct {
 }
 
 func main() {
-	service.Main("bench", "Measures transfers against pgbench, the risk check, and the rail with a bank that hangs.", &bench{})
+	service.Main("bench", "Measures a bank against pgbench, and against its targets.", &bench{})
 }
 
 func (b *bench) Validate() error {
@@ -68,31 +68,30 @@ func (b *bench) Run(ctx context.Context) error {
 	defer ledger.Close(ctx)
 	fmt.Printf("%d cores, PostgreSQL %s, %s\n", runtime.NumCPU(), ledger.PgConn().ParameterStatus("server_version"), bank.BrokerName())
 
-	started := time.Now()
-	customers, err := bank.AddCustomers(ctx, sandboxclient.NewCustomers{Balance: 100_000_000, Count: &b.Customers, TokenTTLSeconds: new(24 * 60 * 60)})
-	if err != nil {
+	r := rig{bench: b, bank: bank, ledger: ledger, write: newClient(bank.Addresses.Write), read: newClient(bank.Addresses.Read)}
+	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	fmt.Printf("Signed up %d customers in %s\n", len(customers), time.Since(started).Round(time.Second))
-
-	r := rig{b, bank, ledger, newLoad(bank.Addresses.Write, customers, b.Connections)}
-	measures := map[string]func(context.Context) (verdict, error){"transfers": r.transfers, "risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals}
+	measures := map[string]func(context.Context) ([]verdict, error){
+		"transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
+		"risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals,
+	}
 	var verdicts []verdict
 	for _, name := range b.Measure {
-		verdict, err := measures[name](ctx)
+		found, err := measures[name](ctx)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		verdicts = append(verdicts, verdict)
+		verdicts = append(verdicts, found...)
 	}
 	if err := books.Check(ctx, bank.OwnerURL()); err != nil {
 		return err
 	}
 	fmt.Println("\nThe books balance.")
 	for _, verdict := range verdicts {
-		fmt.Println(verdict.text)
+		fmt.Println(verdict)
 		if !verdict.met {
-			err = errors.Join(err, errors.New("missed: "+verdict.text))
+			err = errors.Join(err, errors.New("missed: "+verdict.name))
 		}
 	}
 	return err
@@ -101,19 +100,26 @@ func (b *bench) Run(ctx context.Context) error {
 // rig is a bank that is ready to be measured.
 type rig struct {
 	*bench
-	bank   *sandbox.Bank
-	ledger *pgx.Conn
-	load   load
+	bank        *sandbox.Bank
+	ledger      *pgx.Conn
+	write, read *fasthttp.HostClient
+
+	baseline  pgbench
+	customers []customer
+	hot       customer // a merchant or an employer, who is not among the others
 }
 
-// verdict is a figure beside its target.
-type verdict struct {
-	text string
-	met  bool
-}
-
-func median(values []float64) float64 { return quartile(values, 2) }
-
-func quartile(values []float64, which int) float64 {
-	return slices.Sorted(slices.Values(values))[(len(values)-1)*which/4]
+func (r *rig) prepare(ctx context.Context) error {
+	const funds int64 = 1_000_000_000_000
+	started := time.Now()
+	added, err := r.bank.AddCustomers(ctx, sandboxclient.NewCustomers{
+		Balance: funds, DailyLimit: new(funds), Count: new(r.Customers + 1), TokenTTLSeconds: new(24 * 60 * 60),
+	})
+	if err != nil {
+		return err
+	}
+	r.hot, r.customers = added[0], added[1:]
+	fmt.Printf("Signed up %d customers in %s\n", r.Customers, time.Since(started).Round(time.Second))
+	r.baseline, err = newPgbench(ctx, r.bank)
+	return err
 }

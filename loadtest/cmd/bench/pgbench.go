@@ -28,7 +28,16 @@ var reportedRate = regexp.MustCompile(`tps = ([0-9.]+)`)
 
 // tpcb returns transactions a second.
 func (p pgbench) tpcb(ctx context.Context, duration time.Duration) (float64, error) {
-	report, err := p.run(ctx, "--client=16", "--jobs=2", "--protocol=prepared", fmt.Sprintf("--time=%.0f", duration.Seconds()))
+	return p.rate(ctx, "tpcb-like", duration)
+}
+
+// selects returns one-row SELECTs a second, as pgbench -S does.
+func (p pgbench) selects(ctx context.Context, duration time.Duration) (float64, error) {
+	return p.rate(ctx, "select-only", duration)
+}
+
+func (p pgbench) rate(ctx context.Context, script string, duration time.Duration) (float64, error) {
+	report, err := p.run(ctx, "--builtin="+script, "--client=16", "--jobs=2", "--protocol=prepared", fmt.Sprintf("--time=%.0f", duration.Seconds()))
 	if err != nil {
 		return 0, err
 	}

@@ -18,21 +18,22 @@ const turnsInARound = 8
 
 // risk measures processor time for each transfer at two instances of the write
 // service, turn about: one with the sandbox's rules, and one with none.
-func (r rig) risk(ctx context.Context) (verdict, error) {
+func (r rig) risk(ctx context.Context) ([]verdict, error) {
 	noRules := filepath.Join(r.bank.Dir, "no-rules.yaml")
 	if err := os.WriteFile(noRules, []byte("profiles: {standard: {rules: []}, trusted: {rules: []}}"), 0o600); err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	var loads [2]load
 	for i, policy := range []string{r.bank.PolicyPath(), noRules} {
 		instance, err := r.bank.AddService(ctx, sandbox.WriteProgram, "--roles=api", "--policy-file", policy)
 		if err != nil {
-			return verdict{}, err
+			return nil, err
 		}
 		defer instance.Stop()
-		loads[i] = newLoad(instance.Address, r.load.customers, r.Connections)
-		if _, err := loads[i].measure(ctx, r.ledger, r.Duration/3); err != nil { // so that it has seen the tokens
-			return verdict{}, err
+		loads[i] = r.payments(spread)
+		loads[i].client = newClient(instance.Address)
+		if _, err := r.saturate(ctx, loads[i], r.Duration/3); err != nil { // so that it has seen the tokens
+			return nil, err
 		}
 	}
 
@@ -42,19 +43,15 @@ func (r rig) risk(ctx context.Context) (verdict, error) {
 		for _, i := range []int{turn % 2, 1 - turn%2} {
 			cpu := newCPUMeter(r.bank)
 			stopMeter := cpu.start()
-			result, err := loads[i].measure(ctx, r.ledger, r.Duration/turnsInARound)
+			result, err := r.saturate(ctx, loads[i], r.Duration/turnsInARound)
 			if err != nil {
-				return verdict{}, err
+				return nil, err
 			}
 			stopMeter(result.posted)
 			cost[i] = cpu.ofTheBank()
 		}
 		shares = append(shares, 1-cost[1].Seconds()/cost[0].Seconds())
 	}
-	share := median(shares)
-	return verdict{
-		fmt.Sprintf("Risk check: %.1f%% of a transfer's processor time (target under %.0f%%); half of the turns gave %.1f%% to %.1f%%",
-			100*share, 100*mostRiskShare, 100*quartile(shares, 1), 100*quartile(shares, 3)),
-		share < mostRiskShare,
-	}, nil
+	fmt.Printf("\nIn half of the turns, the risk rules took %.1f%% to %.1f%%\n", 100*quartile(shares, 1), 100*quartile(shares, 3))
+	return []verdict{atMost("The risk rules' share of a transfer's processor time", 100*median(shares), 100*mostRiskShare, "%")}, nil
 }

@@ -11,33 +11,30 @@ import (
 	"github.com/wonjang/wonjang/deploy/sandbox"
 )
 
-// peak is the transfers a second that sealing has to outrun.
-const peak = 2315
-
 // seals lets a backlog of transfers build up, and times sealing, verifying and archiving it.
-func (r rig) seals(ctx context.Context) (verdict, error) {
+func (r rig) seals(ctx context.Context) ([]verdict, error) {
 	if _, err := r.awaitSeals(ctx); err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	if _, err := r.ledger.Exec(ctx, `UPDATE jobs SET enabled = false WHERE name = 'seal'`); err != nil {
-		return verdict{}, err
+		return nil, err
 	}
-	sent, err := r.load.measure(ctx, r.ledger, r.Duration)
+	sent, err := r.saturate(ctx, r.payments(spread), r.Duration)
 	if err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	cpu := newCPUMeter(r.bank)
 	stopMeter := cpu.start()
 	took, err := r.awaitSeals(ctx)
 	if err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	stopMeter(sent.posted)
 
 	var transfers, indexBytes float64
 	if err := r.ledger.QueryRow(ctx, `SELECT (SELECT count(*) FROM transfers), sum(pg_relation_size(oid)) FROM pg_class WHERE relname LIKE '%\_by\_commit'`).
 		Scan(&transfers, &indexBytes); err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	fmt.Printf("\nCPU to seal a transfer's four rows: %s\nThe seals' indexes: %.0f bytes a transfer\n", cpu, indexBytes/transfers)
 
@@ -47,12 +44,11 @@ func (r rig) seals(ctx context.Context) (verdict, error) {
 	} {
 		started := time.Now()
 		if printed, err := r.bank.Command(ctx, sandbox.WriteProgram, args...).CombinedOutput(); err != nil {
-			return verdict{}, fmt.Errorf("%s: %w\n%s", args[0], err, printed)
+			return nil, fmt.Errorf("%s: %w\n%s", args[0], err, printed)
 		}
 		fmt.Printf("%s: %.0f transfers a second\n", args[0], transfers/time.Since(started).Seconds())
 	}
-	rate := float64(sent.posted) / took.Seconds()
-	return verdict{fmt.Sprintf("Sealing a backlog: %.0f transfers a second (target %d or more)", rate, peak), rate >= peak}, nil
+	return []verdict{atLeast("Sealing a backlog", float64(sent.posted)/took.Seconds(), peakTransfers, "transfers a second")}, nil
 }
 
 // awaitSeals has everything sealed, and returns how long that took.

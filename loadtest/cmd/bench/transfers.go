@@ -6,47 +6,78 @@ import (
 	"time"
 )
 
-// leastRatio is the target of same-bank transfers a second, as a multiple of TPC-B.
-const leastRatio = 1.5
+// The targets.
+const (
+	leastSpread    = 2.0  // times TPC-B
+	leastHot       = 0.9  // times the spread figure
+	leastInterbank = 0.35 // likewise
+	mostBytes      = 1500 // stored for each same-bank transfer
+)
 
-// transfers measures TPC-B, same-bank transfers and interbank ones, turn about.
-func (r rig) transfers(ctx context.Context) (verdict, error) {
-	baseline, err := newPgbench(ctx, r.bank)
-	if err != nil {
-		return verdict{}, err
+const header = "\n%5s  %-12s %10s %8s %8s %8s %10s\n"
+
+func printRow(round any, name string, perSecond, ratio float64, got *answers) {
+	fmt.Printf("%5v  %-12s %10.0f %8.2f %8s %8s %10d\n", round, name, perSecond, ratio,
+		got.served.percentile(50).Round(time.Millisecond), got.served.percentile(99).Round(time.Millisecond), got.unserved())
+}
+
+// kind is one way of sending transfers, and what it has measured.
+type kind struct {
+	name   string
+	choose pairing
+	cpu    *cpuMeter
+	ratios []float64
+	bytes  []float64
+}
+
+// transfers measures TPC-B, and then each kind of transfer, round after round.
+func (r rig) transfers(ctx context.Context) ([]verdict, error) {
+	kinds := []*kind{{name: "spread", choose: spread}, {name: "into one", choose: into(r.hot)}, {name: "out of one", choose: outOf(r.hot)}, {name: "interbank", choose: toBank("088")}}
+	for _, k := range kinds {
+		k.cpu = newCPUMeter(r.bank)
 	}
-	kinds := []struct {
-		name   string
-		load   load
-		cpu    *cpuMeter
-		ratios []float64
-	}{{"same-bank", r.load, newCPUMeter(r.bank), nil}, {"interbank", r.load.to("088"), newCPUMeter(r.bank), nil}}
-
-	fmt.Printf("\n%5s  %-9s %10s %8s %8s %8s %8s\n", "round", "", "a second", "x TPC-B", "p50", "p99", "not 201")
+	fmt.Printf(header, "round", "", "a second", "ratio", "p50", "p99", "not served")
 	for round := range r.Rounds {
-		tpcb, err := baseline.tpcb(ctx, r.Duration)
+		against, err := r.baseline.tpcb(ctx, r.Duration)
 		if err != nil {
-			return verdict{}, err
+			return nil, err
 		}
-		fmt.Printf("%5d  %-9s %10.0f\n", round+1, "TPC-B", tpcb)
-		for i, kind := range kinds {
-			stopMeter := kind.cpu.start()
-			result, err := kind.load.measure(ctx, r.ledger, r.Duration)
+		fmt.Printf("%5d  %-12s %10.0f\n", round+1, "TPC-B", against)
+		for i, k := range kinds {
+			perSecond, err := r.measureKind(ctx, k, against)
 			if err != nil {
-				return verdict{}, err
+				return nil, err
 			}
-			stopMeter(result.posted)
-			kinds[i].ratios = append(kinds[i].ratios, result.perSecond/tpcb)
-			fmt.Printf("%5s  %-9s %10.0f %8.2f %8s %8s %8d\n", "", kind.name, result.perSecond, result.perSecond/tpcb,
-				result.p50.Round(time.Millisecond), result.p99.Round(time.Millisecond), result.refused)
+			if i == 0 {
+				against = perSecond
+			}
 		}
 	}
-	for _, kind := range kinds {
-		fmt.Printf("CPU for each %s transfer: %s\n", kind.name, kind.cpu)
+	for _, k := range kinds {
+		fmt.Printf("CPU for each transfer, %s: %s\n", k.name, k.cpu)
 	}
-	sameBank := median(kinds[0].ratios)
-	return verdict{
-		fmt.Sprintf("Same-bank transfers: %.2f x TPC-B (target %.1f or more); interbank: %.2f x", sameBank, leastRatio, median(kinds[1].ratios)),
-		sameBank >= leastRatio,
+	return []verdict{
+		atLeast("Same-bank transfers, against TPC-B", median(kinds[0].ratios), leastSpread, "x"),
+		atLeast("All into one account, against spread", median(kinds[1].ratios), leastHot, "x"),
+		atLeast("All out of one account, against spread", median(kinds[2].ratios), leastHot, "x"),
+		atLeast("Interbank transfers, against spread", median(kinds[3].ratios), leastInterbank, "x"),
+		atMost("Stored for each same-bank transfer", median(kinds[0].bytes), mostBytes, "B"),
 	}, nil
+}
+
+func (r rig) measureKind(ctx context.Context, k *kind, against float64) (perSecond float64, err error) {
+	before, err := r.storedBytes(ctx)
+	if err != nil {
+		return 0, err
+	}
+	stopMeter := k.cpu.start()
+	got, err := r.saturate(ctx, r.payments(k.choose), r.Duration)
+	if err != nil {
+		return 0, err
+	}
+	stopMeter(got.posted)
+	after, err := r.storedBytes(ctx)
+	k.ratios, k.bytes = append(k.ratios, got.perSecond/against), append(k.bytes, float64(after-before)/float64(got.posted))
+	printRow("", k.name, got.perSecond, got.perSecond/against, got.answers)
+	return got.perSecond, err
 }
