@@ -52,9 +52,9 @@ func (r rig) awaitQuiet(ctx context.Context) error {
 	return errors.New("after a minute, transfers are still open or the outbox is not empty")
 }
 
-// storedBytes is the size of every table and index, but for the queues, which do not grow.
-func (r rig) storedBytes(ctx context.Context) (size int64, err error) {
-	err = r.ledger.QueryRow(ctx, `SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables
-		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda')`).Scan(&size)
-	return size, err
+// storedBytes is the size of each table with its indexes, but for the queues, which do not grow.
+func (r rig) storedBytes(ctx context.Context) (sizes map[string]int64, err error) {
+	err = r.ledger.QueryRow(ctx, `SELECT json_object_agg(relname, pg_total_relation_size(relid)) FROM pg_stat_user_tables
+		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda')`).Scan(&sizes)
+	return sizes, err
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -27,14 +29,15 @@ type kind struct {
 	choose pairing
 	cpu    *cpuMeter
 	ratios []float64
-	bytes  []float64
+	posted int64
+	grown  map[string]int64 // bytes, by table
 }
 
 // transfers measures TPC-B, and then each kind of transfer, round after round.
 func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 	kinds := []*kind{{name: "spread", choose: spread}, {name: "into one", choose: into(r.hot)}, {name: "out of one", choose: outOf(r.hot)}, {name: "interbank", choose: toBank("088")}}
 	for _, k := range kinds {
-		k.cpu = newCPUMeter(r.bank)
+		k.cpu, k.grown = newCPUMeter(r.bank), map[string]int64{}
 	}
 	fmt.Printf(header, "round", "", "a second", "ratio", "p50", "p99", "not served")
 	for round := range r.Rounds {
@@ -61,8 +64,21 @@ func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 		atLeast("All into one account, against spread", median(kinds[1].ratios), leastHot, "x"),
 		atLeast("All out of one account, against spread", median(kinds[2].ratios), leastHot, "x"),
 		atLeast("Interbank transfers, against spread", median(kinds[3].ratios), leastInterbank, "x"),
-		atMost("Stored for each same-bank transfer", median(kinds[0].bytes), mostBytes, "B"),
+		atMost("Stored for each same-bank transfer", kinds[0].bytesEach(), mostBytes, "B"),
 	}, nil
+}
+
+// bytesEach prints what each table stores for a transfer, and returns the sum.
+func (k *kind) bytesEach() (total float64) {
+	fmt.Printf("Bytes for each transfer, %s:", k.name)
+	for _, table := range slices.Sorted(maps.Keys(k.grown)) {
+		each := float64(k.grown[table]) / float64(k.posted)
+		if total += each; each >= 1 {
+			fmt.Printf(" %s %.0f", table, each)
+		}
+	}
+	fmt.Println()
+	return total
 }
 
 func (r rig) measureKind(ctx context.Context, k *kind, against float64) (perSecond float64, err error) {
@@ -77,7 +93,10 @@ func (r rig) measureKind(ctx context.Context, k *kind, against float64) (perSeco
 	}
 	stopMeter(got.posted)
 	after, err := r.storedBytes(ctx)
-	k.ratios, k.bytes = append(k.ratios, got.perSecond/against), append(k.bytes, float64(after-before)/float64(got.posted))
+	k.ratios, k.posted = append(k.ratios, got.perSecond/against), k.posted+int64(got.posted)
+	for table, size := range after {
+		k.grown[table] += size - before[table]
+	}
 	printRow("", k.name, got.perSecond, got.perSecond/against, got.answers)
 	return got.perSecond, err
 }
