@@ -60,6 +60,12 @@ var withoutScripts = chromedp.Func(func(ctx context.Context, _ *chromedp.Target)
 	return err
 })
 
+var inTheDark = chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+	dark := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
+	_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: dark})
+	return err
+})
+
 func run[T any](w window, action chromedp.Action[T]) T {
 	w.t.Helper()
 	ctx, cancel := context.WithTimeout(w.ctx, time.Minute)

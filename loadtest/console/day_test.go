@@ -44,6 +44,10 @@ func (s scene) busyDay() map[string]string {
 	maker.press("/console/transfers/"+transfers["unknown"], "force_result", "forced", "failed", "reason", "IBK 담당자 유선 확인")
 	paid := s.transfer(drive.Maker, transfers["rejected"]).Attempts[0].Reference
 	maker.upload(maker.uploadForm(), statementHeadings+statementLine(paid, -42_000)+statementLine("KFTC-20261226-000418", 77_000))
+	// The network takes a minute or more to bring a transfer to an operator's attention.
+	transfers["contradicted"] = send(payer, otherBank("020", "0001"), 17_000_000, "")
+	s.becomes(transfers["contradicted"], "FAILED")
+	drive.Must(s.Ledger().Exec(s.t.Context(), `UPDATE transfers SET attention = 'contradicted' WHERE amount = 17000000`))(s.t)
 	return transfers
 }
 
@@ -92,6 +96,9 @@ func TestEveryPageInABrowser(t *testing.T) {
 	w.open("/console/verifications")
 	w.photograph("verifications")
 
+	w.do(inTheDark)
+	w.open("/")
+	w.photograph("dark")
 	w.do(chromedp.EmulateViewport(420, 800))
 	w.open("/console/transfers/" + transfers["lost"])
 	w.photograph("narrow")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
@@ -102,9 +103,9 @@ func local(address string) string {
 func amend(address string, namesAndValues ...string) string {
 	path, rest, _ := strings.Cut(address, "?")
 	query, _ := url.ParseQuery(rest) // keeps what it can read
-	for i := 0; i < len(namesAndValues); i += 2 {
-		if query.Del(namesAndValues[i]); namesAndValues[i+1] != "" {
-			query.Set(namesAndValues[i], namesAndValues[i+1])
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if query.Del(pair[0]); pair[1] != "" {
+			query.Set(pair[0], pair[1])
 		}
 	}
 	return strings.TrimSuffix(path+"?"+query.Encode(), "?")

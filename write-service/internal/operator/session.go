@@ -39,13 +39,14 @@ func (r Roster) SignIn(ctx context.Context, operatorToken, correlationID string)
 	if err != nil {
 		return "", err
 	}
+	sealed := sealer.Seal(nil, nil, []byte(operatorToken), nil) //nolint:gosec // this sealer draws its own nonce
 	err = pgx.BeginFunc(ctx, r.Pool, func(tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `
 			WITH ended AS (
 				DELETE FROM console_sessions WHERE operator_id = $2 AND (expires_at <= now() OR id = ANY (ARRAY(
 					SELECT id FROM console_sessions WHERE operator_id = $2 ORDER BY expires_at DESC OFFSET $5))))
 			INSERT INTO console_sessions (id, operator_id, expires_at, sealed_token) VALUES ($1, $2, now() + $3::interval, $4)`,
-			hashOf(secret), who.ID, SessionLasts, sealer.Seal(nil, nil, []byte(operatorToken), nil), maxSessions-1)
+			hashOf(secret), who.ID, SessionLasts, sealed, maxSessions-1)
 		if err != nil {
 			return err
 		}
