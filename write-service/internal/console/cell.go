@@ -53,6 +53,13 @@ func when(at time.Time) cell {
 	return cell{Text: moment(at), Class: "time", value: spreadsheet.Verbatim(moment(at))}
 }
 
+// soon is a time so near that its year and seconds are left out.
+func soon(at time.Time) cell {
+	c := when(at)
+	c.Text = inSeoul(at, "01-02 15:04")
+	return c
+}
+
 // since shows how long something has waited. A spreadsheet gets the time itself.
 func (t tongue) since(at time.Time) cell {
 	c := when(at)

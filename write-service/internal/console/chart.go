@@ -31,6 +31,9 @@ func drawChart(title string, points []point, write func(int64) string) chart {
 		top, bottom = max(top, p.value), min(bottom, p.value)
 	}
 	c := chart{Title: title, Top: write(top), Bottom: write(bottom), Width: barPitch * len(points)}
+	if top == bottom {
+		c.Top = ""
+	}
 	y := func(value int64) float64 {
 		return chartHeight - chartHeight*(float64(value)-float64(bottom))/max(1, float64(top)-float64(bottom))
 	}

@@ -24,7 +24,7 @@ func transferQueue(name string, search opsclient.SearchTransfersParams) listing 
 			return rowsOf(reply.JSON200.Items, func(t opsclient.Transfer) row {
 				return row{[]cell{
 					transferLink(t.TransferID), v.since(t.CreatedAt), v.statusOf(t), destinationOf(t), v.amount(t.Amount, t.Currency),
-					plain(v.word("attention", t.Attention)), when(given(t.NextActionAt)),
+					plain(v.word("attention", t.Attention)), soon(given(t.NextActionAt)),
 				}, v.buttonsOf(t)}
 			}), reply.JSON200.NextCursor, nil
 		},
@@ -53,7 +53,7 @@ func (v *visit) reviewRow(r opsclient.Review) (shown row) {
 	shown.Cells = []cell{
 		transferLink(r.TransferID), v.since(r.CreatedAt), status, plain(v.word("grade", r.Grade)).noting(strings.Join(r.Rules, ", ")),
 		destinationOf(r.Transfer), v.amount(r.Transfer.Amount, r.Transfer.Currency), typed(r.Transfer.Memo),
-		when(given(r.ExpiresAt)), plain(v.nameOf(given(r.DecidedBy))),
+		soon(given(r.ExpiresAt)), plain(v.nameOf(given(r.DecidedBy))),
 	}
 	if r.Status == opsclient.ReviewStatusPending {
 		shown.Buttons = v.offer(r.ReviewID, v.subjectOf(r.Transfer), approveReview, rejectReview)

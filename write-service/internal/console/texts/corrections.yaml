@@ -12,7 +12,7 @@ do.recall: [반환 청구, Request recall]
 ask.recall: [다른 운영자가 승인하면 상대 은행에 반환을 청구합니다. 상대 은행이 거절할 수 있습니다., "Once another operator approves, the other bank is asked for the money. It may refuse."]
 done.recall: *requested
 done.recall_started: [승인했습니다. 상대 은행에 반환을 청구하는 중이며 돈은 아직 돌아오지 않았습니다., "Approved. The other bank is being asked for the money, which has not come back yet."]
-do.force_result: [결과 확정, Resolve]
+do.force_result: [결과 확정 요청, Resolve]
 ask.force_result: [금융망의 확인을 받은 뒤에만 사용하세요. 다른 운영자가 승인하면 묶인 금액을 출금하거나 풀어 줍니다., "Use this only on the network's word. Once another operator approves, the held money is posted or released."]
 done.force_result: *requested
 do.force_paid: [지급으로 정정, Book as paid]
