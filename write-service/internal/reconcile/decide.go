@@ -9,7 +9,7 @@ import (
 // changes are what one batch calls for.
 type changes struct {
 	verdicts        map[string]verdict
-	lines           []Line
+	added, revised  []Line
 	opened, cleared []Break
 	watches         []watch
 }
@@ -23,9 +23,15 @@ type watch struct {
 func (c comparison) decide(references []string, arrived []Line, ours map[string]position, theirs map[string][]Line, standing []Break) changes {
 	found := changes{verdicts: make(map[string]verdict, len(references))}
 	for _, line := range arrived {
-		var changed *Line
-		if theirs[line.Reference], changed = merge(theirs[line.Reference], line); changed != nil {
-			found.lines = append(found.lines, *changed)
+		known := theirs[line.Reference]
+		all, changed := merge(known, line)
+		theirs[line.Reference] = all
+		switch {
+		case changed == nil:
+		case len(all) > len(known) && len(known) <= maxLines: // past which it may be stored, and not have been read
+			found.added = append(found.added, *changed)
+		default:
+			found.revised = append(found.revised, *changed)
 		}
 	}
 	breaks := make(map[string]Break, len(standing))

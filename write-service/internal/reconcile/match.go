@@ -2,13 +2,11 @@ package reconcile
 
 import (
 	"context"
-	_ "embed"
 	"hash/crc32"
 	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/sync/errgroup"
@@ -30,16 +28,9 @@ const (
 	settlingAtOnce = 32
 )
 
-var (
-	//go:embed sql/store_lines.sql
-	storeLinesSQL string
-	//go:embed sql/open_breaks.sql
-	openBreaksSQL string
-
-	breaksOpened = promauto.NewCounterVec(prometheus.CounterOpts{
-		Name: "wonjang_breaks_opened_total", Help: "Differences from the network's statements, by suggested cause.",
-	}, []string{"route", "cause"})
-)
+var breaksOpened = promauto.NewCounterVec(prometheus.CounterOpts{
+	Name: "wonjang_breaks_opened_total", Help: "Differences from the network's statements, by suggested cause.",
+}, []string{"route", "cause"})
 
 // commit does work in a transaction. A job's is fenced.
 type commit func(context.Context, func(pgx.Tx) error) error
@@ -141,7 +132,8 @@ func (m *matcher) compare(ctx context.Context, references []string, arrived []Li
 		if err != nil {
 			return err
 		}
-		standing, err := postgres.All(ctx, tx, scanBreak, selectBreaks+`WHERE reference = ANY ($2) AND route = $1 AND status <> 'cleared'`, m.route, references)
+		standing, err := postgres.All(ctx, tx, scanBreak, `SELECT b.* FROM unnest($2::text[]) wanted,
+			LATERAL (`+selectBreaks+`WHERE route = $1 AND reference = wanted AND status <> 'cleared' LIMIT 1) b`, m.route, references)
 		if err != nil {
 			return err
 		}
@@ -169,26 +161,6 @@ func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx, lane int) (comparison
 		})
 	err := tx.SendBatch(ctx, batch).Close()
 	return c, err
-}
-
-func (m *matcher) write(ctx context.Context, tx pgx.Tx, references []string, found changes) error {
-	batch := &pgx.Batch{}
-	batch.Queue(storeLinesSQL, append([]any{m.route}, postgres.Columns(found.lines, func(l Line) []any {
-		return []any{l.Reference, l.Day, int64(l.Amount), string(l.Currency), l.Times, zeronull.Timestamptz(l.At), l.EntryID, l.Note, l.Statement, l.Row}
-	})...)...)
-	batch.Queue(`UPDATE breaks b SET status = 'cleared', cleared_at = clock_timestamp(), cleared_because = u.because
-		FROM unnest($1::uuid[], $2::text[]) u (id, because) WHERE b.id = u.id`,
-		postgres.Columns(found.cleared, func(b Break) []any { return []any{b.ID, string(b.ClearedBecause)} })...)
-	batch.Queue(openBreaksSQL, append([]any{m.route, m.statement}, postgres.Columns(found.opened, func(b Break) []any {
-		return []any{b.ID, b.Reference, b.Transfer, b.OpenedAt, int64(b.Ours), int64(b.Theirs), string(b.Currency), string(b.Suggested), b.Urgent}
-	})...)...)
-	if len(found.opened) > 0 {
-		batch.Queue(`UPDATE statements SET breaks = breaks + $2 WHERE id = $1`, m.statement, len(found.opened))
-	}
-	batch.Queue(`DELETE FROM statement_watches WHERE reference = ANY ($2) AND route = $1`, m.route, references)
-	batch.Queue(`INSERT INTO statement_watches (route, reference, due_at) SELECT $1, * FROM unnest($2::text[], $3::timestamptz[])`,
-		append([]any{m.route}, postgres.Columns(found.watches, func(w watch) []any { return []any{w.reference, w.due} })...)...)
-	return tx.SendBatch(ctx, batch).Close()
 }
 
 func (m *matcher) announce(ctx context.Context, opened []Break) {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -34,9 +32,8 @@ func openStage(ctx context.Context, pool *pgxpool.Pool, route string) (*stage, e
 		return nil, err
 	}
 	s := &stage{conn: conn, route: route}
-	_, err = conn.Exec(ctx, `SET work_mem = '32MB'; SET enable_hashagg = off; SET enable_seqscan = on;
-		CREATE TEMPORARY TABLE staged (amount bigint, booked_at timestamptz, day date, file_row integer,
-			reference text COLLATE "C", currency text COLLATE "C", entry_id text COLLATE "C", note text COLLATE "C")`)
+	_, err = conn.Exec(ctx, `SET work_mem = '32MB'; SET enable_hashagg = off;
+		CREATE TEMPORARY TABLE staged AS SELECT`+lineColumns+`FROM statement_lines WITH NO DATA`)
 	if err != nil {
 		s.close(ctx)
 	}
@@ -56,35 +53,19 @@ func (s *stage) add(ctx context.Context, line statement.Line) error {
 	return s.flush(ctx)
 }
 
+// flush stages the pending lines. One that names a transfer which took this route
+// gets the reference of that attempt.
 func (s *stage) flush(ctx context.Context) error {
-	references, err := s.name(ctx, s.pending)
+	lines, named := make([]Line, len(s.pending)), make([]id.Transfer, len(s.pending))
+	for i, l := range s.pending {
+		lines[i] = Line{Day: l.Day, Amount: l.Amount, Currency: l.Currency, Times: 1, At: l.At, EntryID: l.EntryID, Note: l.Note, Row: l.Row}
+		lines[i].Reference, named[i] = namesOf(l)
+	}
+	s.pending = s.pending[:0]
+	transfers, err := postgres.All(ctx, s.conn, scanTransfer, selectTransfers+`WHERE id = ANY ($1)`, slices.DeleteFunc(slices.Clone(named), id.Transfer.IsZero))
 	if err != nil {
 		return err
 	}
-	columns := []string{"amount", "booked_at", "day", "file_row", "reference", "currency", "entry_id", "note"}
-	_, err = s.conn.CopyFrom(ctx, pgx.Identifier{"staged"}, columns, pgx.CopyFromSlice(len(s.pending), func(i int) ([]any, error) {
-		l := s.pending[i]
-		if strings.HasPrefix(references[i], "pay_") {
-			l.Note = "" // the transfer has its memo, and stored bytes count
-		}
-		return []any{int64(l.Amount), zeronull.Timestamptz(l.At), l.Day, l.Row, references[i], string(l.Currency), l.EntryID, l.Note}, nil
-	}))
-	s.pending = s.pending[:0]
-	return err
-}
-
-// name chooses each line's reference: that of the bank's attempt, if the line names
-// a transfer which took this route, and otherwise the first that the line has.
-func (s *stage) name(ctx context.Context, lines []statement.Line) ([]string, error) {
-	references, named := make([]string, len(lines)), make([]id.Transfer, len(lines))
-	for i, l := range lines {
-		references[i], named[i] = namesOf(l)
-	}
-	wanted := slices.DeleteFunc(slices.Clone(named), id.Transfer.IsZero)
-	if len(wanted) == 0 {
-		return references, nil
-	}
-	transfers, err := postgres.All(ctx, s.conn, scanTransfer, selectTransfers+`WHERE id = ANY ($1)`, wanted)
 	attempts := make(map[id.Transfer]transfer.Reference, len(transfers))
 	for _, t := range transfers {
 		if attempt, took := attemptOn(t, s.route); took {
@@ -93,10 +74,13 @@ func (s *stage) name(ctx context.Context, lines []statement.Line) ([]string, err
 	}
 	for i := range lines {
 		if attempt, took := attempts[named[i]]; took {
-			references[i] = attempt.String()
+			lines[i].Reference = attempt.String()
+		}
+		if strings.HasPrefix(lines[i].Reference, "pay_") {
+			lines[i].Note = "" // the transfer has its memo, and stored bytes count
 		}
 	}
-	return references, err
+	return copyRows(ctx, s.conn, "staged", lineColumns, lines, lineValues)
 }
 
 // namesOf returns a line's first reference, and any transfer that it names in another way.

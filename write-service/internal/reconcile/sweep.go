@@ -60,8 +60,14 @@ func (m *matcher) sweep(ctx context.Context) error {
 }
 
 func (m *matcher) matchTransfers(ctx context.Context, query string, args ...any) error {
-	transfers, err := postgres.All(ctx, m.Bulk, scanTransfer, query, args...)
-	if err != nil {
+	var transfers []transfer.Transfer
+	batch := &pgx.Batch{}
+	batch.Queue(`SELECT set_config('max_parallel_workers_per_gather', '0', true)`) // starting them costs more than a batch does
+	batch.Queue(query, args...).Query(func(rows pgx.Rows) (err error) {
+		transfers, err = pgx.CollectRows(rows, scanTransfer)
+		return err
+	})
+	if err := m.Bulk.SendBatch(ctx, batch).Close(); err != nil {
 		return err
 	}
 	return m.matchAll(ctx, referencesOn(transfers, m.route))
