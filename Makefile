@@ -25,8 +25,8 @@ test-browser: ## Use the console in headless Chromium; pictures of its pages go 
 fuzz: ## Fuzz the readers of the network's messages and statements, for a minute each
 	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/iso20022
 	go test -run '^$$' -fuzz . -fuzztime 1m ./deploy/internal/simulator
-	go test -run '^$$' -fuzz FuzzText -fuzztime 1m ./write-service/internal/statement
-	go test -run '^$$' -fuzz FuzzSheet -fuzztime 1m ./write-service/internal/statement
+	go test -run '^$$' -fuzz FuzzText -fuzztime 1m -fuzzminimizetime 10x ./write-service/internal/statement
+	go test -run '^$$' -fuzz FuzzSheet -fuzztime 1m -fuzzminimizetime 10x ./write-service/internal/statement
 
 bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the settings
 	go build -o .build/bin/ ./loadtest/cmd/bench

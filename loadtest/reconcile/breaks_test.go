@@ -35,7 +35,7 @@ func eachDifferenceHasItsCause(s scene) {
 	}
 	read := drive.Must(s.Ops(drive.Support).GetBreakWithResponse(t.Context(), open[4].BreakID))(t).JSON200
 	require.Len(t, read.Lines, 1)
-	assert.EqualValues(t, []int64{-4000, -8000, 2, 5}, []int64{read.Ours, read.Theirs, int64(read.Lines[0].Times), int64(read.Lines[0].Row)})
+	assert.Equal(t, []int64{-4000, -8000, 2, 5}, []int64{read.Ours, read.Theirs, int64(read.Lines[0].Times), int64(read.Lines[0].Row)})
 
 	// The network takes back its second booking, and then books another fee.
 	assert.Equal(t, "201 2/1/1", s.upload(csvOf(line(twice.reference, 4000), line(charged.reference, -500))))
@@ -61,7 +61,9 @@ func theQueueIsOrderedAndConfirmed(s scene) {
 	assert.Equal(t, "404 not_found", s.confirm(opsclient.Break{BreakID: "brk_none"}, "fee", ""))
 	assert.Equal(t, "403 forbidden", drive.Result(s.Ops(drive.Support).ConfirmBreakWithResponse(t.Context(), open[1].BreakID, opsclient.BreakConfirmation{Cause: "fee"})))
 	assert.Equal(t, []string{"200", "200", "200"}, []string{s.confirm(open[1], "fee", ""), s.confirm(open[1], "fee", ""), s.confirm(open[2], "other", "<이자>")})
-	raced := drive.Race(t, 2, func(i int) (string, error) { return s.confirm(open[3], []string{"late_file", "duplicate"}[i], ""), nil })
+	raced := drive.Race(t, 2, func(i int) (string, error) {
+		return s.confirm(open[3], []string{"late_file", "duplicate"}[i], ""), nil
+	})
 	assert.ElementsMatch(t, []string{"200", "409 already_decided"}, raced)
 
 	assert.Equal(t, "201 1/0/0", s.upload(csvOf(line("older", -500))), "what a person has explained is not asked again")

@@ -79,7 +79,8 @@ func (s scene) raw(path, token, headers, body string) int {
 	defer conn.Close()
 	drive.Must(fmt.Fprintf(conn, "POST /ops/v1/%s HTTP/1.1\r\nHost: bank\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n%s", path, token, headers, body))(s.t)
 	require.NoError(s.t, conn.CloseWrite())
-	reply := drive.Must(http.ReadResponse(bufio.NewReader(conn), nil))(s.t)
+	reply, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	require.NoError(s.t, err)
 	defer reply.Body.Close()
 	return reply.StatusCode
 }

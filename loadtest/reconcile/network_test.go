@@ -73,7 +73,7 @@ func aStatementDecidesAnUnknown(s scene) {
 	s.becomes(lost, "UNKNOWN awaiting_statement")
 	assert.Equal(t, []string{"missing_on_their_side 4000", "fee 500"}, told(s.breaks("open")))
 	account := s.payer.Account()
-	assert.EqualValues(t, []int64{999_000, 993_000}, []int64{account.LedgerBalance, account.AvailableBalance})
+	assert.Equal(t, []int64{999_000, 993_000}, []int64{account.LedgerBalance, account.AvailableBalance})
 
 	s.resolve(lost, "failed")
 	s.resolve(charged, "posted")

@@ -37,7 +37,7 @@ func (d day) payment(n int) payment {
 	p := payment{at: d.start.Add(time.Duration(n) * 50 * time.Millisecond), amount: 1000 + n%9000}
 	random := sha256.Sum256(strconv.AppendInt(nil, int64(n), 10))
 	copy(p.id[8:], random[:])
-	binary.BigEndian.PutUint64(p.id[:], uint64(p.at.UnixMilli())<<16|0x7000) //nolint:gosec // after 1970; ids rise with time, as the bank's own do
+	binary.BigEndian.PutUint64(p.id[:], uint64(p.at.UnixMilli())<<16|0x7000) // ids rise with time, as the bank's own do
 	return p
 }
 

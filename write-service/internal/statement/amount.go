@@ -70,7 +70,8 @@ func parseAmount(text string, c money.Currency) (amount money.Amount, signed boo
 	if text = strings.TrimSpace(text); text == "-" || text == "" {
 		return 0, false, nil
 	}
-	digits, negative := text, true
+	var digits string
+	negative := true
 	switch last := len(text) - 1; {
 	case text[0] == '(' && text[last] == ')':
 		digits = text[1:last]

@@ -32,7 +32,7 @@ func TestACamtIsReadWithItsBatchesTakenApart(t *testing.T) {
 	t.Parallel()
 	inCP949, err := korean.EUCKR.NewEncoder().String(edited("UTF-8", "EUC-KR"))
 	require.NoError(t, err)
-	enveloped := "<Envelope><AppHdr/>" + camt[strings.Index(camt, "<Document"):] + "</Envelope>"
+	enveloped := edited("<Document", "<Envelope><AppHdr/><Document") + "</Envelope>"
 	for _, file := range []string{camt, "\uFEFF" + camt, inCP949, enveloped} {
 		r := read(t, file)
 		require.Equal(t, "a|e -1000 03-04 00:30:00; b 300 03-04; c 400 03-04", r.lines())

@@ -36,6 +36,8 @@ const (
 )
 
 // headings are as key writes them.
+//
+//nolint:gosec // none is a credential
 var headings = map[role]string{
 	dateTimeColumn:  "거래일시 일시 처리일시 이체일시 datetime transactiondatetime bookingdatetime timestamp bookedat postedat settledat",
 	dateColumn:      "거래일자 거래일 거래날짜 일자 날짜 처리일자 처리일 이체일자 이체일 date transactiondate txndate bookingdate bookeddate bookdate postingdate posteddate",

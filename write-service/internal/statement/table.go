@@ -159,7 +159,7 @@ func (t *table) checkTotals() {
 	}
 }
 
-func (t *table) currencyOr() money.Currency { return cmp.Or(t.header.currency, t.Currency) }
+func (t *table) currencyOr() money.Currency { return cmp.Or(t.currency, t.Currency) }
 
 func (t *table) finish() {
 	if row := t.balances.firstFault(); row != 0 {
