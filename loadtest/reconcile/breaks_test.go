@@ -48,7 +48,8 @@ func eachDifferenceHasItsCause(s scene) {
 func theQueueIsOrderedAndConfirmed(s scene) {
 	t := s.t
 	assert.Equal(t, "201 2/0/2", s.upload(csvOf(line("older", -500), line("small", 5))))
-	assert.Equal(t, "201 3/0/3", s.upload(csvOf(line("newer", -500), line("large", -90_000), line("newest", -500))))
+	assert.Equal(t, "201 2/0/2", s.upload(csvOf(line("newer", -500), line("large", -90_000))))
+	assert.Equal(t, "201 1/0/1", s.upload(csvOf(line("newest", -500))))
 	open := s.breaks("open")
 	var order []string
 	for _, b := range open {
