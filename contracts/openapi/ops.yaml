@@ -312,6 +312,17 @@ paths:
       responses:
         "202": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/transfers/{id}/dismiss:
+    post:
+      operationId: dismissAttention
+      summary: Take a finished transfer out of the operators' queue (operator)
+      description: |
+        An unanswered recall is given up. An open transfer is 409 `still_open`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/Transfer"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/recalls/{id}:
     get:
       operationId: getRecall
@@ -1284,6 +1295,7 @@ components:
       additionalProperties: false
       required: [outcome, reason]
       properties:
+        attempt: {type: integer, minimum: 1, maximum: 2, description: Required for a FAILED transfer that was sent on two routes., x-go-type-skip-optional-pointer: true}
         outcome: {$ref: "#/components/schemas/Outcome"}
         reason: {type: string, minLength: 1, maxLength: 500}
     Recall:
@@ -1376,13 +1388,14 @@ components:
       properties:
         approval_id: {type: string}
         kind: {type: string, description: "`adjustment`, `reversal` or `resolution`."}
+        attempt: {type: integer, description: That a resolution is about., x-go-type-skip-optional-pointer: true}
         outcome: {$ref: "#/components/schemas/Outcome"}
         status: {$ref: "#/components/schemas/ApprovalStatus"}
         account_id: {type: string}
         direction: {$ref: "#/components/schemas/Direction"}
         amount: {type: integer, format: int64}
         currency: {type: string}
-        reason: {type: string}
+        reason: {type: string, description: Empty for a reader who sees masked values.}
         requested_by: {type: string}
         created_at: {type: string, format: date-time}
         decided_by: {type: string}

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
-	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -113,11 +112,14 @@ func TestTwoOperatorsEndAnUnknown(t *testing.T) {
 	assert.Equal(t, "409 not_resolvable", drive.Outcome(s.askToResolve(paid, opsclient.OutcomeReturned)))
 	assert.Equal(t, "409 not_reversible", drive.Outcome(s.askToReverse(paid, paid)))
 	overtaken := s.askToResolve(paid, opsclient.OutcomeFailed).JSON202.ApprovalID
+	stale := s.askToResolve(lost, opsclient.OutcomePosted).JSON202.ApprovalID
+	assert.Equal(t, "409 still_open", drive.Result(s.Ops(drive.Maker).DismissAttentionWithResponse(t.Context(), lost)))
 
 	s.resolve(paid, opsclient.OutcomePosted)
 	s.resolve(lost, opsclient.OutcomeFailed)
 
 	assert.Equal(t, "409 not_resolvable", s.approve(overtaken))
+	assert.Equal(t, "409 not_resolvable", s.approve(stale), "it was asked of an UNKNOWN transfer, and this one has FAILED")
 	s.becomes(paid, "POSTED")
 	s.becomes(lost, "FAILED")
 	assert.Equal(t, []int64{700, 700, 300}, append(balances(from), from.Account().LedgerBalance, from.UsedToday()))
@@ -141,10 +143,8 @@ func TestAPaymentFoundLateIsTakenFromTheSenderOrLent(t *testing.T) {
 		assert.Equal(t, want.lent, s.becomes(transfer, "POSTED").Receivable)
 		assert.Equal(t, []int64{want.left}, balances(from))
 		s.CheckBooks()
-		if spent < 1000 {
-			s.resolve(transfer, opsclient.OutcomeReturned)
-			assert.Equal(t, []int64{1000 - spent}, balances(from), "a return repays what was lent")
-		}
+		s.resolve(transfer, opsclient.OutcomeReturned)
+		assert.Equal(t, []int64{1000 - spent}, balances(from), "a return repays what was lent")
 	}
 	s.CheckBooks()
 }
@@ -165,7 +165,6 @@ func TestAJobIsSwitchedForEveryWorkerByAnAdmin(t *testing.T) {
 	drive.Must(ledger.Exec(t.Context(), `INSERT INTO address_velocity VALUES (now() - interval '1 s', '192.0.2.1', 'drained')`))(t)
 	drive.Must(ledger.Exec(t.Context(), `UPDATE jobs SET due_at = now() - interval '1 day' WHERE name = $1`, name))(t)
 	assert.Equal(t, "409 job_disabled", drive.Result(admin.RunJobWithResponse(t.Context(), name)))
-	drive.Must(s.AddService(t.Context(), sandbox.WriteProgram, "--roles=worker"))(t).Stop() // which looks at its jobs as it starts
 	assert.Equal(t, 1, count())
 
 	require.Equal(t, "200", drive.Result(admin.EnableJobWithResponse(t.Context(), name)))

@@ -170,5 +170,11 @@ func TestAnOperatorClosesTheDayAndItTakesNoMore(t *testing.T) {
 	s.becomes(s.sendAbroad(from, bank, "5555"), "POSTED")
 	require.Equal(t, "202", closeDay(drive.Maker, today))
 	drive.Eventually(t, settled)
+	var afterTheClose int
+	require.NoError(t, s.Ledger().QueryRow(t.Context(), `
+		SELECT count(*) FROM transfers t JOIN ledger_entries e ON e.transaction_id = t.transaction_id, settlement_days d
+		WHERE t.destination_bank_code = $1 AND t.rail = 'interbank' AND d.day = $2 AND e.account_id = d.clearing_id AND e.sequence_no > d.last_sequence_no`,
+		bank, now).Scan(&afterTheClose))
+	assert.Equal(t, 1, afterTheClose)
 	s.CheckBooks()
 }

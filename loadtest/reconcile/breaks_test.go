@@ -81,7 +81,7 @@ func onlyWhatAStatementCoversIsMissing(s scene) {
 	first := s.pay(1000)
 	cutOff := drive.Must(s.Ops(drive.Support).GetTransferWithResponse(t.Context(), first.id))(t).JSON200.UpdatedAt.Add(time.Millisecond)
 	// The network has booked a credit that is still on its way here.
-	arriving := time.Now().Add(grace / 2).Format(time.RFC3339Nano) + ",arriving,70\n"
+	arriving := time.Now().Add(grace/2).Format(time.RFC3339Nano) + ",arriving,70\n"
 	s.uploadFor(early, cutOff, csvOf(arriving))
 	assert.NotContains(t, told(s.breaks("open")), "missing_on_their_side 1000", "a payment this near the cut-off may be on the next statement")
 	s.awaitBreaks("open", "missing_on_our_side 70")

@@ -8,6 +8,9 @@ SELECT gen_random_uuid(), 'receivable-' || currency, currency FROM accounts WHER
 ALTER TABLE approvals
     ADD kind    text NOT NULL DEFAULT 'adjustment' CHECK (kind IN ('adjustment', 'reversal', 'resolution')),
     ADD outcome text CHECK (outcome IN ('posted', 'failed', 'returned')),
+    -- What a resolution was asked about. It lapses if the transfer has left that status.
+    ADD attempt     integer NOT NULL DEFAULT 0,
+    ADD from_status text NOT NULL DEFAULT '',
     ALTER direction DROP NOT NULL,
     DROP CONSTRAINT approvals_status_check,
     ADD CHECK (status IN ('pending', 'approved', 'rejected', 'obsolete')),

@@ -326,13 +326,16 @@ type Adjustment struct {
 
 // Approval defines model for Approval.
 type Approval struct {
-	AccountID  string     `json:"account_id"`
-	Amount     int64      `json:"amount"`
-	ApprovalID string     `json:"approval_id"`
-	CreatedAt  time.Time  `json:"created_at"`
-	Currency   string     `json:"currency"`
-	DecidedAt  *time.Time `json:"decided_at,omitempty"`
-	DecidedBy  *string    `json:"decided_by,omitempty"`
+	AccountID  string `json:"account_id"`
+	Amount     int64  `json:"amount"`
+	ApprovalID string `json:"approval_id"`
+
+	// Attempt That a resolution is about.
+	Attempt   int        `json:"attempt,omitempty"`
+	CreatedAt time.Time  `json:"created_at"`
+	Currency  string     `json:"currency"`
+	DecidedAt *time.Time `json:"decided_at,omitempty"`
+	DecidedBy *string    `json:"decided_by,omitempty"`
 
 	// Direction A credit, the default, puts money into the customer's account.
 	Direction *Direction `json:"direction,omitempty"`
@@ -340,7 +343,9 @@ type Approval struct {
 	// Kind `adjustment`, `reversal` or `resolution`.
 	Kind    string   `json:"kind"`
 	Outcome *Outcome `json:"outcome,omitempty"`
-	Reason  string   `json:"reason"`
+
+	// Reason Empty for a reader who sees masked values.
+	Reason string `json:"reason"`
 
 	// RecallID In the reply to approving a reversal to another bank.
 	RecallID string `json:"recall_id,omitempty"`
@@ -739,6 +744,8 @@ type Recall struct {
 
 // Resolution defines model for Resolution.
 type Resolution struct {
+	// Attempt Required for a FAILED transfer that was sent on two routes.
+	Attempt int     `json:"attempt,omitempty"`
 	Outcome Outcome `json:"outcome"`
 	Reason  string  `json:"reason"`
 }
@@ -1847,6 +1854,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// DismissAttention Take a finished transfer out of the operators' queue (operator)
+	//
+	// An unanswered recall is given up. An open transfer is 409 `still_open`.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/dismiss (the `DismissAttention` operationId).
+	DismissAttention(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ResumeInquiries Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
 	//
@@ -2968,6 +2982,23 @@ func (c *Client) GetTransfer(ctx context.Context, id ID, reqEditors ...RequestEd
 // Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 func (c *Client) CancelTransfer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCancelTransferRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// DismissAttention Take a finished transfer out of the operators' queue (operator)
+//
+// An unanswered recall is given up. An open transfer is 409 `still_open`.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/dismiss (the `DismissAttention` operationId).
+func (c *Client) DismissAttention(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewDismissAttentionRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -5716,6 +5747,40 @@ func NewCancelTransferRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewDismissAttentionRequest constructs an http.Request for the DismissAttention method
+func NewDismissAttentionRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/transfers/" + pathParam0 + "/dismiss"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewResumeInquiriesRequest constructs an http.Request for the ResumeInquiries method
 func NewResumeInquiriesRequest(server string, id ID) (*http.Request, error) {
 	var err error
@@ -6628,6 +6693,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransferWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelTransferReply, error)
+
+	// DismissAttentionWithResponse Take a finished transfer out of the operators' queue (operator)
+	//
+	// An unanswered recall is given up. An open transfer is 409 `still_open`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/dismiss (the `DismissAttention` operationId).
+	DismissAttentionWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DismissAttentionReply, error)
 
 	// ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
 	//
@@ -9704,6 +9778,61 @@ func (r CancelTransferReply) ContentType() string {
 	return ""
 }
 
+// DismissAttentionReplyDefaultHeaders the declared response headers of an HTTP default response for DismissAttention
+type DismissAttentionReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type DismissAttentionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Transfer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *DismissAttentionReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r DismissAttentionReply) GetJSON200() *Transfer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r DismissAttentionReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r DismissAttentionReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r DismissAttentionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r DismissAttentionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r DismissAttentionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ResumeInquiriesReplyDefaultHeaders the declared response headers of an HTTP default response for ResumeInquiries
 type ResumeInquiriesReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -11091,6 +11220,21 @@ func (c *ClientWithResponses) CancelTransferWithResponse(ctx context.Context, id
 		return nil, err
 	}
 	return ParseCancelTransferReply(rsp)
+}
+
+// DismissAttentionWithResponse Take a finished transfer out of the operators' queue (operator)
+//
+// An unanswered recall is given up. An open transfer is 409 `still_open`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/dismiss (the `DismissAttention` operationId).
+func (c *ClientWithResponses) DismissAttentionWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*DismissAttentionReply, error) {
+	rsp, err := c.DismissAttention(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseDismissAttentionReply(rsp)
 }
 
 // ResumeInquiriesWithResponse Ask the network about an UNKNOWN transfer or a recall now, with a whole budget of tries (operator)
@@ -13709,6 +13853,52 @@ func ParseCancelTransferReply(rsp *http.Response) (*CancelTransferReply, error) 
 	switch {
 	case true:
 		var headers CancelTransferReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseDismissAttentionReply parses an HTTP response from a DismissAttentionWithResponse call
+func ParseDismissAttentionReply(rsp *http.Response) (*DismissAttentionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &DismissAttentionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Transfer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers DismissAttentionReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -3,12 +3,14 @@
 package approval
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
 // Why a decision is refused.
@@ -53,19 +55,24 @@ type Request struct {
 	Kind     Kind
 	Reason   string
 	Transfer id.Transfer // the one to correct; for an adjustment, the one that has carried it out
-	Outcome  Outcome
+
+	Outcome Outcome
+	Attempt int             // whose outcome it is
+	From    transfer.Status // the transfer's when it was asked for
 
 	Account   id.Account // the one to adjust, or the transfer's source
 	Direction ledger.Direction
 	Amount    money.Amount
 }
 
-// Same reports whether two requests ask for the same.
-func (r Request) Same(other Request) bool {
+// Repeats reports whether r, as an operator gave it, asks for the same as one that was stored.
+func (r Request) Repeats(stored Request) bool {
 	if r.Kind == Adjustment {
-		r.Transfer = other.Transfer
+		r.Transfer = stored.Transfer
+	} else {
+		r.Account, r.Amount, r.From, r.Attempt = stored.Account, stored.Amount, stored.From, cmp.Or(r.Attempt, stored.Attempt)
 	}
-	return r == other
+	return r == stored
 }
 
 // Approval is a request and its decision.

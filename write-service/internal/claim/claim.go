@@ -16,7 +16,7 @@ import (
 const maxEvidence = 20
 
 var (
-	errNotClaimable    = problem.New(problem.Conflict, "not_claimable", "Only the sender of a POSTED transfer can claim it.")
+	errNotClaimable    = problem.New(problem.Conflict, "not_claimable", "Only a POSTED transfer can be claimed, by the owner of the account that it left.")
 	errDecided         = problem.New(problem.Conflict, "already_decided", "The claim has a verdict.")
 	errNoEvidence      = problem.New(problem.Conflict, "evidence_required", "A claim needs evidence before it can have a verdict.")
 	errTooMuchEvidence = problem.New(problem.Conflict, "too_much_evidence", fmt.Sprintf("A claim holds %d pieces of evidence at most.", maxEvidence))
@@ -69,7 +69,7 @@ type Claim struct {
 }
 
 func claimable(t transfer.Transfer, by id.Customer) error {
-	if t.Status() != transfer.Posted || by != t.Caller() && by != t.Payer() {
+	if t.Status() != transfer.Posted || by != t.Payer() {
 		return errNotClaimable
 	}
 	return nil

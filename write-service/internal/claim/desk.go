@@ -24,8 +24,7 @@ type Desk struct {
 	Trail audit.Trail
 }
 
-// Open stores a customer's claim, or returns the one that the transfer has. It is
-// the payer's, also when their delegate opens it.
+// Open stores a customer's claim, or returns the one that the transfer has.
 func (d Desk) Open(ctx context.Context, origin audit.Origin, t transfer.Transfer, reason string) (c Case, opened bool, err error) {
 	refusal := claimable(t, id.Customer(origin.Actor))
 	err = pgx.BeginFunc(ctx, d.Pool, func(tx pgx.Tx) error {
@@ -115,6 +114,6 @@ func requestReversal(ctx context.Context, tx pgx.Tx, c Case) (id.Approval, error
 	if moot := correction.Possible(asked, c.Transfer) != nil; moot { // the money is back, or has been asked for
 		return id.Approval{}, nil
 	}
-	stored, _, err := correction.Store(ctx, tx, c.Evidence[len(c.Evidence)-1].Operator, c.ID.String(), asked)
+	stored, _, err := correction.Store(ctx, tx, c.Evidence[len(c.Evidence)-1].Operator, "\n"+c.ID.String(), asked) // a key that no header can spell
 	return stored.ID, err
 }

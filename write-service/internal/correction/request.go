@@ -3,6 +3,7 @@
 package correction
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -50,12 +52,18 @@ func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked app
 		if err != nil {
 			return stored, false, err
 		}
-		fresh.Account, fresh.Amount, fresh.Currency, impossible = t.Source, t.Amount, t.Currency, Possible(asked, t)
+		fresh.Account, fresh.Amount, fresh.Currency = t.Source, t.Amount, t.Currency
+		if asked.Kind == approval.Resolution {
+			fresh.From = t.Status()
+			fresh.Attempt, impossible = interbank.AttemptToResolve(t, asked.Attempt)
+		}
+		impossible = cmp.Or(impossible, Possible(fresh.Request, t))
 	}
 	if _, err := tx.Exec(ctx, `
-		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason)
-		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
-		fresh.ID, by, key, fresh.Kind, fresh.Transfer, fresh.Outcome, fresh.Account, fresh.Direction, fresh.Amount, fresh.Currency, fresh.Reason); err != nil {
+		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason, attempt, from_status)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11, $12, $13) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
+		fresh.ID, by, key, fresh.Kind, fresh.Transfer, fresh.Outcome, fresh.Account, fresh.Direction, fresh.Amount, fresh.Currency, fresh.Reason,
+		fresh.Attempt, fresh.From); err != nil {
 		return stored, false, err
 	}
 	stored, err = postgres.One(ctx, tx, "approval", approval.Scan, approval.Select+`WHERE requested_by = $1 AND idempotency_key = $2`, by, key)
@@ -64,7 +72,7 @@ func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked app
 		return stored, false, err
 	case stored.ID == fresh.ID:
 		return stored, false, impossible
-	case !stored.Same(fresh.Request):
+	case !asked.Repeats(stored.Request):
 		return stored, true, transfer.ErrKeyReused
 	}
 	return stored, true, nil

@@ -24,7 +24,7 @@ var (
 func Possible(asked approval.Request, t transfer.Transfer) error {
 	switch {
 	case asked.Kind == approval.Resolution:
-		return interbank.CheckResolution(t, asked.Outcome)
+		return interbank.CheckResolution(t, asked)
 	case t.Status() == transfer.Reversed:
 		return errReversed
 	case t.Status() != transfer.Posted || t.Rail == transfer.Incoming || t.Rail == transfer.Settlement:
@@ -72,7 +72,10 @@ func (v *Verdict) Decide(b *book.Book) (err error) {
 		return err
 	}
 	switch {
-	case before.Status != approval.Pending || v.Verdict != approval.Approved:
+	case before.Status != approval.Pending:
+	case v.Verdict == approval.Rejected && before.Kind != approval.Adjustment:
+		v.tell(b, string(approval.Rejected))
+	case v.Verdict == approval.Rejected:
 	case before.Kind == approval.Adjustment:
 		err = v.adjust(b)
 	default:
@@ -116,13 +119,16 @@ func (v *Verdict) correct(b *book.Book) (err error) {
 	if err := Possible(v.Approval.Request, t); err != nil {
 		v.Approval.Status = approval.Obsolete
 		b.Approvals.Put(v.Approval)
+		v.tell(b, problem.CodeOf(err))
 		return err
 	}
 	var action string
 	switch {
 	case v.Approval.Kind == approval.Resolution:
 		action = "transfer.resolve"
-		t, err = interbank.Resolve(b, t, v.Approval.Outcome)
+		t, err = interbank.Resolve(b, t, v.Approval.Request)
+	case t.Rail == transfer.Interbank && !payment.CanTakeBack(b, t):
+		err = ledger.ErrAccountInactive
 	case t.Rail == transfer.Interbank:
 		action, t = "transfer.recall", t.StartRecall(b.Now)
 	default:
@@ -136,4 +142,9 @@ func (v *Verdict) correct(b *book.Book) (err error) {
 	b.Transfers.Put(t)
 	b.Record(v.Act.Does(action, audit.On(t.ID)).Allowed(detailsOf(v.Approval)))
 	return nil
+}
+
+// tell puts the end of a request that did nothing in its transfer's timeline.
+func (v *Verdict) tell(b *book.Book, why string) {
+	b.Record(v.Act.Does(v.Act.Action, audit.On(v.About.ID)).Declined(why, detailsOf(v.Approval)))
 }

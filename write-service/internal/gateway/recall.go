@@ -10,7 +10,7 @@ import (
 
 // Recall asks for a POSTED transfer's money, on the route that carried it.
 func (c *Client) Recall(ctx context.Context, t transfer.Transfer, ourBank string) rail.Trace {
-	paid := t.LastSent()
+	paid := t.Paying()
 	route := t.Network.Attempts[paid.Attempt-1].Route
 	recall := rail.Recall{
 		ID: t.RecallID(), Reference: paid.String(), EndToEndID: t.ID.String(),

@@ -1,6 +1,9 @@
 package interbank
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
@@ -11,7 +14,7 @@ import (
 )
 
 var errNotResolvable = problem.New(problem.Conflict, "not_resolvable",
-	"Of transfers that were sent to another bank, an UNKNOWN one can be posted or failed, a FAILED one posted, and a POSTED one returned.")
+	"Of transfers that were sent to another bank, an UNKNOWN one can be posted or failed, a FAILED one posted, and a POSTED one returned. A request lapses if its transfer changes.")
 
 // NeedToCorrect adds every row that a return or a resolution of a transfer to another bank touches.
 func NeedToCorrect(needs *book.Needs, t transfer.Transfer) {
@@ -19,17 +22,27 @@ func NeedToCorrect(needs *book.Needs, t transfer.Transfer) {
 	needs.AccountNumbers = append(needs.AccountNumbers, ledger.ReceivableNumber(t.Currency))
 }
 
-// CheckResolution accepts an outcome that operators can force on a transfer as it stands.
-func CheckResolution(t transfer.Transfer, outcome approval.Outcome) error {
-	sent := t.LastSent().Attempt
-	if sent == 0 {
+// AttemptToResolve returns the attempt that a resolution is about: the one that
+// the operator has named, or else the only one that it can be.
+func AttemptToResolve(t transfer.Transfer, named int) (int, error) {
+	first, last := slices.IndexFunc(t.Network.Attempts, func(a transfer.Attempt) bool { return a.Fate != transfer.NeverSent })+1, t.Paying().Attempt
+	if named == 0 && t.Status() == transfer.Failed && first != last {
+		return 0, problem.Field("attempt", "is required, since the transfer was sent on two routes: 1 or 2")
+	}
+	return cmp.Or(named, last), nil
+}
+
+// CheckResolution accepts a resolution that fits a transfer as it stands. What the
+// network has said since it was asked for outranks it.
+func CheckResolution(t transfer.Transfer, asked approval.Request) error {
+	if t.Status() != asked.From || asked.Attempt < 1 || asked.Attempt > len(t.Network.Attempts) {
 		return errNotResolvable
 	}
-	switch status := t.Status(); {
-	case status == transfer.Unknown && outcome != approval.Returned,
-		status == transfer.Posted && outcome == approval.Returned,
+	switch fate := t.Network.Attempts[asked.Attempt-1].Fate; {
+	case asked.From == transfer.Unknown && asked.Outcome != approval.Returned && fate == transfer.Undecided,
+		asked.From == transfer.Posted && asked.Outcome == approval.Returned && fate == transfer.Settled,
 		// Money that went and came back was never the customer's to pay.
-		status == transfer.Failed && outcome == approval.Posted && t.Network.Attempts[sent-1].Fate != transfer.Returned:
+		asked.From == transfer.Failed && asked.Outcome == approval.Posted && (fate == transfer.Rejected || fate == transfer.NeverProcessed):
 		return nil
 	}
 	return errNotResolvable
@@ -38,8 +51,8 @@ func CheckResolution(t transfer.Transfer, outcome approval.Outcome) error {
 // Resolve takes two operators' word for what the network did, and moves the money
 // to match. It seals the attempt's fate too, so a late answer that agrees changes
 // nothing, and one that does not is flagged.
-func Resolve(b *book.Book, before transfer.Transfer, outcome approval.Outcome) (t transfer.Transfer, err error) {
-	number := before.LastSent().Attempt
+func Resolve(b *book.Book, before transfer.Transfer, asked approval.Request) (t transfer.Transfer, err error) {
+	number, outcome := asked.Attempt, asked.Outcome
 	attempt := before.Network.Attempts[number-1]
 	attempt.Fate, attempt.Code = map[approval.Outcome]transfer.Fate{
 		approval.Posted: transfer.Settled, approval.Failed: transfer.NeverProcessed, approval.Returned: transfer.Returned,
@@ -48,7 +61,7 @@ func Resolve(b *book.Book, before transfer.Transfer, outcome approval.Outcome) (
 	t.NextActionAt, t.Attention = nil, ""
 
 	switch source, _ := b.Accounts.Get(t.Source); {
-	case outcome == approval.Returned && source.Status == ledger.Closed:
+	case outcome == approval.Returned && !payment.CanTakeBack(b, t):
 		return t, ledger.ErrAccountInactive
 	case outcome == approval.Returned && t.Amount > money.MaxAmount-source.Balance:
 		return t, ledger.ErrBalanceOverflow

@@ -70,7 +70,7 @@ func (c *TakeBack) refusal(b *book.Book, t transfer.Transfer, number int) rail.R
 		return rail.WrongCurrency
 	case c.Return.Amount != t.Amount:
 		return rail.WrongAmount
-	case t.Network.Attempts[number-1].Fate != transfer.Settled:
+	case t.Network.Attempts[number-1].Fate != transfer.Settled || t.Network.BankPaid:
 		return "" // the balance will not rise
 	}
 	source, _ := b.Accounts.Get(t.Source)

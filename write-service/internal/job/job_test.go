@@ -48,6 +48,17 @@ func TestOfManyWorkersOneRunsAJob(t *testing.T) {
 	assert.EqualValues(t, 1, runs.Load())
 }
 
+func TestAJobThatIsSwitchedOffIsNotClaimed(t *testing.T) {
+	r := setup(t)
+	for _, on := range []bool{false, true} {
+		_, err := Switch(t.Context(), r.Pool, name, on)
+		require.NoError(t, err)
+		_, claimed, err := r.claim(t.Context(), yearly(nil))
+		require.NoError(t, err)
+		assert.Equal(t, on, claimed)
+	}
+}
+
 func TestARunThatWasTakenOverStoresNothing(t *testing.T) {
 	r := setup(t)
 	r.Lease = 0 // so that each claim has run out by the next

@@ -80,6 +80,7 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/transfers/:id/cancel", a.change(operator.Acting, "transfer.cancel", inPath[id.Transfer]("id"), a.cancelTransfer))
 	v1.Post("/transfers/:id/reversals", a.change(operator.Acting, "reversal.request", inPath[id.Transfer]("id"), a.requestReversal))
 	v1.Post("/transfers/:id/resolutions", a.change(operator.Acting, "resolution.request", inPath[id.Transfer]("id"), a.requestResolution))
+	v1.Post("/transfers/:id/dismiss", a.change(operator.Acting, "attention.dismiss", inPath[id.Transfer]("id"), a.dismiss))
 	v1.Get("/recalls/:id", a.read(a.getRecall))
 
 	v1.Get("/claims", a.read(a.listClaims))

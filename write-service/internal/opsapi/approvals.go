@@ -26,6 +26,7 @@ type approvalView struct {
 	Account     id.Account       `json:"account_id"`
 	Direction   ledger.Direction `json:"direction,omitzero"`
 	Outcome     approval.Outcome `json:"outcome,omitzero"`
+	Attempt     int              `json:"attempt,omitzero"`
 	Amount      money.Amount     `json:"amount"`
 	Currency    money.Currency   `json:"currency"`
 	Reason      string           `json:"reason"`
@@ -39,9 +40,12 @@ type approvalView struct {
 	RecallStatus transfer.RecallStatus `json:"recall_status,omitzero"`
 }
 
-func approvalOf(a approval.Approval) approvalView {
+func approvalOf(a approval.Approval, unmasked bool) approvalView {
+	if !unmasked {
+		a.Reason = "" // free text, which is bound to hold names and numbers
+	}
 	return approvalView{
-		ID: a.ID, Kind: a.Kind, Outcome: a.Outcome, Status: a.Status, Account: a.Account, Direction: a.Direction, Amount: a.Amount,
+		ID: a.ID, Kind: a.Kind, Outcome: a.Outcome, Attempt: a.Attempt, Status: a.Status, Account: a.Account, Direction: a.Direction, Amount: a.Amount,
 		Currency: a.Currency, Reason: a.Reason, RequestedBy: a.RequestedBy, CreatedAt: a.CreatedAt.UTC(),
 		DecidedBy: a.DecidedBy, DecidedAt: utc(a.DecidedAt), Transfer: a.Transfer,
 	}
@@ -62,7 +66,7 @@ func (a API) decide(verdict approval.Status) func(*fiber.Ctx, audit.Act) error {
 		if err := a.Committer.Do(c.UserContext(), command); err != nil {
 			return err
 		}
-		view, t := approvalOf(command.Approval), command.Transfer
+		view, t := approvalOf(command.Approval, true), command.Transfer
 		if verdict != approval.Approved || request.Kind != approval.Reversal || t.Rail != transfer.Interbank {
 			return httpapi.Send(c, fiber.StatusOK, view)
 		}
@@ -79,15 +83,15 @@ func (a API) decide(verdict approval.Status) func(*fiber.Ctx, audit.Act) error {
 	}
 }
 
-func (a API) getApproval(c *fiber.Ctx, _ operator.Operator) error {
+func (a API) getApproval(c *fiber.Ctx, who operator.Operator) error {
 	found, err := a.Desk.Find(c.UserContext(), httpapi.PathID[id.Approval](c, "id"))
 	if err != nil {
 		return err
 	}
-	return httpapi.Send(c, fiber.StatusOK, approvalOf(found))
+	return httpapi.Send(c, fiber.StatusOK, approvalOf(found, who.SeesUnmasked()))
 }
 
-func (a API) listApprovals(c *fiber.Ctx, _ operator.Operator) error {
+func (a API) listApprovals(c *fiber.Ctx, who operator.Operator) error {
 	status := approval.Status(c.Query("status"))
 	if !slices.Contains([]approval.Status{"", approval.Pending, approval.Approved, approval.Rejected, approval.Obsolete}, status) {
 		return problem.Field("status", "must be pending, approved, rejected or obsolete")
@@ -96,5 +100,7 @@ func (a API) listApprovals(c *fiber.Ctx, _ operator.Operator) error {
 		func(before id.Approval, limit int) ([]approval.Approval, error) {
 			return a.Desk.List(c.UserContext(), status, before, limit)
 		},
-		func(found approval.Approval) (id.Approval, approvalView) { return found.ID, approvalOf(found) })
+		func(found approval.Approval) (id.Approval, approvalView) {
+			return found.ID, approvalOf(found, who.SeesUnmasked())
+		})
 }

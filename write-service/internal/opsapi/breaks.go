@@ -30,7 +30,14 @@ type lineView struct {
 	Note      string         `json:"note,omitzero"`
 }
 
-func (a API) listBreaks(c *fiber.Ctx, _ operator.Operator) error {
+func breakOf(b reconcile.Break, unmasked bool) reconcile.Break {
+	if !unmasked {
+		b.Note = "" // free text, which is bound to hold names and numbers
+	}
+	return b
+}
+
+func (a API) listBreaks(c *fiber.Ctx, who operator.Operator) error {
 	var checks problem.Checks
 	search := reconcile.Search{Status: reconcile.Status(c.Query("status"))}
 	if search.Status != "" && !slices.Contains(reconcile.Statuses, search.Status) {
@@ -51,6 +58,9 @@ func (a API) listBreaks(c *fiber.Ctx, _ operator.Operator) error {
 	breaks, next, err := search.Find(c.UserContext(), a.Pool, page.After, page.Limit)
 	if err != nil {
 		return err
+	}
+	for i := range breaks {
+		breaks[i] = breakOf(breaks[i], who.SeesUnmasked())
 	}
 	return httpapi.Send(c, fiber.StatusOK, httpapi.List[reconcile.Break]{Items: breaks, NextCursor: httpapi.Cursor(next)})
 }
@@ -74,7 +84,7 @@ func (a API) sendBreak(c *fiber.Ctx, wanted id.Break, unmasked bool) error {
 	return httpapi.Send(c, fiber.StatusOK, struct {
 		reconcile.Break
 		Lines []lineView `json:"lines"`
-	}{found, views})
+	}{breakOf(found, unmasked), views})
 }
 
 func (a API) confirmBreak(c *fiber.Ctx, act audit.Act) error {

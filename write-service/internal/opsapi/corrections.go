@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
@@ -53,6 +54,7 @@ func (a API) requestReversal(c *fiber.Ctx, act audit.Act) error {
 func (a API) requestResolution(c *fiber.Ctx, act audit.Act) error {
 	var body struct {
 		Outcome approval.Outcome `json:"outcome"`
+		Attempt int              `json:"attempt"`
 		Reason  string           `json:"reason"`
 	}
 	if err := httpapi.Decode(c, &body); err != nil {
@@ -62,7 +64,12 @@ func (a API) requestResolution(c *fiber.Ctx, act audit.Act) error {
 	if !slices.Contains([]approval.Outcome{approval.Posted, approval.Failed, approval.Returned}, body.Outcome) {
 		checks.Field("outcome", errors.New("must be posted, failed or returned"))
 	}
-	return a.request(c, act, approval.Request{Kind: approval.Resolution, Transfer: id.Transfer(act.Object.ID), Outcome: body.Outcome, Reason: body.Reason}, checks)
+	if body.Attempt < 0 || body.Attempt > 2 {
+		checks.Field("attempt", errors.New("must be 1 or 2"))
+	}
+	return a.request(c, act, approval.Request{
+		Kind: approval.Resolution, Transfer: id.Transfer(act.Object.ID), Outcome: body.Outcome, Attempt: body.Attempt, Reason: body.Reason,
+	}, checks)
 }
 
 func (a API) request(c *fiber.Ctx, act audit.Act, asked approval.Request, checks problem.Checks) error {
@@ -79,7 +86,15 @@ func (a API) request(c *fiber.Ctx, act audit.Act, asked approval.Request, checks
 		httpapi.MarkReplayed(c)
 	}
 	c.Location("/ops/v1/approvals/" + stored.ID.String())
-	return httpapi.Send(c, fiber.StatusAccepted, approvalOf(stored))
+	return httpapi.Send(c, fiber.StatusAccepted, approvalOf(stored, true))
+}
+
+func (a API) dismiss(c *fiber.Ctx, act audit.Act) error {
+	dismiss := &interbank.Dismiss{Act: act, ID: id.Transfer(act.Object.ID)}
+	if err := a.Committer.Do(c.UserContext(), dismiss); err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, transferOf(dismiss.Transfer, true))
 }
 
 func (a API) getRecall(c *fiber.Ctx, _ operator.Operator) error {

@@ -19,23 +19,32 @@ func Reverse(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 	return t.Apply(b.Now, transfer.Corrected, transfer.Reverse)
 }
 
+// CanTakeBack reports whether the account that paid for a transfer is still open.
+func CanTakeBack(b *book.Book, t transfer.Transfer) bool {
+	source, _ := b.Accounts.Get(t.Source)
+	return t.Network.BankPaid || source.Status != ledger.Closed
+}
+
 // ReverseFromClearing gives a POSTED transfer's money back to its sender, less
 // what the bank had to lend them for it, and returns it REVERSED.
 func ReverseFromClearing(b *book.Book, t transfer.Transfer, reason transfer.Reason) (transfer.Transfer, error) {
-	source, _ := b.Accounts.Get(t.Source)
+	payer, _ := b.Accounts.Get(t.Source)
 	clearing, _ := b.AccountNumbered(ledger.ClearingNumber(t.Currency))
-	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Reversal, Reverses: t.Transaction}, clearing, source)
+	receivable, _ := b.AccountNumbered(ledger.ReceivableNumber(t.Currency))
+	if t.Network.BankPaid {
+		payer = receivable
+	}
+	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Reversal, Reverses: t.Transaction}, clearing, payer)
 	if err != nil {
 		return t, cannotBeDeclined(t, err)
 	}
-	t.SourceVersion = posting.To.Version
-	if t.Network.Receivable > 0 {
-		receivable, _ := b.AccountNumbered(ledger.ReceivableNumber(t.Currency))
-		if posting, err = enter(b, lent(t), ledger.Transaction{Kind: ledger.Repayment}, posting.To, receivable); err != nil {
+	if t.Network.Receivable > 0 && !t.Network.BankPaid {
+		if _, err = enter(b, lent(t), ledger.Transaction{Kind: ledger.Repayment}, posting.To, receivable); err != nil {
 			return t, cannotBeDeclined(t, err)
 		}
-		t.SourceVersion = posting.From.Version
 	}
+	source, _ := b.Accounts.Get(t.Source)
+	t.SourceVersion = source.Version
 	if t.NextActionAt = nil; t.Attention == transfer.RecallUnanswered {
 		t.Attention = ""
 	}
@@ -52,7 +61,7 @@ func PostLate(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 	t.Network.Receivable = max(t.Amount-payer.Available(), 0)
 	switch {
 	case payer.Status == ledger.Closed:
-		payer = receivable
+		payer, t.Network.BankPaid = receivable, true
 	case t.Network.Receivable > 0:
 		advance, err := enter(b, lent(t), ledger.Transaction{Kind: ledger.Advance}, receivable, payer)
 		if err != nil {

@@ -66,6 +66,21 @@ func (s *stage) flush(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Whoever sends the bank money writes its memo, and must not be able to pass it off as a return.
+	var doubtful []string
+	for i, l := range lines {
+		if l.Amount > 0 && !named[i].IsZero() {
+			doubtful = append(doubtful, l.Reference)
+		}
+	}
+	credits, err := postgres.All(ctx, s.conn, scanTransfer, creditsSQL, s.route, doubtful)
+	if err != nil {
+		return err
+	}
+	credited := make(map[string]bool, len(credits))
+	for _, credit := range credits {
+		credited[credit.Key.Text] = true
+	}
 	attempts := make(map[id.Transfer]transfer.Reference, len(transfers))
 	for _, t := range transfers {
 		if attempt, took := attemptOn(t, s.route); took {
@@ -73,10 +88,10 @@ func (s *stage) flush(ctx context.Context) error {
 		}
 	}
 	for i := range lines {
-		if attempt, took := attempts[named[i]]; took {
+		if attempt, took := attempts[named[i]]; took && (lines[i].Amount < 0 || !credited[lines[i].Reference]) {
 			lines[i].Reference = attempt.String()
 		}
-		if strings.HasPrefix(lines[i].Reference, "pay_") {
+		if strings.HasPrefix(lines[i].Reference, "pay_") && lines[i].Amount < 0 {
 			lines[i].Note = "" // the transfer has its memo, and stored bytes count
 		}
 	}

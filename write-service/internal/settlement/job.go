@@ -46,18 +46,20 @@ func (s Settler) work(ctx context.Context, run job.Run) error {
 	if err != nil {
 		return err
 	}
+	var firstFailure error // a day that cannot be settled holds up no other
 	for _, day := range days {
+		var err error
 		if day.ComputedAt == nil {
 			err = s.compute(ctx, run, day)
 		}
 		if err == nil {
 			err = s.post(ctx, run, day)
 		}
-		if err != nil {
-			return fmt.Errorf("settle %s: %w", day.Date.Format(time.DateOnly), err)
+		if err != nil && firstFailure == nil {
+			firstFailure = fmt.Errorf("settle %s: %w", day.Date.Format(time.DateOnly), err)
 		}
 	}
-	return nil
+	return firstFailure
 }
 
 // compute reads a closed day's entries, which never change, so it needs no transaction until it stores.

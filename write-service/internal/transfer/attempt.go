@@ -19,6 +19,7 @@ type Network struct {
 
 	Recall     Recall       `json:"recall,omitzero"`
 	Receivable money.Amount `json:"receivable,omitzero"` // what the bank lent the sender, when it learnt late that this was paid
+	BankPaid   bool         `json:"bank_paid,omitzero"`  // their account was closed by then, and took no entry
 }
 
 // Attempt is one sending of a payment, on one route. It commits before the call.

@@ -52,9 +52,12 @@ func (t Transfer) RecallID() string {
 	return fmt.Sprintf("%s_%d", t.ID.String()[len(t.ID.Prefix()):], t.Network.Recall.Number)
 }
 
-// LastSent returns the reference of t's latest attempt that can have left the
-// bank, which for a POSTED transfer is the one that paid. Its Attempt is 0 if none can.
-func (t Transfer) LastSent() Reference {
+// Paying returns the reference of the attempt that paid, or else of the latest that
+// can have left the bank. Its Attempt is 0 if none can.
+func (t Transfer) Paying() Reference {
+	if i := slices.IndexFunc(t.Network.Attempts, func(a Attempt) bool { return a.Fate == Settled }); i >= 0 {
+		return Reference{t.ID, i + 1}
+	}
 	for i, attempt := range slices.Backward(t.Network.Attempts) {
 		if attempt.Fate != NeverSent {
 			return Reference{t.ID, i + 1}
