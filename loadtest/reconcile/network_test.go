@@ -57,6 +57,10 @@ func theSimulatorsStatementsAreFetched(s scene) {
 	pastGrace()
 	s.fetch()
 	assert.Empty(t, append(s.breaks("open"), s.breaks("confirmed")...))
+
+	// A credit whose memo quotes a payment is that credit still, and no return of the payment.
+	today := time.Now().In(time.FixedZone("Seoul", 9*60*60)).Format(time.DateOnly)
+	assert.Equal(t, "201 1/1/0", s.upload("Date,Reference,Amount,적요\n"+today+",taken,700,"+paid.reference+"\n"))
 }
 
 func aStatementDecidesAnUnknown(s scene) {

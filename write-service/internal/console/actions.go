@@ -8,8 +8,8 @@ import (
 const everything = "all"
 
 var actions = []action{
-	cancelTransfer, resumeInquiries, approveReview, rejectReview, approveRequest, rejectRequest,
-	requestReversal, requestRecall, forceResult, forcePaid, forceReturned, attachEvidence, recordVerdict, confirmBreak, closeDay,
+	cancelTransfer, resumeInquiries, dismissAttention, approveReview, rejectReview, approveRequest, rejectRequest,
+	requestReversal, requestRecall, forceResult, forcePaid, forcePaidOnRoute, forceReturned, attachEvidence, recordVerdict, confirmBreak, closeDay,
 	resendOne, resendAll, startVerification, runJob, enableJob, disableJob,
 }
 
@@ -19,6 +19,9 @@ var (
 	}}
 	resumeInquiries = action{name: "inquire", role: operator.Acting, call: func(v *visit, id string) (receipt, error) {
 		return done(v.api.ResumeInquiriesWithResponse(v.ctx(), id))
+	}}
+	dismissAttention = action{name: "dismiss", role: operator.Acting, call: func(v *visit, id string) (receipt, error) {
+		return done(v.api.DismissAttentionWithResponse(v.ctx(), id))
 	}}
 
 	approveReview = action{name: "pass_review", role: operator.Acting, tone: "primary", call: func(v *visit, id string) (receipt, error) {

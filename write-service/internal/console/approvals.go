@@ -2,6 +2,7 @@ package console
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
@@ -81,6 +82,15 @@ var (
 	forceResult   = resolution("force_result", "posted", "failed")
 	forcePaid     = resolution("force_paid", "posted")
 	forceReturned = resolution("force_returned", "returned")
+	// For a FAILED transfer that was sent on two routes.
+	forcePaidOnRoute = action{
+		name: "force_paid_on", role: operator.Acting, fields: []field{{Name: "attempt", Choices: []string{"1", "2"}}, {Name: "reason"}},
+		call: func(v *visit, id string) (receipt, error) {
+			attempt, _ := strconv.Atoi(v.field("attempt")) // the API refuses none
+			return done(v.api.RequestResolutionWithResponse(v.ctx(), id, &opsclient.RequestResolutionParams{IdempotencyKey: v.field("key")},
+				opsclient.Resolution{Outcome: opsclient.OutcomePosted, Attempt: attempt, Reason: v.field("reason")}))
+		},
+	}
 )
 
 func askToReverse(v *visit, id string) (receipt, error) {

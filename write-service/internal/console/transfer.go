@@ -99,6 +99,8 @@ func (v *visit) buttonsOf(t opsclient.Transfer) []button {
 		}
 	case t.Status == "UNKNOWN":
 		possible = []action{resumeInquiries, forceResult}
+	case t.Status == "FAILED" && sent.Reference != "" && sent != t.Attempts[0] && t.Attempts[0].Fate != "never_sent":
+		possible = []action{forcePaidOnRoute}
 	case t.Status == "FAILED" && sent.Reference != "" && sent.Fate != "returned":
 		possible = []action{forcePaid}
 	case t.Status != "POSTED":
@@ -108,6 +110,9 @@ func (v *visit) buttonsOf(t opsclient.Transfer) []button {
 		possible = []action{requestRecall, forceReturned}
 	case t.Rail == "internal" || t.Rail == "adjustment":
 		possible = []action{requestReversal}
+	}
+	if t.Attention != "" && t.Status != "UNKNOWN" && t.Status != "RESERVED" {
+		possible = append(possible, dismissAttention)
 	}
 	return append(reviewing, v.offer(t.TransferID, v.subjectOf(t), possible...)...)
 }

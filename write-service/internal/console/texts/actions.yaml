@@ -4,6 +4,9 @@ ask.cancel: [묶여 있던 금액이 보낸 계좌로 풀립니다. 되돌릴 �
 done.cancel: [이체를 취소했습니다., The transfer is cancelled.]
 do.inquire: [지금 조회, Ask now]
 done.inquire: [금융망에 결과를 다시 조회하고 있습니다., The network is being asked again.]
+do.dismiss: [확인 대상에서 제외, Dismiss]
+ask.dismiss: [정정할 것이 없는 이체를 확인 대상에서 뺍니다. 답이 없는 반환 요청은 중단됩니다., "The transfer needs no correction, and leaves the queue. An unanswered recall is given up."]
+done.dismiss: [확인 대상에서 뺐습니다., The transfer has left the queue.]
 
 do.pass_review: [심사 승인, Approve]
 ask.pass_review: [이체를 진행합니다. 잔액과 한도는 지금 기준으로 판단합니다., The transfer goes on. Its funds and limits are judged now.]

@@ -18,6 +18,12 @@ done.force_result: *requested
 do.force_paid: [지급으로 정정, Book as paid]
 ask.force_paid: [실패로 기록했으나 금융망이 지급한 경우에 사용합니다. 승인되면 고객 계좌에서 출금하고 부족분은 미수금으로 잡습니다., "For a failed transfer that the network paid. Once approved, the customer is debited, and what they lack becomes a receivable."]
 done.force_paid: *requested
+do.force_paid_on: [지급으로 정정, Book as paid]
+ask.force_paid_on: [실패로 기록했으나 금융망이 지급한 경우에 사용합니다. 승인되면 고객 계좌에서 출금하고 부족분은 미수금으로 잡습니다., "For a failed transfer that the network paid. Once approved, the customer is debited, and what they lack becomes a receivable."]
+done.force_paid_on: *requested
+field.attempt: [지급된 시도, The attempt that paid]
+attempt.1: [첫 번째, The first]
+attempt.2: [두 번째, The second]
 do.force_returned: [반환으로 정정, Book as returned]
 ask.force_returned: [금융망이 돈을 돌려주었으나 장부에 반영되지 않은 경우에 사용합니다. 승인되면 고객 계좌에 입금합니다., "For money that the network has given back, and the ledger lacks. Once approved, the customer is credited."]
 done.force_returned: *requested
