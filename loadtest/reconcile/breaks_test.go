@@ -2,7 +2,6 @@ package reconcile_test
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -69,7 +68,10 @@ func theQueueIsOrderedAndConfirmed(s scene) {
 
 	assert.Equal(t, "201 1/0/0", s.upload(csvOf(line("older", -500))), "what a person has explained is not asked again")
 	assert.Len(t, s.breaks("open"), 2)
-	assert.True(t, slices.ContainsFunc(s.breaks("confirmed"), func(b opsclient.Break) bool { return b.Note == "<이자>" }))
+	assert.Len(t, s.breaks("confirmed"), 3)
+	for reader, note := range map[int]string{drive.Maker: "<이자>", drive.Support: ""} {
+		assert.Equal(t, note, drive.Must(s.Ops(reader).GetBreakWithResponse(t.Context(), open[2].BreakID))(t).JSON200.Note)
+	}
 	fees := drive.Must(s.Ops(drive.Support).GetBreakAgreementWithResponse(t.Context()))(t).JSON200.Items[0]
 	assert.Equal(t, "fee 1/3, other 1", fmt.Sprintf("%s %d/%d, other %d", fees.SuggestedCause, fees.Agreed, fees.Confirmed, fees.Chosen["other"]))
 	assert.Equal(t, 2, s.count(`SELECT count(DISTINCT decision) FROM audit_events
