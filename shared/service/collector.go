@@ -1,16 +1,34 @@
 package service
 
 import (
+	"context"
 	"os"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 )
 
-// tuneCollector trades memory for processor time. A service keeps little and
-// allocates much, so by default a third of its time would go on collecting a
-// heap of a few megabytes. GOGC and GOMEMLIMIT override it.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(600)
-		debug.SetMemoryLimit(192 << 20)
+const usualMemory = 192 << 20
+
+// tuneCollector trades memory for processor time, until ctx ends. A service keeps
+// little and allocates much, so by default a third of its time would go on
+// collecting a heap of a few megabytes. GOGC and GOMEMLIMIT override it.
+func tuneCollector(ctx context.Context) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	debug.SetGCPercent(600)
+	kept := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	for {
+		// Thousands of connections hold more than the usual limit. The collector would
+		// then never rest, just when the service is furthest behind.
+		metrics.Read(kept)
+		needed := (kept[0].Value.Uint64() + kept[1].Value.Uint64()) * 3 / 2
+		debug.SetMemoryLimit(max(usualMemory, int64(needed))) //nolint:gosec // a size of memory fits
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(250 * time.Millisecond):
+		}
 	}
 }
