@@ -111,7 +111,7 @@ func (d Desk) change(ctx context.Context, act audit.Act, rule func(Claim, time.T
 // claim, so that another has to approve it.
 func requestReversal(ctx context.Context, tx pgx.Tx, c Case) (id.Approval, error) {
 	asked := approval.Request{Kind: approval.Reversal, Transfer: c.Transfer.ID, Reason: "Claim " + c.ID.String() + " was won."}
-	if moot := correction.Possible(asked, c.Transfer) != nil; moot { // the money is back, or has been asked for
+	if c.Transfer.Status() != transfer.Posted || c.Transfer.Recalling() { // the money is back, or has been asked for
 		return id.Approval{}, nil
 	}
 	stored, _, err := correction.Store(ctx, tx, c.Evidence[len(c.Evidence)-1].Operator, "\n"+c.ID.String(), asked) // a key that no header can spell
