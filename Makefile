@@ -13,8 +13,9 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
 
+# Three packages at once, because many of their tests wait for time limits to pass.
 test: ## Run every test against real servers
-	go test -race -count=1 -timeout 20m work
+	go test -race -count=1 -timeout 20m -p 3 work
 
 test-kafka: ## Run only the tests that depend on the broker
 	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)

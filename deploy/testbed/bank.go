@@ -51,6 +51,9 @@ func startBank(ctx context.Context, dir string, edits ...func(*sandbox.NetworkFi
 	if err != nil {
 		return nil, err
 	}
+	if err := copyEmptyCluster(ctx, dir); err != nil {
+		return nil, err
+	}
 	editNetwork := func(file *sandbox.NetworkFile) {
 		for _, route := range file.Routes {
 			route.Statements.UploadOnly = true // or a test that runs on the hour would find its UNKNOWN settled

@@ -18,6 +18,9 @@ const template = "migrated"
 
 var sharedPostgres = sync.OnceValues(func() (*server.Postgres, error) {
 	ctx := context.Background()
+	if err := copyEmptyCluster(ctx, scratch); err != nil {
+		return nil, err
+	}
 	postgres, err := server.NewPostgres(ctx, tools(), filepath.Join(scratch, "postgres"), filepath.Join(scratch, "postgres.log"))
 	if err != nil {
 		return nil, err

@@ -80,8 +80,8 @@ func tools() toolbox.Toolbox {
 
 func broker() string { return cmp.Or(os.Getenv("KAFKA"), "kfake") }
 
-// buildPrograms builds the services and the sandbox as the tests were built:
-// with the race detector or without.
+// buildPrograms builds the services as the tests were built: with the race detector
+// or without. The sandbox, which is mostly someone else's broker, never has it.
 var buildPrograms = sync.OnceValues(func() (string, error) {
 	dir, race := filepath.Join(Root(), ".build", "test"), "-race=false"
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
@@ -95,11 +95,12 @@ var buildPrograms = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	build := exec.CommandContext(context.Background(), "go", "build", race, "-o", dir+"/",
-		"./write-service/cmd/...", "./read-service/cmd/...", "./deploy/cmd/...")
-	build.Dir = Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build the programs: %w\n%s", err, output)
+	for _, args := range [][]string{{race, "./write-service/cmd/...", "./read-service/cmd/..."}, {"./deploy/cmd/..."}} {
+		build := exec.CommandContext(context.Background(), "go", append([]string{"build", "-o", dir + "/"}, args...)...)
+		build.Dir = Root()
+		if output, err := build.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("build the programs: %w\n%s", err, output)
+		}
 	}
 	// By default a program that was built with the race detector sleeps for a second as it exits.
 	return dir, os.Setenv("GORACE", strings.TrimSpace(os.Getenv("GORACE")+" atexit_sleep_ms=0"))
