@@ -30,6 +30,13 @@ type Currency string
 // KRW is the currency of an account that was opened without naming one.
 const KRW Currency = "KRW"
 
+// Places returns how many decimal places c's minor unit stands for.
+func (c Currency) Places() int {
+	unit, _ := currency.ParseISO(string(c)) // a Currency has been checked
+	places, _ := currency.Standard.Rounding(unit)
+	return places
+}
+
 // ParseCurrency accepts an ISO 4217 code in capitals.
 func ParseCurrency(code string) (Currency, error) {
 	unit, err := currency.ParseISO(code)

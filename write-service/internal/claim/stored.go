@@ -7,6 +7,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -22,7 +23,7 @@ func find(ctx context.Context, db postgres.Querier, wanted id.Claim, locking str
 	if c.Claim, err = postgres.One(ctx, db, "claim", pgx.RowToStructByPos[Claim], selectClaims+`WHERE id = $1 `+locking, wanted); err != nil {
 		return c, err
 	}
-	c.Transfer, err = postgres.One(ctx, db, "claim", transfer.Scan, transfer.Select+`WHERE id = $1`, wanted)
+	c.Transfer, err = payment.FindAny(ctx, db, id.Transfer(wanted))
 	return c, err
 }
 

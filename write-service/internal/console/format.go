@@ -7,9 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/wonjang/wonjang/shared/money"
 
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 )
@@ -20,8 +21,7 @@ func grouped[N int | int64](n N) string { return numbers.Sprintf("%d", n) }
 
 // decimal writes an amount in major units, without passing through a float.
 func decimal(minor int64, code string) string {
-	unit, _ := currency.ParseISO(code)
-	places, _ := currency.Standard.Rounding(unit)
+	places := money.Currency(code).Places()
 	if places == 0 {
 		return grouped(minor)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -48,7 +49,7 @@ func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked app
 		}
 		fresh.Currency = account.Currency
 	} else {
-		t, err := postgres.One(ctx, tx, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1`, asked.Transfer)
+		t, err := payment.FindAny(ctx, tx, asked.Transfer)
 		if err != nil {
 			return stored, false, err
 		}

@@ -25,7 +25,7 @@ type OperatorCancel struct {
 }
 
 // Need implements book.Command.
-func (c *OperatorCancel) Need(needs *book.Needs) { needToCancel(needs, c.About) }
+func (c *OperatorCancel) Need(needs *book.Needs) { payment.NeedWithReview(needs, c.About) }
 
 // Decide implements book.Command.
 func (c *OperatorCancel) Decide(b *book.Book) (err error) {
@@ -47,7 +47,7 @@ type Cancel struct {
 // Need implements book.Command.
 func (c *Cancel) Need(needs *book.Needs) {
 	c.Caller.Need(needs)
-	needToCancel(needs, c.About)
+	payment.NeedWithReview(needs, c.About)
 }
 
 // Decide implements book.Command.
@@ -65,11 +65,6 @@ func (c *Cancel) Decide(b *book.Book) (err error) {
 	}
 	b.Record(act.Allowed(c.Caller.Details()))
 	return nil
-}
-
-func needToCancel(needs *book.Needs, t transfer.Transfer) {
-	payment.Need(needs, t)
-	needs.Reviews = append(needs.Reviews, id.Review(t.ID))
 }
 
 func cancel(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {

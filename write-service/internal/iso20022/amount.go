@@ -4,15 +4,12 @@ import (
 	"math/big"
 	"regexp"
 
-	"golang.org/x/text/currency"
-
 	"github.com/wonjang/wonjang/shared/money"
 )
 
 // minorUnits returns a currency's decimal places, and its minor units in a major one.
 func minorUnits(c money.Currency) (places int, perMajor *big.Rat) {
-	unit, _ := currency.ParseISO(string(c)) // a Currency has been checked
-	places, _ = currency.Standard.Rounding(unit)
+	places = c.Places()
 	return places, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil))
 }
 

@@ -16,6 +16,12 @@ func Need(needs *book.Needs, t transfer.Transfer) {
 	needs.Transfers = append(needs.Transfers, t.ID)
 }
 
+// NeedWithReview is Need for a step that may end the transfer's risk review.
+func NeedWithReview(needs *book.Needs, t transfer.Transfer) {
+	Need(needs, t)
+	needs.Reviews = append(needs.Reviews, id.Review(t.ID))
+}
+
 func needParties(needs *book.Needs, t transfer.Transfer) {
 	needs.Customers = append(needs.Customers, t.Payer())
 	needs.Accounts = append(needs.Accounts, t.Source)

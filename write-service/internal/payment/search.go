@@ -12,8 +12,8 @@ import (
 )
 
 // FindAny returns a transfer, whoever sent it.
-func FindAny(ctx context.Context, pool *pgxpool.Pool, wanted id.Transfer) (transfer.Transfer, error) {
-	return postgres.One(ctx, pool, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1`, wanted)
+func FindAny(ctx context.Context, db postgres.Querier, wanted id.Transfer) (transfer.Transfer, error) {
+	return postgres.One(ctx, db, "transfer", transfer.Scan, transfer.Select+`WHERE id = $1`, wanted)
 }
 
 // Search is an operator's question about every customer's transfers.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -22,7 +23,7 @@ func Find(ctx context.Context, pool *pgxpool.Pool, wanted id.Review) (c Case, er
 	if c.Review, err = postgres.One(ctx, pool, "review", risk.ScanReview, risk.SelectReviews+`WHERE id = $1`, wanted); err != nil {
 		return c, err
 	}
-	c.Transfer, err = postgres.One(ctx, pool, "review", transfer.Scan, transfer.Select+`WHERE id = $1`, wanted)
+	c.Transfer, err = payment.FindAny(ctx, pool, id.Transfer(wanted))
 	return c, err
 }
 

@@ -26,13 +26,8 @@ type Verdict struct {
 
 // Need implements book.Command.
 func (v *Verdict) Need(needs *book.Needs) {
-	need(needs, v.About.Transfer)
+	payment.NeedWithReview(needs, v.About.Transfer)
 	needs.Devices = append(needs.Devices, v.About.Review.Device)
-}
-
-func need(needs *book.Needs, t transfer.Transfer) {
-	payment.Need(needs, t)
-	needs.Reviews = append(needs.Reviews, id.Review(t.ID))
 }
 
 // Decide implements book.Command.
@@ -84,7 +79,7 @@ type Expire struct {
 }
 
 // Need implements book.Command.
-func (e Expire) Need(needs *book.Needs) { need(needs, e.About) }
+func (e Expire) Need(needs *book.Needs) { payment.NeedWithReview(needs, e.About) }
 
 // Decide implements book.Command.
 func (e Expire) Decide(b *book.Book) error {

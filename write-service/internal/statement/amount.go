@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/currency"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/wonjang/wonjang/shared/money"
@@ -25,12 +24,6 @@ var (
 	separators    = strings.NewReplacer(",", "", ".", "", " ", "", "'", "")
 )
 
-func placesOf(c money.Currency) int {
-	unit, _ := currency.ParseISO(string(c)) // a Currency has been checked
-	places, _ := currency.Standard.Rounding(unit)
-	return places
-}
-
 // parseDecimal reads an amount as XML has it, in major units.
 func parseDecimal(text string, c money.Currency) (money.Amount, error) {
 	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "+"), ".")
@@ -41,7 +34,7 @@ func parseDecimal(text string, c money.Currency) (money.Amount, error) {
 }
 
 func minorUnits(whole, fraction string, c money.Currency) (money.Amount, error) {
-	places := placesOf(c)
+	places := c.Places()
 	if fraction = strings.TrimRight(fraction, "0"); len(fraction) > places {
 		return 0, fmt.Errorf("has more decimal places than %s", c)
 	}
