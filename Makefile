@@ -8,7 +8,7 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
-.PHONY: run test test-kafka test-browser fuzz bench bench-statement load build lint generate check-generated tidy clean
+.PHONY: run test test-kafka test-browser fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -32,6 +32,9 @@ fuzz: ## Fuzz the readers of the network's messages and statements, for a minute
 bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the settings
 	go build -o .build/bin/ ./loadtest/cmd/bench
 	@exec .build/bin/bench $(BENCH_FLAGS)
+
+bench-growth: ## Grow a ledger to five million transfers, and watch speed and memory; half an hour, and 30 GB of disk
+	$(MAKE) bench BENCH_FLAGS='--measure growth --chart .build/bench-growth.svg $(BENCH_FLAGS)'
 
 bench-statement: build ## Measure the time and memory that a statement of a million lines takes
 	go build -o .build/bin/ ./loadtest/cmd/bench-statement

@@ -36,6 +36,8 @@ type Config struct {
 	Addresses   Addresses
 	Progress    io.Writer // told of installations
 
+	// PostgresSettings, each name=value, go over the sandbox's own.
+	PostgresSettings []string
 	// EditNetwork, if set, changes the write service's network file before it is written.
 	EditNetwork func(*NetworkFile)
 }
@@ -144,7 +146,7 @@ func (b *Bank) start(ctx context.Context, p *Part) error {
 
 func (b *Bank) startServers(ctx context.Context) (err error) {
 	tools := toolbox.Toolbox{Dir: b.ToolsDir, Progress: cmp.Or(b.Progress, io.Discard)}
-	if b.Postgres, err = server.NewPostgres(ctx, tools, b.path("postgres"), b.logPath("postgres")); err != nil {
+	if b.Postgres, err = server.NewPostgres(ctx, tools, b.path("postgres"), b.logPath("postgres"), b.PostgresSettings...); err != nil {
 		return err
 	}
 	if b.Redis, err = server.NewRedis(ctx, tools, b.path("redis"), b.logPath("redis")); err != nil {

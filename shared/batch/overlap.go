@@ -3,6 +3,7 @@ package batch
 import (
 	"slices"
 	"sync"
+	"time"
 )
 
 // maxPassedOver is how many batches may go ahead of a call that clashes with them.
@@ -12,7 +13,7 @@ const maxPassedOver = 3
 // the next start before it has finished. It does so by calling makeWay, with a
 // function that says which calls would only wait for it. Two batches run at most,
 // and the second starts early only if least calls have no such clash, since small
-// batches cost more than the overlap saves.
+// batches cost more than the overlap saves. For the same reason a small batch may linger.
 func NewOverlappingQueue[In, Out any](limits Limits, least int, run func(calls []*Call[In, Out], makeWay func(clashes func(In) bool))) *Queue[In, Out] {
 	q := &Queue[In, Out]{waiting: make(chan *Call[In, Out], limits.Waiting), stop: make(chan struct{})}
 	q.workers.Go(func() {
@@ -20,12 +21,13 @@ func NewOverlappingQueue[In, Out any](limits Limits, least int, run func(calls [
 		ahead := &flight[In]{done: make(chan struct{})}
 		close(ahead.done)
 		for calls, open := line.next(ahead); open; calls, open = line.next(ahead) {
-			f := &flight[In]{done: make(chan struct{})}
+			f := &flight[In]{done: make(chan struct{}), size: len(calls), started: time.Now()}
 			madeWay := make(chan func(In) bool, 1)
 			var once sync.Once
 			q.workers.Go(func() {
 				defer close(f.done)
 				run(calls, func(clashes func(In) bool) { once.Do(func() { madeWay <- clashes }) })
+				f.ended = time.Now()
 			})
 			select {
 			case f.clashes = <-madeWay:
@@ -42,6 +44,9 @@ func NewOverlappingQueue[In, Out any](limits Limits, least int, run func(calls [
 type flight[In any] struct {
 	clashes func(In) bool
 	done    chan struct{}
+
+	size           int
+	started, ended time.Time // ended may be read once done is closed
 }
 
 // line holds the calls that have left the queue, and are in no batch yet.
@@ -66,7 +71,7 @@ func (l *line[In, Out]) next(ahead *flight[In]) (calls []*Call[In, Out], open bo
 				l.held = append(l.held, first)
 			}
 		}
-		l.topUp()
+		l.linger(ahead)
 		calls, l.held = claim(l.held), nil
 	}
 	return calls, true

@@ -6,6 +6,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -59,6 +60,9 @@ func NewQueue[In, Out any](limits Limits, run func([]*Call[In, Out])) *Queue[In,
 				case <-q.stop:
 					return
 				case first := <-q.waiting:
+					// Go runs a goroutine that was just woken ahead of the others, among
+					// which are callers who would have joined this batch.
+					runtime.Gosched()
 					if calls := q.gather(first, limits.Size); len(calls) > 0 {
 						run(calls)
 					}

@@ -89,11 +89,10 @@ func sendOK(c *fiber.Ctx) error { return Send(c, fiber.StatusOK, map[string]stri
 
 // observe gives a request its deadline and its correlation id, and times it.
 func observe(config Config) fiber.Handler {
+	contexts := deadlines{budget: config.Budget}
 	return func(c *fiber.Ctx) error {
 		started := time.Now()
-		ctx, cancel := context.WithTimeout(context.Background(), config.Budget)
-		defer cancel()
-		c.SetUserContext(ctx)
+		c.SetUserContext(contexts.startingAt(started))
 		_ = CorrelationID(c) // which sets the reply's header
 		c.Set(fiber.HeaderCacheControl, "no-store")
 
@@ -114,7 +113,7 @@ var usableCorrelationID = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
 func CorrelationID(c *fiber.Ctx) string {
 	correlation := c.GetRespHeader(correlationHeader)
 	if correlation == "" {
-		if correlation = c.Get(correlationHeader); !usableCorrelationID.MatchString(correlation) {
+		if correlation = c.Get(correlationHeader); correlation == "" || !usableCorrelationID.MatchString(correlation) {
 			correlation = rand.Text()[:16]
 		}
 		c.Set(correlationHeader, correlation)

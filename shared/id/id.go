@@ -125,14 +125,17 @@ func (ID[K]) Prefix() string {
 // IsZero reports whether i names nothing.
 func (i ID[K]) IsZero() bool { return i == ID[K]{} }
 
-func (i ID[K]) String() string { return string(i.text()) }
+func (i ID[K]) String() string {
+	return string(AppendBare(append(make([]byte, 0, 32), i.Prefix()...), i))
+}
 
-func (i ID[K]) text() []byte {
-	return encoding.AppendEncode(append(make([]byte, 0, 32), i.Prefix()...), i[:])
+// AppendText implements encoding.TextAppender.
+func (i ID[K]) AppendText(text []byte) ([]byte, error) {
+	return AppendBare(append(text, i.Prefix()...), i), nil
 }
 
 // MarshalText implements encoding.TextMarshaler.
-func (i ID[K]) MarshalText() ([]byte, error) { return i.text(), nil }
+func (i ID[K]) MarshalText() ([]byte, error) { return i.AppendText(make([]byte, 0, 32)) }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (i *ID[K]) UnmarshalText(text []byte) (err error) {

@@ -1,19 +1,24 @@
 package postgres
 
-import "github.com/jackc/pgx/v5/pgtype"
+import (
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgtype"
+)
 
 // Columns turns rows into one array for each column: the arguments of a
-// statement that writes them all at once with unnest.
+// statement that writes them all at once with unnest. In the select list, unnest is
+// cheaper than in FROM, where each array is first copied into a table of its own.
 func Columns[Row any](rows []Row, values func(Row) []any) []any {
 	if len(rows) == 0 {
 		var blank Row
 		return make([]any, len(values(blank))) // unnest gives no rows for NULL
 	}
-	var columns []pgtype.FlatArray[any] // which pgx encodes without reflection
+	var columns []column
 	for i, row := range rows {
 		for j, value := range values(row) {
 			if i == 0 {
-				columns = append(columns, make([]any, len(rows)))
+				columns = append(columns, make(column, len(rows)))
 			}
 			columns[j][i] = value
 		}
@@ -23,4 +28,38 @@ func Columns[Row any](rows []Row, values func(Row) []any) []any {
 		arguments[j] = column
 	}
 	return arguments
+}
+
+// column is an array that makes room for itself before it is encoded. pgx starts each
+// statement with a small buffer, and growing that was a fifth of what a transfer allocated.
+type column []any
+
+func (c column) size() (bytes int) {
+	const header, usual = 20, 20 // a UUID and its length
+	for _, value := range c {
+		switch value := value.(type) {
+		case []byte:
+			bytes += len(value)
+		case string:
+			bytes += len(value)
+		}
+	}
+	return header + usual*len(c) + bytes
+}
+
+type columnPlan struct{ next pgtype.EncodePlan }
+
+func planColumn(value any) (plan pgtype.WrappedEncodePlanNextSetter, as any, ok bool) {
+	c, ok := value.(column)
+	return &columnPlan{}, pgtype.FlatArray[any](c), ok // which pgx encodes without reflection
+}
+
+func (p *columnPlan) SetNext(next pgtype.EncodePlan) { p.next = next }
+
+func (p *columnPlan) Encode(value any, into []byte) ([]byte, error) {
+	c, _ := value.(column)
+	if size := c.size(); cap(into)-len(into) < size {
+		into = slices.Grow(into, size+2*len(into)) // and some for the columns that follow
+	}
+	return p.next.Encode(pgtype.FlatArray[any](c), into)
 }

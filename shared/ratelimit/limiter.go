@@ -32,9 +32,10 @@ func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	before, _ := l.fullAt.Get(caller)
+	before, _ := l.fullAt.Peek(caller)
 	after, wait := allowance.Take(before, now)
 	if wait > 0 {
+		l.fullAt.Get(caller) // or a flood could outlast its own record
 		return Refusal(l.detail, wait)
 	}
 	l.fullAt.Add(caller, after)

@@ -86,7 +86,7 @@ func NewVerifier(key ed25519.PublicKey) *Verifier {
 // Verify returns a token's session, or ErrInvalid, or ErrExpired.
 func (v *Verifier) Verify(token string, now time.Time) (Session, error) {
 	digest := sha256.Sum256([]byte(token))
-	session, known := v.verified.Get(digest)
+	session, known := v.verified.Peek(digest) // the oldest is forgotten first, since it is the first to expire
 	if !known {
 		var c claims
 		_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return v.key, nil },

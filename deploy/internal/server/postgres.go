@@ -32,6 +32,11 @@ const (
 // nobody is who PostgreSQL runs as when the sandbox is root, which it refuses.
 const nobody = 65534
 
+var usualSettings = []string{
+	"shared_buffers=512MB", "max_wal_size=4GB", "max_connections=300",
+	"log_error_verbosity=terse", // an error's detail quotes the row
+}
+
 // Postgres is a PostgreSQL server.
 type Postgres struct {
 	*part.Part
@@ -42,7 +47,7 @@ type Postgres struct {
 }
 
 // NewPostgres creates the server's files if they are missing. It does not start it.
-func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string) (*Postgres, error) {
+func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string, settings ...string) (*Postgres, error) {
 	programs, err := tools.Postgres(ctx)
 	if err != nil {
 		return nil, err
@@ -61,9 +66,11 @@ func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string
 		StopSignal: syscall.SIGINT, // its "fast" shutdown; SIGTERM would wait for every client
 		Command: func() *exec.Cmd {
 			removeStaleLock(filepath.Join(dir, "data", "postmaster.pid"))
-			return p.command(context.WithoutCancel(ctx), "postgres", "-D", p.path("data"), "-h", host, "-p", port, "-k", "",
-				"-c", "shared_buffers=512MB", "-c", "max_wal_size=4GB", "-c", "max_connections=300",
-				"-c", "log_error_verbosity=terse") // an error's detail quotes the row
+			args := []string{"-D", p.path("data"), "-h", host, "-p", port, "-k", ""}
+			for _, setting := range slices.Concat(usualSettings, settings) {
+				args = append(args, "-c", setting)
+			}
+			return p.command(context.WithoutCancel(ctx), "postgres", args...)
 		},
 		Ready: func(ctx context.Context) error { return p.Exec(ctx, "postgres", "SELECT") },
 	}

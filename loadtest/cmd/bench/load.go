@@ -1,123 +1,96 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/valyala/fasthttp"
 )
 
-// maxInFlight is above what a service queues, so that it is the service which refuses an overload.
-const maxInFlight = 8192
+// maxConnections is above what a service queues, so that it is the service which refuses an overload.
+const maxConnections = 4096
 
-// load is a stream of one kind of request. It shares the machine with the bank,
-// so it uses the lightest client at hand.
+// load is a stream of one kind of request.
 type load struct {
-	client      *fasthttp.HostClient
+	address     string
 	connections int
-	prepare     func(*fasthttp.Request)
-	success     int // the status that counts
+	write       func(into []byte) []byte // appends one request
+	success     int                      // the status that counts
 }
 
-func newClient(address string) *fasthttp.HostClient {
-	return &fasthttp.HostClient{
-		Addr: address, MaxConns: maxInFlight, ReadTimeout: 15 * time.Second, MaxIdleConnDuration: time.Minute,
-		ReadBufferSize: 2048, WriteBufferSize: 2048, DisablePathNormalizing: true, NoDefaultUserAgentHeader: true,
+// over returns the load with another number of connections.
+func (l load) over(connections int) load {
+	l.connections = connections
+	return l
+}
+
+func (l load) sendOne(c *connection, due time.Time, got *answers) {
+	c.request = l.write(c.request[:0])
+	reply := &c.reply
+	if c.exchange() != nil {
+		reply = nil
 	}
-}
-
-// answers is how a load was answered.
-type answers struct {
-	mu        sync.Mutex
-	served    latencies
-	projected int       // balances that came from Redis
-	refused   latencies // with 429 or 503
-	failed    int       // any other way, or never sent
-}
-
-type latencies []time.Duration
-
-func (l latencies) percentile(p int) time.Duration {
-	if len(l) == 0 {
-		return 0
-	}
-	slices.Sort(l)
-	return l[len(l)*p/100]
-}
-
-func (a *answers) unserved() int { return len(a.refused) + a.failed }
-
-func (a *answers) projectedShare() float64 { return float64(a.projected) / float64(len(a.served)) }
-
-var fromProjection = []byte(`"source":"projection"`)
-
-func (l load) sendOne(due time.Time, got *answers) {
-	request, reply := fasthttp.AcquireRequest(), fasthttp.AcquireResponse()
-	defer fasthttp.ReleaseRequest(request)
-	defer fasthttp.ReleaseResponse(reply)
-	l.prepare(request)
-	request.SetHost(l.client.Addr)
-	err := l.client.Do(request, reply)
-	got.mu.Lock()
-	defer got.mu.Unlock()
-	switch status := reply.StatusCode(); {
-	case err == nil && status == l.success:
-		if got.served = append(got.served, time.Since(due)); bytes.Contains(reply.Body(), fromProjection) {
-			got.projected++
-		}
-	case err == nil && (status == fasthttp.StatusTooManyRequests || status == fasthttp.StatusServiceUnavailable):
-		got.refused = append(got.refused, time.Since(due))
-	default:
-		got.failed++
-	}
-}
-
-// arrive sends at a steady rate, however slowly it is answered. A latency runs
-// from when the request was due, so falling behind cannot hide it.
-func (l load) arrive(ctx context.Context, perSecond float64, duration time.Duration) *answers {
-	var got answers
-	var senders sync.WaitGroup
-	idle, started, dropped := make(chan time.Time), 0, 0
-	for due, end := time.Now(), time.Now().Add(duration); due.Before(end) && ctx.Err() == nil; due = due.Add(time.Duration(float64(time.Second) / perSecond)) {
-		if early := time.Until(due); early > 0 {
-			time.Sleep(max(early, time.Millisecond))
-		}
-		select {
-		case idle <- due:
-		default:
-			if started == maxInFlight {
-				dropped++
-				continue
-			}
-			started++
-			senders.Go(func() {
-				for next, more := due, true; more; next, more = <-idle {
-					l.sendOne(next, &got)
-				}
-			})
-		}
-	}
-	close(idle)
-	senders.Wait()
-	got.failed += dropped
-	return &got
+	got.add(reply, l.success, time.Since(due))
 }
 
 // saturate sends on each connection as soon as its last request is answered.
 func (l load) saturate(ctx context.Context, duration time.Duration) *answers {
 	ctx, cancel := context.WithTimeout(ctx, duration)
 	defer cancel()
-	var got answers
+	got := answers{started: time.Now()}
 	var senders sync.WaitGroup
 	for range l.connections {
 		senders.Go(func() {
+			c := connection{address: l.address}
+			defer c.close()
 			for ctx.Err() == nil {
-				l.sendOne(time.Now(), &got)
+				l.sendOne(&c, time.Now(), &got)
 			}
 		})
+	}
+	senders.Wait()
+	return &got
+}
+
+// arrive has requests fall due at a steady rate, however slowly they are answered.
+// Each takes the connection that was freed last, or waits for one. Its latency runs
+// from when it was due, so falling behind cannot hide it.
+func (l load) arrive(ctx context.Context, perSecond float64, duration time.Duration) *answers {
+	var got answers
+	var senders sync.WaitGroup
+	var idle []chan time.Time
+	freed := make(chan chan time.Time, l.connections)
+	for range l.connections {
+		c, dues := connection{address: l.address}, make(chan time.Time, 1)
+		c.open()
+		idle = append(idle, dues)
+		senders.Go(func() {
+			defer c.close()
+			for due := range dues {
+				l.sendOne(&c, due, &got)
+				freed <- dues
+			}
+		})
+	}
+	all := slices.Clone(idle)
+
+	got.started = time.Now()
+	gap := time.Duration(float64(time.Second) / perSecond)
+	for due := got.started; due.Sub(got.started) < duration && ctx.Err() == nil; due = due.Add(gap) {
+		if early := time.Until(due); early > 0 {
+			time.Sleep(max(early, time.Millisecond))
+		} else if -early > patience {
+			got.add(nil, l.success, -early)
+			continue
+		}
+		for len(freed) > 0 || len(idle) == 0 {
+			idle = append(idle, <-freed)
+		}
+		idle[len(idle)-1] <- due
+		idle = idle[:len(idle)-1]
+	}
+	for _, dues := range all {
+		close(dues)
 	}
 	senders.Wait()
 	return &got

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/valyala/fasthttp"
+	"github.com/shirou/gopsutil/v4/mem"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
@@ -21,11 +21,15 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"transfers,reads,peak,saturation,risk,isolation,recovery" enum:"transfers,reads,peak,saturation,risk,isolation,recovery,seals" help:"What to measure."`
+	Measure     []string      `default:"transfers,reads,peak,saturation,risk,isolation,recovery" enum:"transfers,reads,peak,saturation,risk,isolation,recovery,seals,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
-	Connections int           `default:"512" help:"Requests in flight."`
+	Connections int           `default:"1024" help:"Transfers in flight. Reads get half as many."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
 	Duration    time.Duration `default:"15s" help:"The length of one measurement, 1s to 10m."`
+	Soak        time.Duration `default:"10m" help:"How long memory is watched, 5s to 1h."`
+	Accounts    int           `default:"1000000" help:"Accounts on the large ledger of growth."`
+	Stored      int           `default:"5000000" help:"Transfers on it."`
+	Chart       string        `default:".build/bench.svg" type:"path" help:"Where the chart goes."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`
 	ToolsDir    string        `default:".tools" type:"path" help:"Where missing servers are installed."`
 	ScratchDir  string        `default:".build" type:"path" help:"Where the bank's data goes meanwhile. It should be on a real disk."`
@@ -36,8 +40,11 @@ func main() {
 }
 
 func (b *bench) Validate() error {
-	if b.Customers < 2 || b.Connections < 1 || b.Connections > maxInFlight || b.Rounds < 1 || b.Duration < time.Second || b.Duration > 10*time.Minute {
-		return fmt.Errorf("needs 2 or more customers, 1 to %d connections, a round, and a duration from 1s to 10m", maxInFlight)
+	if b.Customers < 2 || b.Connections < 1 || b.Connections > maxConnections || b.Rounds < 1 || b.Duration < time.Second || b.Duration > 10*time.Minute {
+		return fmt.Errorf("needs 2 or more customers, 1 to %d connections, a round, and a duration from 1s to 10m", maxConnections)
+	}
+	if b.Soak < 5*time.Second || b.Soak > time.Hour || b.Accounts < 10 || b.Accounts > 50_000_000 || b.Stored < 10 || b.Stored > 100_000_000 {
+		return errors.New("needs a soak from 5s to 1h, 10 to 50,000,000 accounts, and 10 to 100,000,000 transfers stored")
 	}
 	return nil
 }
@@ -52,8 +59,14 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
+	memory, err := mem.VirtualMemoryWithContext(ctx)
+	if err != nil {
+		return err
+	}
 	bank, err := sandbox.Start(ctx, sandbox.Config{
-		Dir: dir, ToolsDir: b.ToolsDir, ProgramsDir: filepath.Dir(self), Kafka: b.Kafka, Progress: os.Stdout,
+		// As on a server. The sandbox's own settings would write a large ledger's pages to the log over and over.
+		PostgresSettings: []string{fmt.Sprintf("shared_buffers=%dMB", memory.Total/4>>20), "max_wal_size=16GB"},
+		Dir:              dir, ToolsDir: b.ToolsDir, ProgramsDir: filepath.Dir(self), Kafka: b.Kafka, Progress: os.Stdout,
 		// A statement that came on the hour would settle the backlog that inquiries are to drain.
 		EditNetwork: func(file *sandbox.NetworkFile) { file.Routes["primary"].Statements.UploadOnly = true },
 	})
@@ -66,15 +79,15 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	defer ledger.Close(ctx)
-	fmt.Printf("%d cores, PostgreSQL %s, %s\n", runtime.NumCPU(), ledger.PgConn().ParameterStatus("server_version"), bank.BrokerName())
+	fmt.Printf("%d cores, %d GB, PostgreSQL %s, %s\n", runtime.NumCPU(), memory.Total>>30, ledger.PgConn().ParameterStatus("server_version"), bank.BrokerName())
 
-	r := rig{bench: b, bank: bank, ledger: ledger, write: newClient(bank.Addresses.Write), read: newClient(bank.Addresses.Read)}
+	r := rig{bench: b, bank: bank, ledger: ledger}
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
 	measures := map[string]func(context.Context) ([]verdict, error){
 		"transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
-		"risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals,
+		"risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals, "memory": r.memory, "growth": r.growth,
 	}
 	var verdicts []verdict
 	for _, name := range b.Measure {
@@ -87,7 +100,8 @@ func (b *bench) Run(ctx context.Context) error {
 	if err := books.Check(ctx, bank.OwnerURL()); err != nil {
 		return err
 	}
-	fmt.Println("\nThe books balance.")
+	err = writeChart(b.Chart, verdicts)
+	fmt.Printf("\nThe books balance. The chart is %s\n", b.Chart)
 	for _, verdict := range verdicts {
 		fmt.Println(verdict)
 		if !verdict.met {
@@ -100,9 +114,8 @@ func (b *bench) Run(ctx context.Context) error {
 // rig is a bank that is ready to be measured.
 type rig struct {
 	*bench
-	bank        *sandbox.Bank
-	ledger      *pgx.Conn
-	write, read *fasthttp.HostClient
+	bank   *sandbox.Bank
+	ledger *pgx.Conn
 
 	baseline  pgbench
 	customers []customer

@@ -51,7 +51,7 @@ func (r rig) steadyP99(ctx context.Context, mode string) (time.Duration, error) 
 	var traffic sync.WaitGroup
 	traffic.Go(func() { sameBank = r.payments(spread).arrive(ctx, sameBankRate, r.Duration) })
 	traffic.Go(func() { healthy = r.payments(toBank(healthyBank)).arrive(ctx, healthyBankRate, r.Duration) })
-	traffic.Go(func() { r.payments(toBank(hangingBank)).arrive(ctx, hangingBankRate, r.Duration) })
+	traffic.Go(func() { r.payments(toBank(hangingBank)).over(maxConnections).arrive(ctx, hangingBankRate, r.Duration) })
 	traffic.Wait()
 	if sameBank.unserved()+healthy.unserved() > 0 {
 		return 0, fmt.Errorf("with bank %s in mode %s, %d same-bank transfers and %d to bank %s were not answered 201",

@@ -16,7 +16,7 @@ const (
 // reads measures pgbench's one-row SELECT and balance reads, turn about.
 func (r rig) reads(ctx context.Context) ([]verdict, error) {
 	r.balances().saturate(ctx, r.Duration/3) // so that the service has seen the tokens
-	cpu := newCPUMeter(r.bank)
+	cpu := newMeter(r.bank)
 	var ratios, projected []float64
 	fmt.Printf(header, "round", "", "a second", "ratio", "p50", "p99", "not served")
 	for round := range r.Rounds {
@@ -35,7 +35,7 @@ func (r rig) reads(ctx context.Context) ([]verdict, error) {
 		ratios, projected = append(ratios, perSecond/selects), append(projected, got.projectedShare())
 		printRow("", "balances", perSecond, perSecond/selects, got)
 	}
-	fmt.Printf("CPU for each read: %s\n", cpu)
+	cpu.report("balances")
 	return []verdict{
 		atLeast("Balance reads, against pgbench -S", median(ratios), leastReads, "x"),
 		atLeast("Reads from the projection, in the worst round", 100*slices.Min(projected), 100*leastProjected, "%"),

@@ -31,7 +31,7 @@ func (r rig) risk(ctx context.Context) ([]verdict, error) {
 		}
 		defer instance.Stop()
 		loads[i] = r.payments(spread)
-		loads[i].client = newClient(instance.Address)
+		loads[i].address = instance.Address
 		if _, err := r.saturate(ctx, loads[i], r.Duration/3); err != nil { // so that it has seen the tokens
 			return nil, err
 		}
@@ -41,7 +41,7 @@ func (r rig) risk(ctx context.Context) ([]verdict, error) {
 	for turn := range r.Rounds * turnsInARound {
 		var cost [2]time.Duration
 		for _, i := range []int{turn % 2, 1 - turn%2} {
-			cpu := newCPUMeter(r.bank)
+			cpu := newMeter(r.bank)
 			stopMeter := cpu.start()
 			result, err := r.saturate(ctx, loads[i], r.Duration/turnsInARound)
 			if err != nil {

@@ -5,10 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
-
-	"github.com/valyala/fasthttp"
 
 	"github.com/wonjang/wonjang/contracts/client/readclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
@@ -34,7 +33,9 @@ func (r rig) saturation(ctx context.Context) ([]verdict, error) {
 		if err != nil {
 			return nil, err
 		}
-		over, err := r.post(ctx, func() *answers { return r.payments(spread).arrive(ctx, 2*full.perSecond, r.Duration) })
+		over, err := r.post(ctx, func() *answers {
+			return r.payments(spread).over(maxConnections).arrive(ctx, 2*full.perSecond, r.Duration)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -59,9 +60,12 @@ func (r rig) lagUnder(ctx context.Context, perSecond float64) (time.Duration, er
 	var errs error
 	for _, sender := range r.customers[:min(4, len(r.customers))] {
 		probes.Go(func() {
+			write, read := connection{address: r.bank.Addresses.Write}, connection{address: r.bank.Addresses.Read}
+			defer write.close()
+			defer read.close()
 			for err := error(nil); probing.Err() == nil && err == nil; {
 				var lag time.Duration
-				lag, err = r.probe(sender)
+				lag, err = r.probe(&write, &read, &sender)
 				mu.Lock()
 				lags, errs = append(lags, lag), errors.Join(errs, err)
 				mu.Unlock()
@@ -74,14 +78,14 @@ func (r rig) lagUnder(ctx context.Context, perSecond float64) (time.Duration, er
 }
 
 // probe counts from the transfer's own time, which is a little before its commit.
-func (r rig) probe(sender customer) (time.Duration, error) {
+func (r rig) probe(write, read *connection, sender *customer) (time.Duration, error) {
 	var sent writeclient.Transfer
-	if err := call(r.write, &sent, func(request *fasthttp.Request) { prepareTransfer(request, sender, r.hot) }); err != nil {
+	if err := call(write, appendTransfer(nil, sender, &r.hot), &sent); err != nil {
 		return 0, err
 	}
 	for ; time.Since(sent.CreatedAt) < time.Minute; time.Sleep(5 * time.Millisecond) {
 		var balance readclient.Balance
-		if err := call(r.read, &balance, func(request *fasthttp.Request) { prepareRead(request, sender) }); err != nil {
+		if err := call(read, appendRead(nil, sender), &balance); err != nil {
 			return 0, err
 		}
 		if balance.Version >= sent.SourceVersion && balance.Source == "projection" {
@@ -91,16 +95,13 @@ func (r rig) probe(sender customer) (time.Duration, error) {
 	return 0, errors.New("a transfer did not reach Redis in a minute")
 }
 
-func call(client *fasthttp.HostClient, into any, prepare func(*fasthttp.Request)) error {
-	var request fasthttp.Request
-	var reply fasthttp.Response
-	prepare(&request)
-	request.SetHost(client.Addr)
-	if err := client.Do(&request, &reply); err != nil {
+func call(c *connection, request []byte, into any) error {
+	c.request = request
+	if err := c.exchange(); err != nil {
 		return err
 	}
-	if reply.StatusCode() > fasthttp.StatusCreated {
-		return fmt.Errorf("a probe was answered %s", reply.Body())
+	if c.reply.StatusCode() > http.StatusCreated {
+		return fmt.Errorf("a probe was answered %s", c.reply.Body())
 	}
-	return json.Unmarshal(reply.Body(), into)
+	return json.Unmarshal(c.reply.Body(), into)
 }

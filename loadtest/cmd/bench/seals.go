@@ -23,7 +23,7 @@ func (r rig) seals(ctx context.Context) ([]verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	cpu := newCPUMeter(r.bank)
+	cpu := newMeter(r.bank)
 	stopMeter := cpu.start()
 	took, err := r.awaitSeals(ctx)
 	if err != nil {
@@ -36,7 +36,8 @@ func (r rig) seals(ctx context.Context) ([]verdict, error) {
 		Scan(&transfers, &indexBytes); err != nil {
 		return nil, err
 	}
-	fmt.Printf("\nCPU to seal a transfer's four rows: %s\nThe seals' indexes: %.0f bytes a transfer\n", cpu, indexBytes/transfers)
+	cpu.report("sealing")
+	fmt.Printf("The seals' indexes: %.0f bytes a transfer\n", indexBytes/transfers)
 
 	archive := filepath.Join(r.bank.Dir, "archive.jsonl")
 	for _, args := range [][]string{

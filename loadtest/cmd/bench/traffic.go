@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-
-	"github.com/valyala/fasthttp"
+	"net/http"
+	"strconv"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 )
@@ -12,54 +12,56 @@ import (
 type customer = sandboxclient.Customer
 
 // pairing chooses who pays whom, from two different customers picked at random.
-type pairing func(one, another customer) (from, to customer)
+type pairing func(one, another *customer) (from, to *customer)
 
-func spread(one, another customer) (from, to customer) { return one, another }
+func spread(one, another *customer) (from, to *customer) { return one, another }
 
 func toBank(code string) pairing {
-	return func(one, _ customer) (from, to customer) {
-		return one, customer{BankCode: code, AccountNumber: "110123456789"} // which the simulator settles at once
-	}
+	return into(customer{BankCode: code, AccountNumber: "110123456789"}) // which the simulator settles at once
 }
 
 // into and outOf take an account that is not among those picked at random.
 func into(merchant customer) pairing {
-	return func(one, _ customer) (from, to customer) { return one, merchant }
+	return func(one, _ *customer) (from, to *customer) { return one, &merchant }
 }
 
 func outOf(employer customer) pairing {
-	return func(one, _ customer) (from, to customer) { return employer, one }
+	return func(one, _ *customer) (from, to *customer) { return &employer, one }
 }
 
 //nolint:gosec // not a secret
 func (r rig) payments(choose pairing) load {
-	return load{client: r.write, connections: r.Connections, success: fasthttp.StatusCreated, prepare: func(request *fasthttp.Request) {
+	return load{address: r.bank.Addresses.Write, connections: r.Connections, success: http.StatusCreated, write: func(into []byte) []byte {
 		count := len(r.customers)
 		first, step := rand.IntN(count), 1+rand.IntN(count-1)
-		from, to := choose(r.customers[first], r.customers[(first+step)%count])
-		prepareTransfer(request, from, to)
+		from, to := choose(&r.customers[first], &r.customers[(first+step)%count])
+		return appendTransfer(into, from, to)
 	}}
 }
 
 //nolint:gosec // not a secret
-func prepareTransfer(request *fasthttp.Request, from, to customer) {
-	request.Header.SetMethod(fasthttp.MethodPost)
-	request.Header.SetRequestURI("/v1/transfers")
-	request.Header.SetContentType("application/json")
-	request.Header.Set("Authorization", "Bearer "+from.Token)
-	request.Header.Set("Idempotency-Key", fmt.Sprintf("%018x%018x", rand.Uint64(), rand.Uint64())) // as long and as scattered as a UUID
-	fmt.Fprintf(request.BodyWriter(),
-		`{"source_account_id":"%s","destination":{"bank_code":"%s","account_number":"%s"},"amount":1000,"currency":"KRW","memo":"점심"}`,
-		from.AccountID, to.BankCode, to.AccountNumber)
+func appendTransfer(request []byte, from, to *customer) []byte {
+	body := appendAll(make([]byte, 0, 256), `{"source_account_id":"`, from.AccountID, `","destination":{"bank_code":"`, to.BankCode,
+		`","account_number":"`, to.AccountNumber, `"},"amount":1000,"currency":"KRW","memo":"점심"}`)
+	request = appendAll(request, "POST /v1/transfers HTTP/1.1\r\nHost: bank\r\nAuthorization: Bearer ", from.Token,
+		"\r\nContent-Type: application/json\r\nContent-Length: ", strconv.Itoa(len(body)))
+	request = fmt.Appendf(request, "\r\nIdempotency-Key: %018x%018x\r\n\r\n", rand.Uint64(), rand.Uint64()) // as long and as scattered as a UUID
+	return append(request, body...)
 }
 
 func (r rig) balances() load {
-	return load{client: r.read, connections: r.Connections, success: fasthttp.StatusOK, prepare: func(request *fasthttp.Request) {
-		prepareRead(request, r.customers[rand.IntN(len(r.customers))]) //nolint:gosec // not a secret
+	return load{address: r.bank.Addresses.Read, connections: (r.Connections + 1) / 2, success: http.StatusOK, write: func(into []byte) []byte {
+		return appendRead(into, &r.customers[rand.IntN(len(r.customers))]) //nolint:gosec // not a secret
 	}}
 }
 
-func prepareRead(request *fasthttp.Request, of customer) {
-	request.Header.SetRequestURI("/v1/accounts/" + of.AccountID + "/balance")
-	request.Header.Set("Authorization", "Bearer "+of.Token)
+func appendRead(request []byte, of *customer) []byte {
+	return appendAll(request, "GET /v1/accounts/", of.AccountID, "/balance HTTP/1.1\r\nHost: bank\r\nAuthorization: Bearer ", of.Token, "\r\n\r\n")
+}
+
+func appendAll(into []byte, texts ...string) []byte {
+	for _, text := range texts {
+		into = append(into, text...)
+	}
+	return into
 }

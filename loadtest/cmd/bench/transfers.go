@@ -26,30 +26,54 @@ func printRow(round any, name string, perSecond, ratio float64, got *answers) {
 // kind is one way of sending transfers, and what it has measured.
 type kind struct {
 	name   string
-	choose pairing
-	cpu    *cpuMeter
+	load   load
+	cpu    *meter
 	ratios []float64
 	posted int64
 	grown  map[string]int64 // bytes, by table
 }
 
-// transfers measures TPC-B, and then each kind of transfer, round after round.
+func newKind(r rig, name string, l load) *kind {
+	return &kind{name: name, load: l, cpu: newMeter(r.bank), grown: map[string]int64{}}
+}
+
+// transfers measures each kind of transfer.
 func (r rig) transfers(ctx context.Context) ([]verdict, error) {
-	kinds := []*kind{{name: "spread", choose: spread}, {name: "into one", choose: into(r.hot)}, {name: "out of one", choose: outOf(r.hot)}, {name: "interbank", choose: toBank("088")}}
-	for _, k := range kinds {
-		k.cpu, k.grown = newCPUMeter(r.bank), map[string]int64{}
+	spread, intoOne := newKind(r, "spread", r.payments(spread)), newKind(r, "into one", r.payments(into(r.hot)))
+	outOfOne, interbank := newKind(r, "out of one", r.payments(outOf(r.hot))), newKind(r, "interbank", r.payments(toBank("088")))
+	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil { // so that the service has seen the tokens
+		return nil, err
 	}
+	if err := r.alternate(ctx, spread, intoOne, outOfOne, interbank); err != nil {
+		return nil, err
+	}
+	interbank.bytesEach()
+	unnotified := spread.bytesEach()
+	notified, err := r.bytesOnceNotified(ctx)
+	fmt.Printf("And once it is notified: %.0f\n", notified)
+	return []verdict{
+		atLeast("Same-bank transfers, against TPC-B", median(spread.ratios), leastSpread, "x"),
+		atLeast("All into one account, against spread", median(intoOne.ratios), leastHot, "x"),
+		atLeast("All out of one account, against spread", median(outOfOne.ratios), leastHot, "x"),
+		atLeast("Interbank transfers, against spread", median(interbank.ratios), leastInterbank, "x"),
+		atMost("Stored for each same-bank transfer", unnotified+notified, mostBytes, "B"),
+	}, err
+}
+
+// alternate measures TPC-B and then each kind, round after round. The first kind's
+// ratio is to TPC-B, and the others' are to the first.
+func (r rig) alternate(ctx context.Context, kinds ...*kind) error {
 	fmt.Printf(header, "round", "", "a second", "ratio", "p50", "p99", "not served")
 	for round := range r.Rounds {
 		against, err := r.baseline.tpcb(ctx, r.Duration)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		fmt.Printf("%5d  %-12s %10.0f\n", round+1, "TPC-B", against)
 		for i, k := range kinds {
 			perSecond, err := r.measureKind(ctx, k, against)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			if i == 0 {
 				against = perSecond
@@ -57,15 +81,9 @@ func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 		}
 	}
 	for _, k := range kinds {
-		fmt.Printf("CPU for each transfer, %s: %s\n", k.name, k.cpu)
+		k.cpu.report(k.name)
 	}
-	return []verdict{
-		atLeast("Same-bank transfers, against TPC-B", median(kinds[0].ratios), leastSpread, "x"),
-		atLeast("All into one account, against spread", median(kinds[1].ratios), leastHot, "x"),
-		atLeast("All out of one account, against spread", median(kinds[2].ratios), leastHot, "x"),
-		atLeast("Interbank transfers, against spread", median(kinds[3].ratios), leastInterbank, "x"),
-		atMost("Stored for each same-bank transfer", kinds[0].bytesEach(), mostBytes, "B"),
-	}, nil
+	return nil
 }
 
 // bytesEach prints what each table stores for a transfer, and returns the sum.
@@ -87,7 +105,7 @@ func (r rig) measureKind(ctx context.Context, k *kind, against float64) (perSeco
 		return 0, err
 	}
 	stopMeter := k.cpu.start()
-	got, err := r.saturate(ctx, r.payments(k.choose), r.Duration)
+	got, err := r.saturate(ctx, k.load, r.Duration)
 	if err != nil {
 		return 0, err
 	}

@@ -22,6 +22,14 @@ func atMost(name string, figure, target float64, unit string) verdict {
 	return verdict{name, figure, target, unit, "or less", figure <= target}
 }
 
+// margin is above 1 for a figure that is better than its target.
+func (v verdict) margin() float64 {
+	if v.bound == "or more" {
+		return v.figure / v.target
+	}
+	return v.target / max(v.figure, 0)
+}
+
 func (v verdict) String() string {
 	return fmt.Sprintf("%s: %.4g %s (target %g %s)", v.name, v.figure, v.unit, v.target, v.bound)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/read-service/internal/ledger"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/token"
 )
@@ -12,8 +13,16 @@ var errUnconfirmed = problem.New(problem.Unavailable, "unavailable", "The bank c
 
 // admit refuses a caller whose session or device has been revoked.
 func (r *Reader) admit(found findings, caller token.Session) error {
+	fact, err := r.current(found, caller.Device.String())
+	if err != nil {
+		return err
+	}
+	// Nearly every device's record is exactly this, and comparing is cheaper than decoding.
+	if string(fact.State) == `{"customer_id":"`+caller.Customer.String()+`","revoked":false}` {
+		return nil
+	}
 	var device events.Device
-	if err := r.confirm(found, caller.Device.String(), &device); err != nil {
+	if err := decode(fact, &device); err != nil {
 		return err
 	}
 	switch _, signedOut := device.RevokedSessions[caller.ID.String()]; {
@@ -43,14 +52,23 @@ func (r *Reader) access(found findings, caller token.Session, b Balance) (string
 	return "", cmp.Or(found.ledgerErr, error(problem.Missing("account")))
 }
 
-// confirm decodes a fact about the caller that access rests on. It must exist, and be within the bound.
+// confirm decodes a current fact.
 func (r *Reader) confirm(found findings, key string, state any) error {
+	fact, err := r.current(found, key)
+	if err != nil {
+		return err
+	}
+	return decode(fact, state)
+}
+
+// current returns a fact about the caller that access rests on. It must exist, and be within the bound.
+func (r *Reader) current(found findings, key string) (ledger.Fact, error) {
 	fact, exists := found.facts[key]
 	switch {
 	case !exists && found.ledgerErr == nil:
-		return token.ErrInvalid
+		return fact, token.ErrInvalid
 	case !exists || r.age(fact) > r.bound:
-		return cmp.Or(found.ledgerErr, error(errUnconfirmed))
+		return fact, cmp.Or(found.ledgerErr, error(errUnconfirmed))
 	}
-	return decode(fact, state)
+	return fact, nil
 }

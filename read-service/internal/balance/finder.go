@@ -57,7 +57,7 @@ func newFinder(store *projection.Store, clock *ledger.Clock, pool *pgxpool.Pool,
 			}
 		},
 	})
-	f.fromRedis = batch.NewQueue(batch.Limits{Waiting: 8192, Size: 256, Workers: 2}, f.readRedis)
+	f.fromRedis = batch.NewQueue(batch.Limits{Waiting: 8192, Size: 256, Workers: 1}, f.readRedis)
 	f.fromLedger = batch.NewQueue(batch.Limits{Waiting: 2048, Size: 128, Workers: LedgerConnections}, f.readLedger)
 	return f
 }
@@ -68,7 +68,7 @@ func (f *finder) close() {
 }
 
 func (f *finder) readRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
-	var keys []string
+	keys := make([]string, 0, 2*len(calls))
 	for _, call := range calls {
 		keys = append(keys, call.In...)
 	}

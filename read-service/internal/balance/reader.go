@@ -40,6 +40,9 @@ var (
 	served = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "wonjang_balances_served_total", Help: "Balances served, from the projection, from the ledger, or stale.",
 	}, []string{"source"})
+	servedFrom = map[Source]prometheus.Counter{
+		FromProjection: served.WithLabelValues(string(FromProjection)), FromLedger: served.WithLabelValues(string(FromLedger)),
+	}
 )
 
 // Balance is an account's state at a known time.
@@ -154,7 +157,7 @@ func (r *Reader) balanceIn(found, rights findings, caller token.Session, key str
 	if b.Stale {
 		served.WithLabelValues("stale").Inc()
 	} else {
-		served.WithLabelValues(string(b.Source)).Inc()
+		servedFrom[b.Source].Inc()
 	}
 	return b, nil
 }

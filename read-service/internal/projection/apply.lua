@@ -7,11 +7,22 @@ if stored[1] ~= after then return -1 end
 if stored[2] ~= epoch then return -2 end
 
 local gaps = 0
-for i = 5, #ARGV, 5 do
-    local had_version = keep(unpack(ARGV, i, i + 3))
-    if had_version and had_version < tonumber(ARGV[i + 4]) then
-        gaps = gaps + 1
+local chunk = 5 * 500 -- a call costs more than a field, and unpack takes only so many
+for first = 5, #ARGV, chunk do
+    local keys = {}
+    for i = first, math.min(first + chunk - 1, #ARGV), 5 do
+        keys[#keys + 1] = ARGV[i]
     end
+    local before, latest, fields = redis.call('HMGET', KEYS[1], unpack(keys)), {}, {}
+    for n, key in ipairs(keys) do
+        local i = first + 5 * (n - 1)
+        local record, had_version = kept(latest[key] or before[n], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3])
+        if had_version and had_version < tonumber(ARGV[i + 4]) then
+            gaps = gaps + 1
+        end
+        latest[key], fields[2 * n - 1], fields[2 * n] = record, key, record
+    end
+    redis.call('HSET', KEYS[1], unpack(fields))
 end
 if tonumber(watermark) < (tonumber(stored[3]) or 0) then
     watermark = stored[3]

@@ -4,9 +4,8 @@
 if redis.call('HGET', KEYS[1], 'generation') ~= ARGV[1] then return 0 end
 
 for i = 2, #ARGV, 5 do
-    if ARGV[i + 4] ~= '' and redis.call('HGET', KEYS[1], ARGV[i]) == ARGV[i + 4] then
-        redis.call('HDEL', KEYS[1], ARGV[i])
-    end
-    keep(unpack(ARGV, i, i + 3))
+    local stored = redis.call('HGET', KEYS[1], ARGV[i])
+    local record = kept(stored ~= ARGV[i + 4] and stored, ARGV[i + 1], ARGV[i + 2], ARGV[i + 3])
+    redis.call('HSET', KEYS[1], ARGV[i], record)
 end
 return 1

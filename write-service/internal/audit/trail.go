@@ -27,6 +27,9 @@ type Trail struct{ key []byte }
 // NewTrail returns a trail under a secret key.
 func NewTrail(key []byte) Trail { return Trail{key: key} }
 
+// hashSize is half of an HMAC-SHA-256, as in RFC 4868.
+const hashSize = 16
+
 // record is an event as it is stored.
 type record struct {
 	Event
@@ -72,7 +75,7 @@ func tokenise(mac hash.Hash, actor uuid.UUID) []byte {
 	mac.Reset()
 	mac.Write([]byte("actor\x00"))
 	mac.Write(actor[:])
-	return mac.Sum(nil)[:16]
+	return mac.Sum(nil)[:hashSize]
 }
 
 // integrityHash is stored for ever, so this text never changes. No column can
@@ -82,5 +85,5 @@ func (r record) integrityHash(mac hash.Hash) []byte {
 	mac.Write(fmt.Appendf(nil, "record\x00%x\x00%x\x00%d\x00%s\x00%x\x00%s\x00%s\x00%s\x00%s\x00%s\x00%s",
 		r.Object.ID[:], r.id[:], r.at.UnixMicro(), r.ActorType, r.actorToken, r.Action, r.Object.Type,
 		r.Decision, r.Reason, r.CorrelationID, r.details))
-	return mac.Sum(nil)
+	return mac.Sum(nil)[:hashSize]
 }

@@ -1,6 +1,9 @@
 package book
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Table holds the rows of one kind, and remembers which were changed.
 type Table[Key comparable, Row any] struct {
@@ -43,16 +46,18 @@ func (t *Table[Key, Row]) Put(row Row) {
 
 func (t *Table[Key, Row]) slotOf(row Row) *slot[Row] {
 	key := t.keyOf(row)
-	if t.slots[key] == nil {
+	s := t.slots[key]
+	if s == nil {
 		if t.slots == nil {
 			t.slots = map[Key]*slot[Row]{}
 		}
-		t.slots[key] = &slot[Row]{}
+		s = &slot[Row]{}
+		t.slots[key] = s
 		if t.index != nil {
 			t.index(row)
 		}
 	}
-	return t.slots[key]
+	return s
 }
 
 func (t *Table[Key, Row]) count(keys ...Key) int {
@@ -100,8 +105,9 @@ func (t *Table[Key, Row]) Updated() []Row { return t.rows(true) }
 
 func (t *Table[Key, Row]) rows(stored bool) []Row {
 	var rows []Row
-	for _, s := range t.changed {
+	for i, s := range t.changed {
 		if (s.stored != nil) == stored {
+			rows = slices.Grow(rows, len(t.changed)-i)
 			rows = append(rows, s.row)
 		}
 	}

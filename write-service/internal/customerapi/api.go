@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/claim"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
@@ -37,7 +38,7 @@ func (a API) Register(app *fiber.App) {
 	app.Post("/v1/sessions/challenges", a.challenge)
 	app.Post("/v1/sessions", a.signIn)
 	app.Delete("/v1/sessions/current", a.urgent(a.signOut))
-	app.Post("/v1/transfers", a.signedIn(a.send))
+	app.Post("/v1/transfers", a.unlessCrowded(a.signedIn(a.send)))
 	app.Get("/v1/transfers", a.signedIn(a.listTransfers))
 	app.Get("/v1/transfers/:id", a.signedIn(a.getTransfer))
 	app.Post("/v1/transfers/:id/cancel", a.urgent(a.cancel))
@@ -63,6 +64,17 @@ func (a API) signedIn(handle func(*fiber.Ctx, session.Caller) error) fiber.Handl
 // urgent is signedIn for a request by which a customer defends themselves.
 func (a API) urgent(handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
 	return through(a.Door.AdmitUrgent, handle)
+}
+
+// unlessCrowded comes before the token and the body are read, so that refusing an
+// overload takes little from those who are served.
+func (a API) unlessCrowded(handle fiber.Handler) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		if a.Committer.Crowded() {
+			return problem.ErrOverloaded
+		}
+		return handle(c)
+	}
 }
 
 func through(admit func(string) (token.Session, error), handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {

@@ -14,7 +14,9 @@ import (
 
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
 )
 
 // attemptBudget only frees a lane from a connection that has silently died. It
@@ -105,6 +107,7 @@ func catchPanic(err *error) {
 
 func decide(b *book.Book, calls []*call) (answers []error, err error) {
 	answers = make([]error, len(calls))
+	b.Postings, b.Audit = make([]ledger.Posting, 0, len(calls)), make([]audit.Event, 0, len(calls)) // as is usual
 	for i, call := range calls {
 		answers[i] = call.In.Decide(b)
 		if answers[i] != nil && problem.CodeOf(answers[i]) == "" {

@@ -28,11 +28,14 @@ import (
 const Connections = 3
 
 const (
-	maxBatch   = 256
+	maxBatch   = 512
 	maxWaiting = 4096
-	maxTries   = 20
+	// crowd is how many may wait before new transfers are turned away. The rest of
+	// the queue is for what finishes or stops a transfer.
+	crowd    = 1024
+	maxTries = 20
 	// minOverlap is the least batch that is worth starting while another is being written.
-	minOverlap = 48
+	minOverlap = 128
 )
 
 // ErrOutcomeUnknown means that a commit was sent and its result was lost.
@@ -78,6 +81,9 @@ func (c *Committer) Close() {
 	c.firstTries.Close()
 	c.retries.Close()
 }
+
+// Crowded reports whether a new transfer should be refused, before any work is spent on it.
+func (c *Committer) Crowded() bool { return c.firstTries.Waiting() >= crowd }
 
 // Do runs a command, and returns its answer once that is durable. The command's
 // results may be read only after nil.

@@ -106,7 +106,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 			t.ID, [16]byte(t.Key.Caller), t.Key.Text, t.Hash[:],
 			t.Source, t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), string(t.Currency), t.Memo,
 			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
-			string(t.Status()), t.Steps, t.CreatedAt, t.UpdatedAt,
+			string(t.Status()), t.StepsColumn(), t.CreatedAt, t.UpdatedAt,
 			t.Sender, t.NextActionAt, reference, network,
 			hold, executeAt, t.Owner, t.Delegation, t.Recipient,
 		}
@@ -114,7 +114,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 	write(pipeline, updateTransfers, b.Transfers.Updated(), func(t transfer.Transfer) []any {
 		reference, network := t.NetworkColumns()
 		return []any{
-			t.ID, string(t.Status()), t.Steps, t.Transaction, t.SourceVersion, t.UpdatedAt,
+			t.ID, string(t.Status()), t.StepsColumn(), t.Transaction, t.SourceVersion, t.UpdatedAt,
 			t.NextActionAt, reference, network, string(t.Attention), t.DestinationAccount, t.UsageDay, t.Recipient,
 		}
 	})

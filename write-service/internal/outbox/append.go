@@ -13,6 +13,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
@@ -37,18 +38,23 @@ func Append(batch *pgx.Batch, b *book.Book) error {
 	for before, t := range b.Transfers.Changes() {
 		out.add(events.TransferChanged, t.ID, int64(len(before.Steps)), int64(len(t.Steps)), func() any { return transferState(t) })
 	}
-	if len(out.payloads) > 0 {
-		batch.Queue(`INSERT INTO outbox_events (aggregate_ids, payloads) VALUES ($1, $2)`, out.aggregates, out.payloads)
+	if len(out.events) > 0 {
+		batch.Queue(`INSERT INTO outbox_events (aggregate_ids, payloads) VALUES ($1, $2)`,
+			postgres.Columns(out.events, func(e encoded) []any { return []any{e.aggregate, e.payload} })...)
 	}
 	return out.err
 }
 
 // row is the events of one commit.
 type row struct {
-	at         time.Time
-	aggregates []string
-	payloads   [][]byte
-	err        error
+	at     time.Time
+	events []encoded
+	err    error
+}
+
+type encoded struct {
+	aggregate string
+	payload   []byte
 }
 
 // add appends an event, unless nothing that is published has changed.
@@ -64,7 +70,7 @@ func (r *row) add(kind events.Type, aggregate fmt.Stringer, previous, version in
 		Version: version, PreviousVersion: previous, OccurredAt: r.at,
 	}, state()}
 	payload, err := json.Marshal(&event)
-	r.aggregates, r.payloads = append(r.aggregates, event.AggregateID), append(r.payloads, payload)
+	r.events = append(r.events, encoded{event.AggregateID, payload})
 	r.err = errors.Join(r.err, err)
 }
 

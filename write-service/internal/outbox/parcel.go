@@ -17,25 +17,29 @@ const maxEventBytes = kafka.MaxPayload - 1024
 // parcel packs events into as few messages as fit: usually one for each partition.
 type parcel struct {
 	epoch  int64
-	open   [][]byte // for each partition, events with commas between
+	open   []pile // for each partition
 	full   []*message.Message
 	events int
 }
 
+// pile is the events of one message.
+type pile struct {
+	payloads [][]byte
+	size     int // with a comma after each
+}
+
 func newParcel(epoch int64, partitions int) *parcel {
-	return &parcel{epoch: epoch, open: make([][]byte, partitions)}
+	return &parcel{epoch: epoch, open: make([]pile, partitions)}
 }
 
 func (p *parcel) add(aggregates []string, payloads [][]byte) {
 	for i, payload := range payloads {
 		partition := events.Partition(aggregates[i], len(p.open))
-		if len(p.open[partition])+len(payload) > maxEventBytes {
+		open := &p.open[partition]
+		if open.size+len(payload) > maxEventBytes {
 			p.full = append(p.full, p.close(partition, time.Time{}))
 		}
-		if len(p.open[partition]) > 0 {
-			p.open[partition] = append(p.open[partition], ',')
-		}
-		p.open[partition] = append(p.open[partition], payload...)
+		open.payloads, open.size = append(open.payloads, payload), open.size+len(payload)+1
 		p.events++
 	}
 }
@@ -44,7 +48,7 @@ func (p *parcel) add(aggregates []string, payloads [][]byte) {
 // watermark, every partition has a last message, if only to carry it.
 func (p *parcel) seal(watermark time.Time) (full, last []*message.Message) {
 	for partition, open := range p.open {
-		if len(open) > 0 || !watermark.IsZero() {
+		if open.size > 0 || !watermark.IsZero() {
 			last = append(last, p.close(partition, watermark))
 		}
 	}
@@ -53,12 +57,18 @@ func (p *parcel) seal(watermark time.Time) (full, last []*message.Message) {
 
 // close writes an events.Message around events that are already JSON.
 func (p *parcel) close(partition int, watermark time.Time) *message.Message {
-	payload := fmt.Appendf(make([]byte, 0, len(p.open[partition])+128), `{"epoch":%d,`, p.epoch)
+	payload := fmt.Appendf(make([]byte, 0, p.open[partition].size+128), `{"epoch":%d,`, p.epoch)
 	if !watermark.IsZero() {
 		payload = fmt.Appendf(payload, `"watermark":%q,`, watermark.UTC().Format(time.RFC3339Nano))
 	}
-	payload = append(append(append(payload, `"events":[`...), p.open[partition]...), "]}"...)
-	p.open[partition] = nil
+	payload = append(payload, `"events":[`...)
+	for i, event := range p.open[partition].payloads {
+		if i > 0 {
+			payload = append(payload, ',')
+		}
+		payload = append(payload, event...)
+	}
+	payload, p.open[partition] = append(payload, "]}"...), pile{}
 
 	msg := message.NewMessage(watermill.NewUUID(), payload)
 	kafka.SetPartition(msg, partition)

@@ -30,7 +30,7 @@ const (
 	restAfterFailure = turnLasts + 2*roundEvery
 
 	rowsPerRound = 4096
-	rowsPerPage  = 64 // a row is at most about 300 KB
+	rowsPerPage  = 32 // a row is at most about 600 KB
 )
 
 //go:embed begin_round.sql

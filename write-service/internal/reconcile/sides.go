@@ -26,11 +26,11 @@ const (
 
 // scanTransfer reads only as much of a transfer as its position needs.
 func scanTransfer(row pgx.CollectableRow) (t transfer.Transfer, err error) {
-	var steps, network []byte
-	if err := row.Scan((*[16]byte)(&t.ID), (*int64)(&t.Amount), (*string)(&t.Currency), &t.CreatedAt, &steps, &network, &t.Key.Text); err != nil {
+	var network []byte
+	if err := row.Scan((*[16]byte)(&t.ID), (*int64)(&t.Amount), (*string)(&t.Currency), &t.CreatedAt, (*transfer.StoredSteps)(&t.Steps), &network, &t.Key.Text); err != nil {
 		return t, err
 	}
-	if err = json.Unmarshal(steps, &t.Steps); err == nil && network != nil {
+	if network != nil {
 		err = json.Unmarshal(network, &t.Network)
 	}
 	return t, err

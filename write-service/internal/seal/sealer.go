@@ -20,6 +20,7 @@ const (
 	// A longer backlog is left to the next run, which is due by then.
 	mostCheckpoints = 1000
 	longestWait     = 5 * time.Minute
+	longestRest     = 100 * time.Millisecond
 )
 
 // Sealer adds checkpoints.
@@ -46,6 +47,7 @@ func (s Sealer) work(ctx context.Context, run job.Run) error {
 		return fmt.Errorf("the server is at transaction %d, and those before %d are sealed already: after a logical restore, raise its epoch with pg_resetwal", settled, last.To)
 	}
 	for range mostCheckpoints {
+		started := time.Now()
 		piece, full, err := Cut(ctx, s.Pool, Range{From: last.To, To: settled}, mostRows)
 		if err == nil && piece.To > piece.From {
 			last, err = s.seal(ctx, run, last, piece)
@@ -56,6 +58,8 @@ func (s Sealer) work(ctx context.Context, run job.Run) error {
 		if !full {
 			return s.checkWait(ctx, settled)
 		}
+		// Sealing a run's rows in one go would show in the latency of a busy bank.
+		time.Sleep(min(2*time.Since(started), longestRest))
 	}
 	return nil
 }

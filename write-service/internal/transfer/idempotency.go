@@ -20,12 +20,19 @@ type Key struct {
 }
 
 // Hash tells whether two requests mean the same.
-type Hash [sha256.Size]byte
+type Hash [16]byte
 
-// Hash covers what r means, not how it was written. Hashes are stored for ever,
+// Hash returns the first half of r's digest. It is only ever compared with that of
+// the same caller's request under the same key.
+func (r Request) Hash() Hash {
+	digest := r.digest()
+	return Hash(digest[:])
+}
+
+// digest covers what r means, not how it was written. Hashes are stored for ever,
 // so this text never changes: a new member is appended only when it is set. No
 // member can hold a NUL, which keeps them apart.
-func (r Request) Hash() Hash {
+func (r Request) digest() [sha256.Size]byte {
 	text := fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d\x00%s\x00%s",
 		r.Source, r.Destination.BankCode, r.Destination.AccountNumber, r.Amount, r.Currency, r.Memo)
 	if r.Hold != "" {
@@ -37,7 +44,7 @@ func (r Request) Hash() Hash {
 // ToSign returns the text by which a device confirms r under a key. It starts with
 // what an app should compare with its screen, and its digest binds all the rest.
 func (r Request) ToSign(key Key) string {
-	hash := r.Hash()
+	hash := r.digest()
 	return fmt.Sprintf("transfer.%d.%s.%s.%s.%x", r.Amount, r.Currency, r.Destination.BankCode, r.Destination.AccountNumber,
 		sha256.Sum256(slices.Concat(key.Caller[:], hash[:], []byte(key.Text))))
 }

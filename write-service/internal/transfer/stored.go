@@ -25,7 +25,7 @@ func Scan(row pgx.CollectableRow) (t Transfer, err error) {
 		&t.Source, &t.Destination.BankCode, &t.Destination.AccountNumber, &t.Amount, &t.Currency, &t.Memo,
 		&t.Rail, &t.DestinationAccount, &t.Transaction, &t.SourceVersion, &t.UsageDay,
 		&t.Hold, (*zeronull.Timestamptz)(&t.ExecuteAt), &t.Owner, &t.Delegation, &t.Recipient,
-		&t.Sender, &network, &t.NextActionAt, &t.Attention, &t.Steps, &t.CreatedAt, &t.UpdatedAt)
+		&t.Sender, &network, &t.NextActionAt, &t.Attention, (*StoredSteps)(&t.Steps), &t.CreatedAt, &t.UpdatedAt)
 	copy(t.Hash[:], hash)
 	if network != nil {
 		t.Network = *network

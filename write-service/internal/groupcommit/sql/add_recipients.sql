@@ -1,2 +1,3 @@
 INSERT INTO recipients (customer_id, account, usage_day, used_amount, transfers)
-SELECT * FROM unnest($1::uuid[], $2::text[], $3::date[], $4::bigint[], $5::bigint[])
+SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::date[]), unnest($4::bigint[]),
+       unnest($5::bigint[])

@@ -1,2 +1,3 @@
 INSERT INTO ledger_transactions (id, transfer_id, kind, currency, effective_at, reverses)
-SELECT * FROM unnest($1::uuid[], $2::uuid[], $3::text[], $4::text[], $5::timestamptz[], $6::uuid[])
+SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::text[]), unnest($4::text[]),
+       unnest($5::timestamptz[]), unnest($6::uuid[])

@@ -5,10 +5,9 @@ INSERT INTO transfers (
     status, steps, created_at, updated_at,
     sender, next_action_at, network_reference, network,
     hold, execute_at, owner_id, delegation_id, recipient_id)
-SELECT * FROM unnest(
-    $1::uuid[], $2::uuid[], $3::text[], $4::bytea[],
-    $5::uuid[], $6::text[], $7::text[], $8::bigint[], $9::text[], $10::text[],
-    $11::text[], $12::uuid[], $13::uuid[], $14::bigint[], $15::date[],
-    $16::text[], $17::json[], $18::timestamptz[], $19::timestamptz[],
-    $20::json[], $21::timestamptz[], $22::text[], $23::json[],
-    $24::text[], $25::timestamptz[], $26::uuid[], $27::uuid[], $28::uuid[])
+SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::text[]), unnest($4::bytea[]),
+       unnest($5::uuid[]), unnest($6::text[]), unnest($7::text[]), unnest($8::bigint[]), unnest($9::text[]), unnest($10::text[]),
+       unnest($11::text[]), unnest($12::uuid[]), unnest($13::uuid[]), unnest($14::bigint[]), unnest($15::date[]),
+       unnest($16::text[]), unnest($17::json[]), unnest($18::timestamptz[]), unnest($19::timestamptz[]),
+       unnest($20::json[]), unnest($21::timestamptz[]), unnest($22::text[]), unnest($23::json[]),
+       unnest($24::text[]), unnest($25::timestamptz[]), unnest($26::uuid[]), unnest($27::uuid[]), unnest($28::uuid[])

@@ -1,5 +1,5 @@
 -- Up to $2 transfers from $1 on, each with the kinds and ids of its ledger transactions.
-SELECT t.id, coalesce(t.steps -> -1 ->> 'to', ''), x.kinds, x.ids,
+SELECT t.id, CASE WHEN t.steps IS NULL THEN 'POSTED' ELSE coalesce(t.steps -> -1 ->> 'to', '') END, x.kinds, x.ids,
        t.destination_account_id IS NULL
            OR ((SELECT number FROM accounts WHERE id = t.destination_account_id) = t.destination_account_number) IS TRUE,
        {terms}

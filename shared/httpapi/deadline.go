@@ -1,0 +1,32 @@
+package httpapi
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+// deadlineGrain is how much longer than its budget a request may get.
+const deadlineGrain = 50 * time.Millisecond
+
+// deadlines gives requests that start together one context. A timer for each would
+// be a twentieth of the cost of a balance. So a context does not end with its request.
+type deadlines struct {
+	budget  time.Duration
+	current atomic.Pointer[deadline]
+}
+
+type deadline struct {
+	ctx         context.Context //nolint:containedctx // it is what is shared
+	sharedUntil time.Time
+}
+
+func (d *deadlines) startingAt(now time.Time) context.Context {
+	current := d.current.Load()
+	if current == nil || now.After(current.sharedUntil) {
+		current = &deadline{sharedUntil: now.Add(deadlineGrain)}
+		current.ctx, _ = context.WithDeadline(context.Background(), current.sharedUntil.Add(d.budget)) //nolint:govet,gosec // its timer frees it
+		d.current.Store(current)
+	}
+	return current.ctx
+}
