@@ -8,12 +8,12 @@ import (
 	"time"
 )
 
-const usualMemory = 192 << 20
+const usualMemory = 208 << 20
 
-// tuneCollector trades memory for processor time, until ctx ends. A service keeps
+// TuneCollector trades memory for processor time, until ctx ends. A service keeps
 // little and allocates much, so by default a third of its time would go on
 // collecting a heap of a few megabytes. GOGC and GOMEMLIMIT override it.
-func tuneCollector(ctx context.Context) {
+func TuneCollector(ctx context.Context) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

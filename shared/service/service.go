@@ -54,7 +54,7 @@ func (p *Process) Go(loop func(context.Context) error) { p.loops = append(p.loop
 
 // Run runs everything until ctx ends or something fails.
 func (p *Process) Run(ctx context.Context) error {
-	go tuneCollector(ctx)
+	go TuneCollector(ctx)
 	// Every address is bound before any is served, so "ready" on one speaks for all.
 	listeners := make([]net.Listener, len(p.servers))
 	for i, s := range p.servers {

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/wonjang/wonjang/deploy/internal/simulator"
+	"github.com/wonjang/wonjang/shared/service"
 )
 
 type networkCommand struct {
@@ -23,5 +24,6 @@ func (c networkCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err := json.Unmarshal(settings, &config); err != nil {
 		return fmt.Errorf("%s: %w", c.Settings, err)
 	}
+	go service.TuneCollector(ctx)
 	return simulator.Run(ctx, config, log)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // maxConnections is above what a service queues, so that it is the service which refuses an overload.
-const maxConnections = 4096
+const maxConnections = 2048
 
 // load is a stream of one kind of request.
 type load struct {

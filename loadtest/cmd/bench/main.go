@@ -23,7 +23,7 @@ import (
 type bench struct {
 	Measure     []string      `default:"transfers,reads,peak,saturation,risk,isolation,recovery" enum:"transfers,reads,peak,saturation,risk,isolation,recovery,seals,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
-	Connections int           `default:"1024" help:"Transfers in flight. Reads get half as many."`
+	Connections int           `default:"1024" help:"Transfers in flight. Interbank transfers and reads get half as many."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
 	Duration    time.Duration `default:"15s" help:"The length of one measurement, 1s to 10m."`
 	Soak        time.Duration `default:"10m" help:"How long memory is watched, 5s to 1h."`

@@ -40,7 +40,8 @@ func newKind(r rig, name string, l load) *kind {
 // transfers measures each kind of transfer.
 func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 	spread, intoOne := newKind(r, "spread", r.payments(spread)), newKind(r, "into one", r.payments(into(r.hot)))
-	outOfOne, interbank := newKind(r, "out of one", r.payments(outOf(r.hot))), newKind(r, "interbank", r.payments(toBank("088")))
+	outOfOne := newKind(r, "out of one", r.payments(outOf(r.hot)))
+	interbank := newKind(r, "interbank", r.payments(toBank("088")).over((r.Connections+1)/2)) // more would only queue for that bank's pool
 	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil { // so that the service has seen the tokens
 		return nil, err
 	}

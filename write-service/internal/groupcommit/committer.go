@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -30,9 +31,9 @@ const Connections = 3
 const (
 	maxBatch   = 512
 	maxWaiting = 4096
-	// crowd is how many may wait before new transfers are turned away. The rest of
-	// the queue is for what finishes or stops a transfer.
-	crowd    = 1024
+	// crowd is how many commands may be in progress before new transfers are turned
+	// away. The rest of the queue is for what finishes or stops a transfer.
+	crowd    = 1280
 	maxTries = 20
 	// minOverlap is the least batch that is worth starting while another is being written.
 	minOverlap = 128
@@ -65,6 +66,7 @@ type Committer struct {
 	// Retries wait in a lane of their own, so that a row which someone else keeps
 	// locked stops only the commands that need it. The others can lose a lock timeout.
 	firstTries, retries *lane
+	inProgress          atomic.Int64
 }
 
 // Start returns a running committer. The pool is for it alone.
@@ -83,7 +85,7 @@ func (c *Committer) Close() {
 }
 
 // Crowded reports whether a new transfer should be refused, before any work is spent on it.
-func (c *Committer) Crowded() bool { return c.firstTries.Waiting() >= crowd }
+func (c *Committer) Crowded() bool { return c.inProgress.Load() >= crowd }
 
 // Do runs a command, and returns its answer once that is durable. The command's
 // results may be read only after nil.
@@ -96,7 +98,9 @@ func (c *Committer) Do(ctx context.Context, command book.Command) error {
 }
 
 func (c *Committer) run(ctx context.Context, command book.Command) error {
+	c.inProgress.Add(1)
 	_, err := c.firstTries.Do(ctx, command)
+	c.inProgress.Add(-1) // retries do not count, or one locked row could turn everyone away
 	if errors.Is(err, errTryAgain) {
 		err = c.retry(ctx, command)
 	}

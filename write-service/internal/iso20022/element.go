@@ -6,27 +6,21 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-const (
-	maxBytes = 64 << 10
-	maxDepth = 32
-
-	namespace = "urn:iso:std:iso:20022:tech:xsd:"
-)
+const namespace = "urn:iso:std:iso:20022:tech:xsd:"
 
 // element is an XML element, to be written or as read. A message has a few
 // values at the ends of long paths, which suits a tree better than structs.
 type element struct {
 	XMLName   xml.Name
-	Namespace string    `xml:"xmlns,attr,omitempty"` // written here, as one in XMLName is not passed down to the children
-	Currency  string    `xml:"Ccy,attr,omitempty"`
-	Text      string    `xml:",chardata"`
-	Children  []element `xml:",any"`
+	Namespace string // only written
+	Currency  string
+	Text      string
+	Children  []element
 }
 
 // group returns the elements along a path, with children in the last. Like leaf,
@@ -56,11 +50,30 @@ func nest(path string, innermost element) element {
 }
 
 func write(message string, content element) []byte {
-	document, err := xml.Marshal(nest("Document", element{Namespace: namespace + message, Children: []element{content}}))
-	if err != nil {
-		panic(err) // only an element with no name fails; text is escaped, whatever it holds
+	document := bytes.NewBuffer(append(make([]byte, 0, 2048), xml.Header...))
+	nest("Document", element{Namespace: namespace + message, Children: []element{content}}).writeTo(document)
+	return document.Bytes()
+}
+
+// writeTo spares xml.Marshal's reflection, which was a tenth of a payment's cost here.
+// Names are this package's own, and all text is escaped.
+func (e element) writeTo(document *bytes.Buffer) {
+	document.WriteString("<" + e.XMLName.Local)
+	for _, attribute := range [...]struct{ name, value string }{{"xmlns", e.Namespace}, {"Ccy", e.Currency}} {
+		if attribute.value != "" {
+			document.WriteString(" " + attribute.name + `="`)
+			_ = xml.EscapeText(document, []byte(attribute.value)) // a Buffer takes everything
+			document.WriteByte('"')
+		}
 	}
-	return append([]byte(xml.Header), document...)
+	document.WriteByte('>')
+	if e.Text != "" {
+		_ = xml.EscapeText(document, []byte(e.Text))
+	}
+	for _, child := range e.Children {
+		child.writeTo(document)
+	}
+	document.WriteString("</" + e.XMLName.Local + ">")
 }
 
 // reader takes values from under one element, and keeps the first fault. It
@@ -128,55 +141,4 @@ func (r *reader) required(path string, longest int) string {
 		r.fail(path, "is required")
 	}
 	return text
-}
-
-func parse(document []byte) (root element, err error) {
-	if len(document) > maxBytes {
-		return root, fmt.Errorf("it is over %d KiB", maxBytes>>10)
-	}
-	decoder := xml.NewTokenDecoder(&guard{Decoder: xml.NewDecoder(bytes.NewReader(document))})
-	if err = decoder.Decode(&root); errors.Is(err, io.EOF) {
-		return root, errors.New("it has no XML element")
-	}
-	for err == nil { // to the end, where the guard refuses a second root
-		_, err = decoder.Token()
-	}
-	if !errors.Is(err, io.EOF) {
-		return element{}, err
-	}
-	return root, nil
-}
-
-// guard passes tokens on, and stops at the first that no message has.
-type guard struct {
-	*xml.Decoder
-	depth, roots int
-}
-
-func (g *guard) Token() (xml.Token, error) {
-	token, err := g.RawToken()
-	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return nil, fmt.Errorf("it is not well-formed XML at line %d", syntax.Line) // its own words can quote a value
-	}
-	switch token := token.(type) {
-	case xml.Directive:
-		return nil, errors.New("it has a DOCTYPE")
-	case xml.StartElement:
-		if g.depth == 0 {
-			g.roots++
-		}
-		if g.depth++; g.depth > maxDepth {
-			return nil, fmt.Errorf("it is over %d elements deep", maxDepth)
-		}
-		if g.roots > 1 {
-			return nil, errors.New("it has a second root element")
-		}
-	case xml.EndElement:
-		g.depth--
-	case xml.CharData:
-		if g.depth == 0 && len(bytes.Trim(token, " \t\r\n\uFEFF")) > 0 {
-			return nil, errors.New("it has text outside its root element")
-		}
-	}
-	return token, err
 }

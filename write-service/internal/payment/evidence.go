@@ -16,13 +16,15 @@ type evidence struct {
 	Session    id.Session        `json:"session_id"`
 	Delegation id.Delegation     `json:"delegation_id,omitzero"`
 	Signature  session.Signature `json:"signature,omitzero"`
-	Headroom
+	Limits     [3]money.Amount   `json:"limits"` // per transfer, daily, and used: their names would cost more than they do
+	otherCaps
 	risk.Finding
 	Shadow risk.Finding `json:"shadow,omitzero"`
 }
 
 func (s *Send) evidence(b *book.Book, t transfer.Transfer, graded risk.Assessment) evidence {
-	return evidence{s.Caller.ID, t.Delegation, s.Signature, HeadroomOf(b, t), graded.Live, graded.Shadow}
+	room := HeadroomOf(b, t)
+	return evidence{s.Caller.ID, t.Delegation, s.Signature, [3]money.Amount{room.PerTransfer, room.Daily, room.Used}, room.otherCaps, graded.Live, graded.Shadow}
 }
 
 // Headroom is the limits that a transfer meets, and how much of each was used before it.
@@ -30,8 +32,12 @@ type Headroom struct {
 	PerTransfer money.Amount `json:"per_transfer"`
 	Daily       money.Amount `json:"daily"`
 	Used        money.Amount `json:"used"`
-	Recipient   *dailyCap    `json:"recipient,omitzero"`
-	Delegate    *dailyCap    `json:"delegate,omitzero"`
+	otherCaps
+}
+
+type otherCaps struct {
+	Recipient *dailyCap `json:"recipient,omitzero"`
+	Delegate  *dailyCap `json:"delegate,omitzero"`
 }
 
 type dailyCap struct {

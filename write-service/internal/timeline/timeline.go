@@ -120,6 +120,10 @@ func scanRecord(row pgx.CollectableRow) ([]Item, error) {
 		return Item{At: at.UTC(), Kind: kind, Details: members}
 	}
 	if action == "transfer.send" {
+		var limits [3]jsontext.Value // as package payment stores them
+		if json.Unmarshal(details["limits"], &limits) == nil {
+			details["per_transfer"], details["daily"], details["used"] = limits[0], limits[1], limits[2]
+		}
 		return []Item{
 			item("auth", map[string]any{"correlation_id": correlation}, "session_id", "delegation_id", "signature"),
 			item("risk", map[string]any{"grade": "allow"}, "grade", "rules", "shadow"),
