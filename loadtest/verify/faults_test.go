@@ -78,11 +78,11 @@ var faults = map[string][]struct {
 		{`UPDATE transfers SET source_account_id = $bob WHERE id = $abroad`, []string{
 			`postings: $abroad: its payment txn_\w+ moves 50 KRW from $ann to acc_\w+, and should move 50 KRW from $bob`,
 		}},
-		{`UPDATE transfers SET status = 'FAILED', transaction_id = NULL WHERE id = $second`, []string{
+		{`UPDATE transfers SET status = 'FAILED', transaction_id = NULL, steps = '[{"to": "POSTED"}]' WHERE id = $second`, []string{
 			`postings: $second: it is FAILED, which calls for no payment, and it has txn_`,
 			`postings: $second: it is FAILED, and its last step is to "POSTED"`,
 		}},
-		{`UPDATE transfers SET status = 'REVERSED' WHERE id = $last`, []string{`postings: $last: it is REVERSED, and lacks its reversal`}},
+		{`UPDATE transfers SET status = 'REVERSED', steps = '[{"to": "REVERSED"}]' WHERE id = $last`, []string{`postings: $last: it is REVERSED, and lacks its reversal`}},
 		{`UPDATE transfers SET status = 'POSTED' WHERE id = $returned`, []string{`postings: $returned: it is POSTED, which calls for no reversal`}},
 		{`UPDATE transfers SET status = 'POSTED', transaction_id = gen_random_uuid() WHERE id = $failed`, []string{`postings: $failed: it is POSTED, and lacks its payment`}},
 		{`UPDATE transfers SET destination_account_id = $ann WHERE id = $held`, []string{`postings: $held: its destination, $ann, does not have the number`}},

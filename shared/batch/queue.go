@@ -1,6 +1,6 @@
 // Package batch lets concurrent callers share one round trip. A worker takes
-// whatever calls are waiting and never waits for more, so an idle system adds
-// no latency and a busy one makes larger batches by itself.
+// whatever calls are waiting, so an idle system adds no latency and a busy one
+// makes larger batches by itself.
 package batch
 
 import (

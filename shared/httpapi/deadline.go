@@ -24,8 +24,9 @@ type deadline struct {
 func (d *deadlines) startingAt(now time.Time) context.Context {
 	current := d.current.Load()
 	if current == nil || now.After(current.sharedUntil) {
-		current = &deadline{sharedUntil: now.Add(deadlineGrain)}
-		current.ctx, _ = context.WithDeadline(context.Background(), current.sharedUntil.Add(d.budget)) //nolint:govet,gosec // its timer frees it
+		ctx, cancel := context.WithDeadline(context.Background(), now.Add(deadlineGrain+d.budget))
+		context.AfterFunc(ctx, cancel) // no one request may end it
+		current = &deadline{ctx, now.Add(deadlineGrain)}
 		d.current.Store(current)
 	}
 	return current.ctx

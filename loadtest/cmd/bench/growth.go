@@ -32,7 +32,7 @@ func (r rig) growth(ctx context.Context) ([]verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	small, err := r.measureAt(ctx, few, r.Stored/10)
+	small, err := r.measureAt(ctx, few, r.Stored*3/40) // short of a tenth, since measuring adds to it
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +44,12 @@ func (r rig) growth(ctx context.Context) ([]verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	large, err := r.measureAt(ctx, all, r.Stored)
+	large, err := r.measureAt(ctx, all, max(r.Stored, 10*small.stored))
 	if err != nil {
 		return nil, err
 	}
-	return append(verdicts, atLeast("Transfers on a large ledger, against a tenth of it", large/small, leastGrown, "x")), r.reportRedis(ctx)
+	fmt.Printf("\n%.0f a second with about %d transfers stored, and %.0f with about %d\n", small.perSecond, small.stored, large.perSecond, large.stored)
+	return append(verdicts, atLeast("Transfers on a large ledger, against a tenth of it", large.timesTPCB/small.timesTPCB, leastGrown, "x")), r.reportRedis(ctx)
 }
 
 // openAccounts returns the load that pays every account up to the last.
@@ -60,17 +61,22 @@ func (r rig) openAccounts(ctx context.Context, first, last int) (load, error) {
 	return r.payments(toAnyOf(last)), err
 }
 
-// measureAt sends until a number of transfers are stored, and returns their speed
-// there as a multiple of TPC-B, since the machine's own drifts meanwhile.
-func (r rig) measureAt(ctx context.Context, payments load, wanted int) (float64, error) {
+// stage is the speed at one size. Two are compared through TPC-B, since the machine's own drifts.
+type stage struct {
+	stored               int // half way through the measurement
+	perSecond, timesTPCB float64
+}
+
+// measureAt sends until a number of transfers are stored, and measures there.
+func (r rig) measureAt(ctx context.Context, payments load, wanted int) (stage, error) {
 	var stored int
 	if err := r.ledger.QueryRow(ctx, `SELECT count(*) FROM transfers`).Scan(&stored); err != nil {
-		return 0, err
+		return stage{}, err
 	}
 	for turn := r.Duration; stored < wanted; {
 		sent, err := r.saturate(ctx, payments, turn)
 		if err != nil {
-			return 0, err
+			return stage{}, err
 		}
 		stored += sent.posted
 		turn = min(time.Duration(float64(wanted-stored)/sent.perSecond+1)*time.Second, time.Minute)
@@ -78,8 +84,8 @@ func (r rig) measureAt(ctx context.Context, payments load, wanted int) (float64,
 	}
 	k := newKind(r, fmt.Sprint(stored), payments)
 	if err := r.alternate(ctx, k); err != nil {
-		return 0, err
+		return stage{}, err
 	}
 	k.bytesEach()
-	return median(k.ratios), nil
+	return stage{stored + int(k.posted/2), median(k.rates), median(k.ratios)}, nil
 }

@@ -19,7 +19,7 @@ const (
 
 const (
 	fifths          = 5
-	samplesInAFifth = 60
+	samplesInAFifth = 500
 )
 
 // memory saturates both services at once, and watches how much each keeps.
@@ -48,6 +48,9 @@ func (r rig) memoryUnder(ctx context.Context, payments load) (verdicts []verdict
 	beside.Wait()
 	if err := errors.Join(err, ctx.Err()); err != nil {
 		return nil, err
+	}
+	if len(reads.served) == 0 {
+		return nil, fmt.Errorf("none of %d reads was answered 200", reads.unserved())
 	}
 	fmt.Printf("\nFor %s: %.0f transfers and %.0f reads a second, and %d not served\n",
 		r.Soak, sent.perSecond, float64(len(reads.served))/r.Soak.Seconds(), sent.unserved()+reads.unserved())

@@ -16,6 +16,9 @@ const (
 // reads measures pgbench's one-row SELECT and balance reads, turn about.
 func (r rig) reads(ctx context.Context) ([]verdict, error) {
 	r.balances().saturate(ctx, r.Duration/3) // so that the service has seen the tokens
+	if _, err := r.awaitSeals(ctx); err != nil {
+		return nil, err
+	}
 	cpu := newMeter(r.bank)
 	var ratios, projected []float64
 	fmt.Printf(header, "round", "", "a second", "ratio", "p50", "p99", "not served")

@@ -17,11 +17,12 @@ import (
 const (
 	mostLag         = 250 // ms from a commit to Redis, at p99 and half of saturation
 	leastOverloaded = 0.8 // of saturation, still served at twice that
+	slowestRefusal  = 250 // ms at p99, from when the request was due; so the load was really offered
 )
 
 // saturation finds how many transfers the bank can carry, and then offers half and twice as many.
 func (r rig) saturation(ctx context.Context) ([]verdict, error) {
-	var lags, served []float64
+	var lags, served, refusals []float64
 	failed := 0
 	fmt.Printf("\n%5s %11s %16s %16s %8s %12s %7s\n", "round", "saturation", "lag p99 at half", "served at twice", "refused", "refusal p99", "failed")
 	for round := range r.Rounds {
@@ -40,6 +41,7 @@ func (r rig) saturation(ctx context.Context) ([]verdict, error) {
 			return nil, err
 		}
 		lags, served, failed = append(lags, 1000*lag.Seconds()), append(served, over.perSecond/full.perSecond), failed+over.failed
+		refusals = append(refusals, 1000*over.refused.percentile(99).Seconds())
 		fmt.Printf("%5d %11.0f %16s %16.0f %8d %12s %7d\n", round+1, full.perSecond, lag.Round(time.Millisecond),
 			over.perSecond, len(over.refused), over.refused.percentile(99).Round(time.Millisecond), over.failed)
 	}
@@ -47,7 +49,10 @@ func (r rig) saturation(ctx context.Context) ([]verdict, error) {
 	if failed > 0 {
 		overload.name, overload.met = fmt.Sprintf("%s (%d neither served nor refused)", overload.name, failed), false
 	}
-	return []verdict{atMost("Commit to Redis at half of saturation, p99", median(lags), mostLag, "ms"), overload}, nil
+	return []verdict{
+		atMost("Commit to Redis at half of saturation, p99", median(lags), mostLag, "ms"),
+		overload, atMost("Refusals at twice saturation, p99", median(refusals), slowestRefusal, "ms"),
+	}, nil
 }
 
 // lagUnder has a few customers each send, and then read until Redis shows it, over and over.

@@ -25,12 +25,12 @@ func printRow(round any, name string, perSecond, ratio float64, got *answers) {
 
 // kind is one way of sending transfers, and what it has measured.
 type kind struct {
-	name   string
-	load   load
-	cpu    *meter
-	ratios []float64
-	posted int64
-	grown  map[string]int64 // bytes, by table
+	name          string
+	load          load
+	cpu           *meter
+	ratios, rates []float64
+	posted        int64
+	grown         map[string]int64 // bytes, by table
 }
 
 func newKind(r rig, name string, l load) *kind {
@@ -42,7 +42,7 @@ func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 	spread, intoOne := newKind(r, "spread", r.payments(spread)), newKind(r, "into one", r.payments(into(r.hot)))
 	outOfOne := newKind(r, "out of one", r.payments(outOf(r.hot)))
 	interbank := newKind(r, "interbank", r.payments(toBank("088")).over((r.Connections+1)/2)) // more would only queue for that bank's pool
-	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil { // so that the service has seen the tokens
+	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil {                     // so that the service has seen the tokens
 		return nil, err
 	}
 	if err := r.alternate(ctx, spread, intoOne, outOfOne, interbank); err != nil {
@@ -66,6 +66,9 @@ func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 func (r rig) alternate(ctx context.Context, kinds ...*kind) error {
 	fmt.Printf(header, "round", "", "a second", "ratio", "p50", "p99", "not served")
 	for round := range r.Rounds {
+		if _, err := r.awaitSeals(ctx); err != nil { // or sealing would slow the baseline
+			return err
+		}
 		against, err := r.baseline.tpcb(ctx, r.Duration)
 		if err != nil {
 			return err
@@ -112,7 +115,7 @@ func (r rig) measureKind(ctx context.Context, k *kind, against float64) (perSeco
 	}
 	stopMeter(got.posted)
 	after, err := r.storedBytes(ctx)
-	k.ratios, k.posted = append(k.ratios, got.perSecond/against), k.posted+int64(got.posted)
+	k.ratios, k.rates, k.posted = append(k.ratios, got.perSecond/against), append(k.rates, got.perSecond), k.posted+int64(got.posted)
 	for table, size := range after {
 		k.grown[table] += size - before[table]
 	}

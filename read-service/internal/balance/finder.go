@@ -67,7 +67,17 @@ func (f *finder) close() {
 	f.fromLedger.Close()
 }
 
+// readRedis has one worker, which makes for fewer round trips than two. So the
+// breaker's trial of a Redis that hangs must not keep the next batch waiting.
 func (f *finder) readRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
+	if f.breaker.State() == gobreaker.StateClosed {
+		f.askRedis(calls)
+	} else {
+		go f.askRedis(calls)
+	}
+}
+
+func (f *finder) askRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
 	keys := make([]string, 0, 2*len(calls))
 	for _, call := range calls {
 		keys = append(keys, call.In...)

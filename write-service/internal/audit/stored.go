@@ -30,7 +30,7 @@ func (t Trail) Forged(records []Stored) (forged []Stored) {
 	for _, s := range records {
 		act := Origin{ActorType: s.ActorType, CorrelationID: s.CorrelationID}.Does(s.Action, Object{Type: s.ObjectType, ID: s.Object})
 		r := record{Event: Event{Act: act, Decision: Decision(s.Decision), Reason: s.Reason}, id: s.ID, at: s.At.Time, actorToken: s.ActorToken, details: s.Details}
-		if !hmac.Equal(r.integrityHash(mac), s.IntegrityHash) {
+		if whole := r.integrityHash(mac); !hmac.Equal(whole[:hashSize], s.IntegrityHash) && !hmac.Equal(whole, s.IntegrityHash) {
 			forged = append(forged, s)
 		}
 	}

@@ -27,7 +27,7 @@ type Trail struct{ key []byte }
 // NewTrail returns a trail under a secret key.
 func NewTrail(key []byte) Trail { return Trail{key: key} }
 
-// hashSize is half of an HMAC-SHA-256, as in RFC 4868.
+// hashSize is how much of an HMAC-SHA-256 is stored: half, as in RFC 4868.
 const hashSize = 16
 
 // record is an event as it is stored.
@@ -56,7 +56,7 @@ func (t Trail) Append(batch *pgx.Batch, at time.Time, events ...Event) error {
 	batch.Queue(appendSQL, postgres.Columns(records, func(r record) []any {
 		return []any{
 			[16]byte(r.Object.ID), r.id, r.at, r.ActorType, r.actorToken, r.Action, r.Object.Type,
-			string(r.Decision), r.Reason, r.CorrelationID, r.details, r.integrityHash(mac),
+			string(r.Decision), r.Reason, r.CorrelationID, r.details, r.integrityHash(mac)[:hashSize],
 		}
 	})...)
 	return nil
@@ -85,5 +85,5 @@ func (r record) integrityHash(mac hash.Hash) []byte {
 	mac.Write(fmt.Appendf(nil, "record\x00%x\x00%x\x00%d\x00%s\x00%x\x00%s\x00%s\x00%s\x00%s\x00%s\x00%s",
 		r.Object.ID[:], r.id[:], r.at.UnixMicro(), r.ActorType, r.actorToken, r.Action, r.Object.Type,
 		r.Decision, r.Reason, r.CorrelationID, r.details))
-	return mac.Sum(nil)[:hashSize]
+	return mac.Sum(nil)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -64,4 +65,18 @@ func TestHashIgnoresWhatTheDatabaseDoesNotKeep(t *testing.T) {
 	precise.at = precise.at.Add(999 * time.Nanosecond).In(time.FixedZone("Seoul", 9*60*60))
 	precise.Actor = uuid.Nil
 	assert.Equal(t, hashOf(sampleRecord(), "key"), hashOf(precise, "key"))
+}
+
+func TestAStoredHashIsHalfOrWholeAndNeverLess(t *testing.T) {
+	t.Parallel()
+	r, trail := sampleRecord(), NewTrail([]byte("key"))
+	whole := r.integrityHash(hmac.New(sha256.New, trail.key))
+	for size := range len(whole) + 1 {
+		forged := trail.Forged([]Stored{{
+			Object: r.Object.ID, ID: r.id, At: pgtype.Timestamptz{Time: r.at}, ActorType: r.ActorType, ActorToken: r.actorToken,
+			Action: r.Action, ObjectType: r.Object.Type, Decision: string(r.Decision), Reason: r.Reason, CorrelationID: r.CorrelationID,
+			Details: r.details, IntegrityHash: whole[:size],
+		}})
+		assert.Equal(t, size == 16 || size == 32, len(forged) == 0, "%d bytes", size)
+	}
 }

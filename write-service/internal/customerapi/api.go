@@ -39,8 +39,8 @@ func (a API) Register(app *fiber.App) {
 	app.Post("/v1/sessions", a.signIn)
 	app.Delete("/v1/sessions/current", a.urgent(a.signOut))
 	app.Post("/v1/transfers", a.unlessCrowded(a.signedIn(a.send)))
-	app.Get("/v1/transfers", a.signedIn(a.listTransfers))
-	app.Get("/v1/transfers/:id", a.signedIn(a.getTransfer))
+	app.Get("/v1/transfers", a.unlessCrowded(a.signedIn(a.listTransfers)))
+	app.Get("/v1/transfers/:id", a.unlessCrowded(a.signedIn(a.getTransfer)))
 	app.Post("/v1/transfers/:id/cancel", a.urgent(a.cancel))
 	app.Post("/v1/transfers/:id/release", a.signedIn(a.release))
 	app.Post("/v1/transfers/:id/claims", a.signedIn(a.openClaim))
@@ -67,7 +67,7 @@ func (a API) urgent(handle func(*fiber.Ctx, session.Caller) error) fiber.Handler
 }
 
 // unlessCrowded comes before the token and the body are read, so that refusing an
-// overload takes little from those who are served.
+// overload takes little from those who are served. Status queries are commands too.
 func (a API) unlessCrowded(handle fiber.Handler) fiber.Handler {
 	return func(c *fiber.Ctx) error {
 		if a.Committer.Crowded() {

@@ -47,7 +47,7 @@ var ErrOutcomeUnknown = problem.New(problem.Unavailable, "outcome_unknown",
 var errTryAgain = errors.New("nothing was committed")
 
 var batchSize = promauto.NewHistogram(prometheus.HistogramOpts{
-	Name: "wonjang_commit_batch_size", Help: "Commands in one commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 9),
+	Name: "wonjang_commit_batch_size", Help: "Commands in one commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
 })
 
 type (
@@ -84,7 +84,7 @@ func (c *Committer) Close() {
 	c.retries.Close()
 }
 
-// Crowded reports whether a new transfer should be refused, before any work is spent on it.
+// Crowded reports whether a new transfer or a status query should be refused, before any work is spent on it.
 func (c *Committer) Crowded() bool { return c.inProgress.Load() >= crowd }
 
 // Do runs a command, and returns its answer once that is durable. The command's

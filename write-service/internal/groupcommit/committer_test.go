@@ -147,10 +147,17 @@ func TestOverflowIsRefusedAtOnce(t *testing.T) {
 	ann, ben := b.funded(100), b.funded(0)
 	resume := b.stall()
 	var answers []<-chan error
-	for range groupcommit.MaxWaiting {
-		answers = append(answers, b.start(custom{}))
+	fillTo := func(waiting int) {
+		for len(answers) < waiting {
+			answers = append(answers, b.start(custom{}))
+		}
+		require.Eventually(t, func() bool { return b.Waiting() == waiting }, patience, time.Millisecond)
 	}
-	require.Eventually(t, func() bool { return b.Waiting() == groupcommit.MaxWaiting }, patience, time.Millisecond)
+	fillTo(groupcommit.Crowd - 2) // and one is stalled
+	assert.False(t, b.Crowded())
+	fillTo(groupcommit.Crowd - 1)
+	assert.True(t, b.Crowded())
+	fillTo(groupcommit.MaxWaiting) // other commands still get in
 
 	require.ErrorIs(t, b.do(send(ann, ben, 10, "key")), problem.ErrOverloaded) // while nothing moves
 
@@ -158,6 +165,7 @@ func TestOverflowIsRefusedAtOnce(t *testing.T) {
 	for _, answer := range answers {
 		require.NoError(t, <-answer)
 	}
+	assert.False(t, b.Crowded())
 	assert.Equal(t, []money.Amount{100, 0}, b.balances(ann, ben))
 }
 

@@ -1,6 +1,6 @@
 package groupcommit
 
-const MaxWaiting = maxWaiting
+const MaxWaiting, Crowd = maxWaiting, crowd
 
 // Waiting returns how many commands have yet to start their first try.
 func (c *Committer) Waiting() int { return c.firstTries.Waiting() }

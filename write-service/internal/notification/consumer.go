@@ -144,7 +144,7 @@ func (c *Consumer) awaitRoom(ctx context.Context) error {
 		if pending <= longQueue-addedPerLook {
 			c.room = addedPerLook
 		} else {
-			sleep(ctx, countEvery) // in which a sender gets through less than half of it
+			sleep(ctx, time.Second) // counting is not cheap, and the queue holds two seconds of the peak
 		}
 	}
 	return nil

@@ -18,8 +18,9 @@ var lunch = Request{Destination: Destination{BankCode: "097", AccountNumber: "11
 //	printf 'acc_00000000000000000000000000\x00097\x00110123456789\x0050000\x00KRW\x00점심'
 func TestHashNeverChanges(t *testing.T) {
 	t.Parallel()
-	hash := lunch.Hash()
-	assert.Equal(t, "d642d4967ea892f1ce26cede9f994c78d113837e178572ff8ceb054e6d08d3f0", hex.EncodeToString(hash[:]))
+	digest, hash := lunch.digest(), lunch.Hash()
+	assert.Equal(t, "d642d4967ea892f1ce26cede9f994c78d113837e178572ff8ceb054e6d08d3f0", hex.EncodeToString(digest[:]))
+	assert.Equal(t, digest[:16], hash[:])
 }
 
 func TestHashCoversEveryMember(t *testing.T) {
