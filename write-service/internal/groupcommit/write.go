@@ -106,7 +106,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 			t.ID, [16]byte(t.Key.Caller), t.Key.Text, t.Hash[:],
 			t.Source, t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), string(t.Currency), t.Memo,
 			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
-			string(t.Status()), t.StepsColumn(), t.CreatedAt, t.UpdatedAt,
+			string(t.Status()), t.StepsColumn(), t.CreatedAt,
 			t.Sender, t.NextActionAt, reference, network,
 			hold, executeAt, t.Owner, t.Delegation, t.Recipient,
 		}

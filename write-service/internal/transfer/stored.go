@@ -15,7 +15,7 @@ const Select = `SELECT id, caller_id, idempotency_key, request_hash,
 	source_account_id, destination_bank_code, destination_account_number, amount, currency, memo,
 	rail, destination_account_id, transaction_id, source_version, usage_day,
 	coalesce(hold, ''), execute_at, owner_id, delegation_id, recipient_id,
-	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, updated_at FROM transfers `
+	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, coalesce(updated_at, created_at) FROM transfers `
 
 // Scan reads a row of Select.
 func Scan(row pgx.CollectableRow) (t Transfer, err error) {
