@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [browser]
+  build-tags: [browser, promtool]
   timeout: 20m
 
 linters:

@@ -8,7 +8,7 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
-.PHONY: run test test-kafka test-browser fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
+.PHONY: run test test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -22,6 +22,9 @@ test-kafka: ## Run only the tests that depend on the broker
 
 test-browser: ## Use the console in headless Chromium; pictures of its pages go to .build/screenshots
 	go test -race -count=1 -timeout 20m -tags browser -run InABrowser ./loadtest/console
+
+test-alerts: ## Run the alert rules' cases, and parse the dashboard's queries, with promtool
+	go test -count=1 -tags promtool ./deploy/monitoring
 
 fuzz: ## Fuzz the readers of the network's messages and statements, for a minute each
 	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/iso20022

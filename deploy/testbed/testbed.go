@@ -118,6 +118,12 @@ func Browser(t testing.TB) string {
 	return must(tools().Browser(t.Context()))(t)
 }
 
+// Promtool returns the path of promtool, which it installs if need be.
+func Promtool(t testing.TB) string {
+	t.Helper()
+	return must(tools().Promtool(t.Context()))(t)
+}
+
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()

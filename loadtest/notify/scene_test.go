@@ -5,8 +5,6 @@ import (
 	"crypto/rand"
 	"flag"
 	"fmt"
-	"io"
-	"net/http"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -113,16 +111,7 @@ func (s scene) arrivals(transfer string) string {
 	return strings.Join(lines, ", ")
 }
 
-func (s scene) metrics(t require.TestingT) string {
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, "http://"+s.Addresses.WriteMetrics+"/metrics", nil)
-	require.NoError(t, err)
-	reply, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
-	require.NoError(t, err)
-	defer reply.Body.Close()
-	text, err := io.ReadAll(reply.Body)
-	require.NoError(t, err)
-	return string(text)
-}
+func (s scene) metrics(t require.TestingT) string { return drive.Metrics(t, s.Addresses.WriteMetrics) }
 
 var watermarks = regexp.MustCompile(`wonjang_notification_watermark_timestamp_seconds\{.*\} (.*)`)
 

@@ -1,8 +1,6 @@
 package office_test
 
 import (
-	"io"
-	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -173,9 +171,6 @@ func TestAJobIsSwitchedForEveryWorkerByAnAdmin(t *testing.T) {
 
 	drive.Eventually(t, func(c *assert.CollectT) { assert.Zero(c, count(), "the missed run is made up") })
 	drive.Eventually(t, func(c *assert.CollectT) {
-		reply, err := http.DefaultClient.Do(drive.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+s.Addresses.WriteMetrics+"/metrics", nil))(t))
-		require.NoError(c, err)
-		defer reply.Body.Close()
-		assert.Regexp(c, `wonjang_job_last_success_timestamp_seconds\{name="`+name+`"\} [1-9]`, string(drive.Must(io.ReadAll(reply.Body))(t)))
+		assert.Regexp(c, `wonjang_job_last_success_timestamp_seconds\{name="`+name+`"\} [1-9]`, drive.Metrics(c, s.Addresses.WriteMetrics))
 	})
 }

@@ -2,8 +2,6 @@ package rail_test
 
 import (
 	"encoding/json"
-	"io"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -142,14 +140,7 @@ func TestACallIsInTheLogTheTimelineAndTheMetrics(t *testing.T) {
 	assert.Equal(t, seen.TransferID, found.JSON200.Items[0].TransferID)
 }
 
-func (s scene) metrics() string {
-	s.t.Helper()
-	request := drive.Must(http.NewRequestWithContext(s.t.Context(), http.MethodGet, "http://"+s.Addresses.WriteMetrics+"/metrics", nil))(s.t)
-	reply, err := new(http.Transport).RoundTrip(request)
-	require.NoError(s.t, err)
-	defer reply.Body.Close()
-	return string(drive.Must(io.ReadAll(reply.Body))(s.t))
-}
+func (s scene) metrics() string { return drive.Metrics(s.t, s.Addresses.WriteMetrics) }
 
 func TestABreakerThatOpensAfterALostReplyChangesNothing(t *testing.T) {
 	s := own(t, func(file *sandbox.NetworkFile) {
@@ -192,7 +183,10 @@ func TestAfterTheWindowARouteMayTakeItsAlternateOrCallAnOperator(t *testing.T) {
 	queue := drive.Must(s.Ops(drive.Support).SearchTransfersWithResponse(t.Context(), &opsclient.SearchTransfersParams{NeedsAttention: new(true)}))(t)
 	require.Len(t, queue.JSON200.Items, 1)
 	assert.Equal(t, stuck.id(), queue.JSON200.Items[0].TransferID)
-	drive.Eventually(t, func(c *assert.CollectT) { assert.Contains(c, s.metrics(), "\nwonjang_transfers_needing_attention 1\n") })
+	drive.Eventually(t, func(c *assert.CollectT) {
+		assert.Contains(c, s.metrics(), `wonjang_transfers_needing_attention{reason="tries_spent"} 1`+"\n")
+		assert.Regexp(c, `wonjang_queue_oldest_seconds\{queue="unknown"\} [0-9.]*[1-9]`, s.metrics())
+	})
 
 	require.NoError(t, s.SetBankMode(t.Context(), "020", "normal"))
 	resume := func(operator int) string {

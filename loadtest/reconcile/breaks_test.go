@@ -29,6 +29,9 @@ func eachDifferenceHasItsCause(s scene) {
 		"urgent missing_on_our_side 10", "missing_on_our_side 7000", "missing_on_their_side 6000", "return_not_applied 5000",
 		"duplicate 4000", "fee 500", "amount_mismatch 10",
 	}, told(open))
+	metrics := drive.Metrics(t, s.Addresses.WriteMetrics)
+	assert.Regexp(t, `wonjang_unreconciled_breaks\{cause="missing_on_our_side",currency="KRW",route="\w+",status="open",urgent="true"\} [1-9]`, metrics)
+	assert.Regexp(t, `wonjang_unreconciled_amount\{cause="fee",.*status="open".*\} 500\n`, metrics)
 	for i, want := range []sent{rejected, {}, absent, returned, twice, charged, short} {
 		assert.Equal(t, want.id, open[i].TransferID)
 	}

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/wonjang/wonjang/shared/problem"
 )
@@ -17,6 +19,10 @@ const (
 	keyHeader = "Idempotency-Key"
 	maxKey    = 255
 )
+
+var replays = promauto.NewCounter(prometheus.CounterOpts{
+	Name: "wonjang_http_replays_total", Help: "Requests whose idempotency key had been used for them before.",
+})
 
 // A quoted key is a structured-field string (RFC 8941), which escapes only " and \.
 var (
@@ -55,4 +61,7 @@ func ParseIdempotencyKey(text string) (string, error) {
 }
 
 // MarkReplayed tells the caller that its key had been used for this request before.
-func MarkReplayed(c *fiber.Ctx) { c.Set("Idempotent-Replayed", "true") }
+func MarkReplayed(c *fiber.Ctx) {
+	replays.Inc()
+	c.Set("Idempotent-Replayed", "true")
+}

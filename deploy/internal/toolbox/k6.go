@@ -9,12 +9,7 @@ import (
 // K6 returns the path of k6, which Debian does not package.
 func (t Toolbox) K6(ctx context.Context) (string, error) {
 	env := filepath.Join(t.Dir, "k6")
-	find := func() (string, bool) {
-		if found := candidates("k6", env); len(found) > 0 {
-			return found[0], true
-		}
-		return "", false
-	}
+	find := first("k6", env)
 	if _, found := find(); !found && !onPath("micromamba") {
 		return "", errors.New("k6 is missing: put it on PATH, or install micromamba and run this again")
 	}

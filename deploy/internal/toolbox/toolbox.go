@@ -148,3 +148,13 @@ func candidates(program, env string, patterns ...string) []string {
 	}
 	return found
 }
+
+// first returns a need's find, for a program of which any version will do.
+func first(program, env string) func() (string, bool) {
+	return func() (string, bool) {
+		if found := candidates(program, env); len(found) > 0 {
+			return found[0], true
+		}
+		return "", false
+	}
+}

@@ -4,6 +4,8 @@ package drive
 
 import (
 	"context"
+	"io"
+	"net/http"
 	"testing"
 	"time"
 
@@ -72,6 +74,18 @@ func (b Bank) Ledger() *pgx.Conn {
 	require.NoError(b.t, err)
 	b.t.Cleanup(func() { _ = conn.Close(context.Background()) })
 	return conn
+}
+
+// Metrics returns what a private listener serves at /metrics.
+func Metrics(t require.TestingT, address string) string {
+	request, err := http.NewRequestWithContext(context.Background(), http.MethodGet, "http://"+address+"/metrics", nil)
+	require.NoError(t, err)
+	reply, err := (&http.Transport{DisableKeepAlives: true, ResponseHeaderTimeout: time.Minute}).RoundTrip(request)
+	require.NoError(t, err)
+	defer reply.Body.Close()
+	text, err := io.ReadAll(reply.Body)
+	require.NoError(t, err)
+	return string(text)
 }
 
 // CheckBooks fails the test unless the whole ledger is sound.

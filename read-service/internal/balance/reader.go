@@ -40,6 +40,7 @@ var (
 	served = promauto.NewCounterVec(prometheus.CounterOpts{
 		Name: "wonjang_balances_served_total", Help: "Balances served, from the projection, from the ledger, or stale.",
 	}, []string{"source"})
+	servedStale = served.WithLabelValues("stale") // which starts at zero, so that its first rise shows
 	servedFrom = map[Source]prometheus.Counter{
 		FromProjection: served.WithLabelValues(string(FromProjection)), FromLedger: served.WithLabelValues(string(FromLedger)),
 	}
@@ -155,7 +156,7 @@ func (r *Reader) balanceIn(found, rights findings, caller token.Session, key str
 		return Balance{}, err
 	}
 	if b.Stale {
-		served.WithLabelValues("stale").Inc()
+		servedStale.Inc()
 	} else {
 		servedFrom[b.Source].Inc()
 	}

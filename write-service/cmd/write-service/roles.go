@@ -7,6 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/wonjang/wonjang/contracts/openapi"
 	"github.com/wonjang/wonjang/shared/httpapi"
@@ -30,6 +31,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/opsapi"
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/overview"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
 	"github.com/wonjang/wonjang/write-service/internal/reconcile"
@@ -98,6 +100,7 @@ func (b bank) addWorker(process *service.Process) error {
 	if err := b.prepareCopies(b.log); err != nil {
 		return err
 	}
+	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Log: b.log})
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		agenda.ForgetAddresses(b.bulk),

@@ -46,7 +46,6 @@ func (w *Worker) Run(ctx context.Context) error {
 	w.working = map[string]int{}
 	var actions sync.WaitGroup
 	defer actions.Wait()
-	actions.Go(func() { w.countQueues(ctx) })
 
 	outage := telemetry.NewOutage(w.Courier.Log, "claiming transfers that are due")
 	roomMade := make(chan struct{}, 1)

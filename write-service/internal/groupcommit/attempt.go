@@ -38,9 +38,15 @@ type bug struct{ error }
 func (c *Committer) attempt(calls []*call, decided makeWay) (answers []error, err error) {
 	err = c.inTransaction(func(ctx context.Context, conn *pgxpool.Conn) (err error) {
 		defer catchPanic(&err)
+		started := time.Now()
 		b, err := lock(ctx, conn, needsOf(calls...))
+		waited := time.Since(started)
+		lockSeconds.Observe(waited.Seconds())
 		if err != nil {
 			return c.notCommitted(err)
+		}
+		if waited > slowLocks {
+			c.logHottest(b, calls)
 		}
 		if answers, err = decide(b, calls); err != nil {
 			return bug{err}

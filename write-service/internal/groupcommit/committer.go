@@ -16,7 +16,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/time/rate"
 
 	"github.com/wonjang/wonjang/shared/batch"
 	"github.com/wonjang/wonjang/shared/postgres"
@@ -46,10 +46,6 @@ var ErrOutcomeUnknown = problem.New(problem.Unavailable, "outcome_unknown",
 // errTryAgain marks a failure that certainly committed nothing, and may pass.
 var errTryAgain = errors.New("nothing was committed")
 
-var batchSize = promauto.NewHistogram(prometheus.HistogramOpts{
-	Name: "wonjang_commit_batch_size", Help: "Commands in one commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
-})
-
 type (
 	lane = batch.Queue[book.Command, struct{}]
 	call = batch.Call[book.Command, struct{}]
@@ -62,6 +58,7 @@ type Committer struct {
 	pool  *pgxpool.Pool
 	trail audit.Trail
 	log   *slog.Logger
+	hotLog rate.Sometimes
 
 	// Retries wait in a lane of their own, so that a row which someone else keeps
 	// locked stops only the commands that need it. The others can lose a lock timeout.
@@ -71,7 +68,7 @@ type Committer struct {
 
 // Start returns a running committer. The pool is for it alone.
 func Start(pool *pgxpool.Pool, trail audit.Trail, log *slog.Logger) *Committer {
-	c := &Committer{pool: pool, trail: trail, log: log}
+	c := &Committer{pool: pool, trail: trail, log: log, hotLog: rate.Sometimes{Interval: 5 * time.Second}}
 	limits := batch.Limits{Waiting: maxWaiting, Size: maxBatch, Workers: 1}
 	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.settle)
 	c.retries = batch.NewQueue(limits, func(calls []*call) { c.settle(calls, func(func(book.Command) bool) {}) })
@@ -90,6 +87,9 @@ func (c *Committer) Crowded() bool { return c.inProgress.Load() >= crowd }
 // Do runs a command, and returns its answer once that is durable. The command's
 // results may be read only after nil.
 func (c *Committer) Do(ctx context.Context, command book.Command) error {
+	queueDepth.Inc()
+	defer queueDepth.Dec()
+	defer prometheus.NewTimer(commitSeconds).ObserveDuration()
 	err := c.run(ctx, command)
 	if errors.Is(err, book.ErrNeedsMore) {
 		err = c.run(ctx, command)
@@ -154,6 +154,7 @@ func (c *Committer) commit(calls []*call, decided makeWay) (metLock bool) {
 			call.Finish(struct{}{}, answers[i])
 		}
 	case isLockFailure(err):
+		lockTimeouts.Inc()
 		return true
 	case (isBug || postgres.Faulty(err)) && len(calls) > 1:
 		// One bad command must not fail its neighbours: halve until it stands alone.

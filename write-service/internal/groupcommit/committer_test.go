@@ -3,6 +3,7 @@ package groupcommit_test
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"testing"
@@ -133,6 +134,10 @@ func TestRetriesEndWhenARowIsNeverFreed(t *testing.T) {
 	require.NoError(t, err)
 
 	require.ErrorIs(t, b.do(send(ann, ben, 10, "key")), problem.ErrUnavailable)
+	log, err := os.ReadFile(b.log)
+	require.NoError(t, err)
+	assert.Regexp(t, `hottest_accounts=.*`+ben.ID.String(), string(log))
+	assert.NotContains(t, string(log), ben.Number)
 
 	require.NoError(t, rival.Commit(t.Context()))
 	again := send(ann, ben, 10, "key")

@@ -120,5 +120,8 @@ func (c *Committer) separate(calls []*call) (free, blocked []*call) {
 			blocked = append(blocked, call)
 		}
 	}
+	if err == nil && len(blocked) > 0 {
+		c.logHottest(existing, blocked)
+	}
 	return free, blocked
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"testing"
@@ -54,6 +56,7 @@ type bank struct {
 	database       testbed.Database
 	pool, owner    *pgxpool.Pool
 	maker, checker id.Operator
+	log            string // a file
 }
 
 func setup(t *testing.T) bank {
@@ -79,7 +82,11 @@ func (b bank) instance(t *testing.T, url string, connections int32) bank {
 	b.pool, err = postgres.Open(t.Context(), url, "test", connections)
 	require.NoError(t, err)
 	t.Cleanup(b.pool.Close)
-	b.Committer = groupcommit.Start(b.pool, trail, slog.New(slog.DiscardHandler))
+	b.log = filepath.Join(t.TempDir(), "log")
+	log, err := os.Create(b.log)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = log.Close() })
+	b.Committer = groupcommit.Start(b.pool, trail, slog.New(slog.NewTextHandler(log, nil)))
 	t.Cleanup(b.Close)
 	return b
 }

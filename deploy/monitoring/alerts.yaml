@@ -1,0 +1,175 @@
+# Prometheus alert rules. `page` is for now, and `ticket` for working hours.
+# Every worker reports the same queues, so the rules take the max and never the sum.
+groups:
+  - name: wonjang
+    rules:
+      - alert: VerificationFailed
+        expr: max(wonjang_verification_findings) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The last verification of the ledger has findings."
+          runbook: docs/runbook.md#verificationfailed
+
+      - alert: VerificationOverdue
+        expr: time() - max(wonjang_verification_timestamp_seconds) > 8 * 86400
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The ledger has not been verified for eight days."
+          runbook: docs/runbook.md#verificationoverdue
+
+      - alert: RecoveryExhausted
+        expr: max by (reason) (wonjang_transfers_needing_attention{reason=~"tries_spent|vanished|contradicted|return_refused"}) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The bank cannot finish a transfer alone ({{ $labels.reason }})."
+          runbook: docs/runbook.md#recoveryexhausted
+
+      - alert: UnknownTooLong
+        expr: max(wonjang_queue_oldest_seconds{queue="unknown"}) > 600
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "A transfer has had no result for ten minutes."
+          runbook: docs/runbook.md#unknowntoolong
+
+      - alert: UrgentBreak
+        expr: max by (route) (wonjang_unreconciled_breaks{urgent="true"}) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The network paid what the bank holds to be dead, or paid twice."
+          runbook: docs/runbook.md#urgentbreak
+
+      - alert: BreaksUnexplained
+        expr: max by (route, cause) (wonjang_unreconciled_breaks{status="open", cause=~"other|amount_mismatch"}) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Breaks have arrived for which the rules suggest no cause."
+          runbook: docs/runbook.md#breaksunexplained
+
+      - alert: QueueNeglected
+        expr: |
+          max by (queue) (wonjang_queue_oldest_seconds{queue=~"attention|breaks|claims|approvals|notifications"}) > 86400
+          or max by (queue) (wonjang_queue_oldest_seconds{queue="reviews"}) > 1800
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Something in the queue {{ $labels.queue }} has waited too long for a person."
+          runbook: docs/runbook.md#queueneglected
+
+      - alert: OutboxStuck
+        expr: max(wonjang_queue_oldest_seconds{queue="outbox"}) > 30
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "Events are not reaching Kafka."
+          runbook: docs/runbook.md#outboxstuck
+
+      - alert: AgendaBehind
+        expr: max(wonjang_queue_oldest_seconds{queue="agenda"}) > 60
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "Transfers are past their next action."
+          runbook: docs/runbook.md#agendabehind
+
+      - alert: ProjectionBehind
+        expr: time() - max by (partition) (wonjang_projection_watermark_timestamp_seconds) > 90
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "Redis is behind on partition {{ $labels.partition }}."
+          runbook: docs/runbook.md#projectionbehind
+
+      - alert: BalancesFromTheLedger
+        expr: sum(rate(wonjang_balances_served_total{source!="projection"}[5m])) / sum(rate(wonjang_balances_served_total[5m])) > 0.2
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Over a fifth of balances miss Redis."
+          runbook: docs/runbook.md#balancesfromtheledger
+
+      - alert: StaleBalances
+        expr: sum(increase(wonjang_balances_served_total{source="stale"}[5m])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "Customers are being shown stale balances."
+          runbook: docs/runbook.md#stalebalances
+
+      - alert: RequestsFailing
+        expr: |
+          sum by (route) (rate(wonjang_http_request_seconds_count{status=~"5.."}[5m]))
+          / sum by (route) (rate(wonjang_http_request_seconds_count[5m])) > 0.01
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "Over 1% of requests to {{ $labels.route }} fail."
+          runbook: docs/runbook.md#requestsfailing
+
+      - alert: CommitsSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(wonjang_commit_seconds_bucket[5m]))) > 1
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "Commands take over a second to commit, at p99."
+          runbook: docs/runbook.md#commitsslow
+
+      - alert: RowsLocked
+        expr: sum(rate(wonjang_commit_lock_timeouts_total[5m])) > 0.1
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Commits keep timing out on locked rows."
+          runbook: docs/runbook.md#rowslocked
+
+      - alert: InstitutionFailing
+        expr: |
+          sum by (institution) (rate(wonjang_rail_calls_total{call="payment", outcome=~"unknown|not_sent"}[5m]))
+          / sum by (institution) (rate(wonjang_rail_calls_total{call="payment"}[5m])) > 0.1
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "Over a tenth of payments to bank {{ $labels.institution }} get no result."
+          runbook: docs/runbook.md#institutionfailing
+
+      - alert: NotificationsLate
+        expr: |
+          max(wonjang_queue_oldest_seconds{queue="notifications_due"}) > 300
+          or max(time() - max by (partition) (wonjang_notification_watermark_timestamp_seconds)) > 300
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Customers are notified over five minutes late."
+          runbook: docs/runbook.md#notificationslate
+
+      - alert: JobNotSucceeding
+        expr: |
+          time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"seal|recheck_breaks|forget_addresses"}) > 600
+          or time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"settlement|fetch_statements"}) > 3 * 3600
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "The job {{ $labels.name }} has not succeeded for too long."
+          runbook: docs/runbook.md#jobnotsucceeding
+
+      - alert: MetricAbsent
+        expr: |
+          label_replace(absent(wonjang_queue_oldest_seconds), "metric", "wonjang_queue_oldest_seconds", "", "")
+          or label_replace(absent(wonjang_job_last_success_timestamp_seconds), "metric", "wonjang_job_last_success_timestamp_seconds", "", "")
+          or label_replace(absent(wonjang_projection_watermark_timestamp_seconds), "metric", "wonjang_projection_watermark_timestamp_seconds", "", "")
+          or label_replace(absent(wonjang_balances_served_total), "metric", "wonjang_balances_served_total", "", "")
+          or label_replace(absent(wonjang_commit_queue_depth), "metric", "wonjang_commit_queue_depth", "", "")
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "Nothing reports {{ $labels.metric }}, so its alerts cannot fire."
+          runbook: docs/runbook.md#metricabsent
+
+      - alert: InstanceDown
+        expr: up{job=~"wonjang-.+"} == 0
+        for: 2m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped."
+          runbook: docs/runbook.md#instancedown
