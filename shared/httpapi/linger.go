@@ -18,20 +18,26 @@ type lingeringListener struct{ net.Listener }
 
 func (l lingeringListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
-	if tcp, ok := conn.(*net.TCPConn); ok {
-		return &lingeringConn{TCPConn: tcp}, nil
+	if stream, ok := conn.(stream); ok {
+		return &lingeringConn{stream: stream}, nil
 	}
 	return conn, err
 }
 
+// stream is a TCP or a TLS connection.
+type stream interface {
+	net.Conn
+	CloseWrite() error
+}
+
 type lingeringConn struct {
-	*net.TCPConn
+	stream
 	unread atomic.Bool
 	ended  atomic.Bool // the other side has stopped sending
 }
 
 func (c *lingeringConn) Read(into []byte) (int, error) {
-	count, err := c.TCPConn.Read(into)
+	count, err := c.stream.Read(into)
 	if err == io.EOF { //nolint:errorlint // Read never wraps it
 		c.ended.Store(true)
 	}
@@ -46,7 +52,7 @@ func lingerOnClose(conn net.Conn) {
 
 func (c *lingeringConn) Close() error {
 	if c.unread.Load() && c.CloseWrite() == nil && c.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
-		_, _ = io.CopyN(io.Discard, c.TCPConn, lingerBytes)
+		_, _ = io.CopyN(io.Discard, c.stream, lingerBytes)
 	}
-	return c.TCPConn.Close()
+	return c.stream.Close()
 }

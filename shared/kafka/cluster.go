@@ -5,12 +5,14 @@ package kafka
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"strconv"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/sasl"
 )
 
 const (
@@ -22,6 +24,8 @@ const (
 // Cluster says how to reach Kafka.
 type Cluster struct {
 	Brokers []string
+	TLS     *tls.Config    // nil for none
+	SASL    sasl.Mechanism // likewise
 }
 
 // TopicLayout says how to create a topic. Its replication is the cluster's default.
@@ -33,7 +37,7 @@ type TopicLayout struct {
 func (c Cluster) client() (*kafkago.Client, *kafkago.Transport) {
 	// kafka-go learns of new topics and leaders only by polling, and the same
 	// setting limits how long one poll may take.
-	transport := &kafkago.Transport{DialTimeout: dialTimeout, MetadataTTL: 2 * time.Second}
+	transport := &kafkago.Transport{DialTimeout: dialTimeout, MetadataTTL: 2 * time.Second, TLS: c.TLS, SASL: c.SASL}
 	return &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport}, transport
 }
 

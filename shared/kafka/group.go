@@ -38,7 +38,7 @@ func (s subscription) stayInGroup(ctx context.Context, outage *telemetry.Outage)
 		ID:                s.Group,
 		Brokers:           s.Cluster.Brokers,
 		Topics:            []string{s.topic},
-		Dialer:            &kafkago.Dialer{Timeout: dialTimeout},
+		Dialer:            &kafkago.Dialer{Timeout: dialTimeout, TLS: s.Cluster.TLS, SASLMechanism: s.Cluster.SASL}, // apart from the client's
 		GroupBalancers:    []kafkago.GroupBalancer{balancer},
 		HeartbeatInterval: 500 * time.Millisecond,
 		SessionTimeout:    6 * time.Second, // the least that a broker allows by default

@@ -4,6 +4,7 @@ package service
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -18,6 +19,8 @@ import (
 
 // Process collects what to run.
 type Process struct {
+	Certificate Certificate
+
 	log   *slog.Logger
 	ready func(context.Context) error
 
@@ -55,6 +58,10 @@ func (p *Process) Go(loop func(context.Context) error) { p.loops = append(p.loop
 // Run runs everything until ctx ends or something fails.
 func (p *Process) Run(ctx context.Context) error {
 	go TuneCollector(ctx)
+	secure, err := p.Certificate.config()
+	if err != nil {
+		return err
+	}
 	// Every address is bound before any is served, so "ready" on one speaks for all.
 	listeners := make([]net.Listener, len(p.servers))
 	for i, s := range p.servers {
@@ -63,8 +70,10 @@ func (p *Process) Run(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", s.setting, err)
 		}
 		defer listener.Close()
-		listeners[i] = listener
-		p.log.InfoContext(ctx, "listening", "setting", s.setting, "address", listener.Addr().String())
+		if listeners[i] = listener; secure != nil {
+			listeners[i] = tls.NewListener(listener, secure)
+		}
+		p.log.InfoContext(ctx, "listening", "setting", s.setting, "address", listener.Addr().String(), "tls", secure != nil)
 	}
 
 	group, ctx := errgroup.WithContext(ctx)

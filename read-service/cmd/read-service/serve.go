@@ -30,8 +30,9 @@ type serveCommand struct {
 
 	Listen        string `default:"127.0.0.1:8081" help:"Address of the API."`
 	MetricsListen string `default:"127.0.0.1:9081" help:"Address of /metrics."`
+	service.Certificate
 
-	KafkaBrokers  []string `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
+	kafka.Access
 	Topic         string   `default:"wonjang.ledger" help:"The topic of ledger events."`
 	ConsumerGroup string   `default:"wonjang-projector" help:"One group for each Redis."`
 }
@@ -39,6 +40,10 @@ type serveCommand struct {
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if c.FreshnessBound < 500*time.Millisecond {
 		return errors.New("--freshness-bound must be at least 500ms, since an idle relay sends a watermark every 250ms")
+	}
+	cluster, err := c.Cluster()
+	if err != nil {
+		return err
 	}
 	publicKey, err := token.ReadPublicKey(c.TokenPublicKey)
 	if err != nil {
@@ -67,6 +72,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		}
 		return nil
 	})
+	process.Certificate = c.Certificate
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	process.Go(func(ctx context.Context) error {
 		clock.KeepInStep(ctx, log)
@@ -80,7 +86,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	if slices.Contains(c.Roles, "projector") {
 		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{
-			Cluster: kafka.Cluster{Brokers: c.KafkaBrokers}, Group: c.ConsumerGroup, Log: log, LastApplied: store.LastApplied,
+			Cluster: cluster, Group: c.ConsumerGroup, Log: log, LastApplied: store.LastApplied,
 		})
 		defer subscriber.Close()
 		process.Go(func(ctx context.Context) error {

@@ -50,14 +50,14 @@ func (p push) gateway() (*notification.Gateway, error) {
 }
 
 // notify adds the loops that send notifications, if there is a gateway to send them to.
-func (c serveCommand) notify(process *service.Process, pool *pgxpool.Pool, log *slog.Logger) error {
+func (c serveCommand) notify(process *service.Process, cluster kafka.Cluster, pool *pgxpool.Pool, log *slog.Logger) error {
 	gateway, err := c.gateway()
 	if gateway == nil {
 		return err
 	}
 	process.Go(notification.Sender{Pool: pool, Gateway: gateway, Rate: c.PushRate, Backoff: c.PushBackoff, Log: log}.Run)
 	process.Go(func(ctx context.Context) error {
-		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{Cluster: kafka.Cluster{Brokers: c.KafkaBrokers}, Group: notification.Group, Log: log})
+		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{Cluster: cluster, Group: notification.Group, Log: log})
 		defer subscriber.Close()
 		return (&notification.Consumer{Pool: pool, Log: log}).Run(ctx, subscriber, c.Topic)
 	})

@@ -49,6 +49,7 @@ type bank struct {
 	keys    keyring.Keys
 	rules   payment.Rules
 	proxies risk.Networks
+	cluster kafka.Cluster
 
 	// Separate pools, so that no kind of work can take another's connections.
 	queries, relaying, working, notifying, bulk *pgxpool.Pool
@@ -109,7 +110,7 @@ func (b bank) addWorker(process *service.Process) error {
 		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir)}.Job(),
 		b.verifier(b.bulk, b.keys).Job(b.log),
 	}}.Run)
-	return b.notify(process, b.notifying, b.log)
+	return b.notify(process, b.cluster, b.notifying, b.log)
 }
 
 func (b bank) statements() *reconcile.Desk {
@@ -117,7 +118,7 @@ func (b bank) statements() *reconcile.Desk {
 }
 
 func (b bank) relay(ctx context.Context) error {
-	publisher := kafka.NewPublisher(kafka.Cluster{Brokers: b.KafkaBrokers})
+	publisher := kafka.NewPublisher(b.cluster)
 	outbox.Relay{
 		Pool: b.relaying, Publisher: publisher, Topic: b.Topic, Log: b.log,
 		EnsureTopic: func(ctx context.Context, partitions int) error {

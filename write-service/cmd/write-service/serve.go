@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -35,8 +36,9 @@ type serveCommand struct {
 	OpsListen     string `default:"127.0.0.1:8082" help:"Address of the operator API."`
 	NetworkListen string `default:"127.0.0.1:8083" help:"Address at which the api role takes money from the routes' gateways."`
 	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
+	service.Certificate
 
-	KafkaBrokers   []string      `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
+	kafka.Access
 	Topic          string        `default:"wonjang.ledger" help:"The topic of ledger events."`
 	TopicRetention time.Duration `default:"24h" help:"The topic's retention, if the relay has to create it."`
 
@@ -75,6 +77,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		_, err := b.queries.Exec(ctx, `SELECT FROM ledger_state WHERE only_row`) // needs the schema, and the grants
 		return err
 	})
+	process.Certificate = c.Certificate
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	if slices.Contains(c.Roles, "api") {
 		b.addAPI(process)
@@ -100,6 +103,9 @@ func (b *bank) readSettings() (err error) {
 	}
 	if b.JobLease < time.Second {
 		return errors.New("--job-lease must be at least 1s")
+	}
+	if b.cluster, err = b.Cluster(); err != nil {
+		return err
 	}
 	if b.keys, err = b.loadKeys(); err != nil {
 		return err
