@@ -33,8 +33,8 @@ type serveCommand struct {
 	service.Certificate
 
 	kafka.Access
-	Topic         string   `default:"wonjang.ledger" help:"The topic of ledger events."`
-	ConsumerGroup string   `default:"wonjang-projector" help:"One group for each Redis."`
+	Topic         string `default:"wonjang.ledger" help:"The topic of ledger events."`
+	ConsumerGroup string `default:"wonjang-projector" help:"One group for each Redis."`
 }
 
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {

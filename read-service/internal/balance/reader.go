@@ -41,7 +41,7 @@ var (
 		Name: "wonjang_balances_served_total", Help: "Balances served, from the projection, from the ledger, or stale.",
 	}, []string{"source"})
 	servedStale = served.WithLabelValues("stale") // which starts at zero, so that its first rise shows
-	servedFrom = map[Source]prometheus.Counter{
+	servedFrom  = map[Source]prometheus.Counter{
 		FromProjection: served.WithLabelValues(string(FromProjection)), FromLedger: served.WithLabelValues(string(FromLedger)),
 	}
 )

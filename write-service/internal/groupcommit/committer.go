@@ -55,9 +55,9 @@ type (
 
 // Committer runs commands.
 type Committer struct {
-	pool  *pgxpool.Pool
-	trail audit.Trail
-	log   *slog.Logger
+	pool   *pgxpool.Pool
+	trail  audit.Trail
+	log    *slog.Logger
 	hotLog rate.Sometimes
 
 	// Retries wait in a lane of their own, so that a row which someone else keeps
