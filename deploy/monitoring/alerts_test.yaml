@@ -3,66 +3,78 @@ rule_files: [alerts.yaml]
 evaluation_interval: 1m
 tests:
   - name: VerificationFailed fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_verification_findings', values: '0 1x4'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationFailed", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
   - name: VerificationFailed is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_verification_findings', values: '0x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationFailed", alertstate="firing"})', eval_time: 1m, exp_samples: []}
 
   - name: VerificationOverdue fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_verification_timestamp_seconds', values: '-700000x20'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationOverdue", alertstate="firing"})', eval_time: 11m, exp_samples: [{value: 1}]}
   - name: VerificationOverdue is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_verification_timestamp_seconds', values: '-604800x20'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationOverdue", alertstate="firing"})', eval_time: 11m, exp_samples: []}
 
   - name: RecoveryExhausted fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_transfers_needing_attention{reason="tries_spent"}', values: '_ 1x4'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RecoveryExhausted", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
   - name: RecoveryExhausted is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_transfers_needing_attention{reason="overdue"}', values: '3x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RecoveryExhausted", alertstate="firing"})', eval_time: 1m, exp_samples: []}
 
   - name: UnknownTooLong fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="unknown"}', values: '601+60x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="UnknownTooLong", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
   - name: UnknownTooLong is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="unknown"}', values: '500x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="UnknownTooLong", alertstate="firing"})', eval_time: 3m, exp_samples: []}
 
   - name: UrgentBreak fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_unreconciled_breaks{status="confirmed",cause="duplicate",urgent="true"}', values: '_ 1x4'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="UrgentBreak", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
   - name: UrgentBreak is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_unreconciled_breaks{status="open",cause="fee",urgent="false"}', values: '9x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="UrgentBreak", alertstate="firing"})', eval_time: 1m, exp_samples: []}
 
   - name: BreaksUnexplained fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_unreconciled_breaks{status="open",cause="amount_mismatch",urgent="false"}', values: '1+1x20'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="BreaksUnexplained", alertstate="firing"})', eval_time: 16m, exp_samples: [{value: 1}]}
   - name: BreaksUnexplained is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_unreconciled_breaks{status="open",cause="fee",urgent="false"}', values: '9x20'}
       - {series: 'wonjang_unreconciled_breaks{status="confirmed",cause="other",urgent="false"}', values: '9x20'}
@@ -70,11 +82,13 @@ tests:
       - {expr: 'count(ALERTS{alertname="BreaksUnexplained", alertstate="firing"})', eval_time: 16m, exp_samples: []}
 
   - name: QueueNeglected fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="reviews"}', values: '1801x9'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="QueueNeglected", alertstate="firing"})', eval_time: 6m, exp_samples: [{value: 1}]}
   - name: QueueNeglected is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="claims"}', values: '80000x9'}
       - {series: 'wonjang_queue_oldest_seconds{queue="reviews"}', values: '1700x9'}
@@ -82,33 +96,39 @@ tests:
       - {expr: 'count(ALERTS{alertname="QueueNeglected", alertstate="firing"})', eval_time: 6m, exp_samples: []}
 
   - name: OutboxStuck fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="outbox"}', values: '31+60x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="OutboxStuck", alertstate="firing"})', eval_time: 2m, exp_samples: [{value: 1}]}
   - name: OutboxStuck is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="outbox"}', values: '0.1 40 0.1x3'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="OutboxStuck", alertstate="firing"})', eval_time: 2m, exp_samples: []}
 
   - name: AgendaBehind fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="agenda"}', values: '61+60x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="AgendaBehind", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
   - name: AgendaBehind is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="agenda"}', values: '1x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="AgendaBehind", alertstate="firing"})', eval_time: 3m, exp_samples: []}
 
   - name: ProjectionBehind fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_projection_watermark_timestamp_seconds{instance="has it",partition="0"}', values: '0 60 60x7'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="ProjectionBehind", alertstate="firing"})', eval_time: 4m, exp_samples: [{value: 1}]}
   - name: ProjectionBehind is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_projection_watermark_timestamp_seconds{instance="lost it",partition="0"}', values: '0x9'}
       - {series: 'wonjang_projection_watermark_timestamp_seconds{instance="has it",partition="0"}', values: '0+60x9'}
@@ -116,12 +136,14 @@ tests:
       - {expr: 'count(ALERTS{alertname="ProjectionBehind", alertstate="firing"})', eval_time: 4m, exp_samples: []}
 
   - name: BalancesFromTheLedger fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_balances_served_total{source="projection"}', values: '0+600x20'}
       - {series: 'wonjang_balances_served_total{source="ledger"}', values: '0+400x20'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="BalancesFromTheLedger", alertstate="firing"})', eval_time: 15m, exp_samples: [{value: 1}]}
   - name: BalancesFromTheLedger is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_balances_served_total{source="projection"}', values: '0+900x20'}
       - {series: 'wonjang_balances_served_total{source="ledger"}', values: '0+100x20'}
@@ -129,11 +151,13 @@ tests:
       - {expr: 'count(ALERTS{alertname="BalancesFromTheLedger", alertstate="firing"})', eval_time: 15m, exp_samples: []}
 
   - name: StaleBalances fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_balances_served_total{source="stale"}', values: '0 0 1x3'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="StaleBalances", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
   - name: StaleBalances is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_balances_served_total{source="stale"}', values: '7x5'}
       - {series: 'wonjang_balances_served_total{source="ledger"}', values: '0+100x5'}
@@ -141,12 +165,14 @@ tests:
       - {expr: 'count(ALERTS{alertname="StaleBalances", alertstate="firing"})', eval_time: 3m, exp_samples: []}
 
   - name: RequestsFailing fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_http_request_seconds_count{route="/v1/transfers",status="201"}', values: '0+1000x12'}
       - {series: 'wonjang_http_request_seconds_count{route="/v1/transfers",status="503"}', values: '0+20x12'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RequestsFailing", alertstate="firing"})', eval_time: 10m, exp_samples: [{value: 1}]}
   - name: RequestsFailing is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_http_request_seconds_count{route="/v1/transfers",status="201"}', values: '0+1000x12'}
       - {series: 'wonjang_http_request_seconds_count{route="/v1/transfers",status="422"}', values: '0+500x12'}
@@ -155,6 +181,7 @@ tests:
       - {expr: 'count(ALERTS{alertname="RequestsFailing", alertstate="firing"})', eval_time: 10m, exp_samples: []}
 
   - name: CommitsSlow fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_commit_seconds_bucket{le="0.512"}', values: '0+1000x12'}
       - {series: 'wonjang_commit_seconds_bucket{le="2.048"}', values: '0+1100x12'}
@@ -162,6 +189,7 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="CommitsSlow", alertstate="firing"})', eval_time: 10m, exp_samples: [{value: 1}]}
   - name: CommitsSlow is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_commit_seconds_bucket{le="0.512"}', values: '0+1000x12'}
       - {series: 'wonjang_commit_seconds_bucket{le="2.048"}', values: '0+1005x12'}
@@ -170,23 +198,27 @@ tests:
       - {expr: 'count(ALERTS{alertname="CommitsSlow", alertstate="firing"})', eval_time: 10m, exp_samples: []}
 
   - name: RowsLocked fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_commit_lock_timeouts_total', values: '0+30x12'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RowsLocked", alertstate="firing"})', eval_time: 10m, exp_samples: [{value: 1}]}
   - name: RowsLocked is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_commit_lock_timeouts_total', values: '0 0 3x10'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RowsLocked", alertstate="firing"})', eval_time: 10m, exp_samples: []}
 
   - name: InstitutionFailing fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_rail_calls_total{call="payment",institution="088",outcome="settled"}', values: '0+100x12'}
       - {series: 'wonjang_rail_calls_total{call="payment",institution="088",outcome="unknown"}', values: '0+20x12'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="InstitutionFailing", alertstate="firing"})', eval_time: 10m, exp_samples: [{value: 1}]}
   - name: InstitutionFailing is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_rail_calls_total{call="payment",institution="088",outcome="settled"}', values: '0+100x12'}
       - {series: 'wonjang_rail_calls_total{call="payment",institution="088",outcome="rejected"}', values: '0+100x12'}
@@ -195,12 +227,14 @@ tests:
       - {expr: 'count(ALERTS{alertname="InstitutionFailing", alertstate="firing"})', eval_time: 10m, exp_samples: []}
 
   - name: NotificationsLate fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="notifications_due"}', values: '0x15'}
       - {series: 'wonjang_notification_watermark_timestamp_seconds{partition="0"}', values: '0x15'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="NotificationsLate", alertstate="firing"})', eval_time: 12m, exp_samples: [{value: 1}]}
   - name: NotificationsLate is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds{queue="notifications_due"}', values: '20x15'}
       - {series: 'wonjang_notification_watermark_timestamp_seconds{partition="0"}', values: '0+60x15'}
@@ -208,11 +242,13 @@ tests:
       - {expr: 'count(ALERTS{alertname="NotificationsLate", alertstate="firing"})', eval_time: 12m, exp_samples: []}
 
   - name: JobNotSucceeding fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_job_last_success_timestamp_seconds{name="seal"}', values: '0x20'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="JobNotSucceeding", alertstate="firing"})', eval_time: 17m, exp_samples: [{value: 1}]}
   - name: JobNotSucceeding is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_job_last_success_timestamp_seconds{name="seal"}', values: '0+60x20'}
       - {series: 'wonjang_job_last_success_timestamp_seconds{name="settlement"}', values: '0x20'}
@@ -221,6 +257,7 @@ tests:
       - {expr: 'count(ALERTS{alertname="JobNotSucceeding", alertstate="firing"})', eval_time: 17m, exp_samples: []}
 
   - name: MetricAbsent fires
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds', values: '1 1 stale'}
       - {series: 'wonjang_job_last_success_timestamp_seconds', values: '1x9'}
@@ -230,6 +267,7 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="MetricAbsent", alertstate="firing"})', eval_time: 5m, exp_samples: [{value: 1}]}
   - name: MetricAbsent is quiet
+    interval: 1m
     input_series:
       - {series: 'wonjang_queue_oldest_seconds', values: '1x9'}
       - {series: 'wonjang_job_last_success_timestamp_seconds', values: '1x9'}
@@ -240,11 +278,13 @@ tests:
       - {expr: 'count(ALERTS{alertname="MetricAbsent", alertstate="firing"})', eval_time: 5m, exp_samples: []}
 
   - name: InstanceDown fires
+    interval: 1m
     input_series:
       - {series: 'up{job="wonjang-write"}', values: '1 0x4'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="InstanceDown", alertstate="firing"})', eval_time: 4m, exp_samples: [{value: 1}]}
   - name: InstanceDown is quiet
+    interval: 1m
     input_series:
       - {series: 'up{job="wonjang-write"}', values: '1 0 1x3'}
       - {series: 'up{job="other"}', values: '0x5'}

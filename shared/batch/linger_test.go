@@ -34,10 +34,10 @@ func arrive(t *testing.T, count int, every time.Duration) (sizes []int, longest 
 		callers.Go(func() {
 			started := time.Now()
 			_, err := queue.Do(t.Context(), 0)
-			assert.NoError(t, err)
 			mu.Lock()
 			defer mu.Unlock()
 			longest = max(longest, time.Since(started))
+			assert.NoError(t, err)
 		})
 		time.Sleep(every)
 	}
