@@ -36,7 +36,7 @@ bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the 
 	go build -o .build/bin/ ./loadtest/cmd/bench
 	@exec .build/bin/bench $(BENCH_FLAGS)
 
-bench-growth: ## Grow a ledger to five million transfers, and watch speed and memory; half an hour, and 30 GB of disk
+bench-growth: ## Grow a ledger to five million transfers, and watch speed and memory; half an hour, and about 30 GB of disk
 	$(MAKE) bench BENCH_FLAGS='--measure growth --chart .build/bench-growth.svg $(BENCH_FLAGS)'
 
 bench-statement: build ## Measure the time and memory that a statement of a million lines takes

@@ -9,6 +9,9 @@ const average = { transfers: peak.transfers / 10, reads: peak.reads / 10 };
 
 const interbankShare = 0.3;
 
+// k6 is slow while it opens its connections, and at the full rate would drop arrivals.
+const ramp = "3s";
+
 /** @type {Record<string, Record<string, number>>} Each profile's functions, with their rates. */
 const profiles = {
   average_day: { send: average.transfers, balance: average.reads },
@@ -32,10 +35,10 @@ if (!profile) throw new Error(`PROFILE must be one of ${Object.keys(profiles).jo
  */
 function scenario(exec, perSecond) {
   const rate = perSecond * Number(__ENV.SCALE);
-  const slowestSeconds = { balance: 0.1, homeScreen: 0.1, sendOverBadNetwork: 2 }[exec] ?? 1;
+  const slowestSeconds = { balance: 0.25, homeScreen: 0.25, sendOverBadNetwork: 2 }[exec] ?? 1;
   return {
-    executor: "constant-arrival-rate", exec, duration: __ENV.DURATION,
-    rate: Math.ceil(rate * 60), timeUnit: "1m",
+    executor: "ramping-arrival-rate", exec, startRate: 0, timeUnit: "1m",
+    stages: [ramp, __ENV.DURATION].map((duration) => ({ duration, target: Math.ceil(rate * 60) })),
     preAllocatedVUs: Math.min(20 + Math.ceil(rate * slowestSeconds), 4096),
   };
 }

@@ -86,6 +86,5 @@ func (r rig) measureAt(ctx context.Context, payments load, wanted int) (stage, e
 	if err := r.alternate(ctx, k); err != nil {
 		return stage{}, err
 	}
-	k.bytesEach()
 	return stage{stored + int(k.posted/2), median(k.rates), median(k.ratios)}, nil
 }

@@ -51,17 +51,3 @@ func (r rig) awaitQuiet(ctx context.Context) error {
 	}
 	return errors.New("after a minute, transfers are still open or the outbox is not empty")
 }
-
-// storedBytes is the size of each table with its indexes, but for the queues, which do not
-// grow, and the notifications, which come later.
-func (r rig) storedBytes(ctx context.Context) (sizes map[string]int64, err error) {
-	err = r.ledger.QueryRow(ctx, `SELECT json_object_agg(relname, pg_total_relation_size(relid)) FROM pg_stat_user_tables
-		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda', 'notified_transfers')`).Scan(&sizes)
-	return sizes, err
-}
-
-// bytesOnceNotified is what the record of its notifications adds to a transfer.
-func (r rig) bytesOnceNotified(ctx context.Context) (bytes float64, err error) {
-	err = r.ledger.QueryRow(ctx, `SELECT pg_total_relation_size('notified_transfers') / greatest(count(*), 1)::float8 FROM notified_transfers`).Scan(&bytes)
-	return bytes, err
-}

@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"transfers,reads,peak,saturation,risk,isolation,recovery" enum:"transfers,reads,peak,saturation,risk,isolation,recovery,seals,memory,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,reads,peak,saturation,risk,isolation,recovery" enum:"storage,transfers,reads,peak,saturation,risk,isolation,recovery,seals,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"1024" help:"Transfers in flight. Interbank transfers and reads get half as many."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -86,7 +86,7 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	measures := map[string]func(context.Context) ([]verdict, error){
-		"transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
+		"storage": r.storage, "transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals, "memory": r.memory, "growth": r.growth,
 	}
 	var verdicts []verdict

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 )
 
@@ -13,7 +11,6 @@ const (
 	leastSpread    = 2.0  // times TPC-B
 	leastHot       = 0.9  // times the spread figure
 	leastInterbank = 0.35 // likewise
-	mostBytes      = 1500 // stored for each same-bank transfer
 )
 
 const header = "\n%5s  %-12s %10s %8s %8s %8s %10s\n"
@@ -30,35 +27,29 @@ type kind struct {
 	cpu           *meter
 	ratios, rates []float64
 	posted        int64
-	grown         map[string]int64 // bytes, by table
 }
 
 func newKind(r rig, name string, l load) *kind {
-	return &kind{name: name, load: l, cpu: newMeter(r.bank), grown: map[string]int64{}}
+	return &kind{name: name, load: l, cpu: newMeter(r.bank)}
 }
 
 // transfers measures each kind of transfer.
 func (r rig) transfers(ctx context.Context) ([]verdict, error) {
 	spread, intoOne := newKind(r, "spread", r.payments(spread)), newKind(r, "into one", r.payments(into(r.hot)))
 	outOfOne := newKind(r, "out of one", r.payments(outOf(r.hot)))
-	interbank := newKind(r, "interbank", r.payments(toBank("088")).over((r.Connections+1)/2)) // more would only queue for that bank's pool
-	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil {                     // so that the service has seen the tokens
+	interbank := newKind(r, "interbank", r.interbank())
+	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil { // so that the service has seen the tokens
 		return nil, err
 	}
 	if err := r.alternate(ctx, spread, intoOne, outOfOne, interbank); err != nil {
 		return nil, err
 	}
-	interbank.bytesEach()
-	unnotified := spread.bytesEach()
-	notified, err := r.bytesOnceNotified(ctx)
-	fmt.Printf("And once it is notified: %.0f\n", notified)
 	return []verdict{
 		atLeast("Same-bank transfers, against TPC-B", median(spread.ratios), leastSpread, "x"),
 		atLeast("All into one account, against spread", median(intoOne.ratios), leastHot, "x"),
 		atLeast("All out of one account, against spread", median(outOfOne.ratios), leastHot, "x"),
 		atLeast("Interbank transfers, against spread", median(interbank.ratios), leastInterbank, "x"),
-		atMost("Stored for each same-bank transfer", unnotified+notified, mostBytes, "B"),
-	}, err
+	}, nil
 }
 
 // alternate measures TPC-B and then each kind, round after round. The first kind's
@@ -90,35 +81,14 @@ func (r rig) alternate(ctx context.Context, kinds ...*kind) error {
 	return nil
 }
 
-// bytesEach prints what each table stores for a transfer, and returns the sum.
-func (k *kind) bytesEach() (total float64) {
-	fmt.Printf("Bytes for each transfer, %s:", k.name)
-	for _, table := range slices.Sorted(maps.Keys(k.grown)) {
-		each := float64(k.grown[table]) / float64(k.posted)
-		if total += each; each >= 1 {
-			fmt.Printf(" %s %.0f", table, each)
-		}
-	}
-	fmt.Println()
-	return total
-}
-
 func (r rig) measureKind(ctx context.Context, k *kind, against float64) (perSecond float64, err error) {
-	before, err := r.storedBytes(ctx)
-	if err != nil {
-		return 0, err
-	}
 	stopMeter := k.cpu.start()
 	got, err := r.saturate(ctx, k.load, r.Duration)
 	if err != nil {
 		return 0, err
 	}
 	stopMeter(got.posted)
-	after, err := r.storedBytes(ctx)
 	k.ratios, k.rates, k.posted = append(k.ratios, got.perSecond/against), append(k.rates, got.perSecond), k.posted+int64(got.posted)
-	for table, size := range after {
-		k.grown[table] += size - before[table]
-	}
 	printRow("", k.name, got.perSecond, got.perSecond/against, got.answers)
-	return got.perSecond, err
+	return got.perSecond, nil
 }

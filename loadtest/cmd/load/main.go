@@ -93,6 +93,7 @@ func (l *load) runK6(ctx context.Context, k6, report string) error {
 	run.Env = []string{ // none of the caller's, which could name a proxy or another output
 		"HOME=" + l.ScratchDir, "PROFILE=" + l.Profile, fmt.Sprint("SCALE=", l.Scale), "DURATION=" + l.Duration.String(),
 		"WRITE_URL=" + l.WriteURL, "READ_URL=" + l.ReadURL, "FIXTURES=" + l.Fixtures,
+		"GOGC=400", // or its own collections show in the latencies
 		"K6_WEB_DASHBOARD=true", "K6_WEB_DASHBOARD_PORT=-1", "K6_WEB_DASHBOARD_EXPORT=" + report,
 		"K6_WEB_DASHBOARD_PERIOD=" + max(l.Duration/100, time.Second).Round(time.Second).String(),
 	}

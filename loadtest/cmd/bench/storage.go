@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// mostBytes is the target of what is stored for each same-bank transfer.
+const mostBytes = 1500
+
+// storage measures the tables' growth. An index of random keys grows in waves, so it
+// takes one long run for each kind of transfer, and is best on a fresh bank.
+func (r rig) storage(ctx context.Context) ([]verdict, error) {
+	sameBank, err := r.bytesEach(ctx, "same-bank", r.payments(spread), r.Rounds)
+	if err != nil {
+		return nil, err
+	}
+	var notified float64
+	if err := r.ledger.QueryRow(ctx, `SELECT pg_total_relation_size('notified_transfers') / greatest(count(*), 1)::float8 FROM notified_transfers`).
+		Scan(&notified); err != nil {
+		return nil, err
+	}
+	fmt.Printf("And once a transfer is notified: %.0f\n", notified)
+	_, err = r.bytesEach(ctx, "interbank", r.interbank(), 1)
+	return []verdict{atMost("Stored for each same-bank transfer, once notified", sameBank+notified, mostBytes, "B")}, err
+}
+
+// bytesEach prints what each table stores for a transfer, and returns the sum.
+func (r rig) bytesEach(ctx context.Context, name string, payments load, rounds int) (total float64, err error) {
+	before, err := r.storedBytes(ctx)
+	if err != nil {
+		return 0, err
+	}
+	sent, err := r.saturate(ctx, payments, r.Duration*time.Duration(rounds))
+	if err != nil {
+		return 0, err
+	}
+	after, err := r.storedBytes(ctx)
+	fmt.Printf("\nBytes for each of %d %s transfers:", sent.posted, name)
+	for _, table := range slices.Sorted(maps.Keys(after)) {
+		each := float64(after[table]-before[table]) / float64(sent.posted)
+		if total += each; each >= 1 {
+			fmt.Printf(" %s %.0f,", table, each)
+		}
+	}
+	fmt.Printf(" in all %.0f\n", total)
+	return total, err
+}
+
+// storedBytes is the size of each table with its indexes, but for the queues, which do not
+// grow, and the notifications, which come later.
+func (r rig) storedBytes(ctx context.Context) (sizes map[string]int64, err error) {
+	err = r.ledger.QueryRow(ctx, `SELECT json_object_agg(relname, pg_total_relation_size(relid)) FROM pg_stat_user_tables
+		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda', 'notified_transfers')`).Scan(&sizes)
+	return sizes, err
+}
