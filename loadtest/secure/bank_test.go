@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -53,6 +54,8 @@ func TestATransferGoesAllTheWayOverTLS(t *testing.T) {
 	cert, key := identity.saveIn(filepath.Join(bank.Dir, "postgres", "data"))
 	drive.Must(ledger.Exec(ctx, `ALTER SYSTEM SET ssl = on`))(t)
 	drive.Must(ledger.Exec(ctx, `SELECT pg_reload_conf()`))(t)
+	asWindowsSaves := filepath.Join(t.TempDir(), "chain.pem")
+	require.NoError(t, os.WriteFile(asWindowsSaves, []byte("\uFEFF"+strings.ReplaceAll(string(identity.cert), "\n", "\r\n")), 0o600))
 	var notified atomic.Bool
 	push := httptest.NewTLSServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "transfer.sent") {
@@ -67,7 +70,7 @@ func TestATransferGoesAllTheWayOverTLS(t *testing.T) {
 		plain := service.Command
 		service.Command = func() *exec.Cmd {
 			cmd := plain()
-			cmd.Args = append(append(cmd.Args, flags...), "--tls-cert", cert, "--tls-key", key,
+			cmd.Args = append(append(cmd.Args, flags...), "--tls-cert", asWindowsSaves, "--tls-key", key,
 				"--kafka-brokers", broker, "--kafka-tls", "--kafka-sasl", "scram-sha-512", "--kafka-user", user)
 			cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+cert, "WONJANG_KAFKA_PASSWORD="+password,
 				"WONJANG_DATABASE_URL="+strings.Replace(bank.Postgres.URL(databaseUser, "wonjang"), "sslmode=disable", "sslmode=verify-full", 1))
