@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [browser, promtool]
+  build-tags: [browser, promtool, long]
   timeout: 20m
 
 linters:

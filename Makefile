@@ -8,7 +8,10 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
-.PHONY: run test test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
+# Only packages with long tests, since each package's test program takes a while to link.
+LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
+
+.PHONY: run test test-long drill test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -16,6 +19,12 @@ run: build ## Start the whole bank on this machine
 # Three packages at once, because many of their tests wait for time limits to pass.
 test: ## Run every test against real servers
 	go test -race -count=1 -timeout 20m -p 3 work
+
+test-long: ## Run the tests that take too long for `make test`: fail-over, restarts, clusters
+	go test -race -count=1 -timeout 30m -p 1 -tags long -run '^TestLong' $(LONG_TESTS)
+
+drill: ## Fail PostgreSQL over under load, then restore it from a backup, and print the times
+	go test -count=1 -timeout 20m -tags long -v -run '^TestLongDrill' ./loadtest/recovery
 
 test-kafka: ## Run only the tests that depend on the broker
 	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)
@@ -51,7 +60,7 @@ build:
 	go build -o .build/bin/ $(PROGRAMS)
 
 lint:
-	go vet work
+	go vet -tags long,browser,promtool work
 	$(LINTER) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
 
 generate:

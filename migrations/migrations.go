@@ -8,11 +8,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+)
+
+const (
+	// Transfers queue behind a script that waits for a table, so it waits less long than
+	// they do, and tries again. A script that cannot be repeated must set its own.
+	lockTimeout = "150ms"
+	lockPause   = time.Second
+	lockBudget  = 10 * time.Minute
 )
 
 //go:embed sql/*.sql
@@ -21,18 +32,30 @@ var files embed.FS
 // Up applies the migrations that the database lacks, as its owner, and returns
 // their names. Several processes may call it at once.
 func Up(ctx context.Context, ownerURL string) ([]string, error) {
+	scripts, err := fs.Sub(files, "sql")
+	if err != nil {
+		return nil, err
+	}
+	return up(ctx, ownerURL, scripts)
+}
+
+// Latest returns the number of the newest migration.
+func Latest() int64 {
+	scripts, _ := files.ReadDir("sql") // they are embedded, and come in order of name
+	number, _ := goose.NumericComponent(scripts[len(scripts)-1].Name())
+	return number
+}
+
+func up(ctx context.Context, ownerURL string, scripts fs.FS) (applied []string, err error) {
 	config, err := pgx.ParseConfig(ownerURL)
 	if err != nil {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host:port/database")
 	}
+	config.RuntimeParams["lock_timeout"] = lockTimeout
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
 
-	scripts, err := fs.Sub(files, "sql")
-	if err != nil {
-		return nil, err
-	}
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
 	if err != nil {
 		return nil, err
@@ -41,13 +64,27 @@ func Up(ctx context.Context, ownerURL string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	results, err := provider.Up(ctx)
+	_, err = backoff.Retry(ctx, func() (struct{}, error) {
+		results, err := provider.Up(ctx)
+		if partial, ok := errors.AsType[*goose.PartialError](err); ok {
+			results = partial.Applied
+		}
+		for _, result := range results {
+			applied = append(applied, result.Source.Path)
+		}
+		if err != nil && !metLock(err) {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(lockPause)), backoff.WithMaxElapsedTime(lockBudget))
 	if err != nil {
 		return nil, fmt.Errorf("migrate: %w", err)
 	}
-	applied := make([]string, len(results))
-	for i, result := range results {
-		applied[i] = result.Source.Path
-	}
 	return applied, nil
+}
+
+func metLock(err error) bool {
+	const lockNotAvailable = "55P03"
+	sent, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && sent.Code == lockNotAvailable
 }

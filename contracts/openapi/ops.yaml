@@ -748,6 +748,28 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/MissingNotifications"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/mode:
+    get:
+      operationId: getMode
+      summary: Read the operating mode
+      responses:
+        "200": {$ref: "#/components/responses/Mode"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: setMode
+      summary: Set the operating mode, with all of its settings (admin)
+      description: |
+        The bank may go back to any mode, and forward to the next. A step that is not due is 409
+        `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+        epoch, which empties Redis. Settings that a mode has no use for are dropped.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ModeChange"}
+      responses:
+        "200": {$ref: "#/components/responses/Mode"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/jobs:
     get:
       operationId: listJobs
@@ -950,6 +972,11 @@ components:
       description: 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
       schema: {type: string, minLength: 1}
   responses:
+    Mode:
+      description: The mode in force.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/OperatingMode"}
     Customer:
       description: The customer.
       content:
@@ -1513,6 +1540,46 @@ components:
         transfer_id: {type: string}
         kind: {type: string}
         occurred_at: {type: string, format: date-time}
+    ModeName:
+      type: string
+      enum: [verify, read_only, same_bank, institutions, replay, final_verify, normal]
+    ModeChange:
+      type: object
+      additionalProperties: false
+      required: [mode, reason]
+      properties:
+        mode: {$ref: "#/components/schemas/ModeName"}
+        reason: {type: string, minLength: 1, maxLength: 200}
+        transfers_per_second:
+          type: integer
+          minimum: 1
+          maximum: 1000000
+          description: A cap on each instance, replays included. `same_bank` requires it.
+          x-go-type-skip-optional-pointer: true
+        inquiring:
+          type: array
+          items: {type: string}
+          description: Codes of banks that are asked about old transfers, and may send money in.
+          x-go-type-skip-optional-pointer: true
+        open:
+          type: array
+          items: {type: string}
+          description: Codes of banks that take new transfers too. One may be added at a time.
+          x-go-type-skip-optional-pointer: true
+        override:
+          type: boolean
+          description: Take the step though it is not due. The audit record says so.
+          x-go-type-skip-optional-pointer: true
+    OperatingMode:
+      type: object
+      required: [mode, inquiring, open, since]
+      properties:
+        mode: {$ref: "#/components/schemas/ModeName"}
+        transfers_per_second: {type: integer, x-go-type-skip-optional-pointer: true}
+        inquiring: {type: array, items: {type: string}}
+        open: {type: array, items: {type: string}}
+        reason: {type: string, description: Only for an `operator` or an `approver`., x-go-type-skip-optional-pointer: true}
+        since: {type: string, format: date-time}
     Job:
       type: object
       required: [name, enabled, running, due_at, failures]

@@ -66,6 +66,7 @@ type Bank struct {
 
 	simulator   simulator.Config
 	inboxServer *http.Server
+	databases   []*Postgres // the first server and its copies, once there is a copy
 
 	lock  *flock.Flock
 	mu    sync.Mutex

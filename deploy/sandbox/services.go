@@ -31,10 +31,10 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return strings.HasPrefix(setting, "WONJANG_") || strings.HasPrefix(setting, "PG")
 	})
-	cmd.Env = append(cmd.Env, "WONJANG_KAFKA_BROKERS="+b.Broker.Address)
+	cmd.Env = append(cmd.Env, "WONJANG_KAFKA_BROKERS="+b.Broker.Address, "WONJANG_DRAIN_DELAY=0s") // it has no load balancer to wait for
 	if program == WriteProgram {
 		cmd.Env = append(cmd.Env,
-			"WONJANG_DATABASE_URL="+b.Postgres.URL(server.Writer, database),
+			"WONJANG_DATABASE_URL="+b.serviceURL(server.Writer),
 			"WONJANG_KEYS_DIR="+b.path("keys"),
 			"WONJANG_CHECKPOINTS_DIR="+b.path("checkpoints"),
 			"WONJANG_NETWORK_FILE="+b.networkFilePath(),
@@ -43,7 +43,7 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 		cmd.Env = append(cmd.Env, b.pushSettings()...)
 	} else {
 		cmd.Env = append(cmd.Env,
-			"WONJANG_DATABASE_URL="+b.Postgres.URL(server.Reader, database),
+			"WONJANG_DATABASE_URL="+b.serviceURL(server.Reader),
 			"WONJANG_TOKEN_PUBLIC_KEY="+b.path("keys", "token-public.pem"),
 			"WONJANG_REDIS_URL=redis://"+b.Redis.Address)
 	}

@@ -15,11 +15,10 @@ import (
 	"github.com/wonjang/wonjang/deploy/sandbox"
 )
 
-// NewBank starts a whole bank that the test may break. Any edits are made to the
-// write service's network file.
-func NewBank(t testing.TB, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
+// NewBankOf is NewBank on the programs in a folder, such as an older version's.
+func NewBankOf(t testing.TB, programs string, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	t.Helper()
-	bank := must(startBank(t.Context(), t.TempDir(), edits...))(t)
+	bank := must(startBank(t.Context(), t.TempDir(), programs, edits...))(t)
 	t.Log("broker:", bank.BrokerName())
 	t.Cleanup(func() {
 		if err := stopBank(bank); err != nil {
@@ -32,8 +31,19 @@ func NewBank(t testing.TB, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	return bank
 }
 
+// NewBank starts a whole bank that the test may break. Any edits are made to the
+// write service's network file.
+func NewBank(t testing.TB, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
+	t.Helper()
+	return NewBankOf(t, Programs(t), edits...)
+}
+
 var sharedBank = sync.OnceValues(func() (*sandbox.Bank, error) {
-	bank, err := startBank(context.Background(), filepath.Join(scratch, "bank"))
+	programs, err := buildPrograms()
+	if err != nil {
+		return nil, err
+	}
+	bank, err := startBank(context.Background(), filepath.Join(scratch, "bank"), programs)
 	if err == nil {
 		atExit(func() error { return stopBank(bank) })
 	}
@@ -46,11 +56,7 @@ func SharedBank(t testing.TB) *sandbox.Bank {
 	return must(sharedBank())(t)
 }
 
-func startBank(ctx context.Context, dir string, edits ...func(*sandbox.NetworkFile)) (*sandbox.Bank, error) {
-	programs, err := buildPrograms()
-	if err != nil {
-		return nil, err
-	}
+func startBank(ctx context.Context, dir, programs string, edits ...func(*sandbox.NetworkFile)) (*sandbox.Bank, error) {
 	if err := copyEmptyCluster(ctx, dir); err != nil {
 		return nil, err
 	}
@@ -68,8 +74,8 @@ func startBank(ctx context.Context, dir string, edits ...func(*sandbox.NetworkFi
 // stopBank fails if a service raced or panicked, whatever the test was about.
 func stopBank(bank *sandbox.Bank) (err error) {
 	for _, part := range slices.Backward(bank.Parts()) {
-		if part == bank.Postgres.Part {
-			discard(bank.Postgres)
+		if strings.HasPrefix(part.Name, "postgres") {
+			discard(part)
 		}
 		part.Kill()
 		log, readErr := os.ReadFile(part.LogPath)

@@ -25,7 +25,7 @@ var sharedPostgres = sync.OnceValues(func() (*server.Postgres, error) {
 	if err != nil {
 		return nil, err
 	}
-	atExit(func() error { discard(postgres); return nil })
+	atExit(func() error { discard(postgres.Part); return nil })
 	if err := postgres.Start(ctx); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ var sharedPostgres = sync.OnceValues(func() (*server.Postgres, error) {
 
 // discard ends PostgreSQL with no checkpoint. A kill would be no quicker, and would
 // leave its shared memory allocated until the machine restarts.
-func discard(postgres *server.Postgres) {
+func discard(postgres *part.Part) {
 	postgres.StopSignal = syscall.SIGQUIT
 	postgres.Stop()
 }

@@ -45,6 +45,7 @@ func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, err
 	config.ConnConfig.ConnectTimeout = 3 * time.Second
 	config.ConnConfig.RuntimeParams["application_name"] = name
 	maps.Copy(config.ConnConfig.RuntimeParams, settings)
+	config.ConnConfig.ValidateConnect = unlessDeposed(config.ConnConfig.ValidateConnect)
 	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
 		types := conn.TypeMap()
 		types.TryWrapEncodePlanFuncs = append([]pgtype.TryWrapEncodePlanFunc{planColumn}, types.TryWrapEncodePlanFuncs...)

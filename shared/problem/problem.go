@@ -38,6 +38,10 @@ type Error struct {
 var (
 	ErrOverloaded  = New(Unavailable, "overloaded", "The bank is at capacity. Send the same request again shortly.")
 	ErrUnavailable = New(Unavailable, "unavailable", "The bank cannot answer now. Send the same request again shortly.")
+	ErrRecovering  = &Error{
+		Kind: Unavailable, Code: "unavailable", RetryAfter: 5 * time.Second,
+		Detail: "The bank is recovering, and cannot do this yet. Send the same request again later.",
+	}
 )
 
 // New returns a problem.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
 	"golang.org/x/sync/errgroup"
@@ -20,9 +21,12 @@ import (
 // Process collects what to run.
 type Process struct {
 	Certificate Certificate
+	Drain       Drain
 
 	log   *slog.Logger
 	ready func(context.Context) error
+
+	stopping atomic.Bool
 
 	servers []server
 	loops   []func(context.Context) error
@@ -30,6 +34,7 @@ type Process struct {
 
 type server struct {
 	setting, address string
+	private          bool
 	serve            func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error
 }
 
@@ -40,8 +45,9 @@ func New(log *slog.Logger, ready func(context.Context) error) *Process {
 
 // API adds an HTTP API. The setting is named if its address cannot be bound.
 func (p *Process) API(setting, address string, openAPI []byte, register func(*fiber.App)) {
-	p.servers = append(p.servers, server{setting, address, func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
+	p.servers = append(p.servers, server{setting, address, false, func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
 		app := httpapi.New(httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready})
+		app.Use(p.letConnectionsGo)
 		register(app)
 		return httpapi.Serve(ctx, app, listener)
 	}})
@@ -49,7 +55,7 @@ func (p *Process) API(setting, address string, openAPI []byte, register func(*fi
 
 // Metrics adds the private listener.
 func (p *Process) Metrics(setting, address string) {
-	p.servers = append(p.servers, server{setting, address, telemetry.ServeMetrics})
+	p.servers = append(p.servers, server{setting, address, true, telemetry.ServeMetrics})
 }
 
 // Go adds a loop that returns when its context ends.
@@ -76,18 +82,39 @@ func (p *Process) Run(ctx context.Context) error {
 		p.log.InfoContext(ctx, "listening", "setting", s.setting, "address", listener.Addr().String(), "tls", secure != nil)
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
+	return p.serve(ctx, listeners)
+}
+
+// serve winds down in order: readiness, then the APIs and the loops, and last the
+// private listener, which has to say meanwhile that the process is alive and not ready.
+func (p *Process) serve(ctx context.Context, listeners []net.Listener) error {
+	open, closeAll := p.untilDrained(ctx)
+	defer closeAll()
+	alive, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
 	ready := func(check context.Context) error {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || open.Err() != nil {
 			return errors.New("the process is stopping")
 		}
 		return p.ready(check)
 	}
+	var private errgroup.Group
+	group, work := errgroup.WithContext(open)
+	context.AfterFunc(work, closeAll)
 	for i, s := range p.servers {
-		group.Go(func() error { return s.serve(ctx, listeners[i], ready) })
+		if s.private {
+			private.Go(func() error {
+				defer closeAll()
+				return s.serve(alive, listeners[i], ready)
+			})
+		} else {
+			group.Go(func() error { return s.serve(work, listeners[i], ready) })
+		}
 	}
 	for _, loop := range p.loops {
-		group.Go(func() error { return loop(ctx) })
+		group.Go(func() error { return loop(work) })
 	}
-	return group.Wait()
+	err := group.Wait()
+	end()
+	return errors.Join(err, private.Wait())
 }

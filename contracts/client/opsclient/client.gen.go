@@ -173,6 +173,39 @@ func (e FindingCheck) Valid() bool {
 	}
 }
 
+// Defines values for ModeName.
+const (
+	ModeNameFinalVerify  ModeName = "final_verify"
+	ModeNameInstitutions ModeName = "institutions"
+	ModeNameNormal       ModeName = "normal"
+	ModeNameReadOnly     ModeName = "read_only"
+	ModeNameReplay       ModeName = "replay"
+	ModeNameSameBank     ModeName = "same_bank"
+	ModeNameVerify       ModeName = "verify"
+)
+
+// Valid indicates whether the value is a known member of the ModeName enum.
+func (e ModeName) Valid() bool {
+	switch e {
+	case ModeNameFinalVerify:
+		return true
+	case ModeNameInstitutions:
+		return true
+	case ModeNameNormal:
+		return true
+	case ModeNameReadOnly:
+		return true
+	case ModeNameReplay:
+		return true
+	case ModeNameSameBank:
+		return true
+	case ModeNameVerify:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Outcome.
 const (
 	OutcomeFailed   Outcome = "failed"
@@ -581,6 +614,26 @@ type MissingNotification struct {
 	TransferID     string    `json:"transfer_id"`
 }
 
+// ModeChange defines model for ModeChange.
+type ModeChange struct {
+	// Inquiring Codes of banks that are asked about old transfers, and may send money in.
+	Inquiring []string `json:"inquiring,omitempty"`
+	Mode      ModeName `json:"mode"`
+
+	// Open Codes of banks that take new transfers too. One may be added at a time.
+	Open []string `json:"open,omitempty"`
+
+	// Override Take the step though it is not due. The audit record says so.
+	Override bool   `json:"override,omitempty"`
+	Reason   string `json:"reason"`
+
+	// TransfersPerSecond A cap on each instance, replays included. `same_bank` requires it.
+	TransfersPerSecond int `json:"transfers_per_second,omitempty"`
+}
+
+// ModeName defines model for ModeName.
+type ModeName string
+
 // NewAccount defines model for NewAccount.
 type NewAccount struct {
 	// Currency KRW, USD, EUR, JPY, GBP or CNY.
@@ -634,6 +687,18 @@ type Notification struct {
 
 	// UpdatedAt When it was queued, last failed, or was delivered.
 	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// OperatingMode defines model for OperatingMode.
+type OperatingMode struct {
+	Inquiring []string `json:"inquiring"`
+	Mode      ModeName `json:"mode"`
+	Open      []string `json:"open"`
+
+	// Reason Only for an `operator` or an `approver`.
+	Reason             string    `json:"reason,omitempty"`
+	Since              time.Time `json:"since"`
+	TransfersPerSecond int       `json:"transfers_per_second,omitempty"`
 }
 
 // Operator defines model for Operator.
@@ -1066,6 +1131,9 @@ type MissingNotifications struct {
 	NextCursor *string               `json:"next_cursor"`
 }
 
+// Mode defines model for Mode.
+type Mode = OperatingMode
+
 // Up defines model for Up.
 type Up struct {
 	Status string `json:"status"`
@@ -1276,6 +1344,9 @@ type SetLimitsJSONRequestBody = LimitChange
 
 // SetRiskProfileJSONRequestBody defines body for SetRiskProfile for application/json ContentType.
 type SetRiskProfileJSONRequestBody = RiskProfile
+
+// SetModeJSONRequestBody defines body for SetMode for application/json ContentType.
+type SetModeJSONRequestBody = ModeChange
 
 // CreateOperatorJSONRequestBody defines body for CreateOperator for application/json ContentType.
 type CreateOperatorJSONRequestBody = NewOperator
@@ -1708,6 +1779,33 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /ops/v1/jobs/{name}/run (the `RunJob` operationId).
 	RunJob(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetMode Read the operating mode
+	//
+	// Corresponds with GET /ops/v1/mode (the `GetMode` operationId).
+	GetMode(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetModeWithBody Set the operating mode, with all of its settings (admin)
+	//
+	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+	SetModeWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetMode Set the operating mode, with all of its settings (admin)
+	//
+	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+	SetMode(ctx context.Context, body SetModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListNotifications List notifications, newest transfer first
 	//
@@ -2596,6 +2694,63 @@ func (c *Client) EnableJob(ctx context.Context, name string, reqEditors ...Reque
 // Corresponds with POST /ops/v1/jobs/{name}/run (the `RunJob` operationId).
 func (c *Client) RunJob(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRunJobRequest(c.Server, name)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetMode Read the operating mode
+//
+// Corresponds with GET /ops/v1/mode (the `GetMode` operationId).
+func (c *Client) GetMode(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetModeRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetModeWithBody Set the operating mode, with all of its settings (admin)
+//
+// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+func (c *Client) SetModeWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetModeRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetMode Set the operating mode, with all of its settings (admin)
+//
+// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+func (c *Client) SetMode(ctx context.Context, body SetModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetModeRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -4527,6 +4682,73 @@ func NewRunJobRequest(server string, name string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewGetModeRequest constructs an http.Request for the GetMode method
+func NewGetModeRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/mode"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetModeRequest calls the generic SetMode builder with application/json body
+func NewSetModeRequest(server string, body SetModeJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetModeRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewSetModeRequestWithBody constructs an http.Request for the SetMode method, with any body, and a specified content type
+func NewSetModeRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/mode"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -6506,6 +6728,35 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/jobs/{name}/run (the `RunJob` operationId).
 	RunJobWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*RunJobReply, error)
 
+	// GetModeWithResponse Read the operating mode
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/mode (the `GetMode` operationId).
+	GetModeWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetModeReply, error)
+
+	// SetModeWithBodyWithResponse Set the operating mode, with all of its settings (admin)
+	//
+	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+	SetModeWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetModeReply, error)
+
+	// SetModeWithResponse Set the operating mode, with all of its settings (admin)
+	//
+	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+	SetModeWithResponse(ctx context.Context, body SetModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetModeReply, error)
+
 	// ListNotificationsWithResponse List notifications, newest transfer first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8462,6 +8713,116 @@ func (r RunJobReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RunJobReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetModeReplyDefaultHeaders the declared response headers of an HTTP default response for GetMode
+type GetModeReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetModeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Mode
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetModeReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetModeReply) GetJSON200() *Mode {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetModeReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetModeReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetModeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetModeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetModeReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SetModeReplyDefaultHeaders the declared response headers of an HTTP default response for SetMode
+type SetModeReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SetModeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Mode
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SetModeReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetModeReply) GetJSON200() *Mode {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetModeReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetModeReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetModeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetModeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetModeReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10890,6 +11251,53 @@ func (c *ClientWithResponses) RunJobWithResponse(ctx context.Context, name strin
 	return ParseRunJobReply(rsp)
 }
 
+// GetModeWithResponse Read the operating mode
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/mode (the `GetMode` operationId).
+func (c *ClientWithResponses) GetModeWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetModeReply, error) {
+	rsp, err := c.GetMode(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetModeReply(rsp)
+}
+
+// SetModeWithBodyWithResponse Set the operating mode, with all of its settings (admin)
+//
+// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+func (c *ClientWithResponses) SetModeWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetModeReply, error) {
+	rsp, err := c.SetModeWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetModeReply(rsp)
+}
+
+// SetModeWithResponse Set the operating mode, with all of its settings (admin)
+//
+// The bank may go back to any mode, and forward to the next. A step that is not due is 409
+// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
+// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/mode (the `SetMode` operationId).
+func (c *ClientWithResponses) SetModeWithResponse(ctx context.Context, body SetModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetModeReply, error) {
+	rsp, err := c.SetMode(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetModeReply(rsp)
+}
+
 // ListNotificationsWithResponse List notifications, newest transfer first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -12769,6 +13177,98 @@ func ParseRunJobReply(rsp *http.Response) (*RunJobReply, error) {
 	switch {
 	case true:
 		var headers RunJobReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetModeReply parses an HTTP response from a GetModeWithResponse call
+func ParseGetModeReply(rsp *http.Response) (*GetModeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetModeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Mode
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetModeReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSetModeReply parses an HTTP response from a SetModeWithResponse call
+func ParseSetModeReply(rsp *http.Response) (*SetModeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetModeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Mode
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SetModeReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

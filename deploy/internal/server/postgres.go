@@ -52,17 +52,21 @@ func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string
 	if err != nil {
 		return nil, err
 	}
-	address, err := part.FreeAddress(ctx)
-	if err != nil {
-		return nil, err
-	}
 	p := &Postgres{Programs: programs}
 	if err := p.prepare(ctx, dir); err != nil {
 		return nil, fmt.Errorf("prepare PostgreSQL in %s: %w", dir, err)
 	}
+	return p, p.describe(ctx, "postgres", dir, logPath, settings)
+}
+
+func (p *Postgres) describe(ctx context.Context, name, dir, logPath string, settings []string) error {
+	address, err := part.FreeAddress(ctx)
+	if err != nil {
+		return err
+	}
 	host, port, _ := net.SplitHostPort(address)
 	p.Part = &part.Part{
-		Name: "postgres", Address: address, LogPath: logPath,
+		Name: name, Address: address, LogPath: logPath,
 		StopSignal: syscall.SIGINT, // its "fast" shutdown; SIGTERM would wait for every client
 		Command: func() *exec.Cmd {
 			removeStaleLock(filepath.Join(dir, "data", "postmaster.pid"))
@@ -74,7 +78,7 @@ func NewPostgres(ctx context.Context, tools toolbox.Toolbox, dir, logPath string
 		},
 		Ready: func(ctx context.Context) error { return p.Exec(ctx, "postgres", "SELECT") },
 	}
-	return p, nil
+	return nil
 }
 
 func (p *Postgres) prepare(ctx context.Context, dir string) (err error) {
@@ -92,10 +96,7 @@ func (p *Postgres) prepare(ctx context.Context, dir string) (err error) {
 	}
 
 	p.secret = rand.Text()
-	err = errors.Join(os.RemoveAll(unfinished), os.WriteFile(passwordFile, []byte(p.secret), 0o600))
-	if os.Geteuid() == 0 {
-		err = errors.Join(err, os.Chown(dir, nobody, nobody), os.Chown(passwordFile, nobody, nobody))
-	}
+	err = errors.Join(os.RemoveAll(unfinished), os.WriteFile(passwordFile, []byte(p.secret), 0o600), giveToPostgres(dir), giveToPostgres(passwordFile))
 	if err != nil {
 		return err
 	}
@@ -104,6 +105,13 @@ func (p *Postgres) prepare(ctx context.Context, dir string) (err error) {
 		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
 	return os.Rename(unfinished, data) // so that an interrupted first start is not mistaken for a database
+}
+
+func giveToPostgres(path string) error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	return os.Chown(path, nobody, nobody)
 }
 
 // removeStaleLock clears the way after a kill. PostgreSQL takes any process with

@@ -31,6 +31,7 @@ type serveCommand struct {
 	Listen        string `default:"127.0.0.1:8081" help:"Address of the API."`
 	MetricsListen string `default:"127.0.0.1:9081" help:"Address of /metrics."`
 	service.Certificate
+	service.Drain
 
 	kafka.Access
 	Topic         string `default:"wonjang.ledger" help:"The topic of ledger events."`
@@ -72,7 +73,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		}
 		return nil
 	})
-	process.Certificate = c.Certificate
+	process.Certificate, process.Drain = c.Certificate, c.Drain
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	process.Go(func(ctx context.Context) error {
 		clock.KeepInStep(ctx, log)

@@ -138,8 +138,11 @@ func (f *finder) find(ctx context.Context, usable func(ledger.Fact) bool, keys .
 
 // peek is the first half of find: what Redis has.
 func (f *finder) peek(ctx context.Context, keys []string) (projection.Snapshot, error) {
-	if _, known := f.clock.Estimate(); !known {
+	switch moment, known := f.clock.Estimate(); {
+	case !known:
 		return projection.Snapshot{}, fmt.Errorf("%w: the ledger has not been reached since start-up", problem.ErrUnavailable)
+	case moment.Closed:
+		return projection.Snapshot{}, problem.ErrRecovering
 	}
 	seen, err := f.fromRedis.Do(ctx, keys)
 	if err != nil {

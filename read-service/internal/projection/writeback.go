@@ -30,7 +30,12 @@ type target struct {
 }
 
 // Add takes a fact that was read after seen was. The higher version wins.
-func (r *Repairs) Add(seen Snapshot, fact ledger.Fact) { r.add(seen, fact, "") }
+func (r *Repairs) Add(seen Snapshot, fact ledger.Fact) {
+	// A database that is behind Redis may have been restored, and must not vouch for what it has lost.
+	if seen.Facts[fact.Key].Version <= fact.Version {
+		r.add(seen, fact, "")
+	}
+}
 
 // Replace takes a fact that was read from the primary after seen was. If the
 // record has not changed since, the fact wins whatever its version, because

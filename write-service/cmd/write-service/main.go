@@ -8,7 +8,7 @@ type commands struct {
 	Migrate  migrateCommand  `cmd:"" help:"Create or upgrade the database schema."`
 	Init     initCommand     `cmd:"" help:"Create the keys that are missing, and if asked an operator with every role."`
 	Serve    serveCommand    `cmd:"" help:"Run the service."`
-	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, as is due after a restore or a promotion."`
+	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, or change the number of partitions."`
 
 	Verify       verifyCommand       `cmd:"" help:"Check the books and the seals, while the bank goes on."`
 	Export       exportCommand       `cmd:"" help:"Write sealed rows to an archive."`

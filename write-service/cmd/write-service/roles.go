@@ -26,6 +26,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/iso20022"
 	"github.com/wonjang/wonjang/write-service/internal/job"
 	"github.com/wonjang/wonjang/write-service/internal/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
 	"github.com/wonjang/wonjang/write-service/internal/networkapi"
 	"github.com/wonjang/wonjang/write-service/internal/notification"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
@@ -35,6 +36,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
 	"github.com/wonjang/wonjang/write-service/internal/reconcile"
+	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/seal"
 	"github.com/wonjang/wonjang/write-service/internal/session"
@@ -57,6 +59,7 @@ type bank struct {
 	trail     audit.Trail
 	committer *groupcommit.Committer
 	courier   *interbank.Courier
+	mode      *recovery.Watch
 }
 
 func (b bank) addAPI(process *service.Process) {
@@ -68,6 +71,7 @@ func (b bank) addAPI(process *service.Process) {
 			Policy: b.rules.Policy, Tries: ratelimit.NewLimiter[session.Signer]("The device has tried to sign in too often."),
 		},
 		Courier:    b.courier,
+		Mode:       b.mode,
 		Claims:     claim.Desk{Pool: b.queries, Trail: b.trail},
 		Recipients: recipient.Directory{BankCode: b.BankCode, Network: b.rules.Network, Pool: b.queries, Committer: b.committer, Gateway: b.courier.Gateway},
 	}.Register)
@@ -86,6 +90,7 @@ func (b bank) addOps(process *service.Process) {
 		Desk:   correction.Desk{Pool: b.queries, Trail: b.trail},
 		Claims: claim.Desk{Pool: b.queries, Trail: b.trail},
 		Trial:  &trialbalance.Clerk{Pool: b.bulk},
+		Mode:   b.mode,
 
 		Notifications: notification.Desk{Pool: b.queries, Trail: b.trail},
 		Statements:    b.statements(),
@@ -102,11 +107,12 @@ func (b bank) addWorker(process *service.Process) error {
 		return err
 	}
 	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Log: b.log})
-	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
+	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier, Mode: b.mode}).Run)
+	offNetwork := func() bool { return !b.mode.Terms().Mode.Reached(mode.Institutions) }
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		agenda.ForgetAddresses(b.bulk),
-		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job(),
-		b.statements().Fetch(b.courier.Gateway), b.statements().Recheck(),
+		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().Unless(offNetwork),
+		b.statements().Fetch(b.courier.Gateway).Unless(offNetwork), b.statements().Recheck().Unless(offNetwork),
 		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir)}.Job(),
 		b.verifier(b.bulk, b.keys).Job(b.log),
 	}}.Run)

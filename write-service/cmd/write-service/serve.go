@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/migrations"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
@@ -18,6 +19,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/iso20022"
+	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -37,12 +39,15 @@ type serveCommand struct {
 	NetworkListen string `default:"127.0.0.1:8083" help:"Address at which the api role takes money from the routes' gateways."`
 	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
 	service.Certificate
+	service.Drain
 
 	kafka.Access
 	Topic          string        `default:"wonjang.ledger" help:"The topic of ledger events."`
 	TopicRetention time.Duration `default:"24h" help:"The topic's retention, if the relay has to create it."`
 
 	JobLease time.Duration `default:"30s" help:"How long a worker may be silent before another takes its jobs over."`
+
+	KeepModeAfterPromotion bool `help:"Go on serving when the database is promoted or restored, instead of closing until an admin opens the bank."`
 
 	copies
 	push
@@ -73,11 +78,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	defer b.courier.Wait()
 
-	process := service.New(log, func(ctx context.Context) error {
-		_, err := b.queries.Exec(ctx, `SELECT FROM ledger_state WHERE only_row`) // needs the schema, and the grants
-		return err
-	})
-	process.Certificate = c.Certificate
+	b.mode = &recovery.Watch{Desk: recovery.Desk{Pool: b.queries, Trail: b.trail}, KeepMode: c.KeepModeAfterPromotion, Log: log}
+
+	process := service.New(log, b.ready)
+	process.Certificate, process.Drain = c.Certificate, c.Drain
+	process.Go(b.mode.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	if slices.Contains(c.Roles, "api") {
 		b.addAPI(process)
@@ -94,6 +99,18 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		}
 	}
 	return process.Run(ctx)
+}
+
+// ready holds in every operating mode, since operators need the service to change that.
+func (b bank) ready(ctx context.Context) error {
+	var applied int64
+	if err := b.queries.QueryRow(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&applied); err != nil {
+		return err
+	}
+	if applied < migrations.Latest() {
+		return errors.New("the schema is older than this program: run `write-service migrate`")
+	}
+	return b.mode.Look(ctx)
 }
 
 // readSettings checks the flags, and reads the files that they name.

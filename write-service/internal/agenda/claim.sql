@@ -1,12 +1,14 @@
 -- Takes up to $2 transfers that are due, except at the banks in $1, by putting them
 -- off by $3. If the taker dies they fall due again. A claim only saves work, since
--- what follows is judged under locks.
+-- what follows is judged under locks. Unless $4 is NULL, it lists the only banks to take.
 WITH claimed AS (
     UPDATE agenda SET due_at = now() + $3::interval
     WHERE transfer_id = ANY (ARRAY(
         SELECT transfer_id FROM agenda
         -- Only the longest overdue are sorted, however many fall due together.
-        WHERE transfer_id = ANY (ARRAY(SELECT transfer_id FROM agenda WHERE due_at <= now() AND bank_code <> ALL ($1) ORDER BY due_at LIMIT 1000))
+        WHERE transfer_id = ANY (ARRAY(SELECT transfer_id FROM agenda
+                                       WHERE due_at <= now() AND bank_code <> ALL ($1) AND ($4::text[] IS NULL OR bank_code = ANY ($4))
+                                       ORDER BY due_at LIMIT 1000))
           AND due_at <= now()
         ORDER BY date_trunc('minute', created_at), amount DESC -- the oldest first, and within a minute the largest
         LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED))

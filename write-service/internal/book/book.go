@@ -13,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -63,6 +64,8 @@ type Book struct {
 	// last change to one of the book's accounts, so an account's entries are in
 	// time order even if the clock steps back.
 	Now time.Time
+	// Terms are the operating mode at that time.
+	Terms mode.Terms
 
 	Customers Table[id.Customer, customer.Customer]
 	Devices   Table[id.Device, customer.Device]
@@ -84,7 +87,7 @@ type Book struct {
 
 // New returns an empty book.
 func New() *Book {
-	b := &Book{accountByNumber: map[string]id.Account{}, transferByKey: map[transfer.Key]id.Transfer{}}
+	b := &Book{Terms: mode.Terms{Mode: mode.Normal}, accountByNumber: map[string]id.Account{}, transferByKey: map[transfer.Key]id.Transfer{}}
 	b.Customers.keyOf = func(c customer.Customer) id.Customer { return c.ID }
 	b.Devices.keyOf = func(d customer.Device) id.Device { return d.ID }
 	b.Approvals.keyOf = func(a approval.Approval) id.Approval { return a.ID }

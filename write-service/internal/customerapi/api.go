@@ -13,8 +13,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/claim"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/recipient"
+	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 )
@@ -31,28 +33,34 @@ type API struct {
 	Courier    *interbank.Courier
 	Recipients recipient.Directory
 	Claims     claim.Desk
+	Mode       *recovery.Watch
 }
 
 // Register adds the routes to an app.
 func (a API) Register(app *fiber.App) {
-	app.Post("/v1/sessions/challenges", a.challenge)
-	app.Post("/v1/sessions", a.signIn)
-	app.Delete("/v1/sessions/current", a.urgent(a.signOut))
-	app.Post("/v1/transfers", a.unlessCrowded(a.signedIn(a.send)))
-	app.Get("/v1/transfers", a.unlessCrowded(a.signedIn(a.listTransfers)))
-	app.Get("/v1/transfers/:id", a.unlessCrowded(a.signedIn(a.getTransfer)))
-	app.Post("/v1/transfers/:id/cancel", a.urgent(a.cancel))
-	app.Post("/v1/transfers/:id/release", a.signedIn(a.release))
-	app.Post("/v1/transfers/:id/claims", a.signedIn(a.openClaim))
-	app.Get("/v1/claims", a.signedIn(a.listClaims))
-	app.Get("/v1/claims/:id", a.signedIn(a.getClaim))
-	app.Post("/v1/claims/:id/answer", a.signedIn(a.answerClaim))
-	app.Post("/v1/recipient-checks", a.signedIn(a.checkRecipient))
-	app.Get("/v1/limits", a.signedIn(a.getLimits))
-	app.Put("/v1/limits", a.urgent(a.lowerLimits))
-	app.Post("/v1/accounts/:id/delegations", a.signedIn(a.grant))
-	app.Get("/v1/accounts/:id/delegations", a.signedIn(a.listDelegations))
-	app.Delete("/v1/accounts/:id/delegations/:delegation", a.urgent(a.revoke))
+	// A recovery lets customers sign in, look and defend themselves first. Sending
+	// opens with those for the sake of replays; a new transfer is judged in its commit.
+	early := func(handle fiber.Handler) fiber.Handler { return a.from(mode.ReadOnly, handle) }
+	app.Post("/v1/sessions/challenges", early(a.challenge))
+	app.Post("/v1/sessions", early(a.signIn))
+	app.Delete("/v1/sessions/current", early(a.urgent(a.signOut)))
+	app.Post("/v1/transfers", early(a.unlessCrowded(a.signedIn(a.send))))
+	app.Get("/v1/transfers", early(a.unlessCrowded(a.signedIn(a.listTransfers))))
+	app.Get("/v1/transfers/:id", early(a.unlessCrowded(a.signedIn(a.getTransfer))))
+	app.Post("/v1/transfers/:id/cancel", early(a.urgent(a.cancel)))
+	app.Get("/v1/claims", early(a.signedIn(a.listClaims)))
+	app.Get("/v1/claims/:id", early(a.signedIn(a.getClaim)))
+	app.Get("/v1/limits", early(a.signedIn(a.getLimits)))
+	app.Put("/v1/limits", early(a.urgent(a.lowerLimits)))
+	app.Get("/v1/accounts/:id/delegations", early(a.signedIn(a.listDelegations)))
+	app.Delete("/v1/accounts/:id/delegations/:delegation", early(a.urgent(a.revoke)))
+
+	later := func(handle fiber.Handler) fiber.Handler { return a.from(mode.SameBank, handle) }
+	app.Post("/v1/transfers/:id/release", later(a.signedIn(a.release)))
+	app.Post("/v1/transfers/:id/claims", later(a.signedIn(a.openClaim)))
+	app.Post("/v1/claims/:id/answer", later(a.signedIn(a.answerClaim)))
+	app.Post("/v1/recipient-checks", later(a.signedIn(a.checkRecipient)))
+	app.Post("/v1/accounts/:id/delegations", later(a.signedIn(a.grant)))
 }
 
 // signedIn checks the token's signature and expiry, and its customer's rate. The

@@ -23,6 +23,9 @@ func (a API) send(c *fiber.Ctx, caller session.Caller) error {
 	if err != nil {
 		return err
 	}
+	if !a.Mode.UnderCap() {
+		return problem.ErrOverloaded
+	}
 	switch err := a.Committer.Do(c.UserContext(), send); {
 	case errors.Is(err, risk.ErrStepUp):
 		return askToSign(c, send.ToSign())

@@ -13,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -32,7 +33,8 @@ func lock(ctx context.Context, conn *pgxpool.Conn, needs book.Needs) (*book.Book
 	pipeline.Queue("BEGIN")
 	queueLocks(pipeline, b, needs, waitForLocks)
 	queueReads(pipeline, b, needs)
-	pipeline.Queue("SELECT clock_timestamp()").QueryRow(func(row pgx.Row) error { return row.Scan(&b.Now) })
+	pipeline.Queue(`SELECT` + mode.Columns + `, clock_timestamp() FROM mode_in_force`).
+		QueryRow(func(row pgx.Row) error { return row.Scan(append(b.Terms.Fields(), &b.Now)...) })
 
 	if err := conn.SendBatch(ctx, pipeline).Close(); err != nil {
 		return nil, fmt.Errorf("lock and read: %w", err)

@@ -41,12 +41,14 @@ func (c *FallDue) Decide(b *book.Book) error {
 	if !found || !t.Scheduled() || b.Now.Before(t.ExecuteAt) {
 		return nil
 	}
+	if !payment.ModeAdmits(b, t) {
+		return putOff(b, t)
+	}
 	executed, err := c.Execute(b, t, transfer.FellDue)
 	switch reason := problem.CodeOf(err); {
 	case errors.Is(err, payment.ErrShut):
 		// Windows are known in advance, so failing would let a sender time an escrow to come back.
-		b.Transfers.Put(t.Awaiting(new(b.Now.Add(shutPause)), ""))
-		return nil
+		return putOff(b, t)
 	case reason != "":
 		t, err = payment.Abandon(b, t, transfer.Reason(reason))
 	default:
@@ -57,6 +59,11 @@ func (c *FallDue) Decide(b *book.Book) error {
 	}
 	c.Order = payment.Store(b, t)
 	b.Record(payment.Result(audit.BySystem("agenda").Does("transfer.execute", audit.On(t.ID)), t, nil))
+	return nil
+}
+
+func putOff(b *book.Book, t transfer.Transfer) error {
+	b.Transfers.Put(t.Awaiting(new(b.Now.Add(shutPause)), ""))
 	return nil
 }
 
@@ -91,6 +98,8 @@ func (c *Release) Decide(b *book.Book) (err error) {
 		return refuse(b, act, c.Caller, errNotReleasable)
 	case !t.Scheduled():
 		return nil // it has gone already
+	case !payment.ModeAdmits(b, t):
+		return problem.ErrRecovering
 	}
 	c.Transfer, err = c.Execute(b, c.Transfer, transfer.Released)
 	if declined, ok := errors.AsType[*problem.Error](err); ok {

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
@@ -64,6 +65,9 @@ func (c *Credit) Decide(b *book.Book) (err error) {
 			b.Record(c.Origin.Does("rail.credit", audit.On(first.ID)).Declined(string(c.Refusal), details))
 		}
 		return nil
+	}
+	if !b.Terms.Hears(p.From.BankCode) {
+		return problem.ErrRecovering // and the network sends it again
 	}
 	t := transfer.Receive(c.key(), request, transfer.Incoming, b.Now)
 	t.Sender = &p.From

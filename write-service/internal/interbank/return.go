@@ -1,6 +1,7 @@
 package interbank
 
 import (
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
@@ -46,6 +47,8 @@ func (c *TakeBack) Decide(b *book.Book) (err error) {
 	switch {
 	case attempt.Fate == transfer.Returned:
 		return nil
+	case !b.Terms.Hears(t.Destination.BankCode):
+		return problem.ErrRecovering // and the network sends it again
 	case attempt.Fate.Dead():
 		// It was paid after all, and has come back. The customer was never debited for it.
 	default:

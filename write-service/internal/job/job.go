@@ -27,6 +27,14 @@ type Job struct {
 	// Work does whatever the database shows to be undone, and not only the latest
 	// period's share. So one run makes up for any that were missed or cut short.
 	Work func(context.Context, Run) error
+
+	waits func() bool
+}
+
+// Unless returns the job, not to be started while a condition holds.
+func (j Job) Unless(condition func() bool) Job {
+	j.waits = condition
+	return j
 }
 
 // Run is one worker's claim on a job.

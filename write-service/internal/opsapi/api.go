@@ -29,6 +29,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/reconcile"
+	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/trialbalance"
 )
@@ -45,6 +46,7 @@ type API struct {
 	Desk      correction.Desk
 	Claims    claim.Desk
 	Trial     *trialbalance.Clerk
+	Mode      *recovery.Watch
 
 	Notifications notification.Desk
 	Statements    *reconcile.Desk
@@ -114,6 +116,9 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/jobs/:name/enable", a.change(operator.Admin, "job.enable", namedJob, a.switchJob(true)))
 	v1.Post("/jobs/:name/disable", a.change(operator.Admin, "job.disable", namedJob, a.switchJob(false)))
 	v1.Post("/jobs/:name/run", a.change(operator.Admin, "job.run", namedJob, a.runJob))
+
+	v1.Get("/mode", a.read(a.getMode))
+	v1.Put("/mode", a.change(operator.Admin, "mode.set", theMode, a.setMode))
 
 	v1.Get("/verifications", a.read(a.listVerifications))
 	v1.Post("/verifications", a.change(operator.Acting, "verification.request", toCreate[id.Verification], a.requestVerification))

@@ -80,6 +80,9 @@ func (s *Send) Decide(b *book.Book) error {
 	if err != nil {
 		return err
 	}
+	if !ModeAdmits(b, received) {
+		return problem.ErrRecovering
+	}
 	graded := s.assess(b, sender, received)
 	if graded.NeedsSignature && s.Signature != session.Genuine {
 		return s.refuse(b, risk.ErrStepUp, graded.Live.Rules)

@@ -58,6 +58,8 @@ func (v *Verdict) decide(b *book.Book) (err error) {
 			t, err = payment.Abandon(b, t, transfer.ReviewRejected)
 		case device.Revoked || v.Policy.BlockList.HasDevice(device.ID):
 			t, err = payment.Abandon(b, t, transfer.Reason(risk.ErrBlocked.Code))
+		case !payment.ModeAdmits(b, t):
+			return problem.ErrRecovering
 		default:
 			judged = payment.HeadroomOf(b, t)
 			t, err = v.Pay(b, t)

@@ -1,0 +1,87 @@
+package recovery
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/loadtest/internal/drive"
+)
+
+func TestEachModeLetsThroughWhatItSays(t *testing.T) {
+	s, ctx := newScene(t), t.Context()
+	payer, payee := s.NewCustomer(100_000), s.NewCustomer(0)
+	paid := payer.Request(payee.Destination(), 10)
+	require.Equal(t, "201", drive.Outcome(payer.Send("before", paid)))
+	escrow := payer.Request(payee.Destination(), 7)
+	escrow.ExecuteAt, escrow.Hold = new(time.Now().Add(time.Hour)), new(writeclient.HoldEscrow)
+	held := payer.Send("escrow", escrow).JSON202
+	release := func() string { return drive.Result(payer.Write().ReleaseTransferWithResponse(ctx, held.TransferID, nil)) }
+	require.Equal(t, "202", send(payer, atHangingBank))
+	epoch := column[int64](s, `SELECT epoch FROM ledger_state`)
+
+	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameVerify})
+	assert.NotEqual(t, epoch, column[int64](s, `SELECT epoch FROM ledger_state`))
+	assert.Equal(t, notYet, drive.Outcome(payer.Send("before", paid)))
+	_, err := payer.Device().SignIn(ctx, payer.Write())
+	require.ErrorContains(t, err, "recovering")
+	s.await(notYet, func() string { return s.readBalance(payer) })
+	assert.Equal(t, "409 not_verified", s.tryMode(opsclient.ModeChange{Mode: opsclient.ModeNameReadOnly}))
+	s.requireSound()
+	assert.Equal(t, "409 mode_out_of_order", s.tryMode(opsclient.ModeChange{Mode: opsclient.ModeNameNormal}))
+
+	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameReadOnly})
+	drive.Must(payer.Device().SignIn(ctx, payer.Write()))(t)
+	s.await("200", func() string { return s.readBalance(payer) })
+	assert.Equal(t, "201", drive.Outcome(payer.Send("before", paid)), "a replay")
+	assert.Equal(t, notYet, drive.Outcome(payer.Send("during", paid)))
+	assert.Equal(t, notYet, release())
+
+	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameSameBank, TransfersPerSecond: 1})
+	assert.Empty(t, payer.Send("during", paid).HTTPResponse.Header.Get("Idempotent-Replayed"), "the refusal left the key free")
+	s.await("503 overloaded", func() string { return drive.Outcome(payer.Send("before", paid)) })
+	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameSameBank, TransfersPerSecond: 1000})
+	assert.Equal(t, "201", send(payer, payee.Destination()))
+	assert.Equal(t, "200", release())
+	assert.Equal(t, notYet, send(payer, atWorkingBank))
+	credit := drive.Must(s.SendCredit(ctx, sandboxclient.NetworkCredit{AccountNumber: payee.AccountNumber, Amount: 1000, Reference: "early"}))(t)
+	assert.EqualValues(t, "PDNG", credit.Status)
+
+	institutions := func(open ...string) opsclient.ModeChange {
+		return opsclient.ModeChange{Mode: opsclient.ModeNameInstitutions, Open: open}
+	}
+	assert.Equal(t, "409 mode_out_of_order", s.tryMode(institutions("004", "088")))
+	assert.Equal(t, "409 transfers_unsettled", s.tryMode(institutions("003")))
+	s.setMode(institutions("088"))
+	assert.Contains(t, []string{"201", "202"}, send(payer, atWorkingBank))
+	assert.Equal(t, notYet, send(payer, atHangingBank))
+
+	assert.Equal(t, "200", s.tryMode(opsclient.ModeChange{Mode: opsclient.ModeNameNormal, Override: true}))
+	drive.Eventually(t, func(c *assert.CollectT) {
+		assert.EqualValues(c, 3*10+7+1000, payee.Account().LedgerBalance, "the network sends the credit again")
+	})
+	audited := column[string](s, `SELECT concat_ws(' ', details ->> 'mode', details ->> 'overrode') FROM audit_events
+		WHERE action = 'mode.set' AND decision = 'allowed' AND actor_type = 'operator' ORDER BY id`)
+	assert.Equal(t, []string{"verify", "read_only", "same_bank", "same_bank", "institutions", "normal mode_out_of_order"}, audited)
+	s.CheckBooks()
+
+	t.Run("a bad change is refused by name", func(t *testing.T) {
+		for body, want := range map[string]string{
+			`{"mode": "closed", "reason": "x"}`:                                 "mode",
+			`{"mode": "verify"}`:                                                "reason",
+			`{"mode": "same_bank", "reason": "x"}`:                              "transfers_per_second",
+			`{"mode": "same_bank", "reason": "x", "transfers_per_second": -1}`:  "transfers_per_second",
+			`{"mode": "institutions", "reason": "x", "open": ["097"]}`:          "open",
+			`{"mode": "institutions", "reason": "x", "inquiring": ["Shinhan"]}`: "inquiring",
+		} {
+			assert.Equal(t, "400 invalid_request "+want, drive.Result(s.Ops(drive.Maker).SetModeWithBodyWithResponse(ctx, "application/json", strings.NewReader(body))))
+		}
+		assert.Equal(t, "403 forbidden", drive.Result(s.Ops(drive.Support).SetModeWithResponse(ctx, opsclient.ModeChange{Mode: opsclient.ModeNameVerify, Reason: "x"})))
+	})
+}

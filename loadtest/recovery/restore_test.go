@@ -1,0 +1,126 @@
+//go:build long
+
+package recovery
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/loadtest/internal/drive"
+)
+
+func TestLongDrillRestore(t *testing.T) {
+	s, ctx := newDrill(t), t.Context()
+	lostServer := s.Postgres
+	require.NoError(t, lostServer.ArchiveWAL())
+	lostServer.Stop()
+	require.NoError(t, lostServer.Start(ctx))
+	backup := drive.Must(s.BackUp(ctx))(t)
+	s.restartServices()
+	require.NoError(t, s.SetBankMode(ctx, atHangingBank.BankCode, "normal"))
+	witness := s.NewCustomer(1_000_000)
+	load := s.startTraffic(directly)
+	load.awaitMore(1000)
+
+	// The archive is good up to here. Redis, the seals and the network hear of more.
+	safe := load.answered()
+	column[string](s, `SELECT pg_create_restore_point('last_good')::text`)
+	load.awaitMore(200)
+	load.finish()
+	ahead := witness.Pay(load.customers[0], 77).SourceVersion
+	s.await("true", func() string { return fmt.Sprint(s.versionInRedis(witness) == ahead) })
+	s.sealAndArchive()
+
+	lostServer.Kill()
+	watch := stopwatch{time.Now()}
+	fmt.Printf("The database is lost after %d acknowledged transfers. Its archive ends after %d.\n", len(load.payments), len(safe))
+	require.NoError(t, backup.RestoreTo(lostServer, "last_good"))
+	require.NoError(t, backup.Start(ctx))
+	s.Postgres = backup
+	s.awaitClosed()
+	watch.lap("base backup restored, and WAL replayed")
+	_, missing := load.inLedger(safe)
+	require.Empty(t, missing)
+
+	s.setLostCheckpointsAside()
+	s.requireSound()
+	watch.lap("books verified")
+	s.openToReads(witness, watch)
+	s.checkNothingAheadIsServed(witness, load.customers)
+	breaks := s.openToTransfers(witness, load.customers[0], watch)
+
+	_, lost := load.inLedger(load.payments)
+	var paidOut int
+	for _, p := range lost {
+		if p.request.Destination == atWorkingBank && p.transfer.Status == "POSTED" {
+			paidOut++
+		}
+	}
+	require.NotZero(t, paidOut)
+	assert.GreaterOrEqual(t, breaks, paidOut, "the statement shows each lost payment that left the bank")
+	s.CheckBooks()
+	fmt.Printf("Lost with the end of the archive: %d, of which %d had gone to another bank. Breaks: %d.\n", len(lost), paidOut, breaks)
+}
+
+func (s scene) versionInRedis(c *drive.Customer) (version int64) {
+	client := redis.NewClient(&redis.Options{Addr: s.Redis.Address})
+	defer client.Close()
+	partition := events.Partition(c.AccountID, column[int](s, `SELECT partitions FROM ledger_state`)[0])
+	_, _ = fmt.Sscan(client.HGet(s.t.Context(), fmt.Sprintf("wonjang:{%d}", partition), c.AccountID).Val(), &version)
+	return version
+}
+
+// sealAndArchive waits for a checkpoint of what will be lost, and for the WAL to be archived.
+func (s scene) sealAndArchive() {
+	s.await("true", func() string {
+		_, _ = s.Ops(drive.Maker).RunJobWithResponse(s.t.Context(), "seal")
+		return column[string](s, `SELECT EXISTS (SELECT FROM checkpoints WHERE (statement::json ->> 'to')::numeric >
+			(SELECT max(written_by::text::numeric) FROM ledger_entries))::text`)[0]
+	})
+	s.await("true", func() string {
+		copies, _ := filepath.Glob(filepath.Join(s.Dir, "checkpoints", "*", "*.jsonl"))
+		return column[string](s, `SELECT (count(*) <= $1)::text FROM checkpoints`, len(copies))[0]
+	})
+	segment := column[string](s, `SELECT pg_walfile_name(pg_switch_wal())`)[0]
+	s.await("true", func() string {
+		return column[string](s, `SELECT (last_archived_wal >= $1)::text FROM pg_stat_archiver`, segment)[0]
+	})
+}
+
+// setLostCheckpointsAside does as an operator would, once the bank has named them.
+func (s scene) setLostCheckpointsAside() {
+	found, aside := s.verify(), s.t.TempDir()
+	require.False(s.t, found.Ok, "a loss must not pass unseen")
+	for _, finding := range found.Findings {
+		var number int
+		_, err := fmt.Sscanf(finding.Object, "checkpoint %d", &number)
+		require.NoError(s.t, err, "%+v", finding)
+		if strings.Contains(finding.Detail, "the database lacks it") {
+			name := fmt.Sprintf("%010d.jsonl", number)
+			require.NoError(s.t, os.Rename(filepath.Join(s.Dir, "checkpoints", "000000", name), filepath.Join(aside, name)))
+		}
+	}
+}
+
+// checkNothingAheadIsServed reads until Redis serves again, while no money moves.
+func (s scene) checkNothingAheadIsServed(witness *drive.Customer, others []*drive.Customer) {
+	require.EqualValues(s.t, 1_000_000, witness.Account().LedgerBalance, "the ledger has lost the last payment")
+	for _, c := range append(others, witness) {
+		want := c.Account()
+		s.await("projection", func() string {
+			served := c.Balance(0)
+			assert.Equal(s.t, [2]int64{want.Version, want.LedgerBalance}, [2]int64{served.Version, served.LedgerBalance})
+			return string(served.Source)
+		})
+	}
+	assert.Equal(s.t, witness.Account().Version, s.versionInRedis(witness))
+}

@@ -1,0 +1,82 @@
+//go:build long
+
+package recovery
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wonjang/wonjang/deploy/sandbox"
+	"github.com/wonjang/wonjang/deploy/testbed"
+	"github.com/wonjang/wonjang/loadtest/internal/drive"
+)
+
+func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
+	ctx := t.Context()
+	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
+	front := s.newBalancer()
+	load := s.startTraffic(front.route)
+	load.awaitMore(200)
+
+	s.ProgramsDir = testbed.Programs(t)
+	var migrators errgroup.Group
+	for range 2 {
+		migrators.Go(s.Command(ctx, sandbox.WriteProgram, "migrate", "--owner-database-url", s.OwnerURL()).Run)
+	}
+	require.NoError(t, migrators.Wait())
+	scripts := drive.Must(filepath.Glob(filepath.Join(testbed.Root(), "migrations", "sql", "*.sql")))(t)
+	require.Equal(t, []int{len(scripts)}, column[int](s, `SELECT count(*) FROM goose_db_version WHERE version_id > 0`))
+
+	for _, instance := range front.instances() {
+		load.awaitMore(200)
+		front.takeOut(instance)
+		load.awaitMore(4 * payers) // for what was already on its way there
+		instance.Stop()
+		require.NoError(t, instance.Start(ctx))
+		front.takeOut(nil)
+	}
+
+	load.awaitMore(200)
+	assert.Empty(t, load.finish())
+	load.checkMovedOnce()
+	load.requireReplayed(load.payments[0])
+	s.requireSound()
+	s.runReadService("verify")
+}
+
+// buildPrevious builds the git revision in $PREVIOUS, or else the one before the newest migration.
+func buildPrevious(t *testing.T) (programs string) {
+	run := func(dir string, argv ...string) (string, error) {
+		cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+		cmd.Dir = dir
+		said, err := cmd.CombinedOutput()
+		return strings.TrimSpace(string(said)), err
+	}
+	revision := os.Getenv("PREVIOUS")
+	if revision == "" {
+		added, _ := run(testbed.Root(), "git", "log", "-1", "--diff-filter=A", "--format=%H", "--", "migrations/sql")
+		revision = added + "^"
+		if _, err := run(testbed.Root(), "git", "cat-file", "-e", revision+":migrations/sql"); err != nil {
+			t.Skip("this checkout has no history to take the previous version from")
+		}
+	}
+	source, programs := t.TempDir(), t.TempDir()
+	archive := filepath.Join(source, "source.tar")
+	for _, argv := range [][]string{
+		{"git", "-C", testbed.Root(), "archive", "--output", archive, revision},
+		{"tar", "-xf", archive},
+		{"go", "build", "-o", programs + "/", "./write-service/cmd/...", "./read-service/cmd/..."},
+		{"cp", filepath.Join(testbed.Programs(t), "wonjang-sandbox"), programs},
+	} {
+		said, err := run(source, argv...)
+		require.NoError(t, err, said)
+	}
+	return programs
+}

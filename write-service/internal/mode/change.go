@@ -1,0 +1,49 @@
+package mode
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// Facts are what the ledger shows of a recovery's progress.
+type Facts struct {
+	// Verified says that the last verification began in the present mode, and found nothing.
+	Verified bool
+	// Unsettled are the banks with transfers that were sent, and are still being asked about.
+	Unsettled []string
+}
+
+// Trimmed returns t without the settings that its mode has no use for.
+func (t Terms) Trimmed() Terms {
+	if t.Mode == Normal || !t.Mode.Reached(Institutions) {
+		t.Inquiring, t.Open = nil, nil
+	}
+	if t.Mode == Normal || !t.Mode.Reached(SameBank) {
+		t.TransfersPerSecond = 0
+	}
+	t.Open = append([]string{}, slices.Compact(slices.Sorted(slices.Values(t.Open)))...)
+	t.Inquiring = append([]string{}, slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(t.Inquiring))), t.Sends)...)
+	return t
+}
+
+// CheckChange says why the bank may not go from t to next yet. It may always go back.
+func (t Terms) CheckChange(next Terms, facts Facts) error {
+	from, to := slices.Index(Steps, t.Mode), slices.Index(Steps, next.Mode)
+	opened := slices.DeleteFunc(slices.Clone(next.Open), t.Sends)
+	tooSoon := slices.DeleteFunc(slices.Clone(facts.Unsettled), func(bank string) bool { return t.Sends(bank) || !next.Sends(bank) })
+	switch {
+	case to > from+1:
+		return problem.New(problem.Conflict, "mode_out_of_order", fmt.Sprintf("After %s comes %s.", t.Mode, Steps[from+1]))
+	case to > from && (t.Mode == Verify || t.Mode == FinalVerify) && !facts.Verified:
+		return problem.New(problem.Conflict, "not_verified", "The last verification must have begun in this mode, and ended with no finding.")
+	case len(opened) > 1:
+		return problem.New(problem.Conflict, "mode_out_of_order", "Open one institution at a time.")
+	case len(tooSoon) > 0:
+		return problem.New(problem.Conflict, "transfers_unsettled",
+			"Old transfers come before new ones. List these banks in inquiring, and wait for their results: "+strings.Join(tooSoon, ", ")+".")
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package opsapi
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
+	"github.com/wonjang/wonjang/write-service/internal/recovery"
+)
+
+const highestCap = 1_000_000
+
+func theMode(*fiber.Ctx) audit.Object { return recovery.Object }
+
+func (a API) getMode(c *fiber.Ctx, who operator.Operator) error {
+	standing, err := a.Mode.Read(c.UserContext())
+	if err != nil {
+		return err
+	}
+	if !who.SeesUnmasked() {
+		standing.Reason = "" // free text
+	}
+	return httpapi.Send(c, fiber.StatusOK, standing)
+}
+
+func (a API) setMode(c *fiber.Ctx, act audit.Act) error {
+	var body struct {
+		mode.Terms
+		Reason   string `json:"reason"`
+		Override bool   `json:"override"`
+	}
+	if err := httpapi.Decode(c, &body); err != nil {
+		return err
+	}
+	var checks problem.Checks
+	if !slices.Contains(mode.Steps, body.Mode) {
+		checks.Field("mode", fmt.Errorf("must be one of %v", mode.Steps))
+	}
+	checks.Field("reason", checkLine(body.Reason, 200))
+	checks.Require("transfers_per_second", body.Mode != mode.SameBank || body.TransfersPerSecond != 0)
+	if body.TransfersPerSecond < 0 || body.TransfersPerSecond > highestCap {
+		checks.Field("transfers_per_second", fmt.Errorf("must be from 1 to %d", highestCap))
+	}
+	checks.Field("inquiring", a.checkInstitutions(body.Inquiring))
+	checks.Field("open", a.checkInstitutions(body.Open))
+	if err := checks.Err(); err != nil {
+		return err
+	}
+	standing, err := a.Mode.Change(c.UserContext(), act, body.Terms, body.Reason, body.Override)
+	if err != nil {
+		return err
+	}
+	_ = a.Mode.Look(c.UserContext()) // or else this process follows a moment later, as the others do
+	return httpapi.Send(c, fiber.StatusOK, standing)
+}
+
+func (a API) checkInstitutions(codes []string) error {
+	for _, code := range codes {
+		if _, known := a.Network.Institutions[code]; !known || code == a.BankCode {
+			return errors.New("must hold only the three-digit codes of other banks that this one knows")
+		}
+	}
+	return nil
+}

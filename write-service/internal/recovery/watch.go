@@ -1,0 +1,108 @@
+package recovery
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/time/rate"
+
+	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
+)
+
+const (
+	lookEvery  = 250 * time.Millisecond
+	lookBudget = 2 * time.Second
+)
+
+var inMode = promauto.NewGaugeVec(prometheus.GaugeOpts{
+	Name: "wonjang_operating_mode", Help: "1 for the mode that this process last saw, and 0 for the others.",
+}, []string{"mode"})
+
+// Watch keeps a process's copy of the mode, for turning work away early. Whether
+// money may move is judged again in its commit, by the ledger's own row.
+type Watch struct {
+	Desk
+	KeepMode bool // after a promotion or a restore, instead of closing
+	Log      *slog.Logger
+
+	storing sync.Mutex
+	last    atomic.Pointer[sighting]
+}
+
+type sighting struct {
+	mode.Terms
+	askedAt time.Time
+	limiter *rate.Limiter // nil if there is no cap
+}
+
+// Terms returns the mode as it was last seen. The bank is closed until it has been.
+func (w *Watch) Terms() mode.Terms {
+	if last := w.last.Load(); last != nil {
+		return last.Terms
+	}
+	return mode.Terms{Mode: mode.Verify}
+}
+
+// UnderCap counts a request for a transfer, and reports whether the mode's rate has room for it.
+func (w *Watch) UnderCap() bool {
+	last := w.last.Load()
+	return last == nil || last.limiter == nil || last.limiter.Allow()
+}
+
+// Run looks at the mode until ctx ends.
+func (w *Watch) Run(ctx context.Context) error {
+	outage := telemetry.NewOutage(w.Log, "reading the operating mode")
+	for {
+		outage.Note(ctx, w.Look(ctx))
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(lookEvery):
+		}
+	}
+}
+
+// Look reads the mode now, and takes over a ledger that has been promoted or restored.
+func (w *Watch) Look(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, lookBudget)
+	defer cancel()
+	askedAt := time.Now()
+	found, err := w.Read(ctx)
+	if err != nil {
+		return err
+	}
+	w.keep(ctx, sighting{Terms: found.Terms, askedAt: askedAt})
+	if found.recovered {
+		w.Log.WarnContext(ctx, "the database was promoted or restored, so a new epoch begins")
+		return w.takeOver(ctx, w.KeepMode)
+	}
+	return nil
+}
+
+func (w *Watch) keep(ctx context.Context, seen sighting) {
+	w.storing.Lock()
+	defer w.storing.Unlock()
+	last := w.last.Load()
+	switch {
+	case last != nil && last.askedAt.After(seen.askedAt):
+		return // a later look overtook it
+	case last != nil && last.TransfersPerSecond == seen.TransfersPerSecond:
+		seen.limiter = last.limiter
+	case seen.TransfersPerSecond > 0:
+		seen.limiter = rate.NewLimiter(rate.Limit(seen.TransfersPerSecond), seen.TransfersPerSecond)
+	}
+	w.last.Store(&seen)
+	if last == nil || last.Mode != seen.Mode {
+		w.Log.InfoContext(ctx, "the operating mode is set", "mode", seen.Mode)
+		for _, step := range mode.Steps {
+			inMode.WithLabelValues(string(step)).Set(0)
+		}
+		inMode.WithLabelValues(string(seen.Mode)).Set(1)
+	}
+}
