@@ -18,6 +18,13 @@ groups:
           summary: "The ledger has not been verified for eight days."
           runbook: docs/runbook.md#verificationoverdue
 
+      - alert: BankNotOpen
+        expr: max by (mode) (wonjang_operating_mode{mode!="normal"}) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The bank is in the mode {{ $labels.mode }}, and only an admin can open it."
+          runbook: docs/runbook.md#banknotopen
+
       - alert: RecoveryExhausted
         expr: max by (reason) (wonjang_transfers_needing_attention{reason=~"tries_spent|vanished|contradicted|return_refused"}) > 0
         labels: {severity: page}

@@ -28,6 +28,20 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationOverdue", alertstate="firing"})', eval_time: 11m, exp_samples: []}
 
+  - name: BankNotOpen fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_operating_mode{mode="verify"}', values: '0 1x4'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="BankNotOpen", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
+  - name: BankNotOpen is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_operating_mode{mode="verify"}', values: '0x5'}
+      - {series: 'wonjang_operating_mode{mode="normal"}', values: '1x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="BankNotOpen", alertstate="firing"})', eval_time: 1m, exp_samples: []}
+
   - name: RecoveryExhausted fires
     interval: 1m
     input_series:

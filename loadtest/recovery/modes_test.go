@@ -22,7 +22,9 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	escrow := payer.Request(payee.Destination(), 7)
 	escrow.ExecuteAt, escrow.Hold = new(time.Now().Add(time.Hour)), new(writeclient.HoldEscrow)
 	held := payer.Send("escrow", escrow).JSON202
-	release := func() string { return drive.Result(payer.Write().ReleaseTransferWithResponse(ctx, held.TransferID, nil)) }
+	release := func() string {
+		return drive.Result(payer.Write().ReleaseTransferWithResponse(ctx, held.TransferID, nil))
+	}
 	require.Equal(t, "202", send(payer, atHangingBank))
 	epoch := column[int64](s, `SELECT epoch FROM ledger_state`)
 
