@@ -5,13 +5,23 @@ PROGRAMS := ./write-service/cmd/... ./read-service/cmd/... ./deploy/cmd/...
 MODULES  := $(patsubst %/go.mod,%,$(wildcard */go.mod))
 LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
+PROGRAM_NAMES := write-service read-service wonjang-sandbox
+PREFIX        ?= /usr/local
+# Not every shell expands the ~ in PREFIX=~/.local.
+INSTALL_DIR    = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))/bin
+VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS     ?= linux/amd64 linux/arm64
+DIST          := .build/dist
+SHIPPED       := README.md docs contracts/openapi/*.yaml contracts/signature-vector.json deploy/kubernetes deploy/monitoring/*.yaml deploy/monitoring/*.json
+BUILD_STATIC   = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X github.com/wonjang/wonjang/shared/service.version=$(VERSION)'
+
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 
 # Only packages with long tests, since each package's test program takes a while to link.
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
-.PHONY: run test test-long drill test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
+.PHONY: run dist install uninstall test test-long drill test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -55,6 +65,25 @@ bench-statement: build ## Measure the time and memory that a statement of a mill
 load: build ## Run a k6 profile, as in PROFILE=both_peaks SCALE=0.1; LOAD_FLAGS=--help lists the rest
 	go build -o .build/bin/ ./loadtest/cmd/load
 	@exec .build/bin/load $(LOAD_FLAGS)
+
+dist: ## Build an archive of static programs for each of PLATFORMS, and their checksums, in .build/dist
+	rm -rf $(DIST) && mkdir -p $(DIST)
+	set -e; for platform in $(PLATFORMS); do \
+		name=wonjang-$(VERSION)-$${platform%/*}-$${platform#*/}; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD_STATIC) -o $(DIST)/$$name/bin/ $(PROGRAMS); \
+		tar -cf - $(SHIPPED) | tar -xf - -C $(DIST)/$$name; \
+		tar -czf $(DIST)/$$name.tar.gz --owner=0 --group=0 --mode=u+rw,go=rX -C $(DIST) $$name; \
+		rm -r $(DIST)/$$name; \
+	done
+	cd $(DIST) && sha256sum *.tar.gz | tee SHA256SUMS
+
+install: ## Build the three programs, and put them in PREFIX/bin
+	$(BUILD_STATIC) -o .build/static/ $(PROGRAMS)
+	install -d "$(INSTALL_DIR)"
+	install -m 755 $(addprefix .build/static/,$(PROGRAM_NAMES)) "$(INSTALL_DIR)"
+
+uninstall:
+	cd "$(INSTALL_DIR)" && rm -f $(PROGRAM_NAMES)
 
 build:
 	go build -o .build/bin/ $(PROGRAMS)

@@ -1,5 +1,8 @@
-// Package client is the root of the Go clients, one for each OpenAPI document.
-// They are generated: change the document, and run `make generate`.
+// Package client is the bank's Go client. An App signs in, keeps its token fresh,
+// and sends a transfer once, whatever is lost on the way.
+//
+// The packages below it are generated, one for each OpenAPI document: change the
+// document, and run `make generate`.
 package client
 
 //go:generate go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0 -config oapi-codegen.yaml -package writeclient -o writeclient/client.gen.go ../openapi/write.yaml

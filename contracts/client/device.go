@@ -32,7 +32,7 @@ func (d Device) SignIn(ctx context.Context, api *writeclient.ClientWithResponses
 		return writeclient.Session{}, err
 	}
 	if asked.JSON200 == nil {
-		return writeclient.Session{}, fmt.Errorf("ask for a challenge: %s", asked.Body)
+		return writeclient.Session{}, fmt.Errorf("ask for a challenge: %w", problemOf(asked.HTTPResponse, asked.Body))
 	}
 	signature, err := d.Sign(asked.JSON200.Challenge)
 	if err != nil {
@@ -45,7 +45,7 @@ func (d Device) SignIn(ctx context.Context, api *writeclient.ClientWithResponses
 		return writeclient.Session{}, err
 	}
 	if started.JSON201 == nil {
-		return writeclient.Session{}, fmt.Errorf("sign in: %s", started.Body)
+		return writeclient.Session{}, fmt.Errorf("sign in: %w", problemOf(started.HTTPResponse, started.Body))
 	}
 	return *started.JSON201, nil
 }

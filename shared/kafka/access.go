@@ -3,6 +3,8 @@ package kafka
 import (
 	"crypto/tls"
 	"errors"
+	"regexp"
+	"strings"
 
 	"github.com/segmentio/kafka-go/sasl/plain"
 	"github.com/segmentio/kafka-go/sasl/scram"
@@ -10,7 +12,7 @@ import (
 
 // Access is the flags by which a service reaches Kafka.
 type Access struct {
-	KafkaBrokers  []string `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses."`
+	KafkaBrokers  []string `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses, each host:port or kafka://host:port."`
 	KafkaTLS      bool     `help:"Reach them over TLS."`
 	KafkaSASL     string   `default:"none" enum:"none,plain,scram-sha-256,scram-sha-512" help:"How to sign in to them: ${enum}."`
 	KafkaUser     string   `help:"As whom."`
@@ -19,7 +21,9 @@ type Access struct {
 
 // Cluster checks the flags, and returns what they describe.
 func (a Access) Cluster() (cluster Cluster, err error) {
-	cluster.Brokers = a.KafkaBrokers
+	if cluster.Brokers, err = addressesOf(a.KafkaBrokers); err != nil {
+		return cluster, err
+	}
 	if a.KafkaTLS {
 		cluster.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
 	}
@@ -39,4 +43,19 @@ func (a Access) Cluster() (cluster Cluster, err error) {
 		return cluster, errors.New("--kafka-user or --kafka-password has a character that SCRAM forbids")
 	}
 	return cluster, nil
+}
+
+// PLAINTEXT is how Kafka's own settings write a listener.
+var brokerAddress = regexp.MustCompile(`^(?i:kafka://|plaintext://)?((?:[\w.-]+|\[[\w:.%]+\]):\d{1,5})/?$`)
+
+func addressesOf(brokers []string) (addresses []string, err error) {
+	for _, broker := range brokers {
+		if match := brokerAddress.FindStringSubmatch(strings.TrimSpace(broker)); match != nil {
+			addresses = append(addresses, match[1])
+		}
+	}
+	if len(addresses) == 0 || len(addresses) < len(brokers) { // which is not quoted, since it may hold a password
+		return nil, errors.New("--kafka-brokers must list host:port or kafka://host:port, with commas; TLS and a user have flags of their own")
+	}
+	return addresses, nil
 }

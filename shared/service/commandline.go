@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -19,10 +21,33 @@ func Main(name, description string, commands any) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	var logging struct {
-		LogLevel slog.Level `default:"info" help:"debug, info, warn or error."`
+	var common struct {
+		LogLevel slog.Level       `default:"info" help:"debug, info, warn or error."`
+		Version  kong.VersionFlag `env:"-" help:"Print the version."`
 	}
-	command := kong.Parse(commands, kong.Name(name), kong.Description(description), kong.Embed(&logging),
+	command := kong.Parse(commands, kong.Name(name), kong.Description(description), kong.Embed(&common), kong.Vars{"version": name + " " + versionText()},
 		kong.DefaultEnvars("WONJANG"), kong.BindTo(ctx, (*context.Context)(nil)))
-	command.FatalIfErrorf(command.Run(telemetry.NewLogger(name, logging.LogLevel)))
+	log := telemetry.NewLogger(name, common.LogLevel)
+	for _, variable := range strayVariables(command.Model) {
+		log.WarnContext(ctx, "this variable is none of the program's settings, and is ignored; --help lists them", "variable", variable)
+	}
+	command.FatalIfErrorf(command.Run(log))
+}
+
+// strayVariables returns the WONJANG_ variables that no command reads. They are not
+// an error, since both services may be given one file of settings.
+func strayVariables(program *kong.Application) (stray []string) {
+	var known []string
+	_ = kong.Visit(program, func(node kong.Visitable, next kong.Next) error {
+		if flag, ok := node.(*kong.Flag); ok {
+			known = append(known, flag.Envs...)
+		}
+		return next(nil)
+	})
+	for _, setting := range os.Environ() {
+		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "WONJANG_") && !slices.Contains(known, name) {
+			stray = append(stray, name)
+		}
+	}
+	return stray
 }
