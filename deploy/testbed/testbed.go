@@ -124,6 +124,12 @@ func Promtool(t testing.TB) string {
 	return must(tools().Promtool(t.Context()))(t)
 }
 
+// Schemathesis returns the path of Schemathesis, which it installs if need be.
+func Schemathesis(t testing.TB) string {
+	t.Helper()
+	return must(tools().Schemathesis(t.Context()))(t)
+}
+
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()

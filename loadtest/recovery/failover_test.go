@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
@@ -74,6 +75,29 @@ func TestLongAPromotionCanKeepTheMode(t *testing.T) {
 	s.runReadService("verify")
 }
 
+// With no synchronous standby to miss, only its timeline tells an old primary from the new.
+func TestLongAServiceNeverGoesBackToAnOlderTimeline(t *testing.T) {
+	s, ctx := newScene(t), t.Context()
+	payer, payee := s.NewCustomer(1000), s.NewCustomer(0)
+	old, standby := s.Postgres, drive.Must(s.AddStandby(ctx, false))(t)
+	s.restartServices()
+	old.Stop()
+	s.promote(standby)
+	s.awaitClosed()
+	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameNormal, Override: true})
+
+	require.NoError(t, old.Start(ctx))
+	s.cutConnections()
+	request := payer.Request(payee.Destination(), 10)
+	s.await("201", func() string { return drive.Result(payer.TrySend("after", request)) })
+
+	assert.Equal(t, []int{1}, column[int](s, `SELECT count(*) FROM transfers WHERE idempotency_key = 'after'`))
+}
+
+func (s scene) cutConnections() {
+	column[bool](s, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE '%-service %'`)
+}
+
 func (s scene) promote(standby *sandbox.Postgres) {
 	s.t.Helper()
 	require.NoError(s.t, standby.Exec(s.t.Context(), "postgres", `SELECT pg_promote()`))
@@ -93,7 +117,7 @@ func (s scene) checkOldPrimaryIsShunned(old *sandbox.Postgres, c *drive.Customer
 	require.Regexp(t, `^f `, before[0], "it takes itself for the primary")
 
 	// It is first in the services' list, and they all have to connect again.
-	column[bool](s, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE '%-service %'`)
+	s.cutConnections()
 	load.awaitMore(200)
 
 	// An instance that knows of no other server serves nothing.

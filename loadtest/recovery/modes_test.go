@@ -27,10 +27,16 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	}
 	require.Equal(t, "202", send(payer, atHangingBank))
 	epoch := column[int64](s, `SELECT epoch FROM ledger_state`)
+	delayed := payer.Request(payee.Destination(), 500)
+	delayed.ExecuteAt = new(time.Now().Add(time.Hour))
+	overdue := payer.Send("delayed", delayed).JSON202
 
 	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameVerify})
 	assert.NotEqual(t, epoch, column[int64](s, `SELECT epoch FROM ledger_state`))
 	assert.Equal(t, notYet, drive.Outcome(payer.Send("before", paid)))
+	// All of this falls due while the bank is closed.
+	drive.Must(s.Ledger().Exec(ctx, `UPDATE transfers SET execute_at = now(), next_action_at = now() WHERE idempotency_key = 'delayed';
+		UPDATE agenda SET due_at = '2000-01-01'; UPDATE jobs SET due_at = '2000-01-01'`))(t)
 	_, err := payer.Device().SignIn(ctx, payer.Write())
 	require.ErrorContains(t, err, "recovering")
 	s.await(notYet, func() string { return s.readBalance(payer) })
@@ -44,6 +50,10 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	assert.Equal(t, "201", drive.Outcome(payer.Send("before", paid)), "a replay")
 	assert.Equal(t, notYet, drive.Outcome(payer.Send("during", paid)))
 	assert.Equal(t, notYet, release())
+	assert.Equal(t, []int{3}, column[int](s, `SELECT count(*) FROM agenda WHERE due_at = '2000-01-01'`), "no worker has taken any up")
+	assert.Equal(t, []string{"fetch_statements", "recheck_breaks", "settlement"},
+		column[string](s, `SELECT name FROM jobs WHERE due_at = '2000-01-01' AND name NOT IN ('seal', 'forget_addresses') ORDER BY name`))
+	assert.Equal(t, "200", drive.Result(payer.Write().CancelTransferWithResponse(ctx, overdue.TransferID, nil)))
 
 	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameSameBank, TransfersPerSecond: 1})
 	assert.Empty(t, payer.Send("during", paid).HTTPResponse.Header.Get("Idempotent-Replayed"), "the refusal left the key free")
@@ -52,6 +62,7 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	assert.Equal(t, "201", send(payer, payee.Destination()))
 	assert.Equal(t, "200", release())
 	assert.Equal(t, notYet, send(payer, atWorkingBank))
+	assert.Equal(t, notYet, drive.Result(payer.Write().CheckRecipientWithResponse(ctx, atWorkingBank)))
 	credit := drive.Must(s.SendCredit(ctx, sandboxclient.NetworkCredit{AccountNumber: payee.AccountNumber, Amount: 1000, Reference: "early"}))(t)
 	assert.EqualValues(t, "PDNG", credit.Status)
 
@@ -70,7 +81,7 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	})
 	audited := column[string](s, `SELECT concat_ws(' ', details ->> 'mode', details ->> 'overrode') FROM audit_events
 		WHERE action = 'mode.set' AND decision = 'allowed' AND actor_type = 'operator' ORDER BY id`)
-	assert.Equal(t, []string{"verify", "read_only", "same_bank", "same_bank", "institutions", "normal mode_out_of_order"}, audited)
+	assert.Equal(t, []string{"verify", "read_only", "same_bank", "same_bank", "institutions", `normal ["mode_out_of_order","transfers_unsettled"]`}, audited)
 	s.CheckBooks()
 
 	t.Run("a bad change is refused by name", func(t *testing.T) {

@@ -36,6 +36,10 @@ var settings = map[string]string{
 // pg_stat_activity. It connects on first use, so a service can start while
 // PostgreSQL is down.
 func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
+	return open(ctx, url, name, size, &succession{})
+}
+
+func open(ctx context.Context, url, name string, size int32, primaries *succession) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's own message can quote the password.
@@ -45,7 +49,7 @@ func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, err
 	config.ConnConfig.ConnectTimeout = 3 * time.Second
 	config.ConnConfig.RuntimeParams["application_name"] = name
 	maps.Copy(config.ConnConfig.RuntimeParams, settings)
-	config.ConnConfig.ValidateConnect = unlessDeposed(config.ConnConfig.ValidateConnect)
+	config.ConnConfig.ValidateConnect = primaries.unlessDeposed(config.ConnConfig.ValidateConnect)
 	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
 		types := conn.TypeMap()
 		types.TryWrapEncodePlanFuncs = append([]pgtype.TryWrapEncodePlanFunc{planColumn}, types.TryWrapEncodePlanFuncs...)
@@ -61,14 +65,15 @@ func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, err
 
 // Pools opens several pools, and closes them together. Its zero value is ready to use.
 type Pools struct {
-	opened []*pgxpool.Pool
-	err    error
+	opened    []*pgxpool.Pool
+	primaries succession
+	err       error
 }
 
 // Open is like the function Open, with the URL of a named setting. Check Err
 // before using the pool.
 func (p *Pools) Open(ctx context.Context, setting, url, name string, size int32) *pgxpool.Pool {
-	pool, err := Open(ctx, url, name, size)
+	pool, err := open(ctx, url, name, size, &p.primaries)
 	if err == nil {
 		p.opened = append(p.opened, pool)
 	} else if p.err == nil {

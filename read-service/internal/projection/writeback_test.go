@@ -42,6 +42,13 @@ func TestAWriteBackVouchesForALateEvent(t *testing.T) {
 	assert.Equal(t, fact("a", 4, 160), p.get("a"))
 }
 
+func TestALedgerThatIsBehindARecordDoesNotVouchForIt(t *testing.T) {
+	p := setup(t)
+	p.apply(event("a", 5, 110))
+	p.writeBack(add, p.read("a"), fact("a", 4, 150))
+	assert.Equal(t, fact("a", 5, 110), p.get("a"))
+}
+
 func TestASlowWriteBackLosesToALaterEvent(t *testing.T) {
 	p := setup(t)
 	for key, how := range map[string]repair{"added": add, "replaced": replace} {

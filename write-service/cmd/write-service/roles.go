@@ -77,7 +77,7 @@ func (b bank) addAPI(process *service.Process) {
 	}.Register)
 	if len(b.rules.Network.Routes) > 0 {
 		process.API("--network-listen", b.NetworkListen, openapi.Network, networkapi.API{
-			BankCode: b.BankCode, Network: b.rules.Network, Format: iso20022.Format{}, Pool: b.queries, Committer: b.committer, Log: b.log,
+			BankCode: b.BankCode, Network: b.rules.Network, Format: iso20022.Format{}, Pool: b.queries, Committer: b.committer, Mode: b.mode, Log: b.log,
 		}.Register)
 	}
 }
@@ -107,12 +107,11 @@ func (b bank) addWorker(process *service.Process) error {
 		return err
 	}
 	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Log: b.log})
-	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier, Mode: b.mode}).Run)
-	offNetwork := func() bool { return !b.mode.Terms().Mode.Reached(mode.Institutions) }
+	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		agenda.ForgetAddresses(b.bulk),
-		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().Unless(offNetwork),
-		b.statements().Fetch(b.courier.Gateway).Unless(offNetwork), b.statements().Recheck().Unless(offNetwork),
+		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().From(mode.Institutions),
+		b.statements().Fetch(b.courier.Gateway).From(mode.Institutions), b.statements().Recheck().From(mode.Institutions),
 		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir)}.Job(),
 		b.verifier(b.bulk, b.keys).Job(b.log),
 	}}.Run)

@@ -6,7 +6,6 @@ package agenda
 import (
 	"context"
 	_ "embed"
-	"slices"
 	"sync"
 	"time"
 
@@ -17,9 +16,7 @@ import (
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/write-service/internal/held"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
-	"github.com/wonjang/wonjang/write-service/internal/mode"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
-	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/review"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -39,7 +36,6 @@ type Worker struct {
 	payment.Rules
 	Pool    *pgxpool.Pool
 	Courier *interbank.Courier
-	Mode    *recovery.Watch
 
 	mu      sync.Mutex
 	working map[string]int // actions in progress, by bank code
@@ -132,17 +128,6 @@ func (w *Worker) busyBanks() []string {
 	return busy
 }
 
-// reconnected returns the banks that the operating mode lets it work for, or nil for all.
-func (w *Worker) reconnected() []string {
-	switch terms := w.Mode.Terms(); {
-	case terms.Mode == mode.Normal:
-		return nil
-	case terms.Mode.Reached(mode.SameBank):
-		return slices.Concat([]string{w.Courier.BankCode}, terms.Inquiring, terms.Open)
-	}
-	return []string{}
-}
-
 // claim is a write, so what it returns has reached a synchronous standby.
 func (w *Worker) claim(ctx context.Context) (due []transfer.Transfer, claimedAt time.Time, err error) {
 	lease := time.Second
@@ -153,7 +138,7 @@ func (w *Worker) claim(ctx context.Context) (due []transfer.Transfer, claimedAt 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
 	defer cancel()
 	var claimed []id.Transfer
-	if err := w.Pool.QueryRow(ctx, claimSQL, w.busyBanks(), claimSize, lease, w.reconnected()).Scan(&claimedAt, &claimed); err != nil || len(claimed) == 0 {
+	if err := w.Pool.QueryRow(ctx, claimSQL, w.busyBanks(), claimSize, lease, w.Courier.BankCode).Scan(&claimedAt, &claimed); err != nil || len(claimed) == 0 {
 		return nil, claimedAt, err
 	}
 	due, err = postgres.All(ctx, w.Pool, transfer.Scan, transfer.Select+`WHERE id = ANY($1) AND next_action_at <= $2`, claimed, claimedAt)

@@ -71,6 +71,8 @@ func cancel(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 	switch {
 	case t.Reason() == transfer.Cancelled:
 		return t, nil
+	case t.Scheduled() && !payment.ModeAdmits(b, t):
+		// Its time may have passed while the bank was closed, and nobody could ask.
 	case !t.Cancellable(b.Now):
 		return t, errNotCancellable
 	case t.UnderReview():

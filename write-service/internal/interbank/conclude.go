@@ -3,6 +3,7 @@ package interbank
 import (
 	"fmt"
 
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
@@ -42,6 +43,10 @@ func (c *Conclude) Decide(b *book.Book) error {
 	if !found || len(before.Network.Attempts) < c.Report.Attempt {
 		return fmt.Errorf("the ledger has no attempt %d of transfer %s", c.Report.Attempt, c.About.ID)
 	}
+	if !b.Terms.Hears(before.Destination.BankCode) {
+		return problem.ErrRecovering // an inquiry will find it out again
+	}
+	c.Report.closed = !b.Terms.Sends(before.Destination.BankCode)
 	after, err := judge(c.Network, before, c.Report, b.Now)
 	if err != nil {
 		return err

@@ -16,6 +16,8 @@ type Report struct {
 	Outcome rail.Outcome
 	// AskedAt is a database time from before an inquiry started. It is zero for the payment's own call.
 	AskedAt time.Time
+
+	closed bool // the operating mode allows no new attempt
 }
 
 func (r Report) isInquiry() bool { return !r.AskedAt.IsZero() }
@@ -92,7 +94,7 @@ func (h hearing) bury(fate transfer.Fate, reason transfer.Reason, mayReroute boo
 		return h.Awaiting(nil, h.Attention), err
 	}
 	ended := h.end(fate)
-	if rerouted, has := h.network.NextAttempt(ended, h.now); has && mayReroute {
+	if rerouted, has := h.network.NextAttempt(ended, h.now); has && mayReroute && !h.closed {
 		return rerouted, nil
 	}
 	return ended.Apply(h.now, reason, transfer.Reject)

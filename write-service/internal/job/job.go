@@ -6,12 +6,14 @@ package job
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
 )
 
 // ErrTakenOver means that another worker owns the job now.
@@ -28,12 +30,12 @@ type Job struct {
 	// period's share. So one run makes up for any that were missed or cut short.
 	Work func(context.Context, Run) error
 
-	waits func() bool
+	modes []mode.Mode // nil for all
 }
 
-// Unless returns the job, not to be started while a condition holds.
-func (j Job) Unless(condition func() bool) Job {
-	j.waits = condition
+// From returns the job, to be started only once a recovery has reached a step.
+func (j Job) From(step mode.Mode) Job {
+	j.modes = mode.Steps[slices.Index(mode.Steps, step):]
 	return j
 }
 

@@ -105,12 +105,9 @@ func (r Runner) claim(ctx context.Context, job Job) (run Run, claimed bool, err 
 		return run, false, err
 	}
 	lastSuccess.WithLabelValues(job.Name).Set(float64(max(state.LastSuccessAt.UnixMilli(), 0)) / 1000)
-	if job.waits != nil && job.waits() {
-		return run, false, nil
-	}
 
 	run.name = job.Name
-	err = r.Pool.QueryRow(ctx, claimSQL, job.Name, r.Lease, job.Every).Scan(&run.fence)
+	err = r.Pool.QueryRow(ctx, claimSQL, job.Name, r.Lease, job.Every, job.modes).Scan(&run.fence)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return run, false, nil
 	}

@@ -29,21 +29,23 @@ func (t Terms) Trimmed() Terms {
 	return t
 }
 
-// CheckChange says why the bank may not go from t to next yet. It may always go back.
-func (t Terms) CheckChange(next Terms, facts Facts) error {
+// Objections says why the bank may not go from t to next yet. It may always go back.
+func (t Terms) Objections(next Terms, facts Facts) (found []*problem.Error) {
+	object := func(code, detail string) { found = append(found, problem.New(problem.Conflict, code, detail)) }
 	from, to := slices.Index(Steps, t.Mode), slices.Index(Steps, next.Mode)
 	opened := slices.DeleteFunc(slices.Clone(next.Open), t.Sends)
 	tooSoon := slices.DeleteFunc(slices.Clone(facts.Unsettled), func(bank string) bool { return t.Sends(bank) || !next.Sends(bank) })
-	switch {
-	case to > from+1:
-		return problem.New(problem.Conflict, "mode_out_of_order", fmt.Sprintf("After %s comes %s.", t.Mode, Steps[from+1]))
-	case to > from && (t.Mode == Verify || t.Mode == FinalVerify) && !facts.Verified:
-		return problem.New(problem.Conflict, "not_verified", "The last verification must have begun in this mode, and ended with no finding.")
-	case len(opened) > 1:
-		return problem.New(problem.Conflict, "mode_out_of_order", "Open one institution at a time.")
-	case len(tooSoon) > 0:
-		return problem.New(problem.Conflict, "transfers_unsettled",
-			"Old transfers come before new ones. List these banks in inquiring, and wait for their results: "+strings.Join(tooSoon, ", ")+".")
+	if to > from+1 {
+		object("mode_out_of_order", fmt.Sprintf("After %s comes %s.", t.Mode, Steps[from+1]))
 	}
-	return nil
+	if to > from && (t.Mode == Verify || t.Mode == FinalVerify) && !facts.Verified {
+		object("not_verified", "The last verification must have begun in this mode, and ended with no finding.")
+	}
+	if len(opened) > 1 {
+		object("mode_out_of_order", "Open one institution at a time.")
+	}
+	if len(tooSoon) > 0 {
+		object("transfers_unsettled", "Old transfers come before new ones. List these banks in inquiring, and wait for their results: "+strings.Join(tooSoon, ", ")+".")
+	}
+	return found
 }

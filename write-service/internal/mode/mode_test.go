@@ -1,11 +1,10 @@
 package mode
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"github.com/wonjang/wonjang/shared/problem"
 )
 
 func TestOnlyTheModeAndItsListsReconnectABank(t *testing.T) {
@@ -42,6 +41,7 @@ func TestARecoveryGoesForwardOneStepAtATime(t *testing.T) {
 		"opening unverified":          {in(Verify), in(ReadOnly), Facts{}, "not_verified"},
 		"opening verified":            {in(Verify), in(ReadOnly), verified, ""},
 		"skipping":                    {in(Verify), in(SameBank), verified, "mode_out_of_order"},
+		"skipping unverified":         {in(Verify), in(Normal), Facts{}, "mode_out_of_order not_verified"},
 		"two banks at once":           {in(SameBank), in(Institutions, "004", "020"), verified, "mode_out_of_order"},
 		"a second bank":               {in(Institutions, "088"), in(Institutions, "004", "088"), unsettled, ""},
 		"a bank with old transfers":   {in(Institutions, "004"), in(Institutions, "004", "088"), unsettled, "transfers_unsettled"},
@@ -51,7 +51,11 @@ func TestARecoveryGoesForwardOneStepAtATime(t *testing.T) {
 		"leaving an unknown mode":     {in("newer"), in(Normal), verified, "mode_out_of_order"},
 		"closing from an unknown one": {in("newer"), in(Verify), Facts{}, ""},
 	} {
-		assert.Equal(t, c.refusal, problem.CodeOf(c.from.CheckChange(c.to, c.facts)), name)
+		var codes []string
+		for _, objection := range c.from.Objections(c.to, c.facts) {
+			codes = append(codes, objection.Code)
+		}
+		assert.Equal(t, c.refusal, strings.Join(codes, " "), name)
 	}
 }
 

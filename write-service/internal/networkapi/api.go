@@ -14,8 +14,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/gateway"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/mode"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
+	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -29,6 +31,7 @@ type API struct {
 	Format    rail.Format
 	Pool      *pgxpool.Pool
 	Committer *groupcommit.Committer
+	Mode      *recovery.Watch
 	Log       *slog.Logger
 }
 
@@ -48,6 +51,9 @@ func (a API) signed(resource string, handle handler) fiber.Handler {
 		message := c.Request().Body() // as it came; c.Body would inflate it without limit
 		if !known || !gateway.Signed(route.Secret, resource, message, c.Get(gateway.SignatureHeader)) {
 			return errBadSignature
+		}
+		if !a.Mode.Terms().Mode.Reached(mode.Institutions) {
+			return problem.ErrRecovering // since a refusal is final, and the ledger may not be
 		}
 		reference, refusal, err := handle(c, audit.ByNetwork(httpapi.CorrelationID(c)), message)
 		if err != nil {

@@ -129,3 +129,16 @@ func TestARowThatCommitsLateWithALowerIDIsNotLost(t *testing.T) {
 	assert.Zero(t, runRound(t, relay))
 	assert.Equal(t, []string{"2", "1"}, sent.events)
 }
+
+func TestARestoredLedgerSaysNothingInItsOldEpoch(t *testing.T) {
+	t.Parallel()
+	relay, sent := setup(t, 1)
+	_, err := relay.Pool.Exec(t.Context(), `UPDATE operating_mode SET timeline = 'an earlier one'`)
+	require.NoError(t, err)
+
+	relayed, err := relay.takeTurn(t.Context(), self)
+
+	require.NoError(t, err)
+	assert.False(t, relayed)
+	assert.Zero(t, sent.watermarks)
+}

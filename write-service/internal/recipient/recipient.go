@@ -42,7 +42,7 @@ type Directory struct {
 
 // Check returns the masked name on an account. A miss uses the allowance as a hit does.
 func (d Directory) Check(ctx context.Context, caller session.Caller, account transfer.Destination) (string, error) {
-	if err := d.Committer.Do(ctx, useAllowance{caller, account.BankCode}); err != nil {
+	if err := d.Committer.Do(ctx, useAllowance{caller, account.BankCode, account.BankCode != d.BankCode}); err != nil {
 		return "", err
 	}
 	name, err := d.holderOf(ctx, account)
@@ -72,13 +72,17 @@ func (d Directory) holderOf(ctx context.Context, account transfer.Destination) (
 // devices and the service's instances.
 type useAllowance struct {
 	session.Caller
-	bankCode string
+	bankCode  string
+	otherBank bool
 }
 
 func (u useAllowance) Decide(b *book.Book) error {
 	asker, err := u.Admit(b)
 	if err != nil {
 		return err
+	}
+	if u.otherBank && !b.Terms.Sends(u.bankCode) {
+		return problem.ErrRecovering
 	}
 	act, details := u.Origin().Does("recipient.check", audit.On(asker.ID)), map[string]string{"institution": u.bankCode}
 	var wait time.Duration

@@ -50,7 +50,7 @@ func read(ctx context.Context, db postgres.Querier) (Standing, error) {
 }
 
 // Change sets new terms. With override, a step that is not yet due is taken all
-// the same, and the audit record says which rule was passed over.
+// the same, and the audit record says which rules were passed over.
 func (d Desk) Change(ctx context.Context, act audit.Act, next mode.Terms, reason string, override bool) (after Standing, err error) {
 	next = next.Trimmed()
 	err = d.locked(ctx, func(tx pgx.Tx, before Standing) error {
@@ -61,12 +61,14 @@ func (d Desk) Change(ctx context.Context, act audit.Act, next mode.Terms, reason
 		if err := tx.QueryRow(ctx, factsSQL, before.Since).Scan(&facts.Verified, &facts.Unsettled); err != nil {
 			return err
 		}
-		objection := before.CheckChange(next, facts)
-		if objection != nil && !override {
-			return objection
-		}
 		// A ledger that was put back from a disk's snapshot is on its old timeline, so closing is the only sign of it.
-		change := record{From: before.Mode, Terms: next, Overrode: problem.CodeOf(objection), NewEpoch: next.Mode == mode.Verify}
+		change := record{From: before.Mode, Terms: next, NewEpoch: next.Mode == mode.Verify}
+		for _, objection := range before.Objections(next, facts) {
+			if !override {
+				return objection
+			}
+			change.Overrode = append(change.Overrode, objection.Code)
+		}
 		if err := d.store(ctx, tx, act, change, reason); err != nil {
 			return err
 		}
@@ -112,8 +114,8 @@ func (d Desk) locked(ctx context.Context, work func(pgx.Tx, Standing) error) err
 type record struct {
 	From mode.Mode `json:"from"`
 	mode.Terms
-	Overrode string `json:"overrode,omitzero"`
-	NewEpoch bool   `json:"new_epoch,omitzero"`
+	Overrode []string `json:"overrode,omitzero"`
+	NewEpoch bool     `json:"new_epoch,omitzero"`
 }
 
 func (d Desk) store(ctx context.Context, tx pgx.Tx, act audit.Act, change record, reason string) error {

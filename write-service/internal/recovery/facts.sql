@@ -3,4 +3,4 @@
 SELECT (SELECT started_at >= $1 AND finished_at IS NOT NULL AND json_array_length(findings) = 0
         FROM verifications ORDER BY id DESC LIMIT 1) IS TRUE,
        ARRAY(SELECT DISTINCT a.bank_code FROM agenda a JOIN transfers t ON t.id = a.transfer_id
-             WHERE t.status IN ('RESERVED', 'UNKNOWN') AND t.network IS NOT NULL ORDER BY 1)
+             WHERE t.status IN ('RESERVED', 'UNKNOWN') AND t.network IS NOT NULL AND t.attention IS NULL ORDER BY 1)
