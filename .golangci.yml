@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [browser, promtool, long]
+  build-tags: [browser, promtool, long, schemathesis]
   timeout: 20m
 
 linters:

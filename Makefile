@@ -21,7 +21,7 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 # Only packages with long tests, since each package's test program takes a while to link.
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
-.PHONY: run dist install uninstall test test-long drill test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
+.PHONY: run dist install uninstall test test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -44,6 +44,9 @@ test-browser: ## Use the console in headless Chromium; pictures of its pages go 
 
 test-alerts: ## Run the alert rules' cases, and parse the dashboard's queries, with promtool
 	go test -count=1 -tags promtool ./deploy/monitoring
+
+test-contract: ## Have Schemathesis attack each API of a sandbox by its OpenAPI document; needs python3
+	go test -count=1 -timeout 60m -tags schemathesis -v ./loadtest/contract
 
 fuzz: ## Fuzz the readers of the network's messages and statements, for a minute each
 	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/iso20022
@@ -89,7 +92,7 @@ build:
 	go build -o .build/bin/ $(PROGRAMS)
 
 lint:
-	go vet -tags long,browser,promtool work
+	go vet -tags long,browser,promtool,schemathesis work
 	$(LINTER) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
 
 generate:

@@ -1,0 +1,25 @@
+package toolbox
+
+import (
+	"context"
+	"path/filepath"
+)
+
+// Kubectl returns the path of kubectl.
+func (t Toolbox) Kubectl(ctx context.Context) (string, error) {
+	env, packages := filepath.Join(t.Dir, "kubectl"), []string{"kubernetes-client"}
+	return t.ensure(ctx, need{what: "kubectl", conda: packages, apt: packages, env: env, find: first("kubectl", env)})
+}
+
+// Compose returns the path of the program behind `docker compose`, which needs no engine to read a file.
+func (t Toolbox) Compose(ctx context.Context) (string, error) {
+	env, packages := filepath.Join(t.Dir, "compose"), []string{"docker-compose"}
+	return t.ensure(ctx, need{what: "Docker Compose 2 or later", conda: packages, apt: packages, env: env, find: func() (string, bool) {
+		for _, compose := range candidates("docker-compose", env, "/usr/lib*/docker/cli-plugins/docker-compose") {
+			if majorVersion(ctx, compose) >= 2 {
+				return compose, true
+			}
+		}
+		return "", false
+	}})
+}
