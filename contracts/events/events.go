@@ -48,6 +48,10 @@ const (
 // Event carries the whole state of one aggregate after a commit. To apply it,
 // keep whichever state has the higher version.
 type Event struct {
+	// Traceparents are the W3C trace contexts of the traced requests that made this
+	// change. Most events have none. The relay counts on this member being the first.
+	Traceparents []string `json:"traceparents,omitzero"`
+
 	ID            string `json:"id"`
 	SchemaVersion int    `json:"schema_version"`
 	Type          Type   `json:"type"`

@@ -78,8 +78,7 @@ var outageLog = rate.Sometimes{Interval: time.Second}
 
 func sendError(c *fiber.Ctx, log *slog.Logger, err error) error {
 	report := func(level slog.Level) {
-		log.Log(c.UserContext(), level, "request failed",
-			"method", c.Method(), "route", c.Route().Path, "correlation_id", CorrelationID(c), "error", err)
+		log.Log(c.UserContext(), level, "request failed", "method", c.Method(), "route", c.Route().Path, "error", err)
 	}
 	if p, ok := errors.AsType[*problem.Error](err); ok {
 		if p.Kind == problem.Unavailable {

@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/telemetry"
 )
 
 const (
@@ -87,13 +88,15 @@ func New(config Config) *fiber.App {
 
 func sendOK(c *fiber.Ctx) error { return Send(c, fiber.StatusOK, map[string]string{"status": "ok"}) }
 
-// observe gives a request its deadline and its correlation id, and times it.
+// observe gives a request its deadline, its correlation id and its span, and times it.
 func observe(config Config) fiber.Handler {
 	contexts := deadlines{budget: config.Budget}
 	return func(c *fiber.Ctx) error {
 		started := time.Now()
-		c.SetUserContext(contexts.startingAt(started))
-		_ = CorrelationID(c) // which sets the reply's header
+		c.SetUserContext(telemetry.WithCorrelationID(contexts.startingAt(started), CorrelationID(c)))
+		if span := startSpan(c); span != nil {
+			defer endSpan(c, span)
+		}
 		c.Set(fiber.HeaderCacheControl, "no-store")
 
 		err := c.Next()

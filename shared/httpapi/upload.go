@@ -75,7 +75,7 @@ func (w wholeBody) Read(into []byte) (int, error) {
 // when the server starts to shut down, which would not wait so long.
 func WithBudget(budget time.Duration, handle fiber.Handler) fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		ctx, cancel := context.WithTimeout(context.Background(), budget)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(c.UserContext()), budget)
 		defer cancel()
 		go func(stopping <-chan struct{}) {
 			select {

@@ -1,4 +1,4 @@
-// Package telemetry sets up logs and metrics.
+// Package telemetry sets up logs, metrics and traces.
 package telemetry
 
 import (
@@ -8,9 +8,10 @@ import (
 	"sync"
 )
 
-// NewLogger returns a logger of JSON lines on standard error.
+// NewLogger returns a logger of JSON lines on standard error. A line that is given
+// a request's context has its correlation id, and its trace id if it is traced.
 func NewLogger(service string, level slog.Level) *slog.Logger {
-	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})).With("service", service)
+	return slog.New(correlated{slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})}).With("service", service)
 }
 
 // Outage logs when a loop starts to fail and when it recovers, in place of a

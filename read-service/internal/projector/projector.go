@@ -70,7 +70,9 @@ func (p Projector) apply(ctx context.Context, delivery kafka.Delivery, payload [
 	if !readable {
 		return p.startAgain(ctx, delivery, "unreadable_message")
 	}
+	endSpans := startSpans(delivery, message)
 	gaps, err := p.Store.Apply(ctx, delivery, message)
+	endSpans(err)
 	if errors.Is(err, projection.ErrOtherEpoch) {
 		return p.settleEpoch(ctx, delivery, message)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
+	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/gateway"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
@@ -40,6 +41,7 @@ type serveCommand struct {
 	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
 	service.Certificate
 	service.Drain
+	telemetry.Tracing
 
 	kafka.Access
 	Topic          string        `default:"wonjang.ledger" help:"The topic of ledger events."`
@@ -58,6 +60,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err := b.readSettings(); err != nil {
 		return err
 	}
+	stopTracing, err := c.StartTracing(ctx, "write-service", log)
+	if err != nil {
+		return err
+	}
+	defer stopTracing()
 	var pools postgres.Pools
 	defer pools.Close()
 	open := func(name string, size int32) *pgxpool.Pool {

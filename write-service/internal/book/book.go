@@ -4,6 +4,7 @@
 package book
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -83,6 +84,7 @@ type Book struct {
 
 	accountByNumber map[string]id.Account
 	transferByKey   map[transfer.Key]id.Transfer
+	traceparents    map[fmt.Stringer][]string // by a row's id; nil unless a command is Traced
 }
 
 // New returns an empty book.

@@ -8,7 +8,8 @@ import (
 // Table holds the rows of one kind, and remembers which were changed.
 type Table[Key comparable, Row any] struct {
 	keyOf func(Row) Key
-	index func(Row) // may be nil
+	index func(Row)     // may be nil
+	watch func(key any) // told of each Put; may be nil
 
 	slots   map[Key]*slot[Row]
 	changed []*slot[Row] // in the order of their first change
@@ -41,6 +42,9 @@ func (t *Table[Key, Row]) Put(row Row) {
 	if !s.changed {
 		s.changed = true
 		t.changed = append(t.changed, s)
+	}
+	if t.watch != nil {
+		t.watch(t.keyOf(row))
 	}
 }
 

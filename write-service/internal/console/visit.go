@@ -143,9 +143,8 @@ func (v *visit) problemOf(err error) httpapi.Problem {
 	if known, ok := errors.AsType[*problem.Error](err); ok {
 		return httpapi.NewProblem(v.c, known)
 	}
-	correlation := httpapi.CorrelationID(v.c)
-	v.Log.ErrorContext(v.ctx(), "a console page failed", "route", v.c.Route().Path, "correlation_id", correlation, "error", err)
-	return httpapi.Problem{Status: fiber.StatusInternalServerError, Code: "internal", CorrelationID: correlation}
+	v.Log.ErrorContext(v.ctx(), "a console page failed", "route", v.c.Route().Path, "error", err)
+	return httpapi.Problem{Status: fiber.StatusInternalServerError, Code: "internal", CorrelationID: httpapi.CorrelationID(v.c)}
 }
 
 func (v *visit) fail(err error) error {

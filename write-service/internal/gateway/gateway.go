@@ -122,6 +122,7 @@ func (c *Client) do(ctx context.Context, r request) rail.Trace {
 	trace := rail.Trace{
 		Call: r.call, Institution: r.institution, Route: r.route, Reference: r.reference, RequestBytes: len(r.body), StartedAt: now(),
 	}
+	span := startSpan(ctx)
 	var cause error
 	if link, found := c.links[r.path]; found {
 		trace.Endpoint = link.url + "/" + r.resource
@@ -129,6 +130,7 @@ func (c *Client) do(ctx context.Context, r request) rail.Trace {
 	} else {
 		trace = notSent(trace, rail.NoRoute)
 	}
+	endSpan(span, r.transfer, trace)
 	observe(ctx, c.log, r.transfer, trace, cause)
 	return trace
 }

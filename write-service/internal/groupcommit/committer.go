@@ -21,6 +21,7 @@ import (
 	"github.com/wonjang/wonjang/shared/batch"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 )
@@ -90,10 +91,12 @@ func (c *Committer) Do(ctx context.Context, command book.Command) error {
 	queueDepth.Inc()
 	defer queueDepth.Dec()
 	defer prometheus.NewTimer(commitSeconds).ObserveDuration()
+	command, span := traced(ctx, command)
 	err := c.run(ctx, command)
 	if errors.Is(err, book.ErrNeedsMore) {
 		err = c.run(ctx, command)
 	}
+	telemetry.End(span, err)
 	return err
 }
 

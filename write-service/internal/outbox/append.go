@@ -23,7 +23,7 @@ import (
 // Append queues the events of a book's changes on a batch. They are derived
 // from the changed rows, so no command can forget to publish.
 func Append(batch *pgx.Batch, b *book.Book) error {
-	out := row{at: b.Now}
+	out := row{book: b}
 	for before, c := range b.Customers.Changes() {
 		out.add(events.CustomerChanged, c.ID, before.Version, c.Version, func() any { return customerState(c) })
 	}
@@ -47,7 +47,7 @@ func Append(batch *pgx.Batch, b *book.Book) error {
 
 // row is the events of one commit.
 type row struct {
-	at     time.Time
+	book   *book.Book
 	events []encoded
 	err    error
 }
@@ -67,7 +67,7 @@ func (r *row) add(kind events.Type, aggregate fmt.Stringer, previous, version in
 		State any `json:"state"` // in place of the raw one, which would be encoded and then checked again
 	}{events.Event{
 		ID: id.New[id.Event]().String(), SchemaVersion: events.SchemaVersion, Type: kind, AggregateID: aggregate.String(),
-		Version: version, PreviousVersion: previous, OccurredAt: r.at,
+		Version: version, PreviousVersion: previous, OccurredAt: r.book.Now, Traceparents: r.book.TraceparentsOf(aggregate),
 	}, state()}
 	payload, err := json.Marshal(&event)
 	r.events = append(r.events, encoded{event.AggregateID, payload})

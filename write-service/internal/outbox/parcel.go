@@ -20,6 +20,8 @@ type parcel struct {
 	open   []pile // for each partition
 	full   []*message.Message
 	events int
+
+	traceparents []string // of its events
 }
 
 // pile is the events of one message.
@@ -41,6 +43,7 @@ func (p *parcel) add(aggregates []string, payloads [][]byte) {
 		}
 		open.payloads, open.size = append(open.payloads, payload), open.size+len(payload)+1
 		p.events++
+		p.traceparents = append(p.traceparents, traceparentsIn(payload)...)
 	}
 }
 

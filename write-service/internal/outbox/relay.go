@@ -131,8 +131,24 @@ func (r Relay) relayPage(ctx context.Context, now round, ids []int64, watermark 
 			return fmt.Errorf("read the outbox: %w", err)
 		}
 	}
-	// Messages of one Publish can overtake each other, so a watermark goes in a
-	// later one than any full message that it vouches for.
+	endSpans := parcel.startSpans(r.Topic)
+	err := r.publish(ctx, parcel, watermark)
+	endSpans(err)
+	if err != nil {
+		return err
+	}
+	published.Add(float64(parcel.events))
+	if len(ids) > 0 {
+		if _, err := r.Pool.Exec(ctx, `DELETE FROM outbox_events WHERE id = ANY($1)`, ids); err != nil {
+			return fmt.Errorf("delete published rows: %w", err)
+		}
+	}
+	return nil
+}
+
+// publish sends a watermark in a later Publish than any full message that it
+// vouches for, because the messages of one can overtake each other.
+func (r Relay) publish(ctx context.Context, parcel *parcel, watermark time.Time) error {
 	full, last := parcel.seal(watermark)
 	for _, messages := range [][]*message.Message{full, last} {
 		for _, msg := range messages {
@@ -140,12 +156,6 @@ func (r Relay) relayPage(ctx context.Context, now round, ids []int64, watermark 
 		}
 		if err := r.Publisher.Publish(r.Topic, messages...); err != nil {
 			return err
-		}
-	}
-	published.Add(float64(parcel.events))
-	if len(ids) > 0 {
-		if _, err := r.Pool.Exec(ctx, `DELETE FROM outbox_events WHERE id = ANY($1)`, ids); err != nil {
-			return fmt.Errorf("delete published rows: %w", err)
 		}
 	}
 	return nil
