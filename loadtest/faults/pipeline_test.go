@@ -71,30 +71,32 @@ func twoRelaysOnePaused(s *scene) {
 	s.WriteService.Resume()
 }
 
-func twoProjectorsOnePaused(s *scene) {
-	ctx := s.t.Context()
-	second := s.addService(sandbox.ReadProgram, "--roles", "projector")
+// awaitProjectors waits until the group has settled with a number of members.
+func (s *scene) awaitProjectors(count int) {
+	s.t.Helper()
 	transport := &kafkago.Transport{}
 	defer transport.CloseIdleConnections()
 	admin := kafkago.Client{Addr: kafkago.TCP(s.Broker.Address), Transport: transport, Timeout: time.Minute}
-	awaitProjectors := func(count int) {
-		drive.Eventually(s.t, func(c *assert.CollectT) {
-			described, err := admin.DescribeGroups(ctx, &kafkago.DescribeGroupsRequest{GroupIDs: []string{"wonjang-projector"}})
-			require.NoError(c, err)
-			assert.Equal(c, "Stable", described.Groups[0].GroupState)
-			assert.Len(c, described.Groups[0].Members, count)
-		})
-	}
-	awaitProjectors(2)
+	drive.Eventually(s.t, func(c *assert.CollectT) {
+		described, err := admin.DescribeGroups(s.t.Context(), &kafkago.DescribeGroupsRequest{GroupIDs: []string{"wonjang-projector"}})
+		require.NoError(c, err)
+		assert.Equal(c, "Stable", described.Groups[0].GroupState)
+		assert.Len(c, described.Groups[0].Members, count)
+	})
+}
+
+func twoProjectorsOnePaused(s *scene) {
+	second := s.addService(sandbox.ReadProgram, "--roles", "projector")
+	s.awaitProjectors(2)
 	s.awaitProjection()
 
 	second.Pause()
 	s.payWitnesses()
-	awaitProjectors(1)
+	s.awaitProjectors(1)
 	s.awaitProjection()
 
 	// It wakes believing that it still has its partitions.
 	s.payWitnesses()
 	second.Resume()
-	awaitProjectors(2)
+	s.awaitProjectors(2)
 }

@@ -53,9 +53,13 @@ type scene struct {
 // it breaks, and is followed by the same checks.
 func play(t *testing.T, scenarios ...func(*scene)) {
 	t.Helper()
-	bank := testbed.NewBank(t)
+	playOn(t, testbed.NewBank(t), scenarios...)
+}
+
+func playOn(t *testing.T, bank *sandbox.Bank, scenarios ...func(*scene)) {
+	t.Helper()
 	for _, scenario := range scenarios {
-		name := runtime.FuncForPC(reflect.ValueOf(scenario).Pointer()).Name()
+		name := strings.TrimSuffix(runtime.FuncForPC(reflect.ValueOf(scenario).Pointer()).Name(), "-fm") // as a method's ends
 		t.Run(name[strings.LastIndex(name, ".")+1:], func(t *testing.T) {
 			s := newScene(t, bank)
 			s.awaitProjection()

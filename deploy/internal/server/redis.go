@@ -12,8 +12,8 @@ import (
 	"github.com/wonjang/wonjang/deploy/internal/toolbox"
 )
 
-// NewRedis describes a Redis server. It does not start it.
-func NewRedis(ctx context.Context, tools toolbox.Toolbox, dir, logPath string) (*part.Part, error) {
+// NewRedis describes a Redis server, with any flags over its own. It does not start it.
+func NewRedis(ctx context.Context, tools toolbox.Toolbox, dir, logPath string, flags ...string) (*part.Part, error) {
 	program, err := tools.Redis(ctx)
 	if err != nil {
 		return nil, err
@@ -28,6 +28,7 @@ func NewRedis(ctx context.Context, tools toolbox.Toolbox, dir, logPath string) (
 		Command: func() *exec.Cmd {
 			cmd := exec.CommandContext(context.WithoutCancel(ctx), program, "--bind", host, "--port", port, "--dir", dir,
 				"--maxmemory-policy", "noeviction", "--save", "3600 1")
+			cmd.Args = append(cmd.Args, flags...)
 			cmd.Env = append(os.Environ(), "LC_ALL=C") // it will not start under a locale that is not installed
 			return cmd
 		},

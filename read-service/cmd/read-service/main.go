@@ -22,15 +22,32 @@ type commands struct {
 
 // stores are the settings that every command has.
 type stores struct {
-	DatabaseURL string `required:"" placeholder:"URL" help:"PostgreSQL, as a member of wonjang_reader."`
-	RedisURL    string `default:"redis://127.0.0.1:6379" help:"Redis, with no eviction."`
+	DatabaseURL  string `required:"" placeholder:"URL" help:"PostgreSQL, as a member of wonjang_reader."`
+	RedisURL     string `default:"redis://127.0.0.1:6379" help:"Redis, with no eviction."`
+	RedisCluster bool   `help:"The URL names a node of a Redis Cluster, and more of them as ?addr=host:port&addr=host:port."`
+}
+
+func (s stores) openProjection(ctx context.Context, log *slog.Logger) (*projection.Store, error) {
+	open := projection.Open
+	if s.RedisCluster {
+		open = projection.OpenCluster
+	}
+	store, err := open(s.RedisURL, log)
+	if err != nil {
+		return nil, fmt.Errorf("--redis-url: %w", err)
+	}
+	if err := store.CheckMode(ctx); err != nil {
+		_ = store.Close()
+		return nil, fmt.Errorf("--redis-cluster is %t, but %w", s.RedisCluster, err)
+	}
+	return store, nil
 }
 
 // with opens both stores for the length of a command's work.
 func (s stores) with(ctx context.Context, log *slog.Logger, command string, work func(*pgxpool.Pool, *projection.Store) error) error {
-	store, err := projection.Open(s.RedisURL, log)
+	store, err := s.openProjection(ctx, log)
 	if err != nil {
-		return fmt.Errorf("--redis-url: %w", err)
+		return err
 	}
 	defer store.Close()
 	pool, err := postgres.Open(ctx, s.DatabaseURL, "read-service "+command, 1)

@@ -13,11 +13,11 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/balance"
 	"github.com/wonjang/wonjang/read-service/internal/customerapi"
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
-	"github.com/wonjang/wonjang/read-service/internal/projection"
 	"github.com/wonjang/wonjang/read-service/internal/projector"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
+	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/token"
 )
 
@@ -32,6 +32,7 @@ type serveCommand struct {
 	MetricsListen string `default:"127.0.0.1:9081" help:"Address of /metrics."`
 	service.Certificate
 	service.Drain
+	telemetry.Tracing
 
 	kafka.Access
 	Topic         string `default:"wonjang.ledger" help:"The topic of ledger events."`
@@ -50,9 +51,14 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return fmt.Errorf("--token-public-key: %w", err)
 	}
-	store, err := projection.Open(c.RedisURL, log)
+	stopTracing, err := c.StartTracing(ctx, "read-service", log)
 	if err != nil {
-		return fmt.Errorf("--redis-url: %w", err)
+		return err
+	}
+	defer stopTracing()
+	store, err := c.openProjection(ctx, log)
+	if err != nil {
+		return err
 	}
 	defer store.Close()
 

@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/sony/gobreaker/v2"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/projection"
 	"github.com/wonjang/wonjang/shared/batch"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/telemetry"
 )
 
 // LedgerConnections is all that balances may take of PostgreSQL, however cold Redis is.
@@ -29,10 +30,10 @@ const (
 // one round trip, which starts after all of them arrived. So none is given
 // something older than itself, and each judges the result for itself.
 type finder struct {
-	store   *projection.Store
-	clock   *ledger.Clock
-	pool    *pgxpool.Pool
-	breaker *gobreaker.CircuitBreaker[projection.Snapshot]
+	store *projection.Store
+	clock *ledger.Clock
+	pool  *pgxpool.Pool
+	nodes *nodes
 
 	fromRedis  *batch.Queue[[]string, projection.Snapshot]
 	fromLedger *batch.Queue[fallback, map[string]ledger.Fact]
@@ -45,18 +46,7 @@ type fallback struct {
 }
 
 func newFinder(store *projection.Store, clock *ledger.Clock, pool *pgxpool.Pool, log *slog.Logger) *finder {
-	f := &finder{store: store, clock: clock, pool: pool}
-	f.breaker = gobreaker.NewCircuitBreaker[projection.Snapshot](gobreaker.Settings{
-		Timeout:     time.Second,
-		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= 3 },
-		OnStateChange: func(_ string, from, to gobreaker.State) {
-			if from == gobreaker.StateClosed {
-				log.Warn("Redis is failing, so balances come from the ledger")
-			} else if to == gobreaker.StateClosed {
-				log.Info("Redis works again")
-			}
-		},
-	})
+	f := &finder{store: store, clock: clock, pool: pool, nodes: &nodes{store: store, log: log, breakers: map[string]*breaker{}}}
 	f.fromRedis = batch.NewQueue(batch.Limits{Waiting: 8192, Size: 256, Workers: 1}, f.readRedis)
 	f.fromLedger = batch.NewQueue(batch.Limits{Waiting: 2048, Size: 128, Workers: LedgerConnections}, f.readLedger)
 	return f
@@ -67,13 +57,13 @@ func (f *finder) close() {
 	f.fromLedger.Close()
 }
 
-// readRedis has one worker, which makes for fewer round trips than two. So the
+// readRedis has one worker, which makes for fewer round trips than two. So a
 // breaker's trial of a Redis that hangs must not keep the next batch waiting.
 func (f *finder) readRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
-	if f.breaker.State() == gobreaker.StateClosed {
-		f.askRedis(calls)
-	} else {
+	if f.nodes.troubled() {
 		go f.askRedis(calls)
+	} else {
+		f.askRedis(calls)
 	}
 }
 
@@ -83,12 +73,7 @@ func (f *finder) askRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
 		keys = append(keys, call.In...)
 	}
 	layout, _ := f.clock.Estimate()
-	// A failure leaves the snapshot empty, which sends each request to the ledger.
-	snapshot, _ := f.breaker.Execute(func() (projection.Snapshot, error) {
-		ctx, cancel := context.WithTimeout(context.Background(), redisBudget)
-		defer cancel()
-		return f.store.Read(ctx, layout, keys)
-	})
+	snapshot := f.nodes.read(layout, keys) // a request whose keys it lacks goes to the ledger
 	for _, call := range calls {
 		call.Finish(snapshot, nil)
 	}
@@ -144,7 +129,9 @@ func (f *finder) peek(ctx context.Context, keys []string) (projection.Snapshot, 
 	case moment.Closed:
 		return projection.Snapshot{}, problem.ErrRecovering
 	}
+	_, span := telemetry.Start(ctx, "read Redis", trace.SpanKindClient)
 	seen, err := f.fromRedis.Do(ctx, keys)
+	telemetry.End(span, err)
 	if err != nil {
 		return projection.Snapshot{}, unavailable(err)
 	}
@@ -162,7 +149,9 @@ func (f *finder) improve(ctx context.Context, seen projection.Snapshot, usable f
 
 	ctx, cancel := context.WithTimeout(ctx, ledgerBudget)
 	defer cancel()
+	_, span := telemetry.Start(ctx, "read the ledger", trace.SpanKindClient)
 	facts, err := f.fromLedger.Do(ctx, fallback{keys: keys, seen: seen})
+	telemetry.End(span, err)
 	if err != nil {
 		return findings{facts: seen.Facts, source: FromProjection, ledgerErr: unavailable(err)}
 	}

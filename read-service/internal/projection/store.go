@@ -22,8 +22,11 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 )
 
+// By default a hung Redis costs each call about 20 s, and the ledger is quicker than that.
+const dialTimeout, replyTimeout = time.Second, 2 * time.Second
+
 // Store is the projection.
-type Store struct{ redis *redis.Client }
+type Store struct{ redis redis.UniversalClient }
 
 // Open returns the projection at a redis:// URL. It connects on first use.
 func Open(url string, log *slog.Logger) (*Store, error) {
@@ -33,9 +36,8 @@ func Open(url string, log *slog.Logger) (*Store, error) {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the Redis URL is not valid: write it as redis://host:port")
 	}
-	// By default a hung Redis costs each call about 20 s, and the ledger is quicker than that.
 	options.ContextTimeoutEnabled = true
-	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = time.Second, 2*time.Second, 2*time.Second
+	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = dialTimeout, replyTimeout, replyTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1
 	return &Store{redis: redis.NewClient(options)}, nil
 }
