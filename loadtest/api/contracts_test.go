@@ -51,10 +51,7 @@ func TestEachAPIServesItsDocumentAndKeepsMetricsPrivate(t *testing.T) {
 
 func TestWhatReachesKafkaFitsTheSchema(t *testing.T) {
 	bank := setup(t)
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	require.NoError(t, compiler.AddResource("schema.json", drive.Must(jsonschema.UnmarshalJSON(bytes.NewReader(events.Schema)))(t)))
-	schema := drive.Must(compiler.Compile("schema.json"))(t)
+	schema := drive.EventSchema(t)
 	var partitions int
 	require.NoError(t, bank.Ledger().QueryRow(t.Context(), `SELECT partitions FROM ledger_state`).Scan(&partitions))
 
