@@ -11,7 +11,7 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 # Only packages with long tests, since each package's test program takes a while to link.
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
-.PHONY: run test test-long drill test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
+.PHONY: run test test-long drill test-kafka test-browser test-alerts fuzz bench bench-growth bench-statement load chaos chaos-planted build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -55,6 +55,14 @@ bench-statement: build ## Measure the time and memory that a statement of a mill
 load: build ## Run a k6 profile, as in PROFILE=both_peaks SCALE=0.1; LOAD_FLAGS=--help lists the rest
 	go build -o .build/bin/ ./loadtest/cmd/load
 	@exec .build/bin/load $(LOAD_FLAGS)
+
+# Unlike the other targets, this runs on Apache Kafka unless KAFKA is given.
+chaos: build ## Strike a bank with faults and check its promises, as in SEED=7 SEEDS=20; CHAOS_FLAGS=--help lists the rest
+	go build -o .build/bin/ ./loadtest/cmd/chaos
+	@$(if $(filter file,$(origin KAFKA)),KAFKA=apache) exec .build/bin/chaos $(CHAOS_FLAGS)
+
+chaos-planted: CHAOS_FLAGS = --plant all
+chaos-planted: chaos ## Plant bugs in the services, one at a time, and see that each is caught
 
 build:
 	go build -o .build/bin/ $(PROGRAMS)

@@ -35,7 +35,7 @@ func Main(m *testing.M) {
 	if scratch, err = os.MkdirTemp("", "wonjang-test-"); err != nil {
 		panic(err)
 	}
-	awaitNewDay()
+	AwaitNewDay(3 * time.Minute)
 	code := m.Run()
 	for _, stop := range slices.Backward(afterAll) {
 		err = errors.Join(err, stop())
@@ -47,10 +47,10 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// awaitNewDay keeps a package's tests clear of midnight in Seoul, when limit
-// usage starts again and the day is settled.
-func awaitNewDay() {
-	const day, seoul, margin = 24 * time.Hour, 9 * time.Hour, 3 * time.Minute
+// AwaitNewDay keeps what follows, for a margin of time, clear of midnight in Seoul,
+// when limit usage starts again and the day is settled.
+func AwaitNewDay(margin time.Duration) {
+	const day, seoul = 24 * time.Hour, 9 * time.Hour
 	if left := time.Until(time.Now().Add(seoul).Truncate(day).Add(day - seoul)); left < margin {
 		fmt.Fprintln(os.Stderr, "Waiting", left.Round(time.Second), "for midnight in Seoul to pass")
 		time.Sleep(left + time.Second)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/shared/postgres"
 )
 
 //go:embed faults.sql
@@ -21,10 +23,14 @@ func Check(ctx context.Context, ownerURL string) error {
 		return err
 	}
 	defer conn.Close(ctx)
-	rows, _ := conn.Query(ctx, faultsSQL)
-	faults, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	faults, err := Faults(ctx, conn)
 	if err == nil && len(faults) > 0 {
 		return fmt.Errorf("the books are wrong:\n%s", strings.Join(faults, "\n"))
 	}
 	return err
+}
+
+// Faults lists what is wrong with the books. It reads one snapshot, so transfers may go on meanwhile.
+func Faults(ctx context.Context, owner postgres.Querier) ([]string, error) {
+	return postgres.All(ctx, owner, pgx.RowTo[string], faultsSQL)
 }

@@ -1,0 +1,47 @@
+package main
+
+import "github.com/wonjang/wonjang/deploy/sandbox"
+
+// bugs are mistakes that a ledger could well have. They show that the checker can fail.
+var bugs = []bug{
+	{"blind-resend", "P2", sandbox.WriteProgram, []patch{{
+		"write-service/internal/gateway/gateway.go", "func (c *Client) Pay(",
+		`func (c *Client) Pay(ctx context.Context, t transfer.Transfer, from transfer.Party) rail.Trace {
+			if first := c.payOnce(ctx, t, from); first.Result().Kind != rail.Unknown {
+				return first
+			}
+			return c.payOnce(ctx, t, from)
+		}
+		func (c *Client) payOnce(`,
+	}}},
+
+	{"no-version-guard", "P7", sandbox.ReadProgram, []patch{
+		{"read-service/internal/projection/keep.lua", "tonumber(had_version) > tonumber(version)", "false"},
+	}},
+
+	{"reply-before-commit", "P4", sandbox.WriteProgram, []patch{{
+		"write-service/internal/groupcommit/attempt.go", `statements.Queue("COMMIT")`,
+		`for i, call := range calls {
+			if _, isTransfer := call.In.(interface{ ToSign() string }); isTransfer {
+				call.Finish(struct{}{}, answers[i])
+			}
+		}
+		statements.Queue("COMMIT")`,
+	}, { // so that the real answer, when it comes, goes nowhere
+		"shared/batch/queue.go", "c.out, c.err = out, err",
+		`select {
+		case <-c.done:
+			return
+		default:
+		}
+		c.out, c.err = out, err`,
+	}}},
+
+	{"timeout-is-failure", "P5", sandbox.WriteProgram, []patch{
+		{"write-service/internal/interbank/judge.go", "return h.stillUnknown()", "return h.bury(transfer.NeverProcessed, transfer.NotProcessed, false)"},
+	}},
+
+	{"sign-out-ignored", "P7", sandbox.ReadProgram, []patch{
+		{"read-service/internal/balance/access.go", "case signedOut:", "case signedOut && false:"},
+	}},
+}

@@ -1,0 +1,89 @@
+// Command chaos breaks a bank on this machine at random while clients use it, and
+// then holds what they saw to the promises P1 to P8.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/wonjang/wonjang/shared/service"
+)
+
+type chaos struct {
+	Seed     uint64        `env:"SEED" default:"1" help:"The first round's seed, which decides its faults and what its clients ask for."`
+	Seeds    uint64        `env:"SEEDS" default:"1" help:"How many rounds, each on a new bank and with the next seed."`
+	Duration time.Duration `env:"DURATION" default:"30s" help:"The time over which a round's faults are spread, 10s to 10m."`
+	Kafka    string        `env:"KAFKA" default:"apache" enum:"apache,kfake" help:"The broker."`
+	Plant    []string      `placeholder:"BUG" help:"Build the services with a bug, or with each of 'all' in turn, and succeed only if it is caught."`
+
+	ToolsDir   string `default:".tools" type:"path" help:"Where missing servers are installed."`
+	ScratchDir string `default:".build" type:"path" help:"Where a failed round's logs go, and meanwhile the bank's data."`
+}
+
+func main() {
+	service.Main("chaos", "Strikes a bank with faults, and checks its promises. Run it from the top of the repository.", &chaos{})
+}
+
+func (c *chaos) Validate() error {
+	if c.Seeds < 1 || c.Duration < 10*time.Second || c.Duration > 10*time.Minute {
+		return errors.New("needs at least one seed, and a duration from 10s to 10m")
+	}
+	_, err := bugsNamed(c.Plant)
+	return err
+}
+
+func (c *chaos) Run(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if len(c.Plant) > 0 {
+		return c.catchBugs(ctx, filepath.Dir(self))
+	}
+
+	var results []result
+	var failed []uint64
+	for i := uint64(0); i < c.Seeds && ctx.Err() == nil; i++ {
+		r := c.play(ctx, fmt.Sprint("seed-", c.Seed+i), c.Seed+i, filepath.Dir(self), result.sound)
+		if results = append(results, r); !r.sound() {
+			failed = append(failed, c.Seed+i)
+		}
+	}
+	printTotals(os.Stdout, results)
+	if len(failed) > 0 {
+		return fmt.Errorf("these seeds failed: %v", failed)
+	}
+	return ctx.Err()
+}
+
+// catchBugs plays the usual round against each planted bug.
+func (c *chaos) catchBugs(ctx context.Context, programs string) (missed error) {
+	bugs, _ := bugsNamed(c.Plant)
+	for _, b := range bugs {
+		for i := uint64(0); i < c.Seeds && ctx.Err() == nil; i++ {
+			missed = errors.Join(missed, c.catch(ctx, b, c.Seed+i, programs))
+		}
+	}
+	return errors.Join(missed, ctx.Err())
+}
+
+func (c *chaos) catch(ctx context.Context, b bug, seed uint64, programs string) error {
+	faulty, err := os.MkdirTemp(c.ScratchDir, "planted-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(faulty)
+	if err := b.build(ctx, programs, faulty); err != nil {
+		return fmt.Errorf("plant %s: %w", b.name, err)
+	}
+	caught := func(r result) bool { return len(r.violations[b.breaks]) > 0 }
+	if !caught(c.play(ctx, fmt.Sprint(b.name, "-seed-", seed), seed, faulty, caught)) {
+		return fmt.Errorf("%s was not caught breaking %s, with seed %d", b.name, b.breaks, seed)
+	}
+	fmt.Printf("Caught: %s breaks %s.\n\n", b.name, b.breaks)
+	return nil
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/wonjang/wonjang/deploy/sandbox"
+)
+
+const instances = 2
+
+// stage is a bank with two instances of each service, whose connections can be tampered with.
+type stage struct {
+	*sandbox.Bank
+	writers, readers [instances]instance
+	links            []*link
+
+	// These two go straight to their servers.
+	ledger *pgxpool.Pool
+	redis  *redis.Client
+}
+
+type instance struct {
+	*sandbox.Part
+	fromClients, toPostgres, toRedis *link
+}
+
+func setStage(ctx context.Context, config sandbox.Config) (*stage, error) {
+	config.EditNetwork = func(file *sandbox.NetworkFile) {
+		for _, route := range file.Routes {
+			// Short enough for a pause to outlast them, and for a round to end soon after its faults.
+			route.GatewayTimeout, route.CallTimeout, route.FinalityWindow = time.Second, 2*time.Second, 5*time.Second
+			route.Statements.UploadOnly = true // or a statement could end what inquiries had forgotten
+		}
+	}
+	bank, err := sandbox.Start(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	s := &stage{Bank: bank, redis: redis.NewClient(&redis.Options{Addr: bank.Redis.Address, ReadTimeout: patience})}
+	if err := s.prepare(ctx); err != nil {
+		return nil, errors.Join(err, s.clear())
+	}
+	return s, nil
+}
+
+func (s *stage) prepare(ctx context.Context) (err error) {
+	if s.ledger, err = pgxpool.New(ctx, s.OwnerURL()); err != nil {
+		return err
+	}
+	if _, err := s.ledger.Exec(ctx, witnessSQL); err != nil {
+		return fmt.Errorf("record the accounts' states: %w", err)
+	}
+	s.writers[0].Part, s.readers[0].Part = s.WriteService, s.ReadService
+	if s.writers[1].Part, err = s.AddService(ctx, sandbox.WriteProgram); err != nil {
+		return err
+	}
+	if s.readers[1].Part, err = s.AddService(ctx, sandbox.ReadProgram); err != nil {
+		return err
+	}
+	for i := range instances {
+		if err := errors.Join(s.reroute(ctx, &s.writers[i]), s.reroute(ctx, &s.readers[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reroute starts an instance again, with links of its own in place of the servers' addresses.
+func (s *stage) reroute(ctx context.Context, in *instance) (err error) {
+	through := func(address string) *link {
+		l, linkErr := newLink(address)
+		if err = errors.Join(err, linkErr); linkErr == nil {
+			s.links = append(s.links, l)
+		}
+		return l
+	}
+	in.fromClients, in.toPostgres, in.toRedis = through(in.Address), through(s.Postgres.Address), through(s.Redis.Address)
+	if err != nil {
+		return err
+	}
+	detours, direct := strings.NewReplacer(s.Postgres.Address, in.toPostgres.Listen, s.Redis.Address, in.toRedis.Listen), in.Command
+	in.Stop()
+	in.Command = func() *exec.Cmd {
+		cmd := direct()
+		for i, setting := range cmd.Env {
+			cmd.Env[i] = detours.Replace(setting)
+		}
+		return cmd
+	}
+	return in.Start(ctx)
+}
+
+// clear ends every process. It returns an error if one of the bank's own had crashed.
+func (s *stage) clear() (crashes error) {
+	for _, part := range slices.Backward(s.Parts()) {
+		if part == s.Postgres.Part {
+			continue // a kill would leave its shared memory allocated
+		}
+		part.Kill()
+		if part == s.Broker || part == s.Redis {
+			continue
+		}
+		log, err := os.ReadFile(part.LogPath)
+		if bytes.Contains(log, []byte("panic")) || bytes.Contains(log, []byte("fatal error")) {
+			err = fmt.Errorf("%s panicked", part.Name)
+		}
+		crashes = errors.Join(crashes, err)
+	}
+	for _, l := range s.links {
+		l.Stop()
+	}
+	s.Stop()
+	if s.ledger != nil {
+		s.ledger.Close()
+	}
+	return errors.Join(crashes, s.redis.Close())
+}

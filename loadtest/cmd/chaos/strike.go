@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// landed is a blow that has struck, and been mended.
+type landed struct {
+	blow
+	from, to time.Time
+}
+
+// strike deals each blow when it is due, or else when the one before it at the same
+// target has been mended. Blows at different targets overlap.
+func (r *round) strike(ctx context.Context, blows []blow) error {
+	group, ctx := errgroup.WithContext(ctx)
+	began, lastAt := time.Now(), map[string]chan struct{}{}
+	for _, b := range blows {
+		var earlier []chan struct{}
+		mended := make(chan struct{})
+		for _, target := range b.targets() {
+			if last, found := lastAt[target]; found {
+				earlier = append(earlier, last)
+			}
+			lastAt[target] = mended
+		}
+		group.Go(func() error {
+			defer close(mended)
+			for _, last := range earlier {
+				<-last
+			}
+			if !sleep(ctx, time.Until(began.Add(b.at))) {
+				return ctx.Err()
+			}
+			from := time.Now()
+			if err := b.fault.strike(ctx, r, b); err != nil {
+				return fmt.Errorf("%s: %w", b, err)
+			}
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.struck = append(r.struck, landed{b, from, time.Now()})
+			return nil
+		})
+	}
+	return group.Wait()
+}

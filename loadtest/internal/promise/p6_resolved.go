@@ -1,0 +1,58 @@
+package promise
+
+import "slices"
+
+// nothingIsForgotten is P6: once the faults are mended, every transfer ends or is
+// with an operator, though no client asks after it.
+func nothingIsForgotten(e Evidence, complain complain) {
+	for _, t := range e.Ledger.Transfers {
+		if t.open() && t.Attention == "" {
+			complain("%s is still %s, and in nobody's queue", t.ID, t.Status)
+		}
+	}
+	e.inTransit(complain)
+
+	for _, p := range e.Payments {
+		if !slices.ContainsFunc(p.Sends, Reply.Final) {
+			complain("key %v was sent %d times, and never answered", p.Key, len(p.Sends))
+		}
+	}
+	for _, transfer := range e.PaidThoughFailed() {
+		if !slices.Contains(e.Breaks, transfer) {
+			complain("%s is FAILED, the statement has it as paid, and there is no break", transfer)
+		}
+	}
+}
+
+// inTransit complains of the money that the network has yet to get into the bank.
+func (e Evidence) inTransit(complain complain) {
+	transfers, credits := e.Ledger.byKey(), e.Ledger.creditsByReference()
+	for _, p := range e.Payments {
+		if t := transfers[p.Key]; p.Ending == returns && t.Status == posted && t.Attention == "" {
+			complain("the return of %s was never taken", t.ID)
+		}
+	}
+	for _, c := range e.Credits {
+		if len(credits[c.Reference]) == 0 {
+			complain("credit %s was never taken", c.Reference)
+		}
+	}
+}
+
+// AtRest reports whether no more money is going to move.
+func (e Evidence) AtRest() bool {
+	moving := slices.ContainsFunc(e.Ledger.Transfers, Transfer.open)
+	e.inTransit(func(string, ...any) { moving = true })
+	return !moving
+}
+
+// PaidThoughFailed returns the transfers that only a statement can put right.
+func (e Evidence) PaidThoughFailed() (transfers []string) {
+	carried := e.carriages()
+	for _, t := range e.Ledger.Transfers {
+		if t.Status == failed && carried[t.ID].settled {
+			transfers = append(transfers, t.ID)
+		}
+	}
+	return transfers
+}

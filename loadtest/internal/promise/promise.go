@@ -1,0 +1,57 @@
+// Package promise holds what a bank's clients saw against its ledger, its
+// projection and the network's books. It does no I/O.
+//
+// A time is only ever used to say that one thing came before another, so a slow
+// machine can make a check more lenient, and never stricter.
+package promise
+
+import (
+	"fmt"
+
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+)
+
+// Evidence is all that is known of one round, once the bank has come to rest.
+type Evidence struct {
+	History
+	Watch
+	Ledger  Ledger
+	Network []sandboxclient.NetworkPayment
+	Breaks  []string // the transfers that the network's statements put in the operators' queue
+	Rebuilt []LastReading
+
+	// What each service's verify command complained of, if anything.
+	LedgerFindings, RedisFindings string
+}
+
+// Violation is one broken promise.
+type Violation struct{ Promise, What string }
+
+func (v Violation) String() string { return v.Promise + ": " + v.What }
+
+type complain = func(format string, args ...any)
+
+var checkers = []struct {
+	promise string
+	check   func(Evidence, complain)
+}{
+	{"P1", booksBalance},
+	{"P2", moneyMovesOnce},
+	{"P3", nobodyOverspends},
+	{"P4", answersStand},
+	{"P5", endingsAgreeWithTheNetwork},
+	{"P6", nothingIsForgotten},
+	{"P7", balancesAreTrue},
+	{"P7", accessIsCurrent},
+	{"P8", copiesAreRebuilt},
+}
+
+// Check returns every violation that the evidence shows.
+func Check(e Evidence) (violations []Violation) {
+	for _, c := range checkers {
+		c.check(e, func(format string, args ...any) {
+			violations = append(violations, Violation{c.promise, fmt.Sprintf(format, args...)})
+		})
+	}
+	return violations
+}

@@ -1,0 +1,86 @@
+package promise
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+)
+
+// Endings are the last digits of an account for each thing that the simulator can do with a payment.
+var Endings = []string{"0000", rejects, "0002", "0003", "0004", "0005", returns, "0007", denies}
+
+// Tally counts what happened in a round, by name.
+type Tally map[string]int
+
+// least is what has to happen before a round with no violation means anything.
+var least = Tally{
+	"transfers": 200, "transfers, first told as POSTED": 100, "transfers, first told as UNKNOWN": 1,
+	"transfers, declined insufficient_funds": 1, "transfers, declined limit_exceeded": 1, "transfers, declined rail_unavailable": 1,
+	"transfers, cancelled": 1, "transfers, with Redis and Kafka gone": 1, "credits": 1,
+	"sends, replayed": 1, "sends, unanswered": 1, "sends, 503 outcome_unknown": 1, "commits whose reply was cut": 1,
+	"network, on the alternate route": 1,
+	"reads, from the projection":      100, "reads, from the ledger": 1, "reads, with min_version": 1,
+	"reads, revoked for longer than the bound": 1, "audits of the books": 1,
+}
+
+// Count needs only the history, the watch and the network's books.
+func Count(e Evidence) Tally {
+	t := Tally{"credits": len(e.Credits), "commits whose reply was cut": e.CommitsLost, "audits of the books": e.Audits}
+	t["transfers, with Redis and Kafka gone"] = len(e.WithoutCopies)
+	carried := e.carriages()
+	for _, p := range e.Payments {
+		t.countPayment(p)
+		if told := p.Result(); told != nil && carried[told.ID].received > 0 {
+			t["network, ending "+p.Ending]++
+		}
+	}
+	for _, p := range e.Network {
+		t.addIf(p.Route == "alternate", "network, on the alternate route")
+	}
+	for _, r := range e.Readings {
+		t["reads"]++
+		t.addIf(r.putOff(), "reads, unanswered or 503")
+		t.addIf(r.Final() && e.revokedFor(r.Caller, r.Call) > Bound, "reads, revoked for longer than the bound")
+		if r.Served != nil {
+			t["reads, from the "+string(r.Served.Source)]++
+			t.addIf(r.Served.Stale, "reads, stale")
+			t.addIf(r.MinVersion > 0, "reads, with min_version")
+		}
+	}
+	return t
+}
+
+func (t Tally) countPayment(p Payment) {
+	for _, r := range p.Sends {
+		t["sends"]++
+		t.addIf(r.Replayed, "sends, replayed")
+		t.addIf(r.Status == 0, "sends, unanswered")
+		t.addIf(r.Status == http.StatusServiceUnavailable, "sends, 503 "+r.Code)
+	}
+	t.addIf(slices.ContainsFunc(p.Cancels, func(r Reply) bool { return r.Told != nil }), "transfers, cancelled")
+	if told := p.Result(); told != nil {
+		t["transfers"]++
+		t.addIf(told.Status != failed, "transfers, first told as "+told.Status)
+		t.addIf(told.Status == failed, "transfers, declined "+told.Reason)
+	}
+}
+
+func (t Tally) addIf(happened bool, name string) {
+	if happened {
+		t[name]++
+	}
+}
+
+// Lacks returns what happened too seldom for the round to count.
+func (t Tally) Lacks() (names []string) {
+	needed := maps.Clone(least)
+	for _, ending := range Endings {
+		needed["network, ending "+ending] = 1
+	}
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		if t[name] < needed[name] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
