@@ -105,12 +105,20 @@ func (a *actor) takeCredit(ctx context.Context) {
 
 // readBalance now and then asks for someone else's.
 func (a *actor) readBalance(ctx context.Context) {
-	of := pick(a, pick(a, [][]*customer{a.rich, a.everyone}))
+	of := pick(a, pick(a, [][]*customer{{a.merchant}, a.rich, a.everyone}))
 	as := of
 	if a.dice.IntN(50) == 0 {
 		as = pick(a, a.everyone)
 	}
 	a.read(ctx, as, of, 0, a.home)
+}
+
+// awaitTakings asks for the merchant's next version. That mostly goes to the ledger, so
+// what is written back to Redis races the events of a hot account.
+func (a *actor) awaitTakings(ctx context.Context) {
+	if last := a.read(ctx, a.merchant, a.merchant, 0, a.home).Served; last != nil {
+		a.read(ctx, a.merchant, a.merchant, last.Version+1, a.home)
+	}
 }
 
 // tryDoomedToken reads and pays, before the revocation and after it.

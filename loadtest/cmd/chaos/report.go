@@ -35,7 +35,7 @@ func judge(evidence *promise.Evidence, struck []landed, err error) result {
 		r.violations[v.Promise] = append(r.violations[v.Promise], v.What)
 	}
 	r.tally = promise.Count(*evidence)
-	if lacks := r.tally.Lacks(); len(lacks) > 0 {
+	if lacks := r.tally.Lacks(); len(lacks) > 0 && len(r.violations) == 0 {
 		r.err = errors.Join(err, fmt.Errorf("too little happened: %s", strings.Join(lacks, "; ")))
 	}
 	return r

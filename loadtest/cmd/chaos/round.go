@@ -27,6 +27,7 @@ type round struct {
 	*stage
 	seed     uint64
 	duration time.Duration
+	planted  bool
 	clients  *clients
 	watcher  *watcher
 
@@ -58,7 +59,7 @@ func (c *chaos) play(ctx context.Context, name string, seed uint64, programs str
 	})
 	defer watchdog.Stop()
 
-	r := &round{seed: seed, duration: c.Duration}
+	r := &round{seed: seed, duration: c.Duration, planted: len(c.Plant) > 0}
 	evidence, err := r.run(ctx, sandbox.Config{Dir: dir, ToolsDir: c.ToolsDir, ProgramsDir: programs, Kafka: c.Kafka, Progress: os.Stdout})
 	res := judge(evidence, r.struck, err)
 	res.print(os.Stdout, fmt.Sprintf("%s, on %s, in %s", name, c.Kafka, time.Since(began).Round(time.Second)))
@@ -85,7 +86,7 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 	defer r.watcher.stop()
 	stopTraffic := r.clients.start(ctx, r.seed, r.duration)
 	err = r.strike(ctx, schedule(r.seed, r.duration))
-	if err == nil {
+	if err == nil && !r.planted { // a bug may well keep something from ever happening
 		r.awaitEnough(ctx)
 	}
 	stopTraffic()

@@ -27,6 +27,7 @@ var habits = []habit{
 	{3, 200 * time.Millisecond, (*actor).holdAndPerhapsCancel},
 	{2, 300 * time.Millisecond, (*actor).takeCredit},
 	{4, 15 * time.Millisecond, (*actor).readBalance},
+	{2, 30 * time.Millisecond, (*actor).awaitTakings},
 	{2, 100 * time.Millisecond, (*actor).tryDoomedToken},
 }
 
