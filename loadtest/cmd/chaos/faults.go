@@ -63,8 +63,8 @@ var faults = []fault{
 	{"cut of replies to senders", aWritersLink, brief, tamper(func(r *round, i int) *tap { return r.writers[i].fromClients.replies }, 0)},
 	{"cut of a reader from PostgreSQL", aReadersLink, long, tamper(func(r *round, i int) *tap { return r.readers[i].toPostgres.requests }, 0)},
 	{"cut of replies from Redis", aReadersLink, brief, tamper(func(r *round, i int) *tap { return r.readers[i].toRedis.replies }, 0)},
-	// What this reader writes back is overtaken by the other's projector.
-	{"delay of a reader from PostgreSQL", aReadersLink, long, tamper(func(r *round, i int) *tap { return r.readers[i].toPostgres.replies }, 200*time.Millisecond)},
+	{"delay of requests to Redis", aReadersLink, long, tamper(func(r *round, i int) *tap { return r.readers[i].toRedis.requests }, 100*time.Millisecond)},
+	{"delay of a writer from PostgreSQL", aWritersLink, brief, tamper(func(r *round, i int) *tap { return r.writers[i].toPostgres.requests }, 300*time.Millisecond)},
 
 	{"a bank that is slow", theNetwork, 2 * brief, behave("slow")},
 	{"a bank that hangs", theNetwork, 2 * brief, behave("hang")},

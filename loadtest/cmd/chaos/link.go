@@ -32,6 +32,12 @@ func newLink(to string) (*link, error) {
 	return l, l.Start()
 }
 
+// lengthen delays every reply by up to twice a time. Call it before the link is used.
+func (l *link) lengthen(by time.Duration) error {
+	_, err := l.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"type": "latency", "attributes": {"latency": %[1]d, "jitter": %[1]d}}`, by.Milliseconds())))
+	return err
+}
+
 // tap is a toxic that stays in place, and is switched on and off. Adding and removing
 // one waits on every connection, and so on any process that is paused.
 type tap struct{ mischief atomic.Pointer[mischief] }

@@ -41,6 +41,10 @@ func (c *chaos) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Kafka never lives long enough here to repay its optimising compiler.
+	if err := os.Setenv("JAVA_TOOL_OPTIONS", os.Getenv("JAVA_TOOL_OPTIONS")+" -XX:TieredStopAtLevel=1"); err != nil {
+		return err
+	}
 	if len(c.Plant) > 0 {
 		return c.catchBugs(ctx, filepath.Dir(self))
 	}

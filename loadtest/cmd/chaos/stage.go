@@ -86,6 +86,10 @@ func (s *stage) reroute(ctx context.Context, in *instance) (err error) {
 		return l
 	}
 	in.fromClients, in.toPostgres, in.toRedis = through(in.Address), through(s.Postgres.Address), through(s.Redis.Address)
+	if err == nil && in == &s.readers[1] {
+		// One reader is far from the ledger, so what it writes back to Redis is often out of date.
+		err = in.toPostgres.lengthen(40 * time.Millisecond)
+	}
 	if err != nil {
 		return err
 	}
