@@ -21,7 +21,7 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 # Only packages with long tests, since each package's test program takes a while to link.
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
-.PHONY: run dist install uninstall test test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load build lint generate check-generated tidy clean
+.PHONY: run dist install uninstall test test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load chaos chaos-planted build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -87,6 +87,14 @@ install: ## Build the three programs, and put them in PREFIX/bin
 
 uninstall:
 	cd "$(INSTALL_DIR)" && rm -f $(PROGRAM_NAMES)
+
+# Unlike the other targets, this runs on Apache Kafka unless KAFKA is given.
+chaos: build ## Strike a bank with faults and check its promises, as in SEED=7 SEEDS=20; CHAOS_FLAGS=--help lists the rest
+	go build -o .build/bin/ ./loadtest/cmd/chaos
+	@$(if $(filter file,$(origin KAFKA)),KAFKA=apache) exec .build/bin/chaos $(CHAOS_FLAGS)
+
+chaos-planted: CHAOS_FLAGS = --plant all
+chaos-planted: chaos ## Plant bugs in the services, one at a time, and see that each is caught
 
 build:
 	go build -o .build/bin/ $(PROGRAMS)
