@@ -29,8 +29,8 @@ drill: ## Fail PostgreSQL over under load, then restore it from a backup, and pr
 test-kafka: ## Run only the tests that depend on the broker
 	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)
 
-test-browser: ## Use the console in headless Chromium; pictures of its pages go to .build/screenshots
-	go test -race -count=1 -timeout 20m -tags browser -run InABrowser ./loadtest/console
+test-browser: ## Use the console and the sandbox's pages in headless Chromium; pictures of them go to .build/screenshots
+	go test -race -count=1 -timeout 20m -p 1 -tags browser -run InABrowser ./loadtest/console ./loadtest/demo
 
 test-alerts: ## Run the alert rules' cases, and parse the dashboard's queries, with promtool
 	go test -count=1 -tags promtool ./deploy/monitoring

@@ -20,6 +20,46 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Customers"}
         default: {$ref: "#/components/responses/Problem"}
+  /sandbox/phones:
+    post:
+      operationId: enrolPhone
+      summary: Create a customer for a device that keeps its own key, and a shop for them to pay
+      description: The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewPhone"}
+      responses:
+        "201":
+          description: The device and its account.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Phone"}
+        default: {$ref: "#/components/responses/Problem"}
+  /sandbox/forward/{service}/{path}:
+    description: For the sandbox's own pages, since the services allow no other origin. Every method is forwarded.
+    parameters:
+      - {name: service, in: path, required: true, schema: {type: string, enum: [write, read], x-go-type: string}}
+      - {name: path, in: path, required: true, description: "The service's own, slashes and all.", schema: {type: string}, example: healthz}
+      - name: Sandbox-Lose-Reply
+        in: header
+        description: With `true`, a 2xx reply is dropped after the service has given it. The connection stays silent until the caller gives up, or for 15 s.
+        schema: {type: boolean}
+    get:
+      operationId: forwardGet
+      summary: Pass a GET to the customer API or the balance API
+      responses:
+        default: {$ref: "#/components/responses/Forwarded"}
+    post:
+      operationId: forwardPost
+      summary: Pass a POST to the customer API
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object}
+      responses:
+        default: {$ref: "#/components/responses/Forwarded"}
   /sandbox/operators:
     get:
       operationId: listOperators
@@ -111,6 +151,14 @@ paths:
         "202": {$ref: "#/components/responses/NetworkCreditResult"}
         default: {$ref: "#/components/responses/Problem"}
   /sandbox/network/banks/{code}:
+    get:
+      operationId: getBankMode
+      summary: Read how a member bank behaves on the primary route
+      parameters:
+        - {name: code, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/BankMode"}
+        default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: setBankMode
       summary: Set how a member bank behaves on the primary route
@@ -146,6 +194,8 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Customers"}
+    Forwarded:
+      description: The service's reply, or 503 `unavailable` if it gave none.
     Operators:
       description: The operators.
       content:
@@ -222,6 +272,21 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Customer"}}
+    NewPhone:
+      type: object
+      additionalProperties: false
+      required: [public_key_pem]
+      properties:
+        public_key_pem: {type: string, description: A P-256 public key as SPKI PEM.}
+    Phone:
+      type: object
+      required: [device_id, account_id, bank_code, account_number, shop_account_number]
+      properties:
+        device_id: {type: string}
+        account_id: {type: string}
+        bank_code: {type: string}
+        account_number: {type: string}
+        shop_account_number: {type: string, description: "Demo Shop's, at the same bank."}
     Operator:
       type: object
       required: [name, roles, token]
@@ -332,7 +397,7 @@ components:
       additionalProperties: false
       required: [mode]
       properties:
-        mode: {type: string, enum: [normal, slow, hang, refuse], x-go-type: string}
+        mode: {type: string, enum: [normal, slow, silent, hang, refuse], x-go-type: string}
     Problem:
       description: An RFC 9457 problem document. Act on `code`; `detail` is for people.
       type: object

@@ -18,10 +18,11 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
-// Register adds the sandbox's own routes to an app.
+// Register adds the sandbox's own routes and pages to an app.
 func (b *Bank) Register(app *fiber.App) {
 	routes := app.Group("/sandbox", refuseOtherSites)
 	routes.Post("/customers", b.postCustomers)
+	routes.Post("/phones", b.postPhone)
 	routes.Get("/operators", func(c *fiber.Ctx) error {
 		return httpapi.Send(c, fiber.StatusOK, sandboxclient.Operators{Items: b.Operators})
 	})
@@ -36,6 +37,7 @@ func (b *Bank) Register(app *fiber.App) {
 	routes.Get("/inbox", b.getInbox)
 	routes.Put("/inbox", b.setInboxMode)
 	routes.All("/network/*", b.forwardToNetwork)
+	b.registerPages(app)
 }
 
 // AllRunning returns an error that names a part which is stopped or paused.

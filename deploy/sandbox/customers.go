@@ -44,6 +44,22 @@ func (b *Bank) AddCustomers(ctx context.Context, wanted sandboxclient.NewCustome
 }
 
 func (b *Bank) addCustomer(ctx context.Context, wanted sandboxclient.NewCustomers) (c sandboxclient.Customer, err error) {
+	if c, err = b.addAccountHolder(ctx, wanted); err != nil {
+		return c, err
+	}
+	if c.DeviceID, c.DeviceKeyPem, err = b.enrolDevice(ctx, c.CustomerID); err != nil {
+		return c, err
+	}
+	var lifetime time.Duration
+	if wanted.TokenTTLSeconds != nil {
+		lifetime = time.Duration(*wanted.TokenTTLSeconds) * time.Second
+	}
+	c.Token, err = b.signIn(ctx, c, lifetime)
+	return c, err
+}
+
+// addAccountHolder creates a customer who has a funded account, and no device yet.
+func (b *Bank) addAccountHolder(ctx context.Context, wanted sandboxclient.NewCustomers) (c sandboxclient.Customer, err error) {
 	name := "Sandbox Customer"
 	if wanted.Name != nil {
 		name = *wanted.Name
@@ -66,18 +82,7 @@ func (b *Bank) addCustomer(ctx context.Context, wanted sandboxclient.NewCustomer
 	}
 	c.AccountID, c.BankCode, c.AccountNumber = opened.JSON201.AccountID, opened.JSON201.BankCode, opened.JSON201.AccountNumber
 
-	if err := b.Fund(ctx, c.AccountID, wanted.Balance); err != nil {
-		return c, err
-	}
-	if c.DeviceID, c.DeviceKeyPem, err = b.enrolDevice(ctx, c.CustomerID); err != nil {
-		return c, err
-	}
-	var lifetime time.Duration
-	if wanted.TokenTTLSeconds != nil {
-		lifetime = time.Duration(*wanted.TokenTTLSeconds) * time.Second
-	}
-	c.Token, err = b.signIn(ctx, c, lifetime)
-	return c, err
+	return c, b.Fund(ctx, c.AccountID, wanted.Balance)
 }
 
 // Fund has one operator request money for an account, and another approve it.
@@ -107,12 +112,16 @@ func (b *Bank) enrolDevice(ctx context.Context, customer string) (device, privat
 	if err := errors.Join(publicErr, privateErr); err != nil {
 		return "", "", err
 	}
-	enrolled, err := b.ops(0).EnrolDeviceWithResponse(ctx, customer,
-		opsclient.NewDevice{PublicKeyPem: string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}))})
+	device, err = b.enrolKey(ctx, customer, string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public})))
+	return device, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), err
+}
+
+func (b *Bank) enrolKey(ctx context.Context, customer, publicKeyPEM string) (device string, err error) {
+	enrolled, err := b.ops(0).EnrolDeviceWithResponse(ctx, customer, opsclient.NewDevice{PublicKeyPem: publicKeyPEM})
 	if err := expect(201, enrolled, err); err != nil {
-		return "", "", fmt.Errorf("enrol a device: %w", err)
+		return "", fmt.Errorf("enrol a device: %w", err)
 	}
-	return enrolled.JSON201.DeviceID, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), nil
+	return enrolled.JSON201.DeviceID, nil
 }
 
 // DeviceOf returns a sandbox customer's device, ready to sign.

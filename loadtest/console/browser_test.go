@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/deploy/testbed"
+	"github.com/wonjang/wonjang/loadtest/internal/chromium"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -33,12 +34,7 @@ type window struct {
 
 func (s scene) window(steps ...step) window {
 	s.t.Helper()
-	ctx, stop := chromedp.NewExecAllocator(s.t.Context(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testbed.Browser(s.t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("accept-lang", "en"))...)
-	s.t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
+	ctx := chromium.Start(s.t, func(event any) {
 		switch event := event.(type) {
 		case *runtime.EventExceptionThrown:
 			s.t.Errorf("a script failed: %+v", event.ExceptionDetails.Exception)
@@ -47,8 +43,7 @@ func (s scene) window(steps ...step) window {
 				s.t.Error(event.Entry.Text)
 			}
 		}
-	}))
-	s.t.Cleanup(stop)
+	})
 	w := window{s.t, ctx, "http://" + s.Addresses.Ops}
 	// The browser lives as long as the context of its first step, so this one has no deadline.
 	require.NoError(s.t, chromedp.Do(ctx, append(steps, chromedp.EmulateViewport(1360, 800))...))

@@ -165,6 +165,12 @@ type NewCustomers struct {
 	Trusted *bool `json:"trusted,omitempty"`
 }
 
+// NewPhone defines model for NewPhone.
+type NewPhone struct {
+	// PublicKeyPem A P-256 public key as SPKI PEM.
+	PublicKeyPem string `json:"public_key_pem"`
+}
+
 // Notification Its `type`, `timestamp` and `data` are the body that the bank sent.
 type Notification struct {
 	Data NotificationData `json:"data"`
@@ -230,6 +236,17 @@ type Parts struct {
 	Items []Part `json:"items"`
 }
 
+// Phone defines model for Phone.
+type Phone struct {
+	AccountID     string `json:"account_id"`
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+	DeviceID      string `json:"device_id"`
+
+	// ShopAccountNumber Demo Shop's, at the same bank.
+	ShopAccountNumber string `json:"shop_account_number"`
+}
+
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
 type Problem struct {
 	Code          string `json:"code"`
@@ -248,6 +265,21 @@ type Up struct {
 	Status string `json:"status"`
 }
 
+// ForwardGetParams defines parameters for ForwardGet.
+type ForwardGetParams struct {
+	// SandboxLoseReply With `true`, a 2xx reply is dropped after the service has given it. The connection stays silent until the caller gives up, or for 15 s.
+	SandboxLoseReply *bool `json:"Sandbox-Lose-Reply,omitempty"`
+}
+
+// ForwardPostJSONBody defines body for ForwardPost for application/json ContentType.
+type ForwardPostJSONBody = map[string]any
+
+// ForwardPostParams defines parameters for ForwardPost.
+type ForwardPostParams struct {
+	// SandboxLoseReply With `true`, a 2xx reply is dropped after the service has given it. The connection stays silent until the caller gives up, or for 15 s.
+	SandboxLoseReply *bool `json:"Sandbox-Lose-Reply,omitempty"`
+}
+
 // GetInboxParams defines parameters for GetInbox.
 type GetInboxParams struct {
 	CustomerID *string `form:"customer_id,omitempty" json:"customer_id,omitempty"`
@@ -262,6 +294,9 @@ type GetNetworkStatementParams struct {
 // CreateCustomersJSONRequestBody defines body for CreateCustomers for application/json ContentType.
 type CreateCustomersJSONRequestBody = NewCustomers
 
+// ForwardPostJSONRequestBody defines body for ForwardPost for application/json ContentType.
+type ForwardPostJSONRequestBody = ForwardPostJSONBody
+
 // SetInboxModeJSONRequestBody defines body for SetInboxMode for application/json ContentType.
 type SetInboxModeJSONRequestBody = InboxMode
 
@@ -270,6 +305,9 @@ type SetBankModeJSONRequestBody = BankMode
 
 // SendNetworkCreditJSONRequestBody defines body for SendNetworkCredit for application/json ContentType.
 type SendNetworkCreditJSONRequestBody = NetworkCredit
+
+// EnrolPhoneJSONRequestBody defines body for EnrolPhone for application/json ContentType.
+type EnrolPhoneJSONRequestBody = NewPhone
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -369,6 +407,25 @@ type ClientInterface interface {
 	// Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 	CreateCustomers(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ForwardGet Pass a GET to the customer API or the balance API
+	//
+	// Corresponds with GET /sandbox/forward/{service}/{path} (the `ForwardGet` operationId).
+	ForwardGet(ctx context.Context, service string, path string, params *ForwardGetParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ForwardPostWithBody Pass a POST to the customer API
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+	ForwardPostWithBody(ctx context.Context, service string, path string, params *ForwardPostParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ForwardPost Pass a POST to the customer API
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+	ForwardPost(ctx context.Context, service string, path string, params *ForwardPostParams, body ForwardPostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetInbox List the notifications that reached the push gateway, newest first and unpaged
 	//
 	// It keeps the latest 10,000 that were properly signed, until the sandbox stops.
@@ -389,6 +446,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
 	SetInboxMode(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBankMode Read how a member bank behaves on the primary route
+	//
+	// Corresponds with GET /sandbox/network/banks/{code} (the `GetBankMode` operationId).
+	GetBankMode(ctx context.Context, code string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SetBankModeWithBody Set how a member bank behaves on the primary route
 	//
@@ -450,6 +512,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /sandbox/parts/{name}/{action} (the `SwitchPart` operationId).
 	SwitchPart(ctx context.Context, name string, action Action, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EnrolPhoneWithBody Create a customer for a device that keeps its own key, and a shop for them to pay
+	//
+	// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+	EnrolPhoneWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EnrolPhone Create a customer for a device that keeps its own key, and a shop for them to pay
+	//
+	// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+	EnrolPhone(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetHealth Whether the process is running
@@ -516,6 +596,55 @@ func (c *Client) CreateCustomers(ctx context.Context, body CreateCustomersJSONRe
 	return c.Client.Do(req)
 }
 
+// ForwardGet Pass a GET to the customer API or the balance API
+//
+// Corresponds with GET /sandbox/forward/{service}/{path} (the `ForwardGet` operationId).
+func (c *Client) ForwardGet(ctx context.Context, service string, path string, params *ForwardGetParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewForwardGetRequest(c.Server, service, path, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ForwardPostWithBody Pass a POST to the customer API
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+func (c *Client) ForwardPostWithBody(ctx context.Context, service string, path string, params *ForwardPostParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewForwardPostRequestWithBody(c.Server, service, path, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ForwardPost Pass a POST to the customer API
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+func (c *Client) ForwardPost(ctx context.Context, service string, path string, params *ForwardPostParams, body ForwardPostJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewForwardPostRequest(c.Server, service, path, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetInbox List the notifications that reached the push gateway, newest first and unpaged
 //
 // It keeps the latest 10,000 that were properly signed, until the sandbox stops.
@@ -557,6 +686,21 @@ func (c *Client) SetInboxModeWithBody(ctx context.Context, contentType string, b
 // Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
 func (c *Client) SetInboxMode(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSetInboxModeRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBankMode Read how a member bank behaves on the primary route
+//
+// Corresponds with GET /sandbox/network/banks/{code} (the `GetBankMode` operationId).
+func (c *Client) GetBankMode(ctx context.Context, code string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBankModeRequest(c.Server, code)
 	if err != nil {
 		return nil, err
 	}
@@ -718,6 +862,44 @@ func (c *Client) SwitchPart(ctx context.Context, name string, action Action, req
 	return c.Client.Do(req)
 }
 
+// EnrolPhoneWithBody Create a customer for a device that keeps its own key, and a shop for them to pay
+//
+// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+func (c *Client) EnrolPhoneWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEnrolPhoneRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EnrolPhone Create a customer for a device that keeps its own key, and a shop for them to pay
+//
+// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+func (c *Client) EnrolPhone(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEnrolPhoneRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // NewGetHealthRequest constructs an http.Request for the GetHealth method
 func NewGetHealthRequest(server string) (*http.Request, error) {
 	var err error
@@ -808,6 +990,131 @@ func NewCreateCustomersRequestWithBody(server string, contentType string, body i
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewForwardGetRequest constructs an http.Request for the ForwardGet method
+func NewForwardGetRequest(server string, service string, path string, params *ForwardGetParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "service", service, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "path", path, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/forward/" + pathParam0 + "/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.SandboxLoseReply != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Sandbox-Lose-Reply", *params.SandboxLoseReply, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "boolean", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Sandbox-Lose-Reply", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewForwardPostRequest calls the generic ForwardPost builder with application/json body
+func NewForwardPostRequest(server string, service string, path string, params *ForwardPostParams, body ForwardPostJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewForwardPostRequestWithBody(server, service, path, params, "application/json", bodyReader)
+}
+
+// NewForwardPostRequestWithBody constructs an http.Request for the ForwardPost method, with any body, and a specified content type
+func NewForwardPostRequestWithBody(server string, service string, path string, params *ForwardPostParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "service", service, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "path", path, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/forward/" + pathParam0 + "/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.SandboxLoseReply != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Sandbox-Lose-Reply", *params.SandboxLoseReply, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "boolean", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Sandbox-Lose-Reply", headerParam0)
+		}
+
+	}
 
 	return req, nil
 }
@@ -914,6 +1221,40 @@ func NewSetInboxModeRequestWithBody(server string, contentType string, body io.R
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetBankModeRequest constructs an http.Request for the GetBankMode method
+func NewGetBankModeRequest(server string, code string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "code", code, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/network/banks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -1181,6 +1522,46 @@ func NewSwitchPartRequest(server string, name string, action Action) (*http.Requ
 	return req, nil
 }
 
+// NewEnrolPhoneRequest calls the generic EnrolPhone builder with application/json body
+func NewEnrolPhoneRequest(server string, body EnrolPhoneJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEnrolPhoneRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewEnrolPhoneRequestWithBody constructs an http.Request for the EnrolPhone method, with any body, and a specified content type
+func NewEnrolPhoneRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/phones"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 func (c *Client) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -1253,6 +1634,27 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /sandbox/customers (the `CreateCustomers` operationId).
 	CreateCustomersWithResponse(ctx context.Context, body CreateCustomersJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateCustomersReply, error)
 
+	// ForwardGetWithResponse Pass a GET to the customer API or the balance API
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /sandbox/forward/{service}/{path} (the `ForwardGet` operationId).
+	ForwardGetWithResponse(ctx context.Context, service string, path string, params *ForwardGetParams, reqEditors ...RequestEditorFn) (*ForwardGetReply, error)
+
+	// ForwardPostWithBodyWithResponse Pass a POST to the customer API
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+	ForwardPostWithBodyWithResponse(ctx context.Context, service string, path string, params *ForwardPostParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ForwardPostReply, error)
+
+	// ForwardPostWithResponse Pass a POST to the customer API
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+	ForwardPostWithResponse(ctx context.Context, service string, path string, params *ForwardPostParams, body ForwardPostJSONRequestBody, reqEditors ...RequestEditorFn) (*ForwardPostReply, error)
+
 	// GetInboxWithResponse List the notifications that reached the push gateway, newest first and unpaged
 	//
 	// It keeps the latest 10,000 that were properly signed, until the sandbox stops.
@@ -1275,6 +1677,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /sandbox/inbox (the `SetInboxMode` operationId).
 	SetInboxModeWithResponse(ctx context.Context, body SetInboxModeJSONRequestBody, reqEditors ...RequestEditorFn) (*SetInboxModeReply, error)
+
+	// GetBankModeWithResponse Read how a member bank behaves on the primary route
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /sandbox/network/banks/{code} (the `GetBankMode` operationId).
+	GetBankModeWithResponse(ctx context.Context, code string, reqEditors ...RequestEditorFn) (*GetBankModeReply, error)
 
 	// SetBankModeWithBodyWithResponse Set how a member bank behaves on the primary route
 	//
@@ -1346,6 +1755,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /sandbox/parts/{name}/{action} (the `SwitchPart` operationId).
 	SwitchPartWithResponse(ctx context.Context, name string, action Action, reqEditors ...RequestEditorFn) (*SwitchPartReply, error)
+
+	// EnrolPhoneWithBodyWithResponse Create a customer for a device that keeps its own key, and a shop for them to pay
+	//
+	// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+	EnrolPhoneWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EnrolPhoneReply, error)
+
+	// EnrolPhoneWithResponse Create a customer for a device that keeps its own key, and a shop for them to pay
+	//
+	// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+	EnrolPhoneWithResponse(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*EnrolPhoneReply, error)
 }
 
 type GetHealthReply struct {
@@ -1499,6 +1926,74 @@ func (r CreateCustomersReply) ContentType() string {
 	return ""
 }
 
+type ForwardGetReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r ForwardGetReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ForwardGetReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ForwardGetReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ForwardGetReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ForwardPostReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r ForwardPostReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ForwardPostReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ForwardPostReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ForwardPostReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetInboxReplyDefaultHeaders the declared response headers of an HTTP default response for GetInbox
 type GetInboxReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -1603,6 +2098,61 @@ func (r SetInboxModeReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r SetInboxModeReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetBankModeReplyDefaultHeaders the declared response headers of an HTTP default response for GetBankMode
+type GetBankModeReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetBankModeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BankMode
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetBankModeReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBankModeReply) GetJSON200() *BankMode {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBankModeReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBankModeReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBankModeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBankModeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBankModeReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1994,6 +2544,61 @@ func (r SwitchPartReply) ContentType() string {
 	return ""
 }
 
+// EnrolPhoneReplyDefaultHeaders the declared response headers of an HTTP default response for EnrolPhone
+type EnrolPhoneReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type EnrolPhoneReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Phone
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *EnrolPhoneReplyDefaultHeaders
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r EnrolPhoneReply) GetJSON201() *Phone {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r EnrolPhoneReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r EnrolPhoneReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EnrolPhoneReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EnrolPhoneReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EnrolPhoneReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetHealthWithResponse Whether the process is running
 //
 // Returns a wrapper object for the known response body format(s).
@@ -2046,6 +2651,45 @@ func (c *ClientWithResponses) CreateCustomersWithResponse(ctx context.Context, b
 	return ParseCreateCustomersReply(rsp)
 }
 
+// ForwardGetWithResponse Pass a GET to the customer API or the balance API
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /sandbox/forward/{service}/{path} (the `ForwardGet` operationId).
+func (c *ClientWithResponses) ForwardGetWithResponse(ctx context.Context, service string, path string, params *ForwardGetParams, reqEditors ...RequestEditorFn) (*ForwardGetReply, error) {
+	rsp, err := c.ForwardGet(ctx, service, path, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseForwardGetReply(rsp)
+}
+
+// ForwardPostWithBodyWithResponse Pass a POST to the customer API
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+func (c *ClientWithResponses) ForwardPostWithBodyWithResponse(ctx context.Context, service string, path string, params *ForwardPostParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ForwardPostReply, error) {
+	rsp, err := c.ForwardPostWithBody(ctx, service, path, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseForwardPostReply(rsp)
+}
+
+// ForwardPostWithResponse Pass a POST to the customer API
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /sandbox/forward/{service}/{path} (the `ForwardPost` operationId).
+func (c *ClientWithResponses) ForwardPostWithResponse(ctx context.Context, service string, path string, params *ForwardPostParams, body ForwardPostJSONRequestBody, reqEditors ...RequestEditorFn) (*ForwardPostReply, error) {
+	rsp, err := c.ForwardPost(ctx, service, path, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseForwardPostReply(rsp)
+}
+
 // GetInboxWithResponse List the notifications that reached the push gateway, newest first and unpaged
 //
 // It keeps the latest 10,000 that were properly signed, until the sandbox stops.
@@ -2085,6 +2729,19 @@ func (c *ClientWithResponses) SetInboxModeWithResponse(ctx context.Context, body
 		return nil, err
 	}
 	return ParseSetInboxModeReply(rsp)
+}
+
+// GetBankModeWithResponse Read how a member bank behaves on the primary route
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /sandbox/network/banks/{code} (the `GetBankMode` operationId).
+func (c *ClientWithResponses) GetBankModeWithResponse(ctx context.Context, code string, reqEditors ...RequestEditorFn) (*GetBankModeReply, error) {
+	rsp, err := c.GetBankMode(ctx, code, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBankModeReply(rsp)
 }
 
 // SetBankModeWithBodyWithResponse Set how a member bank behaves on the primary route
@@ -2212,6 +2869,36 @@ func (c *ClientWithResponses) SwitchPartWithResponse(ctx context.Context, name s
 	return ParseSwitchPartReply(rsp)
 }
 
+// EnrolPhoneWithBodyWithResponse Create a customer for a device that keeps its own key, and a shop for them to pay
+//
+// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+func (c *ClientWithResponses) EnrolPhoneWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EnrolPhoneReply, error) {
+	rsp, err := c.EnrolPhoneWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEnrolPhoneReply(rsp)
+}
+
+// EnrolPhoneWithResponse Create a customer for a device that keeps its own key, and a shop for them to pay
+//
+// The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
+func (c *ClientWithResponses) EnrolPhoneWithResponse(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*EnrolPhoneReply, error) {
+	rsp, err := c.EnrolPhone(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEnrolPhoneReply(rsp)
+}
+
 // ParseGetHealthReply parses an HTTP response from a GetHealthWithResponse call
 func ParseGetHealthReply(rsp *http.Response) (*GetHealthReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -2330,6 +3017,38 @@ func ParseCreateCustomersReply(rsp *http.Response) (*CreateCustomersReply, error
 	return response, nil
 }
 
+// ParseForwardGetReply parses an HTTP response from a ForwardGetWithResponse call
+func ParseForwardGetReply(rsp *http.Response) (*ForwardGetReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ForwardGetReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
+// ParseForwardPostReply parses an HTTP response from a ForwardPostWithResponse call
+func ParseForwardPostReply(rsp *http.Response) (*ForwardPostReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ForwardPostReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
 // ParseGetInboxReply parses an HTTP response from a GetInboxWithResponse call
 func ParseGetInboxReply(rsp *http.Response) (*GetInboxReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -2409,6 +3128,52 @@ func ParseSetInboxModeReply(rsp *http.Response) (*SetInboxModeReply, error) {
 	switch {
 	case true:
 		var headers SetInboxModeReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetBankModeReply parses an HTTP response from a GetBankModeWithResponse call
+func ParseGetBankModeReply(rsp *http.Response) (*GetBankModeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBankModeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BankMode
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetBankModeReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -2731,6 +3496,52 @@ func ParseSwitchPartReply(rsp *http.Response) (*SwitchPartReply, error) {
 	switch {
 	case true:
 		var headers SwitchPartReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseEnrolPhoneReply parses an HTTP response from a EnrolPhoneWithResponse call
+func ParseEnrolPhoneReply(rsp *http.Response) (*EnrolPhoneReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EnrolPhoneReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Phone
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers EnrolPhoneReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

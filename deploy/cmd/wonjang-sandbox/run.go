@@ -79,6 +79,7 @@ func (c runCommand) run(ctx context.Context, log *slog.Logger) error {
 		Log: log, OpenAPI: openapi.Sandbox, Budget: requestBudget, Ready: func(context.Context) error { return bank.AllRunning() },
 	})
 	bank.Register(app)
+	fmt.Printf("\n  Try it in a browser:  http://%[1]s\n  API reference:        http://%[1]s/reference/\n", loopback(c.SandboxPort))
 	fmt.Println("\nReady. Ctrl-C stops everything.")
 	return httpapi.Serve(ctx, app, listener)
 }

@@ -39,7 +39,8 @@ func (n *network) controlAPI() *fiber.App {
 	routes.Get("/payments", n.getPayments)
 	routes.Get("/statement", n.getStatement)
 	routes.Post("/credits", n.postCredit)
-	routes.Put("/banks/:code", n.putMode)
+	routes.Get("/banks/:code", n.requireMember, n.getMode)
+	routes.Put("/banks/:code", n.requireMember, n.putMode)
 	return app
 }
 
@@ -71,19 +72,26 @@ func (n *network) getStatement(c *fiber.Ctx) error {
 	return c.Send(writeStatement(route, entries, now, now))
 }
 
-func (n *network) putMode(c *fiber.Ctx) error {
-	code := c.Params("code")
-	if n.members[code] == nil {
+func (n *network) requireMember(c *fiber.Ctx) error {
+	if n.members[c.Params("code")] == nil {
 		return problem.Field("code", "must be a member bank: "+strings.Join(MemberCodes, ", "))
 	}
+	return c.Next()
+}
+
+func (n *network) getMode(c *fiber.Ctx) error {
+	return httpapi.Send(c, fiber.StatusOK, sandboxclient.BankMode{Mode: string(n.books.modeOf(c.Params("code")))})
+}
+
+func (n *network) putMode(c *fiber.Ctx) error {
 	var wanted sandboxclient.BankMode
 	if err := httpapi.Decode(c, &wanted); err != nil {
 		return err
 	}
-	if !slices.Contains([]mode{normal, slow, hang, refuse}, mode(wanted.Mode)) {
-		return problem.Field("mode", "must be normal, slow, hang or refuse")
+	if !slices.Contains([]mode{normal, slow, silent, hang, refuse}, mode(wanted.Mode)) {
+		return problem.Field("mode", "must be normal, slow, silent, hang or refuse")
 	}
-	if err := n.setMode(c.UserContext(), code, mode(wanted.Mode)); err != nil {
+	if err := n.setMode(c.UserContext(), c.Params("code"), mode(wanted.Mode)); err != nil {
 		return err
 	}
 	return httpapi.Send(c, fiber.StatusOK, wanted)

@@ -64,6 +64,9 @@ func (g gateway) answer(w http.ResponseWriter, r *http.Request, segment string, 
 		return refusal(http.StatusUnauthorized, "invalid_signature", errors.New(signatureHeader+" is missing or wrong"))
 	}
 	answer := process(body)
+	if m == silent && segment != "recipient-checks" { // or an app would not get as far as paying
+		return neverAnswer
+	}
 	if m == slow && !pause(r.Context(), g.Delays.Slow) {
 		return neverAnswer
 	}

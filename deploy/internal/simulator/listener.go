@@ -13,6 +13,7 @@ type mode string
 const (
 	normal mode = "normal"
 	slow   mode = "slow"
+	silent mode = "silent"
 	hang   mode = "hang"
 	refuse mode = "refuse"
 )

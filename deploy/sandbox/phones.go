@@ -1,0 +1,60 @@
+package sandbox
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/x509"
+	"encoding/pem"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// Enough to meet the step-up for a large amount, and too little to need an operator's review.
+const phoneBalance = 5_000_000
+
+func (b *Bank) postPhone(c *fiber.Ctx) error {
+	var wanted sandboxclient.NewPhone
+	if err := httpapi.Decode(c, &wanted); err != nil {
+		return err
+	}
+	if !isDeviceKey(wanted.PublicKeyPem) { // the bank would say so only after the customer was made
+		return problem.Field("public_key_pem", "must be a P-256 public key as SPKI PEM")
+	}
+	phone, err := b.addPhone(c.UserContext(), wanted.PublicKeyPem)
+	if err != nil {
+		return problem.New(problem.Unavailable, "unavailable", "The bank did not do its part: "+err.Error())
+	}
+	return httpapi.Send(c, fiber.StatusCreated, phone)
+}
+
+func isDeviceKey(text string) bool {
+	block, _ := pem.Decode([]byte(text))
+	if block == nil || block.Type != "PUBLIC KEY" {
+		return false
+	}
+	parsed, _ := x509.ParsePKIXPublicKey(block.Bytes)
+	key, ok := parsed.(*ecdsa.PublicKey)
+	return ok && key.Curve == elliptic.P256()
+}
+
+// addPhone makes an ordinary customer, whose private key the sandbox never sees.
+func (b *Bank) addPhone(ctx context.Context, publicKeyPEM string) (phone sandboxclient.Phone, err error) {
+	owner, err := b.addAccountHolder(ctx, sandboxclient.NewCustomers{Name: new("Demo Phone"), Balance: phoneBalance, Trusted: new(false)})
+	if err != nil {
+		return phone, err
+	}
+	shop, err := b.addAccountHolder(ctx, sandboxclient.NewCustomers{Name: new("Demo Shop")})
+	if err != nil {
+		return phone, err
+	}
+	device, err := b.enrolKey(ctx, owner.CustomerID, publicKeyPEM)
+	return sandboxclient.Phone{
+		DeviceID: device, AccountID: owner.AccountID, BankCode: owner.BankCode, AccountNumber: owner.AccountNumber,
+		ShopAccountNumber: shop.AccountNumber,
+	}, err
+}

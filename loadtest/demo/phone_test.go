@@ -1,0 +1,116 @@
+//go:build browser
+
+package demo_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/wonjang/wonjang/deploy/testbed"
+)
+
+func TestWhatPeopleTypeInABrowser(t *testing.T) {
+	w := openPhone(t, testbed.SharedBank(t))
+	w.pressEach("#begin", "#to-shop")
+	for typed, want := range map[string]string{"50,000": "₩50,000", " 1 200 ": "₩1,200", "１２，３４５": "₩12,345", "₩700": "₩700", "3000원": "₩3,000"} {
+		w.fill("#amount", typed)
+		w.press("#check")
+		w.sees("#confirm-amount", "^"+want+"$")
+		w.press("#edit")
+	}
+	assert.Len(t, regexp.MustCompile("recipient-checks").FindAllString(w.text("#calls"), -1), 1, "a name is asked for once")
+
+	for _, typed := range []string{" ", "0", "-5", "1.5", "50,5", "1e3", "5²", "오만", "9007199254740992"} {
+		w.fill("#amount", typed)
+		assert.Empty(t, w.text("#form-error"))
+		w.press("#check")
+		w.sees("#form-error", "^Enter whole won")
+	}
+	w.fill("#amount", "6,000,000")
+	w.fill("#account-number", "１２３-4")
+	w.press("#check")
+	w.sees("#form-error", "no such account")
+	w.pressEach("#to-shop", "#check", "#send", "#sign")
+	w.sees("#result", "Failed There is not enough money")
+	w.press("#done")
+
+	const markup = `<img src=x onerror=alert(1)><b>$& {}</b>`
+	w.press("#begin")
+	w.fill("#amount", "1")
+	w.fill("#memo", markup)
+	w.pressEach("#check", "#send", "#decline", "#begin", "#check", "#send", "#sign")
+	w.sees("#result", "^Sent .*"+regexp.QuoteMeta(markup))
+	w.press("#done")
+	w.sees("#history", regexp.QuoteMeta(markup))
+	assert.Zero(t, evaluate[int](w, `document.querySelectorAll("#phone img").length`))
+	assert.Equal(t, 1, w.debits())
+
+	w.press("#begin")
+	w.fill("#amount", "10,000,000")
+	w.pressEach("#check", "#send", "#sign")
+	w.sees("#result", "An operator has to review")
+	w.press("#done")
+	w.sees("#history .open", "₩10,000,000 Checking")
+}
+
+func TestTheKeyboardAloneAtPhoneWidthInABrowser(t *testing.T) {
+	w := openPhone(t, testbed.SharedBank(t))
+	w.do(chromedp.EmulateViewport(360, 740))
+	for _, id := range []string{"begin", "check", "send", "sign", "done"} {
+		w.sees("#"+id, ".")
+		w.photograph("demo-narrow-" + id)
+		for tabs := 0; tabs < 20 && evaluate[string](w, `document.activeElement.id`) != id; tabs++ {
+			w.do(chromedp.KeyEvent("\t"))
+		}
+		w.do(chromedp.KeyEvent("\r"))
+	}
+	w.sees("#history .debit", "−₩50,000")
+}
+
+func TestTheKeyAndItsSessionsInABrowser(t *testing.T) {
+	w := openPhone(t, testbed.SharedBank(t))
+	const device = `(await (await import("/demo/app/storage.js")).load("device"))`
+	assert.Equal(t, "InvalidAccessError", evaluate[string](w, `crypto.subtle.exportKey("pkcs8", `+device+`.key).catch(error => error.name)`))
+
+	first := w.text("#my-number")
+	w.do(chromedp.Reload())
+	w.sees("#my-number", "^"+first+"$")
+
+	// The app signs in again when its session is revoked, and when its token is about to end.
+	signIns := func(count int) string { return fmt.Sprintf(`(POST /v1/sessions 201.*){%d}`, count) }
+	w.sees("#calls", signIns(2))
+	evaluate[any](w, `(await import("/demo/app/session.js")).callAsCustomer("DELETE", "/sandbox/forward/write/v1/sessions/current").then(() => true)`)
+	w.sees("#calls", signIns(3))
+	evaluate[any](w, `(now => (Date.now = () => now() + 14.5 * 60_000, true))(Date.now)`)
+	w.sees("#calls", signIns(4))
+
+	// As after the sandbox's folder is deleted, the bank does not know the key.
+	evaluate[any](w, `(await import("/demo/app/storage.js")).save("device", {...`+device+`,
+		key: (await crypto.subtle.generateKey({name: "ECDSA", namedCurve: "P-256"}, false, ["sign"])).privateKey})`)
+	w.do(chromedp.Reload())
+	w.sees("#notice", "does not accept this phone's key")
+	w.do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS("#new-phone")))
+		return err
+	}))
+	w.sees("#balance", "^₩5,000,000$")
+	assert.NotEqual(t, first, w.text("#my-number"))
+}
+
+func TestEveryTextHasBothLanguagesInABrowser(t *testing.T) {
+	w := openPhone(t, testbed.SharedBank(t))
+	for _, part := range []string{"phone", "bench"} {
+		texts := evaluate[map[string][2]string](w, `(await import("/demo/`+part+`/texts.js")).default`)
+		assert.NotEmpty(t, texts)
+		delete(texts, "otherLanguage")
+		for name, text := range texts {
+			assert.Regexp(t, `^\P{Hangul}+$`, text[0], name)
+			assert.Regexp(t, `\p{Hangul}`, text[1], name)
+		}
+	}
+}
