@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/wonjang/wonjang/contracts/client/readclient"
@@ -34,7 +35,8 @@ type App struct {
 	Write *writeclient.ClientWithResponses
 	Read  *readclient.ClientWithResponses
 
-	config Config
+	config     Config
+	signatures sync.Map // by idempotency key
 }
 
 // NewApp returns an app that signs in on its first request.

@@ -17,11 +17,28 @@ func NewKey() string { return rand.Text() }
 
 // Send makes a transfer, once however often it is called with the same key.
 //
-//	nil            the transfer is stored: POSTED, or still open, for Await
+//	nil            the transfer is stored: POSTED, since REVERSED, or still open, for Await
 //	ErrUnresolved  it may have been made; call Send again with the same key
 //	any other      no money has moved; a decline is a *Problem, with its FAILED transfer
+//
+// An App remembers the signature of an unresolved transfer, and a new one does not.
+// So after a restart, a customer who declines Confirm leaves the transfer unresolved.
 func (a *App) Send(ctx context.Context, key string, request writeclient.TransferRequest) (writeclient.Transfer, error) {
 	params := &writeclient.CreateTransferParams{IdempotencyKey: key}
+	if kept, found := a.signatures.Load(key); found {
+		params.TransferSignature, _ = kept.(*string)
+	}
+	sent, err := a.send(ctx, params, request)
+	if errors.Is(err, ErrUnresolved) && params.TransferSignature != nil {
+		// The signed try may yet arrive, so the customer must not be asked again, and say no.
+		a.signatures.Store(key, params.TransferSignature)
+	} else {
+		a.signatures.Delete(key)
+	}
+	return sent, err
+}
+
+func (a *App) send(ctx context.Context, params *writeclient.CreateTransferParams, request writeclient.TransferRequest) (writeclient.Transfer, error) {
 	reply, err := a.Write.CreateTransferWithResponse(ctx, params, request)
 	if err == nil && reply.ApplicationProblemJSON403 != nil && reply.ApplicationProblemJSON403.ToSign != "" && a.config.Confirm != nil {
 		if params.TransferSignature, err = a.stepUp(ctx, request, reply.ApplicationProblemJSON403.ToSign); err != nil {

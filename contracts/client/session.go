@@ -25,6 +25,13 @@ type session struct {
 // Do sends a request until it has an answer that waiting would not change.
 func (s *session) Do(request *http.Request) (*http.Response, error) {
 	repeatable := request.Method == http.MethodGet || request.Header.Get("Idempotency-Key") != ""
+	if request.Body != nil && request.GetBody == nil { // a plain reader, which a second try would find empty
+		body, err := io.ReadAll(request.Body)
+		if err := errors.Join(err, request.Body.Close()); err != nil {
+			return nil, err
+		}
+		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	}
 	var last error
 	reply, err := backoff.Retry(request.Context(), func() (*http.Response, error) { //nolint:bodyclose // the caller does
 		var reply *http.Response

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -14,7 +15,7 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
-// Enough to meet the step-up for a large amount, and too little to need an operator's review.
+// Enough to meet the step-up for a large amount. No amount within it needs an operator's review.
 const phoneBalance = 5_000_000
 
 func (b *Bank) postPhone(c *fiber.Ctx) error {
@@ -33,8 +34,8 @@ func (b *Bank) postPhone(c *fiber.Ctx) error {
 }
 
 func isDeviceKey(text string) bool {
-	block, _ := pem.Decode([]byte(text))
-	if block == nil || block.Type != "PUBLIC KEY" {
+	block, rest := pem.Decode([]byte(text))
+	if block == nil || block.Type != "PUBLIC KEY" || len(bytes.TrimSpace(rest)) > 0 {
 		return false
 	}
 	parsed, _ := x509.ParsePKIXPublicKey(block.Bytes)

@@ -1,8 +1,11 @@
 package api_test
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -157,4 +160,30 @@ func TestTheGoClientSignsOnlyWhatTheCustomerConfirms(t *testing.T) {
 	verdict = nil
 	open := drive.Must(app.Send(ctx, key, request))(t)
 	assert.Equal(t, writeclient.StatusPOSTED, drive.Must(app.Await(ctx, open))(t).Status)
+}
+
+func TestTheGoClientAsksNoSecondTimeWhileASignedTryIsOut(t *testing.T) {
+	bank, ctx := setup(t), t.Context()
+	sender, asked := bank.NewCustomers(sandboxclient.NewCustomers{Balance: 1000, Trusted: new(false)})[0], 0
+	arrive := func(w http.ResponseWriter, r *http.Request, bank http.Handler) { bank.ServeHTTP(w, r) }
+	confirm := func(context.Context, writeclient.TransferRequest) error { asked++; return nil }
+	app, _ := newApp(t, bank, sender, client.Config{Patience: time.Nanosecond, Confirm: confirm}, map[string][]mishap{
+		"/v1/transfers": {arrive, turnAway(http.StatusGatewayTimeout, "")},
+	})
+	key, request := client.NewKey(), sender.Request(bank.NewCustomer(0).Destination(), 300)
+
+	_, err := app.Send(ctx, key, request)
+	require.ErrorIs(t, err, client.ErrUnresolved)
+	assert.Equal(t, writeclient.StatusPOSTED, drive.Must(app.Send(ctx, key, request))(t).Status)
+	assert.Equal(t, 1, asked)
+}
+
+func TestTheGoClientRepeatsABodyThatCanBeReadOnce(t *testing.T) {
+	bank := setup(t)
+	sender := bank.NewCustomer(1000)
+	app, _ := newApp(t, bank, sender, client.Config{}, map[string][]mishap{"/v1/transfers": {loseReply}})
+	body := io.MultiReader(bytes.NewReader(drive.Must(json.Marshal(sender.Request(bank.NewCustomer(0).Destination(), 300)))(t)))
+
+	assert.Equal(t, "201", drive.Result(app.Write.CreateTransferWithBodyWithResponse(t.Context(),
+		&writeclient.CreateTransferParams{IdempotencyKey: client.NewKey()}, "application/json", body)))
 }

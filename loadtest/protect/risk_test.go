@@ -158,6 +158,13 @@ block_list: {addresses: [198.51.100.0/24]}`
 	assert.Equal(t, "201", sendFrom(second, "192.0.2.2", 3))
 	assert.Equal(t, "422 risk_blocked", sendFrom(second, "198.51.100.7", 1))
 	assert.Equal(t, "201", sendFrom(second.WritingTo(instances[1]), "198.51.100.7", 1), "this instance believes no proxy")
+
+	direct := second.WritingTo(instances[1])
+	assert.Equal(t, "201", drive.Outcome(s.grant(direct, terms(first, 3), nil)))
+	for range 4 {
+		assert.Equal(t, "201", sendFrom(direct, "", 3))
+	}
+	assert.Equal(t, "403 risk_blocked", drive.Outcome(s.grant(direct, terms(first, 4), nil)), "a delegate is no way around a full address")
 	s.CheckBooks()
 }
 

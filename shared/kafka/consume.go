@@ -9,6 +9,7 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // Position names one message of a partition. The offset alone would not: a
@@ -42,7 +43,7 @@ func (s subscription) consume(ctx context.Context, generation *kafkago.Generatio
 	log := partitionLog{client: s.client, topic: s.topic, partition: assigned.ID}
 	outage := telemetry.NewOutage(s.Log, fmt.Sprintf("consuming %s/%d", s.topic, assigned.ID))
 	next := assigned.Offset
-	for ok := true; ok; ok = pause(ctx) {
+	for ok := true; ok; ok = wait.For(ctx, retryPause) {
 		if s.LastApplied != nil {
 			outage.Note(ctx, s.followConsumer(ctx, log, outage))
 		} else {

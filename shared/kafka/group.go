@@ -13,6 +13,7 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // subscription is one spell as a member of the group.
@@ -84,7 +85,7 @@ func (s subscription) stayInGroup(ctx context.Context, outage *telemetry.Outage)
 // rebalances without a pause and asks the broker to create it, and if the topic
 // comes back just after an assignment it leaves the group with no partition for good.
 func (s subscription) watchTopic(ctx context.Context, balancer *countingBalancer) error {
-	for pause(ctx) {
+	for wait.For(ctx, retryPause) {
 		partitions, err := countPartitions(ctx, s.client, s.topic)
 		if errors.Is(err, kafkago.UnknownTopicOrPartition) {
 			return err

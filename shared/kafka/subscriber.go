@@ -9,6 +9,7 @@ import (
 	"github.com/ThreeDotsLabs/watermill/message"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // SubscriberConfig describes a member of a consumer group.
@@ -69,7 +70,7 @@ func (s *Subscriber) Subscribe(ctx context.Context, topic string) (<-chan *messa
 		defer cancel()
 		defer context.AfterFunc(s.closed, cancel)()
 		outage := telemetry.NewOutage(s.config.Log, "joining consumer group "+s.config.Group)
-		for ok := true; ok; ok = pause(ctx) {
+		for ok := true; ok; ok = wait.For(ctx, retryPause) {
 			// A new client each time, because an old one remembers topics that have been lost.
 			client, transport := s.config.Cluster.client()
 			outage.Note(ctx, subscription{SubscriberConfig: s.config, topic: topic, client: client, out: out}.stayInGroup(ctx, outage))

@@ -5,6 +5,8 @@ package problem
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 )
 
@@ -59,6 +61,17 @@ func Field(name, complaint string) *Error {
 // else's. The two read the same, so that ids cannot be probed.
 func Missing(thing string) *Error {
 	return New(NotFound, "not_found", "There is no such "+thing+".")
+}
+
+// IsMissing reports whether err holds a problem that Missing made.
+func IsMissing(err error) bool { return CodeOf(err) == "not_found" }
+
+// OneOf returns the complaint about a value that is not among those allowed, or nil.
+func OneOf[T comparable](value T, allowed []T) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("must be one of %v", allowed)
 }
 
 // CodeOf returns the code of the problem in err, or "" if there is none.

@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
+
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const usualMemory = 208 << 20
@@ -25,10 +27,8 @@ func TuneCollector(ctx context.Context) {
 		metrics.Read(kept)
 		needed := (kept[0].Value.Uint64() + kept[1].Value.Uint64()) * 3 / 2
 		debug.SetMemoryLimit(max(usualMemory, int64(needed))) //nolint:gosec // a size of memory fits
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, 250*time.Millisecond) {
 			return
-		case <-time.After(250 * time.Millisecond):
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"strings"
+
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const (
@@ -67,7 +69,7 @@ func (g gateway) answer(w http.ResponseWriter, r *http.Request, segment string, 
 	if m == silent && segment != "recipient-checks" { // or an app would not get as far as paying
 		return neverAnswer
 	}
-	if m == slow && !pause(r.Context(), g.Delays.Slow) {
+	if m == slow && !wait.For(r.Context(), g.Delays.Slow) {
 		return neverAnswer
 	}
 	return answer

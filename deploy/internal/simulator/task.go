@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const (
@@ -67,7 +69,7 @@ func (n *network) runTasks(ctx context.Context) {
 }
 
 func (n *network) runTask(ctx context.Context, t *task) (err error) {
-	if !pause(ctx, time.Until(t.due)) {
+	if !wait.For(ctx, time.Until(t.due)) {
 		return ctx.Err()
 	}
 	var answer verdict
@@ -86,16 +88,6 @@ func (n *network) runTask(ctx context.Context, t *task) (err error) {
 	}
 	t.tell(answer)
 	return nil
-}
-
-// pause reports whether the time passed before the context ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
 
 // deliver has no cap on its tries, since the contract is to send until answered.

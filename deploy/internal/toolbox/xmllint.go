@@ -10,11 +10,6 @@ func (t Toolbox) XMLLint(ctx context.Context) (string, error) {
 	env := filepath.Join(t.Dir, "libxml2")
 	return t.ensure(ctx, need{
 		what: "xmllint", conda: []string{"libxml2"}, apt: []string{"libxml2-utils"}, env: env,
-		find: func() (string, bool) {
-			if found := candidates("xmllint", env); len(found) > 0 {
-				return found[0], true
-			}
-			return "", false
-		},
+		find: first("xmllint", env),
 	})
 }

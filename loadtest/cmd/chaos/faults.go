@@ -8,6 +8,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/deploy/sandbox"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // fault is a kind of blow. Its strike breaks something, and returns once that is mended.
@@ -90,7 +91,7 @@ func takeDown(choose choosePart, how func(*sandbox.Part)) strike {
 			return err
 		}
 		how(part)
-		sleep(ctx, b.lasts)
+		wait.For(ctx, b.lasts)
 		return part.Start(ctx)
 	}
 }
@@ -133,7 +134,7 @@ func behave(mode string) strike {
 		if err := r.SetBankMode(ctx, usualBank, mode); err != nil {
 			return err
 		}
-		sleep(ctx, b.lasts)
+		wait.For(ctx, b.lasts)
 		return r.SetBankMode(ctx, usualBank, "normal")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/loadtest/internal/promise"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // usualBank is the one whose mode the faults change.
@@ -78,12 +79,12 @@ func (a *actor) holdAndPerhapsCancel(ctx context.Context) {
 	if a.dice.IntN(3) == 0 {
 		o = from.paysOut(amount, usualBank, pick(a, promise.Endings))
 	}
-	wait := between(a.dice, time.Second, 2*time.Second)
-	o.ExecuteAt = time.Now().Add(wait)
-	cancels, lead := a.dice.IntN(3) > 0, pick(a, []time.Duration{wait, 10 * time.Millisecond, 0})
+	delay := between(a.dice, time.Second, 2*time.Second)
+	o.ExecuteAt = time.Now().Add(delay)
+	cancels, lead := a.dice.IntN(3) > 0, pick(a, []time.Duration{delay, 10 * time.Millisecond, 0})
 
 	p := a.send(ctx, o, a.home)
-	if told := p.Result(); told != nil && cancels && sleep(ctx, time.Until(o.ExecuteAt)-lead) {
+	if told := p.Result(); told != nil && cancels && wait.For(ctx, time.Until(o.ExecuteAt)-lead) {
 		p.Cancels = a.cancel(ctx, from, told.ID, a.home)
 	}
 	a.notePayment(p)

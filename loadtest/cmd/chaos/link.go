@@ -10,6 +10,8 @@ import (
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/Shopify/toxiproxy/v2/toxics"
 	"github.com/rs/zerolog"
+
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // link is a proxy on loopback, with a tap on each direction.
@@ -69,7 +71,7 @@ func (t *tap) Pipe(stub *toxics.ToxicStub) {
 func (t *tap) do(ctx context.Context, m *mischief, lasts time.Duration) error {
 	t.mischief.Store(m)
 	defer t.mischief.Store(nil)
-	sleep(ctx, lasts)
+	wait.For(ctx, lasts)
 	return eventually(ctx, 50*time.Millisecond, func() error {
 		if m.hits.Load() == 0 {
 			return errNotYet

@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // The faults in this file lose data that Redis or Kafka had acknowledged.
@@ -20,7 +21,7 @@ func killRedis(ctx context.Context, r *round, b blow) error {
 	if err := r.redis.Save(ctx).Err(); err != nil {
 		return err
 	}
-	sleep(ctx, b.lasts)
+	wait.For(ctx, b.lasts)
 	return kill(redisServer)(ctx, r, b)
 }
 
@@ -43,7 +44,7 @@ func rollRedisBack(ctx context.Context, r *round, b blow) error {
 			return err
 		}
 	}
-	sleep(ctx, b.lasts)
+	wait.For(ctx, b.lasts)
 	for key, dump := range dumps {
 		err = errors.Join(err, r.redis.RestoreReplace(ctx, key, 0, dump).Err())
 	}
@@ -86,7 +87,7 @@ func loseRedisAndKafka(ctx context.Context, r *round, b blow) error {
 	if err := os.Remove(filepath.Join(r.Dir, "redis", "dump.rdb")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	sleep(ctx, b.lasts)
+	wait.For(ctx, b.lasts)
 	r.clients.payWithoutCopies(ctx, b.instance)
 	return errors.Join(r.Redis.Start(ctx), r.Broker.Start(ctx))
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // landed is a blow that has struck, and been mended.
@@ -33,7 +35,7 @@ func (r *round) strike(ctx context.Context, blows []blow) error {
 			for _, last := range earlier {
 				<-last
 			}
-			if !sleep(ctx, time.Until(began.Add(b.at))) {
+			if !wait.For(ctx, time.Until(began.Add(b.at))) {
 				return ctx.Err()
 			}
 			from := time.Now()

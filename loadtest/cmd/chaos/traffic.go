@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/loadtest/internal/promise"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // habit is something that some clients do over and over, each after its last has been answered.
@@ -48,7 +49,7 @@ func (c *clients) start(ctx context.Context, seed uint64, duration time.Duration
 			number++
 			a := &actor{c, rand.New(rand.NewPCG(seed, number)), i % instances} //nolint:gosec // it has to repeat
 			running.Go(func() {
-				for sleep(going, between(a.dice, h.every/2, h.every*3/2)) {
+				for wait.For(going, between(a.dice, h.every/2, h.every*3/2)) {
 					h.do(a, ctx)
 				}
 			})
@@ -56,7 +57,7 @@ func (c *clients) start(ctx context.Context, seed uint64, duration time.Duration
 	}
 	for i, doomed := range c.doomed {
 		running.Go(func() {
-			if sleep(going, duration*time.Duration(i)/time.Duration(len(c.doomed))) {
+			if wait.For(going, duration*time.Duration(i)/time.Duration(len(c.doomed))) {
 				c.revoke(ctx, doomed, i)
 			}
 		})

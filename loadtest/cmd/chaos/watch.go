@@ -11,6 +11,7 @@ import (
 
 	"github.com/wonjang/wonjang/loadtest/internal/books"
 	"github.com/wonjang/wonjang/loadtest/internal/promise"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const (
@@ -38,12 +39,12 @@ func startWatching(ctx context.Context, ledger *pgxpool.Pool) *watcher {
 		looking.Wait()
 	}
 	looking.Go(func() {
-		for sleep(ctx, sightEvery) {
+		for wait.For(ctx, sightEvery) {
 			w.sight(ctx)
 		}
 	})
 	looking.Go(func() {
-		for sleep(ctx, auditEvery) {
+		for wait.For(ctx, auditEvery) {
 			_ = w.audit(ctx)
 		}
 	})

@@ -24,6 +24,8 @@ const LedgerConnections = 4
 const (
 	redisBudget  = 300 * time.Millisecond
 	ledgerBudget = time.Second
+
+	troubledBatches = 4 // at Redis at once; a node that hangs keeps only its breaker's one trial
 )
 
 // finder gets facts from Redis or the ledger. Requests that wait together share
@@ -34,6 +36,7 @@ type finder struct {
 	clock *ledger.Clock
 	pool  *pgxpool.Pool
 	nodes *nodes
+	aside chan struct{} // a place for each of troubledBatches
 
 	fromRedis  *batch.Queue[[]string, projection.Snapshot]
 	fromLedger *batch.Queue[fallback, map[string]ledger.Fact]
@@ -47,6 +50,7 @@ type fallback struct {
 
 func newFinder(store *projection.Store, clock *ledger.Clock, pool *pgxpool.Pool, log *slog.Logger) *finder {
 	f := &finder{store: store, clock: clock, pool: pool, nodes: &nodes{store: store, log: log, breakers: map[string]*breaker{}}}
+	f.aside = make(chan struct{}, troubledBatches)
 	f.fromRedis = batch.NewQueue(batch.Limits{Waiting: 8192, Size: 256, Workers: 1}, f.readRedis)
 	f.fromLedger = batch.NewQueue(batch.Limits{Waiting: 2048, Size: 128, Workers: LedgerConnections}, f.readLedger)
 	return f
@@ -60,11 +64,15 @@ func (f *finder) close() {
 // readRedis has one worker, which makes for fewer round trips than two. So a
 // breaker's trial of a Redis that hangs must not keep the next batch waiting.
 func (f *finder) readRedis(calls []*batch.Call[[]string, projection.Snapshot]) {
-	if f.nodes.troubled() {
-		go f.askRedis(calls)
-	} else {
+	if !f.nodes.troubled() {
 		f.askRedis(calls)
+		return
 	}
+	f.aside <- struct{}{}
+	go func() {
+		defer func() { <-f.aside }()
+		f.askRedis(calls)
+	}()
 }
 
 func (f *finder) askRedis(calls []*batch.Call[[]string, projection.Snapshot]) {

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const syncEvery = 250 * time.Millisecond
@@ -76,10 +77,8 @@ func (c *Clock) KeepInStep(ctx context.Context, log *slog.Logger) {
 	for {
 		_, err := c.Read(ctx)
 		outage.Note(ctx, err)
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, syncEvery) {
 			return
-		case <-time.After(syncEvery):
 		}
 	}
 }

@@ -136,6 +136,20 @@ func (k Kind) Count(ctx context.Context, pool *pgxpool.Pool) (int64, error) {
 	return postgres.One(ctx, pool, "count", pgx.RowTo[int64], `SELECT count(*) FROM `+k.published)
 }
 
+// EachPage visits all the keys of this kind, in order, some at a time.
+func (k Kind) EachPage(ctx context.Context, pool *pgxpool.Pool, size int, visit func(keys []string) error) error {
+	for last := ""; ; {
+		keys, err := k.KeysAfter(ctx, pool, last, size)
+		if err != nil || len(keys) == 0 {
+			return err
+		}
+		if err := visit(keys); err != nil || len(keys) < size {
+			return err
+		}
+		last = keys[size-1]
+	}
+}
+
 // KeysAfter returns the next keys of this kind, in order. "" comes before them all.
 func (k Kind) KeysAfter(ctx context.Context, pool *pgxpool.Pool, key string, limit int) ([]string, error) {
 	after, _ := k.parse(key)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"strings"
 	"time"
 
@@ -97,16 +96,4 @@ func (s *Store) ByNode(ctx context.Context, layout ledger.Moment, keys []string)
 		byNode[address] = append(byNode[address], keys...)
 	}
 	return byNode
-}
-
-// Absorb adds a snapshot of other partitions to this one, and may keep its maps.
-func (s *Snapshot) Absorb(other Snapshot) {
-	if s.Facts == nil {
-		*s = other
-		return
-	}
-	maps.Copy(s.Facts, other.Facts)
-	maps.Copy(s.raw, other.raw)
-	maps.Copy(s.generations, other.generations)
-	maps.Copy(s.watermarks, other.watermarks)
 }

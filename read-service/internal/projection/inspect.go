@@ -6,21 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 )
-
-// Holds reports whether Redis had anything for a key, readable or not.
-func (s Snapshot) Holds(key string) bool { return s.raw[key] != "" }
-
-// WatermarkOf returns the watermark of a key's partition.
-func (s Snapshot) WatermarkOf(key string) time.Time {
-	partition, _ := s.GenerationOf(key)
-	return s.watermarks[partition]
-}
 
 // Scan returns some of a partition's keys, and the cursor of the next ones. A walk
 // starts and ends at zero, and may give a key twice.

@@ -68,22 +68,15 @@ func (r *Rebuild) copyKind(ctx context.Context, kind ledger.Kind) error {
 		return err
 	}
 	progress := Progress{Kind: kind.Name, Total: total}
-	for last := ""; ; {
-		keys, err := kind.KeysAfter(ctx, r.Pool, last, pageSize)
-		if err != nil || len(keys) == 0 {
-			return err
-		}
+	return kind.EachPage(ctx, r.Pool, pageSize, func(keys []string) error {
 		if err := r.patiently(ctx, func() error { return r.copyPage(ctx, keys) }); err != nil {
 			return err
 		}
 		progress.Done += int64(len(keys))
 		progress.Total = max(progress.Total, progress.Done) // accounts are opened meanwhile
 		r.Report(progress)
-		if len(keys) < pageSize {
-			return nil
-		}
-		last = keys[len(keys)-1]
-	}
+		return nil
+	})
 }
 
 // look reads keys from Redis, and checks that every partition that was being filled still is.

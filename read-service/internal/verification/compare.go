@@ -8,6 +8,7 @@ import (
 
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/projection"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const (
@@ -83,10 +84,8 @@ func (v *Verification) awaitLagging(ctx context.Context) error {
 			v.Patience = 0 // events have stopped, so waiting again would only slow the walk
 			return v.mend(ctx, keys)
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, lookEvery) {
 			return ctx.Err()
-		case <-time.After(lookEvery):
 		}
 		seen, err := v.read(ctx, keys)
 		if err == nil {

@@ -125,18 +125,8 @@ func (v *Verification) dropStrays(ctx context.Context, layout ledger.Moment, par
 
 func (v *Verification) walkLedger(ctx context.Context) error {
 	for _, kind := range ledger.Kinds {
-		for last := ""; ; {
-			keys, err := kind.KeysAfter(ctx, v.Pool, last, pageSize)
-			if err == nil {
-				err = v.compare(ctx, keys)
-			}
-			if err != nil {
-				return err
-			}
-			if len(keys) < pageSize {
-				break
-			}
-			last = keys[pageSize-1]
+		if err := kind.EachPage(ctx, v.Pool, pageSize, func(keys []string) error { return v.compare(ctx, keys) }); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -15,11 +15,6 @@ type commands struct {
 	CheckArchive checkArchiveCommand `cmd:"" help:"Check archives with the public key, and no database."`
 }
 
-// database is the setting of the commands that run as the service itself.
-type database struct {
-	DatabaseURL string `required:"" placeholder:"URL" help:"PostgreSQL, as a member of wonjang_writer."`
-}
-
 func main() {
 	service.Main("write-service", "The ledger and the transfer API of Wonjang.", &commands{})
 }

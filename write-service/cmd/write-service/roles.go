@@ -109,7 +109,7 @@ func (b bank) addWorker(process *service.Process) error {
 	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Log: b.log})
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Courier: b.courier}).Run)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
-		agenda.ForgetAddresses(b.bulk),
+		job.ForgetAddresses(b.bulk),
 		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().From(mode.Institutions),
 		b.statements().Fetch(b.courier.Gateway).From(mode.Institutions), b.statements().Recheck().From(mode.Institutions),
 		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir)}.Job(),

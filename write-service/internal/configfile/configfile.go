@@ -26,6 +26,12 @@ func Read(path string) ([]byte, error) {
 	return text, err
 }
 
+// ReadSecret returns a file's text without what an editor puts around it.
+func ReadSecret(path string) ([]byte, error) {
+	text, err := Read(path)
+	return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF"))), err
+}
+
 // ReadYAML reads one document over the defaults in into. A setting that into
 // lacks is an error, since a misspelt one would otherwise do nothing.
 func ReadYAML(path string, into any) error {

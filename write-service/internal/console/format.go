@@ -12,7 +12,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/money"
 
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 )
 
 var numbers = message.NewPrinter(language.English) // Korean groups digits alike
@@ -44,7 +44,7 @@ func inSeoul(at time.Time, layout string) string {
 	if at.IsZero() {
 		return ""
 	}
-	return at.In(limit.Seoul).Format(layout)
+	return at.In(calendar.Seoul).Format(layout)
 }
 
 func moment(at time.Time) string { return inSeoul(at, time.DateTime) }

@@ -4,13 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
-
-	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/shared/problem"
-	"github.com/wonjang/wonjang/write-service/internal/spreadsheet"
 )
 
 const (
@@ -43,42 +38,6 @@ type part struct {
 	status string // empty for any
 	cursor *string
 	limit  *int
-}
-
-type row struct {
-	Cells   []cell
-	Buttons []button
-}
-
-func rowsOf[Item any](items []Item, rowOf func(Item) row) []row {
-	rows := make([]row, len(items))
-	for i, item := range items {
-		rows[i] = rowOf(item)
-	}
-	return rows
-}
-
-// table is rows, ready for a page.
-type table struct {
-	Name        string
-	Headings    []string
-	Rows        []row
-	First, Next string // the addresses of other pages
-}
-
-// Acts reports whether the table needs a column of buttons.
-func (t table) Acts() bool {
-	return slices.ContainsFunc(t.Rows, func(r row) bool { return len(r.Buttons) > 0 })
-}
-
-// Filled reports whether a column has anything to show.
-func (t table) Filled(column int) bool {
-	return slices.ContainsFunc(t.Rows, func(r row) bool { return r.Cells[column].Text+r.Cells[column].Note != "" })
-}
-
-// Numeric reports whether a column is set to the right.
-func (t table) Numeric(column int) bool {
-	return slices.ContainsFunc(t.Rows, func(r row) bool { return r.Cells[column].Class == "number" })
 }
 
 func (l listing) status(v *visit) (string, error) {
@@ -148,49 +107,4 @@ func (l listing) show(v *visit) error {
 		}
 	}
 	return v.render(cmp.Or(l.template, "list"), l.name, page)
-}
-
-func (l listing) export(v *visit) error {
-	rows, next, err := l.collect(v, pagesExported*longestPage, pagesExported)
-	if err != nil {
-		return err
-	}
-	return v.download(l.name, table{Headings: l.headings, Rows: rows}.sheet(v.tongue), next != nil)
-}
-
-// sheet gives the column "amount" a neighbour for its currency.
-func (t table) sheet(in tongue) []byte {
-	var headings []any
-	for _, heading := range t.Headings {
-		if headings = append(headings, in.say("column."+heading)); heading == "amount" {
-			headings = append(headings, in.say("column.currency"))
-		}
-	}
-	sheet := spreadsheet.New(headings...)
-	for _, r := range t.Rows {
-		var values []any
-		for i, c := range r.Cells {
-			if values = append(values, cmp.Or(c.value, any(joined(" · ", c.Text, c.Note)))); t.Headings[i] == "amount" {
-				values = append(values, c.currency)
-			}
-		}
-		sheet.Add(values...)
-	}
-	return sheet.Bytes()
-}
-
-// joined leaves out what is empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-// download says in the file's name when there was more than a file holds.
-func (v *visit) download(name string, sheet []byte, partial bool) error {
-	name += inSeoul(time.Now(), "-20060102-150405")
-	if partial {
-		name += "-partial"
-	}
-	v.c.Attachment(name + ".csv")
-	v.c.Set(fiber.HeaderContentType, spreadsheet.ContentType)
-	return v.c.Send(sheet)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/problem"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/statement"
 )
@@ -131,7 +131,7 @@ func (v *visit) timeField(name string) (*time.Time, error) {
 	if v.field(name) == "" {
 		return nil, nil
 	}
-	at, err := time.ParseInLocation("2006-01-02T15:04", v.field(name), limit.Seoul)
+	at, err := time.ParseInLocation("2006-01-02T15:04", v.field(name), calendar.Seoul)
 	if err != nil {
 		return nil, problem.Field(name, "must be a time such as 2026-08-16T09:00")
 	}

@@ -34,6 +34,7 @@ func (a API) send(c *fiber.Ctx, caller session.Caller) error {
 	case send.Replayed:
 		httpapi.MarkReplayed(c)
 	}
+	// Only a new transfer to another bank has an order. Any other passes the courier by.
 	return sendOutcome(c, caller, a.Courier.Send(c.UserContext(), send.Transfer, send.Order, arrived, caller.CorrelationID))
 }
 

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
-	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -16,6 +15,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -44,7 +44,7 @@ type Grant struct {
 
 // Need implements book.Command.
 func (g *Grant) Need(needs *book.Needs) {
-	g.Caller.Need(needs)
+	payment.NeedSessionFacts(needs, g.Policy, g.Caller, g.Address)
 	needs.Customers = append(needs.Customers, g.Terms.Delegate)
 	needs.Accounts = append(needs.Accounts, g.Account)
 	needs.Delegations = append(needs.Delegations, g.Account)
@@ -106,13 +106,9 @@ func (g *Grant) grant(b *book.Book, owner customer.Customer) error {
 // grade is that of a first transfer of the whole cap. The delegate's transfers
 // are graded on their own device and session, so this is the owner's only turn.
 func (g *Grant) grade(b *book.Book, owner customer.Customer, account ledger.Account) risk.Grade {
-	device, _ := b.Devices.Get(g.Caller.Device)
-	return g.Policy.Assess(risk.Facts{
-		Request: transfer.Request{Amount: g.Terms.DailyCap, Currency: account.Currency}, Now: b.Now,
-		Customer: owner.ID, Payer: owner.ID, Profile: owner.RiskProfile, NewRecipient: true,
-		Device: device.ID, EnrolledAt: device.EnrolledAt, Signals: g.Caller.RiskSignals, Address: g.Address,
-		Counters: owner.Velocity, AddressDrainsAt: func(risk.AddressRule) time.Time { return time.Time{} },
-	}).Live.Grade
+	facts := payment.SessionFacts(b, g.Caller, g.Address, owner)
+	facts.Request, facts.Payer, facts.NewRecipient = transfer.Request{Amount: g.Terms.DailyCap, Currency: account.Currency}, owner.ID, true
+	return g.Policy.Assess(facts).Live.Grade
 }
 
 // toSign covers the delegate's version, which a grant raises, so that a signature

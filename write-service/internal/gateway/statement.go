@@ -15,7 +15,7 @@ import (
 // A statement is drawn up before its first byte is sent, which takes longer than a payment.
 const statementWait = 2 * time.Minute
 
-// Statement asks a route for its statement of a day, which is given as limit.DayOf
+// Statement asks a route for its statement of a day, which is given as calendar.DayOf
 // gives it. The caller reads the answer as it comes, and closes it. The call has
 // a connection of its own, and counts in no institution's queue or breaker.
 func (c *Client) Statement(ctx context.Context, routeName string, day time.Time) (io.ReadCloser, error) {

@@ -71,8 +71,8 @@ type Committer struct {
 func Start(pool *pgxpool.Pool, trail audit.Trail, log *slog.Logger) *Committer {
 	c := &Committer{pool: pool, trail: trail, log: log, hotLog: rate.Sometimes{Interval: 5 * time.Second}}
 	limits := batch.Limits{Waiting: maxWaiting, Size: maxBatch, Workers: 1}
-	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.settle)
-	c.retries = batch.NewQueue(limits, func(calls []*call) { c.settle(calls, func(func(book.Command) bool) {}) })
+	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.runBatch)
+	c.retries = batch.NewQueue(limits, func(calls []*call) { c.runBatch(calls, func(func(book.Command) bool) {}) })
 	return c
 }
 
@@ -86,7 +86,7 @@ func (c *Committer) Close() {
 func (c *Committer) Crowded() bool { return c.inProgress.Load() >= crowd }
 
 // Do runs a command, and returns its answer once that is durable. The command's
-// results may be read only after nil.
+// results may be read only after nil. The work is runBatch's, on the queue's goroutine.
 func (c *Committer) Do(ctx context.Context, command book.Command) error {
 	queueDepth.Inc()
 	defer queueDepth.Dec()
@@ -130,8 +130,8 @@ func (c *Committer) retry(ctx context.Context, command book.Command) error {
 	return err
 }
 
-// settle gives every call of a batch its result.
-func (c *Committer) settle(calls []*call, decided makeWay) {
+// runBatch gives every call of a batch its result.
+func (c *Committer) runBatch(calls []*call, decided makeWay) {
 	if !c.commit(calls, decided) {
 		return
 	}
@@ -162,8 +162,8 @@ func (c *Committer) commit(calls []*call, decided makeWay) (metLock bool) {
 	case (isBug || postgres.Faulty(err)) && len(calls) > 1:
 		// One bad command must not fail its neighbours: halve until it stands alone.
 		c.log.Warn("splitting a batch that was refused", "commands", len(calls), "error", err)
-		c.settle(calls[:len(calls)/2], decided)
-		c.settle(calls[len(calls)/2:], decided)
+		c.runBatch(calls[:len(calls)/2], decided)
+		c.runBatch(calls[len(calls)/2:], decided)
 	default:
 		fail(calls, err)
 	}

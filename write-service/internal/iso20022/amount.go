@@ -1,6 +1,7 @@
 package iso20022
 
 import (
+	"math"
 	"math/big"
 	"regexp"
 
@@ -10,7 +11,7 @@ import (
 // minorUnits returns a currency's decimal places, and its minor units in a major one.
 func minorUnits(c money.Currency) (places int, perMajor *big.Rat) {
 	places = c.Places()
-	return places, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil))
+	return places, big.NewRat(int64(math.Pow10(places)), 1)
 }
 
 func amountElement(name string, amount money.Amount, c money.Currency) element {

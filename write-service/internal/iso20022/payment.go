@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -43,7 +43,7 @@ func header(messageID string, more ...element) element {
 
 // WritePayment implements rail.Format.
 func (Format) WritePayment(p rail.Payment) []byte {
-	sendBy := p.SendBy.In(limit.Seoul)
+	sendBy := p.SendBy.In(calendar.Seoul)
 	return write(paymentMessage, group("FIToFICstmrCdtTrf",
 		header(p.Reference, leaf("NbOfTxs", "1"), leaf("SttlmInf/SttlmMtd", "CLRG")),
 		group("CdtTrfTxInf",

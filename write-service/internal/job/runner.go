@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const (
@@ -50,10 +51,7 @@ func (r Runner) Run(ctx context.Context) error {
 			outage := telemetry.NewOutage(r.Log, "scheduling the job "+job.Name)
 			for ctx.Err() == nil {
 				outage.Note(ctx, r.runIfDue(ctx, job))
-				select {
-				case <-ctx.Done():
-				case <-time.After(lookEvery):
-				}
+				wait.For(ctx, lookEvery)
 			}
 		})
 	}
@@ -116,12 +114,7 @@ func (r Runner) claim(ctx context.Context, job Job) (run Run, claimed bool, err 
 
 // renew keeps a lease until ctx ends, and stops the work if it finds it lost.
 func (r Runner) renew(ctx context.Context, run Run, stop func()) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(r.Lease / 4):
-		}
+	for wait.For(ctx, r.Lease/4) {
 		// Not cancelled with the work, or it could land after the run has finished.
 		renewing, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
 		renewed, err := r.Pool.Exec(renewing, `UPDATE jobs SET lease_until = now() + $3::interval WHERE name = $1 AND fence = $2`, run.name, run.fence, r.Lease)

@@ -7,6 +7,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 )
 
 // ErrExceeded declines a transfer that would pass a limit.
@@ -27,16 +28,6 @@ type Limits struct {
 // Default is what a customer has unless an operator or the bank's policy says otherwise.
 var Default = Limits{Tier: "standard", PerTransfer: 100_000_000, Daily: 500_000_000, PerRecipient: None}
 
-// Seoul has no daylight saving time, so the bank's day needs no zone database.
-var Seoul = time.FixedZone("Asia/Seoul", 9*60*60)
-
-// DayOf returns the bank's date at an instant, as midnight UTC, which is how a
-// PostgreSQL date is read and written.
-func DayOf(at time.Time) time.Time {
-	year, month, day := at.In(Seoul).Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-}
-
 // Usage is how much was sent on the last day that anything was.
 type Usage struct {
 	Day    time.Time
@@ -46,7 +37,7 @@ type Usage struct {
 // At returns the usage that counts at an instant. A clock that steps back over
 // midnight does not open yesterday again.
 func (u Usage) At(now time.Time) Usage {
-	if today := DayOf(now); today.After(u.Day) {
+	if today := calendar.DayOf(now); today.After(u.Day) {
 		return Usage{Day: today}
 	}
 	return u

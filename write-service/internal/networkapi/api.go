@@ -84,7 +84,7 @@ func (a API) takeReturn(c *fiber.Ctx, origin audit.Origin, message []byte) (stri
 		return "", "", unreadable(err)
 	}
 	about, err := payment.FindAny(c.UserContext(), a.Pool, transfer.ParseReference(back.Reference).Transfer)
-	if problem.CodeOf(err) == "not_found" {
+	if problem.IsMissing(err) {
 		return back.Reference, rail.NoOriginal, nil
 	}
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -55,7 +56,7 @@ func (c *Consumer) Run(ctx context.Context, subscriber message.Subscriber, topic
 		settle := (*message.Message).Ack
 		if err != nil {
 			settle = (*message.Message).Nack
-			sleep(ctx, rest) // a message that is refused comes back at once
+			wait.For(ctx, rest) // a message that is refused comes back at once
 		}
 		for _, msg := range batch {
 			settle(msg)
@@ -144,7 +145,7 @@ func (c *Consumer) awaitRoom(ctx context.Context) error {
 		if pending <= longQueue-addedPerLook {
 			c.room = addedPerLook
 		} else {
-			sleep(ctx, time.Second) // counting is not cheap, and the queue holds two seconds of the peak
+			wait.For(ctx, time.Second) // counting is not cheap, and the queue holds two seconds of the peak
 		}
 	}
 	return nil
@@ -159,11 +160,4 @@ func (c *Consumer) enqueue(ctx context.Context, transfers []id.Transfer) error {
 	}
 	c.room -= len(owed)
 	return queue{c.Pool}.add(ctx, owed)
-}
-
-func sleep(ctx context.Context, pause time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(pause):
-	}
 }

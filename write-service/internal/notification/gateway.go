@@ -9,37 +9,28 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/wonjang/wonjang/write-service/internal/configfile"
 )
 
-const (
-	maxSecretFile = 4 << 10
-	maxReply      = 16 << 10
-)
+const maxReply = 16 << 10
 
 // A secret is 24 to 64 bytes, which base64 writes as 32 to 88 characters.
 var secretForm = regexp.MustCompile(`^(whsec_)?[A-Za-z0-9+/=]{32,88}$`)
 
 // ReadSecret reads a file that holds a Standard Webhooks secret.
 func ReadSecret(path string) (*standardwebhooks.Webhook, error) {
-	file, err := os.Open(path)
+	secret, err := configfile.ReadSecret(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxSecretFile))
-	if err != nil {
-		return nil, err
-	}
-	secret := strings.TrimSpace(strings.TrimPrefix(string(text), "\uFEFF"))
-	signer, err := standardwebhooks.NewWebhook(secret)
-	if err != nil || !secretForm.MatchString(secret) {
+	signer, err := standardwebhooks.NewWebhook(string(secret))
+	if err != nil || !secretForm.Match(secret) {
 		return nil, fmt.Errorf("%s must hold one line of ASCII: whsec_ and the base64 of 24 to 64 random bytes", path)
 	}
 	return signer, nil

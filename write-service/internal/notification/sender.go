@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 const (
@@ -133,7 +134,7 @@ func (s *shift) report(ctx context.Context) {
 }
 
 func (s Sender) countUndelivered(ctx context.Context) {
-	for ; ctx.Err() == nil; sleep(ctx, countEvery) {
+	for ; ctx.Err() == nil; wait.For(ctx, countEvery) {
 		if pending, dead, err := (queue{s.Pool}).count(ctx); err == nil {
 			undelivered.WithLabelValues(string(Pending)).Set(float64(pending))
 			undelivered.WithLabelValues(string(Dead)).Set(float64(dead))

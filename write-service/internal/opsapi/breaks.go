@@ -1,8 +1,6 @@
 package opsapi
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -40,8 +38,8 @@ func breakOf(b reconcile.Break, unmasked bool) reconcile.Break {
 func (a API) listBreaks(c *fiber.Ctx, who operator.Operator) error {
 	var checks problem.Checks
 	search := reconcile.Search{Status: reconcile.Status(c.Query("status"))}
-	if search.Status != "" && !slices.Contains(reconcile.Statuses, search.Status) {
-		checks.Field("status", fmt.Errorf("must be one of %v", reconcile.Statuses))
+	if search.Status != "" {
+		checks.Field("status", problem.OneOf(search.Status, reconcile.Statuses))
 	}
 	if text := strings.TrimSpace(c.Query("transfer_id")); text != "" {
 		wanted, err := id.Parse[id.Transfer](text)
@@ -96,9 +94,7 @@ func (a API) confirmBreak(c *fiber.Ctx, act audit.Act) error {
 		return err
 	}
 	var checks problem.Checks
-	if !slices.Contains(reconcile.Causes, choice.Cause) {
-		checks.Field("cause", fmt.Errorf("must be one of %v", reconcile.Causes))
-	}
+	checks.Field("cause", problem.OneOf(choice.Cause, reconcile.Causes))
 	if choice.Note != "" || choice.Cause == reconcile.Other {
 		checks.Field("note", checkLine(choice.Note, longestNote))
 	}

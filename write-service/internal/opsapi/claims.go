@@ -2,7 +2,6 @@ package opsapi
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -52,8 +51,8 @@ func sendClaim(c *fiber.Ctx, found claim.Case, unmasked bool, err error) error {
 
 func (a API) listClaims(c *fiber.Ctx, who operator.Operator) error {
 	status := claim.Status(c.Query("status"))
-	if status != "" && !slices.Contains(claim.Statuses, status) {
-		return problem.Field("status", fmt.Sprintf("must be one of %v", claim.Statuses))
+	if err := problem.OneOf(status, claim.Statuses); status != "" && err != nil {
+		return problem.Field("status", err.Error())
 	}
 	return httpapi.ListByID(c,
 		func(before id.Claim, limit int) ([]claim.Case, error) {

@@ -100,7 +100,7 @@ func (a API) dismiss(c *fiber.Ctx, act audit.Act) error {
 func (a API) getRecall(c *fiber.Ctx, _ operator.Operator) error {
 	wanted := httpapi.PathID[id.Recall](c, "id")
 	t, err := payment.FindAny(c.UserContext(), a.Pool, id.Transfer(wanted))
-	if t.RecallStatus() == "" && (err == nil || problem.CodeOf(err) == "not_found") {
+	if t.RecallStatus() == "" && (err == nil || problem.IsMissing(err)) {
 		return problem.Missing("recall")
 	}
 	if err != nil {

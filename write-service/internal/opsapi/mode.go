@@ -3,7 +3,6 @@ package opsapi
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -40,9 +39,7 @@ func (a API) setMode(c *fiber.Ctx, act audit.Act) error {
 		return err
 	}
 	var checks problem.Checks
-	if !slices.Contains(mode.Steps, body.Mode) {
-		checks.Field("mode", fmt.Errorf("must be one of %v", mode.Steps))
-	}
+	checks.Field("mode", problem.OneOf(body.Mode, mode.Steps))
 	checks.Field("reason", checkLine(body.Reason, 200))
 	checks.Require("transfers_per_second", body.Mode != mode.SameBank || body.TransfersPerSecond != 0)
 	if body.TransfersPerSecond < 0 || body.TransfersPerSecond > highestCap {

@@ -2,8 +2,6 @@ package opsapi
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,8 +45,8 @@ func notificationOf(r notification.Record) notificationView {
 
 func (a API) listNotifications(c *fiber.Ctx, _ operator.Operator) error {
 	search := notification.Search{Status: notification.Status(c.Query("status"))}
-	if search.Status != "" && !slices.Contains(notification.Statuses, search.Status) {
-		return problem.Field("status", fmt.Sprintf("must be one of %v", notification.Statuses))
+	if err := problem.OneOf(search.Status, notification.Statuses); search.Status != "" && err != nil {
+		return problem.Field("status", err.Error())
 	}
 	if text := strings.TrimSpace(c.Query("transfer_id")); text != "" {
 		wanted, err := id.Parse[id.Transfer](text)

@@ -1,8 +1,6 @@
 package opsapi
 
 import (
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -41,8 +39,8 @@ func reviewOf(c review.Case, unmasked bool) reviewView {
 
 func (a API) listReviews(c *fiber.Ctx, who operator.Operator) error {
 	status := risk.ReviewStatus(c.Query("status"))
-	if status != "" && !slices.Contains(risk.ReviewStatuses, status) {
-		return problem.Field("status", fmt.Sprintf("must be one of %v", risk.ReviewStatuses))
+	if err := problem.OneOf(status, risk.ReviewStatuses); status != "" && err != nil {
+		return problem.Field("status", err.Error())
 	}
 	return httpapi.ListByID(c,
 		func(before id.Review, limit int) ([]review.Case, error) {

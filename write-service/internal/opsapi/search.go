@@ -12,7 +12,7 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/spreadsheet"
@@ -54,7 +54,7 @@ func (a API) exportTransfers(c *fiber.Ctx, who operator.Operator) error {
 		}
 		for _, each := range found.Transfers {
 			t := transferOf(each, who.SeesUnmasked())
-			sheet.Add(t.ID, spreadsheet.Verbatim(t.CreatedAt.In(limit.Seoul).Format(time.DateTime)), t.Status, t.Reason, t.Attention, t.Rail, t.Source,
+			sheet.Add(t.ID, spreadsheet.Verbatim(t.CreatedAt.In(calendar.Seoul).Format(time.DateTime)), t.Status, t.Reason, t.Attention, t.Rail, t.Source,
 				t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), t.Currency, t.Memo, t.Key)
 		}
 		next = found.Next

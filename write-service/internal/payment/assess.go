@@ -1,6 +1,7 @@
 package payment
 
 import (
+	"net/netip"
 	"slices"
 	"time"
 
@@ -8,22 +9,36 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
+	"github.com/wonjang/wonjang/write-service/internal/session"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-// assess gathers a transfer's facts from the book, and grades it.
+// assess grades a transfer.
 func (s *Send) assess(b *book.Book, sender customer.Customer, t transfer.Transfer) risk.Assessment {
-	device, _ := b.Devices.Get(s.Caller.Device)
-	return s.Policy.Assess(risk.Facts{
-		Request: t.Request, Now: b.Now,
-		Customer: sender.ID, Payer: t.Payer(), Profile: sender.RiskProfile, NewRecipient: recipientOf(b, sender.ID, t).Transfers == 0,
-		Device: device.ID, EnrolledAt: device.EnrolledAt, Signals: s.Caller.RiskSignals, Address: s.Address,
-		Counters: sender.Velocity,
+	facts := SessionFacts(b, s.Caller, s.Address, sender)
+	facts.Request, facts.Payer, facts.NewRecipient = t.Request, t.Payer(), recipientOf(b, sender.ID, t).Transfers == 0
+	return s.Policy.Assess(facts)
+}
+
+// NeedSessionFacts asks for the rows that SessionFacts reads.
+func NeedSessionFacts(needs *book.Needs, policy *risk.Policy, caller session.Caller, address netip.Addr) {
+	caller.Need(needs)
+	if policy.CountsAddresses() {
+		needs.Addresses = append(needs.Addresses, risk.Subscriber(address))
+	}
+}
+
+// SessionFacts gathers what the risk rules know of a caller, whatever they ask for.
+func SessionFacts(b *book.Book, caller session.Caller, address netip.Addr, c customer.Customer) risk.Facts {
+	device, _ := b.Devices.Get(caller.Device)
+	return risk.Facts{
+		Now: b.Now, Customer: c.ID, Profile: c.RiskProfile, Counters: c.Velocity,
+		Device: device.ID, EnrolledAt: device.EnrolledAt, Signals: caller.RiskSignals, Address: address,
 		AddressDrainsAt: func(bucket risk.AddressRule) time.Time {
 			counter, _ := b.Addresses.Get(bucket)
 			return counter.DrainsAt
 		},
-	})
+	}
 }
 
 // keepCounters counts a transfer that will be stored, whatever becomes of it.

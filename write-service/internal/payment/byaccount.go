@@ -20,7 +20,7 @@ import (
 func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledger.Account, from Bookmark, limit int) ([]transfer.Transfer, *Bookmark, error) {
 	examine := min(max(s.examine(limit), 4*limit), maxExamined)
 	at := Bookmark{
-		Listed: cmp.Or(from.Listed, &Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}),
+		Listed: cmp.Or(from.Listed, new(newest)),
 		Entry:  cmp.Or(from.Entry, account.LastSequence+1),
 	}
 	const older = ` = $1 AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4)`

@@ -63,6 +63,9 @@ type Position struct {
 	ID        id.Transfer `json:"id"`
 }
 
+// newest comes before every transfer.
+var newest = Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
+
 // maxExamined keeps a filter that seldom matches from reading all of a history.
 // Its page may then be short, or empty, and still have a next one.
 const maxExamined = 1000
@@ -79,7 +82,7 @@ func (f Filter) examine(limit int) int {
 func List(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, filter Filter, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
 	examine := filter.examine(limit)
 	if after == nil {
-		after = &Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
+		after = new(newest)
 	}
 	const older = ` = $1 AND (created_at, id) < ($2, $3) ORDER BY created_at DESC, id DESC LIMIT $4`
 	query, args := `WHERE rail <> 'adjustment' AND caller_id`+older, []any{viewer, after.CreatedAt, after.ID, examine + 1}

@@ -55,12 +55,9 @@ func (s *Send) ToSign() string { return s.Request.ToSign(s.key()) }
 
 // Need implements book.Command.
 func (s *Send) Need(needs *book.Needs) {
-	s.Caller.Need(needs)
+	NeedSessionFacts(needs, s.Policy, s.Caller, s.Address)
 	needs.Keys = append(needs.Keys, s.key())
 	needParties(needs, transfer.Transfer{Key: s.key(), Request: s.Request, Rail: s.Rail, Owner: s.owner})
-	if s.Policy.CountsAddresses() {
-		needs.Addresses = append(needs.Addresses, risk.Subscriber(s.Address))
-	}
 }
 
 // Decide implements book.Command.

@@ -53,7 +53,7 @@ func (d Directory) holderOf(ctx context.Context, account transfer.Destination) (
 	if account.BankCode == d.BankCode {
 		name, err := postgres.One(ctx, d.Pool, "account", pgx.RowTo[string],
 			`SELECT c.name FROM accounts a JOIN customers c ON c.id = a.owner_id WHERE a.number = $1 AND a.status <> 'closed'`, account.AccountNumber)
-		if problem.CodeOf(err) == "not_found" {
+		if problem.IsMissing(err) {
 			return "", errNotFound
 		}
 		return name, err

@@ -14,9 +14,9 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/gateway"
 	"github.com/wonjang/wonjang/write-service/internal/job"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/statement"
 )
 
@@ -62,7 +62,7 @@ func (d *Desk) Fetch(client *gateway.Client) job.Job {
 		if err != nil {
 			return err
 		}
-		for _, day := range append(missed, limit.DayOf(now)) {
+		for _, day := range append(missed, calendar.DayOf(now)) {
 			if err := m.fetch(ctx, client, day, now); err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s: %w", day.Format(time.DateOnly), err))
 			}
@@ -82,7 +82,7 @@ func (m *matcher) fetch(ctx context.Context, client *gateway.Client, day, askedA
 	if _, _, err = m.takeIn(ctx, m.origin.Does("statement.fetch", audit.On(id.New[id.Statement]())), File{Route: m.route, Body: body}); err != nil {
 		return err
 	}
-	whole := statement.Period{From: statement.Midnight(day), To: statement.Midnight(day.AddDate(0, 0, 1))}
+	whole := statement.Period{From: calendar.Midnight(day), To: calendar.Midnight(day.AddDate(0, 0, 1))}
 	if askedAt.Before(whole.To.Add(m.Network.Routes[m.route].Statements.Grace)) {
 		return nil // more may yet be booked on that day
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/statement"
 )
 
@@ -68,7 +68,7 @@ func (m *matcher) addRoute(ctx context.Context, tx pgx.Tx) error {
 			SELECT (posted_at AT TIME ZONE interval '+09:00')::date FROM ledger_entries
 			WHERE account_id = (SELECT id FROM accounts WHERE number = $2) AND sequence_no = 1), $3::date))
 		WHERE NOT EXISTS (SELECT FROM statement_routes WHERE route = $1) ON CONFLICT DO NOTHING`,
-		m.route, ledger.ClearingNumber(m.Network.Currency), limit.DayOf(time.Now()))
+		m.route, ledger.ClearingNumber(m.Network.Currency), calendar.DayOf(time.Now()))
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 	"github.com/wonjang/wonjang/write-service/internal/mode"
 )
 
@@ -60,10 +61,8 @@ func (w *Watch) Run(ctx context.Context) error {
 	outage := telemetry.NewOutage(w.Log, "reading the operating mode")
 	for {
 		outage.Note(ctx, w.Look(ctx))
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, lookEvery) {
 			return nil
-		case <-time.After(lookEvery):
 		}
 	}
 }

@@ -61,11 +61,10 @@ func readSecret(dir, path string) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	text, err := configfile.Read(path)
+	secret, err := configfile.ReadSecret(path)
 	if err != nil {
 		return nil, err
 	}
-	secret := bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
 	// Anything else, such as UTF-16, would sign with bytes that the gateway does not have.
 	if len(secret) < minSecret || bytes.ContainsFunc(secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, fmt.Errorf("%s must hold %d or more ASCII characters, with no spaces", path, minSecret)

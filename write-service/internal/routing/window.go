@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 )
 
 // Window is a time of maintenance: every day between two Seoul times such as
@@ -52,7 +52,7 @@ func (w Window) Covers(at time.Time) bool {
 	if !w.From.daily {
 		return !at.Before(w.From.instant) && at.Before(w.To.instant)
 	}
-	now, from, to := sinceMidnight(at.In(limit.Seoul)), w.From.timeOfDay, w.To.timeOfDay
+	now, from, to := sinceMidnight(at.In(calendar.Seoul)), w.From.timeOfDay, w.To.timeOfDay
 	if from < to {
 		return from <= now && now < to
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/shared/money"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 )
 
 const maxStatements = 1000
@@ -163,5 +163,5 @@ func instant(text string) time.Time {
 	if err != nil {
 		return time.Time{}
 	}
-	return cmp.Or(at, Midnight(day)).In(limit.Seoul)
+	return cmp.Or(at, calendar.Midnight(day)).In(calendar.Seoul)
 }

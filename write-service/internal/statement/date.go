@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 )
 
 var (
@@ -34,7 +34,7 @@ func parseMoment(text string) (day, at time.Time, err error) {
 		iso = text[:4] + "-" + text[5:7] + "-" + text[8:]
 	}
 	for _, layout := range []string{time.DateTime, time.RFC3339, time.DateOnly} {
-		if at, err := time.ParseInLocation(layout, iso, limit.Seoul); err == nil {
+		if at, err := time.ParseInLocation(layout, iso, calendar.Seoul); err == nil {
 			return momentOf(at)
 		}
 	}
@@ -42,7 +42,7 @@ func parseMoment(text string) (day, at time.Time, err error) {
 	if err != nil {
 		return day, at, err
 	}
-	at = time.Date(year, time.Month(month), date, 0, 0, 0, 0, limit.Seoul)
+	at = time.Date(year, time.Month(month), date, 0, 0, 0, 0, calendar.Seoul)
 	if at.Day() != date || int(at.Month()) != month {
 		return day, at, errNotADate
 	}
@@ -56,10 +56,10 @@ func parseMoment(text string) (day, at time.Time, err error) {
 
 // momentOf takes midnight for no time at all, as spreadsheets write a bare date so.
 func momentOf(instant time.Time) (day, at time.Time, err error) {
-	if day = limit.DayOf(instant); day.Year() < 1990 || day.Year() > 2200 {
+	if day = calendar.DayOf(instant); day.Year() < 1990 || day.Year() > 2200 {
 		return day, at, errNotADate
 	}
-	if instant.Equal(Midnight(day)) {
+	if instant.Equal(calendar.Midnight(day)) {
 		return day, at, nil
 	}
 	return day, instant.Truncate(time.Microsecond), nil
@@ -103,7 +103,7 @@ func withClock(midnight time.Time, text string) (time.Time, error) {
 	if hour > 23 || minute > 59 || second > 59 {
 		return midnight, errNotATime
 	}
-	zone := limit.Seoul
+	zone := calendar.Seoul
 	switch offset := strings.ReplaceAll(p[9], ":", ""); offset {
 	case "", "KST":
 	case "Z", "UTC":

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 )
 
 // longestPeriod keeps one mistyped year from calling years of payments missing.
@@ -14,11 +14,6 @@ const longestPeriod = 92 * 24 * time.Hour
 type Period struct {
 	From time.Time `json:"from"`
 	To   time.Time `json:"to"`
-}
-
-// Midnight returns the instant at which a day, as limit.DayOf gives it, starts in Seoul.
-func Midnight(day time.Time) time.Time {
-	return time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, limit.Seoul)
 }
 
 // span is the time over which a file has lines.
@@ -31,7 +26,7 @@ type span struct {
 func (s *span) extend(line Line) {
 	from, to := line.At, line.At
 	if line.At.IsZero() {
-		from = Midnight(line.Day)
+		from = calendar.Midnight(line.Day)
 		to = from.Add(24 * time.Hour)
 	}
 	if s.From.IsZero() || from.Before(s.From) {
@@ -51,7 +46,7 @@ func (r *reading) settlePeriods() {
 		shown := r.span.Period
 		if shown.To.After(r.Now) && r.span.drawnAt.IsZero() && r.Period.To.IsZero() {
 			r.warn("", "the file does not say how much of today it covers, so today's "+advice)
-			shown.To = Midnight(limit.DayOf(r.Now))
+			shown.To = calendar.Midnight(calendar.DayOf(r.Now))
 		}
 		periods = []Period{shown}
 	}

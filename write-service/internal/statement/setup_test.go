@@ -13,11 +13,11 @@ import (
 
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
-	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/statement"
 )
 
-var usual = statement.Options{Currency: money.KRW, Now: time.Date(2026, 3, 20, 12, 0, 0, 0, limit.Seoul)}
+var usual = statement.Options{Currency: money.KRW, Now: time.Date(2026, 3, 20, 12, 0, 0, 0, calendar.Seoul)}
 
 type result struct {
 	statement.Summary
@@ -54,7 +54,7 @@ func (r result) lines() string {
 	for i, l := range r.all {
 		texts[i] = strings.TrimSpace(fmt.Sprintf("%s %d %s", strings.Join(l.References, "|"), l.Amount, l.Day.Format("01-02")))
 		if !l.At.IsZero() {
-			texts[i] += l.At.In(limit.Seoul).Format(" 15:04:05")
+			texts[i] += l.At.In(calendar.Seoul).Format(" 15:04:05")
 		}
 	}
 	return strings.Join(texts, "; ")
@@ -65,7 +65,7 @@ func (r result) warnings() string { return strings.Join(r.Warnings, "\n") }
 func (r result) periods() string {
 	texts := make([]string, len(r.Periods))
 	for i, p := range r.Periods {
-		texts[i] = p.From.In(limit.Seoul).Format("01-02 15:04") + p.To.In(limit.Seoul).Format(" to 01-02 15:04")
+		texts[i] = p.From.In(calendar.Seoul).Format("01-02 15:04") + p.To.In(calendar.Seoul).Format(" to 01-02 15:04")
 	}
 	return strings.Join(texts, "; ")
 }

@@ -40,7 +40,7 @@ type Line struct {
 	References []string     // the likeliest name of the payment first
 	Amount     money.Amount // negative when money left the bank; never zero
 	Currency   money.Currency
-	Day        time.Time // in Seoul, as limit.DayOf gives it
+	Day        time.Time // in Seoul, as calendar.DayOf gives it
 	At         time.Time // zero if the file has only the day
 	EntryID    string    // the network's own name for the booking, if it gives one
 	Note       string

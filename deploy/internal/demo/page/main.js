@@ -12,7 +12,7 @@ import { startForm } from "./phone/form.js";
 import { startHome } from "./phone/home.js";
 import { startScreens } from "./phone/screens.js";
 import { startSending } from "./phone/sending.js";
-import { update } from "./state.js";
+import { state, update } from "./state.js";
 import { everySecond } from "./time.js";
 
 for (const start of [startLanguage, startScreens, startHome, startForm, startSending, startSwitches, startSteps, startEvidence, startLog]) {
@@ -20,6 +20,7 @@ for (const start of [startLanguage, startScreens, startHome, startForm, startSen
 }
 
 byId("new-phone").addEventListener("click", async () => {
+  if (state.notice === "otherTab") return; // that tab may be in the middle of a transfer
   await forgetAll();
   update({ calls: [] });
   location.reload();

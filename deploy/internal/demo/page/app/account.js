@@ -10,6 +10,7 @@ import { callAsCustomer } from "./session.js";
 
 let minVersion = 0;
 let listedVersion = -1;
+let openUnheard = false;
 
 /**
  * From now on, no balance is shown that lacks a transfer's effect.
@@ -37,10 +38,11 @@ export async function refreshAccount({ quiet = true } = {}) {
     }
   }
   // A transfer can end with no change to the account, as when a review rejects it.
-  if (state.openTransfers.length > 0) await refreshOpenTransfers();
+  if (state.openTransfers.length > 0 || openUnheard) await refreshOpenTransfers();
 }
 
 export async function refreshOpenTransfers() {
   const { status, body } = await callAsCustomer("GET", `${WRITE}/v1/transfers?status=open`, { quiet: true });
+  openUnheard = status !== 200;
   if (status === 200) update({ openTransfers: body.items });
 }

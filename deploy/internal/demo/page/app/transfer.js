@@ -35,8 +35,9 @@ export const send = (draft) => post({ ...draft, key: crypto.randomUUID(), tries:
 /** Goes on with an order that a reload interrupted. */
 export async function resume() {
   const order = await load("order");
-  if (order) return post(order, { unanswered: true });
-  return goHome();
+  // Another account's order was saved just as its phone was being replaced.
+  if (order?.request.source_account_id === state.device.account_id) return post(order, { unanswered: true });
+  return leave();
 }
 
 export async function approveStepUp() {

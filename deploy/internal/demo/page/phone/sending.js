@@ -46,7 +46,7 @@ function describe({ transfer, refusal, unanswered }) {
   if (!transfer) return { tone: "busy", title: text("sending"), why: "" };
   if (isOpen(transfer)) return { tone: "wait", title: transfer.message, why: explain(transfer.pending_reason) };
   if (transfer.status === "FAILED") return { tone: "bad", title: transfer.message, why: explain(transfer.reason) };
-  return { tone: "good", title: transfer.message, why: "" };
+  return { tone: transfer.status === "POSTED" ? "good" : "bad", title: transfer.message, why: "" };
 }
 
 /**

@@ -58,5 +58,10 @@ export default {
   rail_rejected: ["The other bank rejected it. No money moved.", "상대 은행이 거절했습니다. 출금되지 않았습니다."],
   rail_unavailable: ["The other bank cannot be reached. No money moved.", "상대 은행에 연결할 수 없습니다. 출금되지 않았습니다."],
   not_processed: ["The other bank never got it. No money moved.", "상대 은행에 전달되지 않았습니다. 출금되지 않았습니다."],
+  review_rejected: ["An operator rejected it. No money moved.", "운영자가 이체를 거절했습니다. 출금되지 않았습니다."],
+  review_expired: ["No operator reviewed it in time. No money moved.", "기한 안에 검토되지 않았습니다. 출금되지 않았습니다."],
+  risk_blocked: ["The bank blocked it for your safety. No money moved.", "안전을 위해 은행이 이체를 막았습니다. 출금되지 않았습니다."],
+  account_inactive: ["One of the accounts is frozen or closed.", "정지되었거나 해지된 계좌입니다."],
+  invalid_request: ["The bank could not accept what was entered. Check the memo.", "입력한 내용을 은행이 받지 않았습니다. 메모를 확인해 주세요."],
   otherReason: ["The bank's reason: {}", "은행이 알린 사유: {}"],
 };

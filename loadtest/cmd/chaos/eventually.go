@@ -16,13 +16,3 @@ func eventually(ctx context.Context, every time.Duration, try func() error) erro
 		backoff.WithBackOff(backoff.NewConstantBackOff(every)), backoff.WithMaxElapsedTime(patience))
 	return err
 }
-
-// sleep reports whether the time passed before the context ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
-	}
-}
