@@ -33,7 +33,7 @@ func (s *session) Do(request *http.Request) (*http.Response, error) {
 		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	}
 	var last error
-	reply, err := backoff.Retry(request.Context(), func() (*http.Response, error) { //nolint:bodyclose // the caller does
+	reply, err := backoff.Retry(request.Context(), func() (*http.Response, error) {
 		var reply *http.Response
 		if reply, last = s.signedIn(request); last == nil {
 			return reply, nil

@@ -17,7 +17,7 @@ import (
 func TestWhatPeopleTypeInABrowser(t *testing.T) {
 	w := openPhone(t, testbed.SharedBank(t))
 	w.pressEach("#begin", "#to-shop")
-	for typed, want := range map[string]string{"50,000": "₩50,000", " 1 200 ": "₩1,200", "１２，３４５": "₩12,345", "₩700": "₩700", "3000원": "₩3,000"} {
+	for typed, want := range map[string]string{"50,000": "₩50,000", " 1 200 ": "₩1,200", "１２，３４５": "₩12,345", "₩700": "₩700", "3000원": "₩3,000"} { //nolint:gocritic // the spaces are typed
 		w.fill("#amount", typed)
 		w.press("#check")
 		w.sees("#confirm-amount", "^"+want+"$")

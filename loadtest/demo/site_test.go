@@ -29,7 +29,7 @@ func serve(t *testing.T, bank *sandbox.Bank) site {
 	app := httpapi.New(httpapi.Config{Log: slog.New(slog.DiscardHandler), Budget: 5 * time.Minute})
 	bank.Register(app)
 	listener := drive.Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
-	ctx, stop := context.WithCancel(context.Background()) //nolint:usetesting // it has to outlast the browser
+	ctx, stop := context.WithCancel(context.Background()) // it has to outlast the browser
 	stopped := make(chan error)
 	go func() { stopped <- httpapi.Serve(ctx, app, listener) }()
 	t.Cleanup(func() {

@@ -33,7 +33,7 @@ func TestLongDrillFailOver(t *testing.T) {
 	s.awaitClosed()
 	s.requireSound()
 	watch.lap("books verified")
-	_, lost := load.inLedger(acknowledged)
+	lost := load.notInLedger(acknowledged)
 	require.Empty(t, lost)
 
 	s.openToReads(witness, watch)

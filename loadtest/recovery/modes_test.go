@@ -64,7 +64,7 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	assert.Equal(t, notYet, send(payer, atWorkingBank))
 	assert.Equal(t, notYet, drive.Result(payer.Write().CheckRecipientWithResponse(ctx, atWorkingBank)))
 	credit := drive.Must(s.SendCredit(ctx, sandboxclient.NetworkCredit{AccountNumber: payee.AccountNumber, Amount: 1000, Reference: "early"}))(t)
-	assert.EqualValues(t, "PDNG", credit.Status)
+	assert.Equal(t, "PDNG", credit.Status)
 
 	institutions := func(open ...string) opsclient.ModeChange {
 		return opsclient.ModeChange{Mode: opsclient.ModeNameInstitutions, Open: open}

@@ -48,7 +48,7 @@ func TestLongDrillRestore(t *testing.T) {
 	s.Postgres = backup
 	s.awaitClosed()
 	watch.lap("base backup restored, and WAL replayed")
-	_, missing := load.inLedger(safe)
+	missing := load.notInLedger(safe)
 	require.Empty(t, missing)
 
 	s.setLostCheckpointsAside()
@@ -58,7 +58,7 @@ func TestLongDrillRestore(t *testing.T) {
 	s.checkNothingAheadIsServed(witness, load.customers)
 	breaks := s.openToTransfers(witness, load.customers[0], watch)
 
-	_, lost := load.inLedger(load.payments)
+	lost := load.notInLedger(load.payments)
 	var paidOut int
 	for _, p := range lost {
 		if p.request.Destination == atWorkingBank && p.transfer.Status == "POSTED" {

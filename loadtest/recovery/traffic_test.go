@@ -119,21 +119,20 @@ func (f *traffic) finish() map[string]int {
 	return maps.Clone(f.setbacks)
 }
 
-// inLedger returns the payments that the ledger has as they were answered, and those that it lacks.
-func (f *traffic) inLedger(payments []payment) (kept, lost []payment) {
+// notInLedger returns the payments that the ledger lacks, or has otherwise than they were answered.
+func (f *traffic) notInLedger(payments []payment) (lost []payment) {
 	stored := map[string]bool{}
 	for _, row := range column[string](f.scene, `SELECT idempotency_key || ' ' || status FROM transfers`) {
 		stored[row] = true
 	}
 	for _, p := range payments {
 		has := func(status string) bool { return stored[p.key+" "+status] }
-		if has(string(p.transfer.Status)) || p.transfer.PendingReason != "" && slices.ContainsFunc([]string{"RESERVED", "UNKNOWN", "POSTED", "FAILED"}, has) {
-			kept = append(kept, p)
-		} else {
+		kept := has(string(p.transfer.Status)) || p.transfer.PendingReason != "" && slices.ContainsFunc([]string{"RESERVED", "UNKNOWN", "POSTED", "FAILED"}, has)
+		if !kept {
 			lost = append(lost, p)
 		}
 	}
-	return kept, lost
+	return lost
 }
 
 // requireReplayed sends a payment's key again.
@@ -148,7 +147,7 @@ func (f *traffic) requireReplayed(p payment) {
 // checkMovedOnce holds the finished traffic to the ledger and to the network's books.
 func (f *traffic) checkMovedOnce() {
 	f.t.Helper()
-	_, lost := f.inLedger(f.payments)
+	lost := f.notInLedger(f.payments)
 	require.Empty(f.t, lost)
 	assert.Equal(f.t, []int{len(f.payments)}, column[int](f.scene, `SELECT count(*) FROM transfers WHERE amount = 100`))
 	f.await("0", func() string {

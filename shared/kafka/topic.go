@@ -4,11 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 )
+
+// TopicName is a flag that names a topic.
+type TopicName string
+
+var legalTopicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
+
+// Validate is called as the command line is parsed.
+func (n TopicName) Validate() error {
+	if !legalTopicName.MatchString(string(n)) || n == "." || n == ".." {
+		return errors.New("must be 1 to 249 letters, digits, dots, hyphens or underscores")
+	}
+	return nil
+}
 
 // TopicLayout says how to create a topic. Its replication is the cluster's default.
 type TopicLayout struct {

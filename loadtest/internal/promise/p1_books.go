@@ -23,7 +23,7 @@ func booksBalance(e Evidence, complain complain) {
 	}
 
 	now := index(e.Ledger.Entries, func(entry Entry) Place { return entry.Place })
-	for place, earlier := range e.Watch.Entries {
+	for place, earlier := range e.Entries {
 		if now[place] != earlier {
 			complain("entry %d of %s was changed or deleted", place.Sequence, place.Account)
 		}

@@ -35,13 +35,16 @@ type serveCommand struct {
 	telemetry.Tracing
 
 	kafka.Access
-	Topic         string `default:"wonjang.ledger" help:"The topic of ledger events."`
-	ConsumerGroup string `default:"wonjang-projector" help:"One group for each Redis."`
+	Topic         kafka.TopicName `default:"wonjang.ledger" help:"The topic of ledger events."`
+	ConsumerGroup string          `default:"wonjang-projector" help:"One group for each Redis."`
 }
 
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if c.FreshnessBound < 500*time.Millisecond {
 		return errors.New("--freshness-bound must be at least 500ms, since an idle relay sends a watermark every 250ms")
+	}
+	if c.ConsumerGroup == "" {
+		return errors.New("--consumer-group must not be empty")
 	}
 	cluster, err := c.Cluster()
 	if err != nil {
@@ -97,7 +100,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		})
 		defer subscriber.Close()
 		process.Go(func(ctx context.Context) error {
-			return projector.Projector{Store: store, Clock: clock, Log: log}.Run(ctx, subscriber, c.Topic)
+			return projector.Projector{Store: store, Clock: clock, Log: log}.Run(ctx, subscriber, string(c.Topic))
 		})
 	}
 	return process.Run(ctx)

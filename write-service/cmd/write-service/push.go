@@ -59,7 +59,7 @@ func (c serveCommand) notify(process *service.Process, cluster kafka.Cluster, po
 	process.Go(func(ctx context.Context) error {
 		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{Cluster: cluster, Group: notification.Group, Log: log})
 		defer subscriber.Close()
-		return (&notification.Consumer{Pool: pool, Log: log}).Run(ctx, subscriber, c.Topic)
+		return (&notification.Consumer{Pool: pool, Log: log}).Run(ctx, subscriber, string(c.Topic))
 	})
 	return nil
 }

@@ -125,9 +125,9 @@ func (b bank) statements() *reconcile.Desk {
 func (b bank) relay(ctx context.Context) error {
 	publisher := kafka.NewPublisher(b.cluster)
 	outbox.Relay{
-		Pool: b.relaying, Publisher: publisher, Topic: b.Topic, Log: b.log,
+		Pool: b.relaying, Publisher: publisher, Topic: string(b.Topic), Log: b.log,
 		EnsureTopic: func(ctx context.Context, partitions int) error {
-			return publisher.EnsureTopic(ctx, b.Topic, kafka.TopicLayout{Partitions: partitions, Retention: b.TopicRetention})
+			return publisher.EnsureTopic(ctx, string(b.Topic), kafka.TopicLayout{Partitions: partitions, Retention: b.TopicRetention})
 		},
 	}.Run(ctx)
 	return publisher.Close()

@@ -44,8 +44,8 @@ type serveCommand struct {
 	telemetry.Tracing
 
 	kafka.Access
-	Topic          string        `default:"wonjang.ledger" help:"The topic of ledger events."`
-	TopicRetention time.Duration `default:"24h" help:"The topic's retention, if the relay has to create it."`
+	Topic          kafka.TopicName `default:"wonjang.ledger" help:"The topic of ledger events."`
+	TopicRetention time.Duration   `default:"24h" help:"The topic's retention, if the relay has to create it."`
 
 	JobLease time.Duration `default:"30s" help:"How long a worker may be silent before another takes its jobs over."`
 
@@ -127,6 +127,9 @@ func (b *bank) readSettings() (err error) {
 	}
 	if b.JobLease < time.Second {
 		return errors.New("--job-lease must be at least 1s")
+	}
+	if b.TopicRetention < 0 {
+		return errors.New("--topic-retention must not be negative")
 	}
 	if b.cluster, err = b.Cluster(); err != nil {
 		return err
