@@ -124,6 +124,7 @@ profiles:
     rules:
       - {name: customer, grade: block, velocity: {by: customer, transfers: 5, within: 700h}}
   trusted:
+    unsigned_delegations: true
     rules:
       - {name: device, grade: challenge, velocity: {by: device, amount: 100, within: 700h}}
       - {name: address, grade: block, amount_from: 3, velocity: {by: address, transfers: 4, within: 700h}}

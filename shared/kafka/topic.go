@@ -16,11 +16,13 @@ type TopicName string
 
 var legalTopicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
-// Validate is called as the command line is parsed.
-func (n TopicName) Validate() error {
-	if !legalTopicName.MatchString(string(n)) || n == "." || n == ".." {
+// UnmarshalText refuses a name that the broker would.
+func (n *TopicName) UnmarshalText(text []byte) error {
+	name := string(text)
+	if !legalTopicName.MatchString(name) || name == "." || name == ".." {
 		return errors.New("must be 1 to 249 letters, digits, dots, hyphens or underscores")
 	}
+	*n = TopicName(name)
 	return nil
 }
 

@@ -155,11 +155,13 @@ func (p *program) descendants(t *testing.T) []*process.Process {
 	return found
 }
 
-// survivors names those that are alive. A zombie is dead, and only waits for init to notice.
+// survivors names those that are alive. A zombie is dead, and only waits for init to notice,
+// once its other threads have gone: until then they keep its ports open.
 func survivors(processes []*process.Process) (names []string) {
 	for _, each := range processes {
 		running, _ := each.IsRunning()
-		if status, err := each.Status(); running && err == nil && !slices.Contains(status, process.Zombie) {
+		threads, _ := each.NumThreads()
+		if status, err := each.Status(); running && err == nil && (threads > 1 || !slices.Contains(status, process.Zombie)) {
 			name, _ := each.Cmdline()
 			names = append(names, name)
 		}
