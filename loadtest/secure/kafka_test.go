@@ -44,6 +44,7 @@ func TestKafkaSettingsThatAreWrongAreNamed(t *testing.T) {
 		"needs --kafka-tls": {KafkaSASL: "plain", KafkaUser: user, KafkaPassword: password},
 		"SCRAM forbids":     {KafkaSASL: "scram-sha-512", KafkaUser: user, KafkaPassword: password + "\a"},
 	} {
+		access.KafkaBrokers = []string{"127.0.0.1:9092"}
 		_, err := access.Cluster()
 		require.ErrorContains(t, err, complaint)
 		assert.NotContains(t, err.Error(), password)
