@@ -1,7 +1,9 @@
 package toolbox
 
 import (
+	"bytes"
 	"context"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -16,7 +18,8 @@ func (t Toolbox) Compose(ctx context.Context) (string, error) {
 	env, packages := filepath.Join(t.Dir, "compose"), []string{"docker-compose"}
 	return t.ensure(ctx, need{what: "Docker Compose 2 or later", conda: packages, apt: packages, env: env, find: func() (string, bool) {
 		for _, compose := range candidates("docker-compose", env, "/usr/lib*/docker/cli-plugins/docker-compose") {
-			if majorVersion(ctx, compose) >= 2 {
+			// conda-forge's build has no version number, but only version 1 calls itself "docker-compose".
+			if version, _ := exec.CommandContext(ctx, compose, "--version").Output(); bytes.HasPrefix(version, []byte("Docker Compose")) {
 				return compose, true
 			}
 		}
