@@ -6,7 +6,8 @@ info:
     Sign in and send money. Balances and history are on the read service.
 
     Amounts are integers in minor units. A body is JSON of at most 64 KiB; duplicate or
-    unknown members, NUL and bad UTF-8 are 400 `invalid_request`. Replies may gain members,
+    unknown members, `null`, NUL and bad UTF-8 are 400 `invalid_request`. So is a query parameter
+    that is repeated, or empty and not `cursor`. Replies may gain members,
     statuses and codes. Every reply has an `X-Correlation-Id`, which is yours if you send one
     of up to 64 letters, digits, dots, hyphens and underscores.
 

@@ -36,7 +36,7 @@ func (b *Bank) Register(app *fiber.App) {
 	routes.Post("/parts/:name/:action", b.switchPart)
 	routes.Get("/inbox", b.getInbox)
 	routes.Put("/inbox", b.setInboxMode)
-	routes.All("/network/*", b.forwardToNetwork)
+	routes.All("/network/*", b.forwardToNetwork())
 	b.registerPages(app)
 }
 

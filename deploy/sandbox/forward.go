@@ -28,12 +28,15 @@ func forwardTo(address, prefix string) fiber.Handler {
 		},
 	})
 	return func(c *fiber.Ctx) error {
-		lose := c.Get(loseReplyHeader) == "true"
+		lose := c.Get(loseReplyHeader, "false")
+		if lose != "true" && lose != "false" {
+			return problem.Field(loseReplyHeader, "must be true or false")
+		}
 		if err := forward(c); err != nil {
 			return problem.New(problem.Unavailable, "unavailable", "The service did not answer: "+err.Error())
 		}
 		// A refusal gets through, or an app would never learn that it must step up.
-		if lose && c.Response().StatusCode() < fiber.StatusMultipleChoices {
+		if lose == "true" && c.Response().StatusCode() < fiber.StatusMultipleChoices {
 			c.Context().HijackSetNoResponse(true)
 			c.Context().Hijack(keepSilent)
 		}

@@ -1,16 +1,13 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"net/http"
 
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/contracts/client"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
-	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // NetworkPayments returns what the network has received, newest first.
@@ -60,28 +57,11 @@ func (b *Bank) network() *sandboxclient.ClientWithResponses {
 	}}
 }
 
-func (b *Bank) forwardToNetwork(c *fiber.Ctx) error {
-	// BodyRaw, because Body would decompress without limit.
-	url := "http://" + b.simulator.Control + string(c.Request().URI().RequestURI())
-	request, err := http.NewRequestWithContext(c.UserContext(), c.Method(), url, bytes.NewReader(bytes.Clone(c.BodyRaw())))
-	if err != nil {
-		return problem.Field("path", "must be a valid URL")
+// forwardToNetwork passes requests to the simulator, with the token that it asks for.
+func (b *Bank) forwardToNetwork() fiber.Handler {
+	forward := forwardTo(b.simulator.Control, "")
+	return func(c *fiber.Ctx) error {
+		c.Request().Header.Set(fiber.HeaderAuthorization, "Bearer "+b.simulator.ControlToken)
+		return forward(c)
 	}
-	request.Header.Set(fiber.HeaderAuthorization, "Bearer "+b.simulator.ControlToken)
-	request.Header.Set(fiber.HeaderContentType, c.Get(fiber.HeaderContentType))
-	reply, err := toNetwork.Do(request)
-	if err != nil {
-		return networkUnavailable(err)
-	}
-	defer reply.Body.Close()
-	body, err := io.ReadAll(reply.Body)
-	if err != nil {
-		return networkUnavailable(err)
-	}
-	c.Set(fiber.HeaderContentType, reply.Header.Get(fiber.HeaderContentType))
-	return c.Status(reply.StatusCode).Send(body)
-}
-
-func networkUnavailable(err error) error {
-	return problem.New(problem.Unavailable, "unavailable", "The network simulator did not answer: "+err.Error())
 }

@@ -47,6 +47,8 @@ func TestABadTransferNamesItsFieldAndMovesNothing(t *testing.T) {
 		{`"amount":100,`, ``, "amount"},
 		{`"amount"`, `"Amount"`, "Amount"},
 		{`"memo"`, `"note"`, "note"},
+		{`"hello"`, `null`, "memo"},
+		{`"hello"`, `"hello","hold":""`, "hold"},
 		{`"KRW"`, `"krw"`, "currency"},
 		{`"KRW"`, `"WON"`, "currency"},
 		{`"hello"`, `"a\u0000b"`, "memo"},
@@ -95,7 +97,7 @@ func TestABadParameterIsNamed(t *testing.T) {
 	query := func(text string) func(context.Context, *http.Request) error {
 		return edit(func(r *http.Request) { r.URL.RawQuery = text })
 	}
-	paging := []string{"limit=0", "limit=201", "limit=ten", "cursor=%00", "cursor=W10"}
+	paging := []string{"limit=0", "limit=201", "limit=ten", "limit=", "limit=1&limit=2", "cursor=%00", "cursor=W10"}
 
 	for name, list := range map[string]struct {
 		call    func(text string) string
@@ -105,19 +107,19 @@ func TestABadParameterIsNamed(t *testing.T) {
 			func(text string) string {
 				return drive.Result(customer.Write().ListTransfersWithResponse(ctx, nil, query(text)))
 			},
-			append(paging, "status=done", "account_id=7", "idempotency_key=%00", "idempotency_key=%ff"),
+			append(paging, "status=done", "account_id=7", "idempotency_key=", "idempotency_key=%00", "idempotency_key=%ff"),
 		},
 		"history": {
 			func(text string) string {
 				return drive.Result(customer.Read().ListTransactionsWithResponse(ctx, customer.AccountID, nil, query(text)))
 			},
-			append(paging, "from=2026-08-16", "from=2026-08-16T09:00:00", "to=yesterday", "to=2026-01-01T00:00:00Z&from=2026-02-01T00:00:00Z"),
+			append(paging, "from=2026-08-16", "from=2026-08-16T09:00:00", "to=", "to=yesterday", "to=2026-01-01T00:00:00Z&from=2026-02-01T00:00:00Z"),
 		},
 		"balance": {
 			func(text string) string {
 				return drive.Result(customer.Read().GetBalanceWithResponse(ctx, customer.AccountID, nil, query(text)))
 			},
-			[]string{"min_version=-1", "min_version=1.5", "min_version=99999999999999999999"},
+			[]string{"min_version=", "min_version=-1", "min_version=1.5", "min_version=99999999999999999999"},
 		},
 		"accounts": {func(text string) string {
 			return drive.Result(customer.Read().ListAccountsWithResponse(ctx, nil, query(text)))

@@ -53,11 +53,11 @@ func TestEachAPIKeepsToItsDocument(t *testing.T) {
 		{"write", "write", bank.Addresses.Write, payer.Token, "", []string{"--exclude-operation-id", "deleteSession"}},
 		{"write with real ids", "write", bank.Addresses.Write, payer.Token, existing, []string{"--include-path-regex", `\{id\}`}},
 		{"signing out", "write", bank.Addresses.Write, leaver.Token, "", []string{"--include-operation-id", "deleteSession"}},
-		{"read", "read", bank.Addresses.Read, payer.Token, "", nil},
-		{"read with real ids", "read", bank.Addresses.Read, payer.Token, existing, []string{"--include-path-regex", `\{id\}`}},
+		{"read", "read", bank.Addresses.Read, payer.Token, versionUnmet, nil},
+		{"read with real ids", "read", bank.Addresses.Read, payer.Token, existing + versionUnmet, []string{"--include-path-regex", `\{id\}`}},
 		{"network", "network", bank.Addresses.Network, "", "", nil},
-		// Left out are the switches that stop the bank, and signing up customers by the thousand.
-		{"sandbox", "sandbox", serveSandboxAPI(t, bank), "", "", []string{"--exclude-path-regex", `^/sandbox/(parts/|customers)`}},
+		// Left out are the switches that stop the bank or lose replies, and signing up customers by the thousand.
+		{"sandbox", "sandbox", serveSandboxAPI(t, bank), "", "", []string{"--exclude-path-regex", `^/sandbox/(parts/|forward/|customers)`}},
 		{"ops with real ids", "ops", bank.Addresses.Ops, operator, existing, []string{"--include-path-regex", `/(accounts|transfers|customers)/\{id\}`}},
 		{"ops", "ops", bank.Addresses.Ops, operator, "", []string{"--exclude-operation-id", "disableOperator"}},
 		{"disabling", "ops", bank.Addresses.Ops, bank.Operators[drive.Checker].Token, "", []string{"--include-operation-id", "disableOperator"}},
@@ -98,6 +98,13 @@ parameters = {id = %q}
 [[operations]]
 include-path-regex = '/customers/\{id\}'
 parameters = {id = %q}
+`
+
+// A min_version that the account has not reached is answered with 503.
+const versionUnmet = `
+[[operations]]
+include-operation-id = "getBalance"
+checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
 `
 
 func serveSandboxAPI(t *testing.T, bank drive.Bank) (address string) {

@@ -43,7 +43,7 @@ func Decode(c *fiber.Ctx, into any) error {
 	if err := json.Unmarshal(body, into, json.RejectUnknownMembers(true)); err != nil {
 		return explain(err)
 	}
-	return refuseNUL(body)
+	return refuseNulls(body)
 }
 
 // CheckText accepts a member that a person has written, which may have several lines.
@@ -54,14 +54,18 @@ func CheckText(text string, longest int) error {
 	return nil
 }
 
-// refuseNUL exists because \u0000 is valid JSON, and PostgreSQL cannot store it.
-func refuseNUL(body []byte) error {
-	if !bytes.Contains(body, []byte(`\u0000`)) {
+// refuseNulls refuses null, which would silently stand for a member's default,
+// and \u0000, which is valid JSON that PostgreSQL cannot store.
+func refuseNulls(body []byte) error {
+	if !bytes.Contains(body, []byte("null")) && !bytes.Contains(body, []byte(`\u0000`)) {
 		return nil
 	}
 	decoder := jsontext.NewDecoder(bytes.NewReader(body))
 	for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
-		if token.Kind() == '"' && strings.ContainsRune(token.String(), 0) {
+		switch {
+		case token.Kind() == 'n':
+			return problem.Field(fieldAt(decoder.StackPointer()), "must not be null: give a value, or leave it out")
+		case token.Kind() == '"' && strings.ContainsRune(token.String(), 0):
 			return problem.Field(fieldAt(decoder.StackPointer()), "must not contain a NUL character")
 		}
 	}

@@ -3,7 +3,6 @@ package httpapi
 import (
 	"encoding/base64"
 	"fmt"
-	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/gofiber/fiber/v2"
@@ -83,17 +82,4 @@ func ListByID[ID id.Any, Row, Item any](c *fiber.Ctx, fetch func(before ID, limi
 		list.NextCursor = Cursor(&before)
 	}
 	return Send(c, fiber.StatusOK, list)
-}
-
-// QueryInt reads an integer parameter that must lie between least and most.
-func QueryInt(c *fiber.Ctx, name string, ifAbsent, least, most int64) (int64, error) {
-	text := c.Query(name)
-	if text == "" {
-		return ifAbsent, nil
-	}
-	value, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || value < least || value > most {
-		return 0, problem.Field(name, fmt.Sprintf("must be an integer from %d to %d", least, most))
-	}
-	return value, nil
 }

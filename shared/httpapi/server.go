@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -57,7 +58,8 @@ func New(config Config) *fiber.App {
 		CaseSensitive:                true,
 		DisableStartupMessage:        true,
 		DisablePreParseMultipartForm: true,
-		EnableTrustedProxyCheck:      true, // with no proxy listed, none is trusted
+		RequestMethods:               append(slices.Clone(fiber.DefaultMethods), "QUERY"), // to be refused like any other method
+		EnableTrustedProxyCheck:      true,                                                // with no proxy listed, none is trusted
 		BodyLimit:                    maxBody,
 		ReadBufferSize:               maxHeaders,
 		ReadTimeout:                  requestBudget,
@@ -69,6 +71,9 @@ func New(config Config) *fiber.App {
 		},
 	})
 	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}))
+	for _, api := range []string{"/v1", "/ops/v1", "/sandbox"} { // and not the pages, whose forms send empty fields
+		app.Use(api, refuseAmbiguousQuery)
+	}
 
 	app.Get("/healthz", sendOK)
 	app.Get("/readyz", func(c *fiber.Ctx) error {

@@ -98,12 +98,12 @@ func (n *network) putMode(c *fiber.Ctx) error {
 }
 
 func (n *network) postCredit(c *fiber.Ctx) error {
-	var wanted sandboxclient.NetworkCredit
+	wanted := sandboxclient.NetworkCredit{BankCode: "088"}
 	if err := httpapi.Decode(c, &wanted); err != nil {
 		return err
 	}
 	credit := transfer{
-		Route: Primary, Reference: wanted.Reference, EndToEndID: wanted.Reference, Bank: cmp.Or(wanted.BankCode, "088"),
+		Route: Primary, Reference: wanted.Reference, EndToEndID: wanted.Reference, Bank: wanted.BankCode,
 		Account: separators.Replace(wanted.AccountNumber), Amount: wanted.Amount, Sender: cmp.Or(wanted.SenderName, holderName), Memo: wanted.Memo,
 	}
 	if err := checkCredit(credit); err != nil {

@@ -68,7 +68,7 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 		Currency        string                `json:"currency"`
 		Memo            string                `json:"memo"`
 		ExecuteAt       *time.Time            `json:"execute_at"`
-		Hold            transfer.Hold         `json:"hold"`
+		Hold            *transfer.Hold        `json:"hold"`
 	}
 	if err := httpapi.Decode(c, &body); err != nil {
 		return request, err
@@ -86,12 +86,13 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 	request.Currency, err = money.ParseCurrency(body.Currency)
 	checks.Field("currency", err)
 	checks.Field("memo", transfer.CheckMemo(body.Memo))
-	if body.Hold != "" && body.Hold != transfer.Delayed && body.Hold != transfer.Escrow {
+	hold := *cmp.Or(body.Hold, new(transfer.Delayed))
+	if hold != transfer.Delayed && hold != transfer.Escrow {
 		checks.Field("hold", errors.New("must be delayed or escrow"))
 	}
-	checks.Require("execute_at", body.ExecuteAt != nil || body.Hold == "")
+	checks.Require("execute_at", body.ExecuteAt != nil || body.Hold == nil)
 	if body.ExecuteAt != nil {
-		request.Hold, request.ExecuteAt = cmp.Or(body.Hold, transfer.Delayed), body.ExecuteAt.Truncate(time.Microsecond)
+		request.Hold, request.ExecuteAt = hold, body.ExecuteAt.Truncate(time.Microsecond)
 	}
 	return request, checks.Err()
 }

@@ -27,11 +27,12 @@ func (a API) requestAdjustment(c *fiber.Ctx, act audit.Act) error {
 		Direction ledger.Direction `json:"direction"`
 		Reason    string           `json:"reason"`
 	}
+	body.Direction = ledger.Credit
 	if err := httpapi.Decode(c, &body); err != nil {
 		return err
 	}
 	asked := approval.Request{
-		Kind: approval.Adjustment, Account: id.Account(act.Object.ID), Direction: cmp.Or(body.Direction, ledger.Credit), Amount: body.Amount, Reason: body.Reason,
+		Kind: approval.Adjustment, Account: id.Account(act.Object.ID), Direction: body.Direction, Amount: body.Amount, Reason: body.Reason,
 	}
 	var checks problem.Checks
 	checks.Field("amount", transfer.CheckAmount(asked.Amount))

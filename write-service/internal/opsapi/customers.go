@@ -56,10 +56,11 @@ func (a API) addCustomer(c *fiber.Ctx, act audit.Act) error {
 		Limits      limitsBody `json:"limits"`
 		RiskProfile string     `json:"risk_profile"`
 	}
+	body.RiskProfile = risk.Standard
 	if err := httpapi.Decode(c, &body); err != nil {
 		return err
 	}
-	body.Limits.Tier, body.RiskProfile = cmp.Or(body.Limits.Tier, limit.Default.Tier), cmp.Or(body.RiskProfile, risk.Standard)
+	body.Limits.Tier = cmp.Or(body.Limits.Tier, limit.Default.Tier)
 	var checks problem.Checks
 	checks.Field("name", checkLine(body.Name, 100))
 	tier := a.readTier(&checks, "limits.", body.Limits)
