@@ -32,7 +32,7 @@ func TestAWrongSettingIsNamedAtStartUp(t *testing.T) {
 			}
 			cmd.Env = append(cmd.Env, wrong, "WONJANG_TOPICK=misspelt")
 			said, err := cmd.CombinedOutput()
-			assert.NoError(t, ctx.Err(), "%s started with %s", program, wrong)
+			require.NoError(t, ctx.Err(), "%s started with %s", program, wrong)
 			cancel()
 
 			variable, _, _ := strings.Cut(strings.TrimPrefix(wrong, "WONJANG_"), "=")
