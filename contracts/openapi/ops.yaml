@@ -577,12 +577,12 @@ paths:
         The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
         is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
       parameters:
-        - {name: route, in: query, required: true, schema: {type: string}}
+        - {name: route, in: query, required: true, schema: {type: string, minLength: 1}}
         - {name: dry_run, in: query, description: Only read the file., schema: {type: boolean}}
         - name: encoding
           in: query
           description: Of a CSV file, `utf-8` or `cp949`. By default the `charset` of `Content-Type`, or else the route's.
-          schema: {type: string}
+          schema: {type: string, minLength: 1}
         - {name: from, in: query, description: The start of the time of which the file has every line., schema: {type: string, format: date-time}}
         - {name: to, in: query, description: Its end., schema: {type: string, format: date-time}}
       requestBody:
@@ -613,8 +613,8 @@ paths:
       summary: List differences from the network's statements
       description: The open queue has the urgent first, then the largest, then the oldest. Any other list is newest first.
       parameters:
-        - {name: status, in: query, description: "`open`, `confirmed` or `cleared`. By default `open`, or with `transfer_id` all.", schema: {type: string}}
-        - {name: transfer_id, in: query, schema: {type: string}}
+        - {name: status, in: query, description: "`open`, `confirmed` or `cleared`. By default `open`, or with `transfer_id` all.", schema: {type: string, minLength: 1}}
+        - {name: transfer_id, in: query, schema: {type: string, minLength: 1}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -676,8 +676,8 @@ paths:
       operationId: listNotifications
       summary: List notifications, newest transfer first
       parameters:
-        - {name: status, in: query, description: "`pending`, `delivered` or `dead`.", schema: {type: string}}
-        - {name: transfer_id, in: query, schema: {type: string}}
+        - {name: status, in: query, description: "`pending`, `delivered` or `dead`.", schema: {type: string, minLength: 1}}
+        - {name: transfer_id, in: query, schema: {type: string, minLength: 1}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -948,7 +948,7 @@ components:
         A transfer's id, its idempotency key or its reference on the network; or the id of an account at this bank, or its
         number with any hyphens and spaces. A key that many callers have used is newest first only within each page.
       schema: {type: string, maxLength: 255}
-    SearchStatus: {name: status, in: query, description: "A status, or `open`.", schema: {type: string}}
+    SearchStatus: {name: status, in: query, description: "A status, or `open`.", schema: {type: string, minLength: 1}}
     SearchAttention: {name: needs_attention, in: query, description: Only those in the operators' queue., schema: {type: boolean}}
     CheckFrom:
       name: from
@@ -1552,7 +1552,7 @@ components:
         reason: {type: string, minLength: 1, maxLength: 200}
         transfers_per_second:
           type: integer
-          minimum: 1
+          minimum: 0
           maximum: 1000000
           description: A cap on each instance, replays included. `same_bank` requires it.
           x-go-type-skip-optional-pointer: true

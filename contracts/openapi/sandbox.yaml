@@ -91,8 +91,8 @@ paths:
       summary: List the notifications that reached the push gateway, newest first and unpaged
       description: It keeps the latest 10,000 that were properly signed, until the sandbox stops.
       parameters:
-        - {name: customer_id, in: query, schema: {type: string}}
-        - {name: transfer_id, in: query, schema: {type: string}}
+        - {name: customer_id, in: query, schema: {type: string, minLength: 1}}
+        - {name: transfer_id, in: query, schema: {type: string, minLength: 1}}
       responses:
         "200":
           description: The notifications, one for each id.

@@ -153,8 +153,8 @@ paths:
           in: query
           description: "`owner` lists what delegates sent from the caller's accounts, and `recipient` the escrows held for the caller."
           schema: {type: string, enum: [sender, owner, recipient], default: sender}
-        - {name: account_id, in: query, description: The source account., schema: {type: string}}
-        - {name: idempotency_key, in: query, schema: {type: string}}
+        - {name: account_id, in: query, description: The source account., schema: {type: string, minLength: 1}}
+        - {name: idempotency_key, in: query, schema: {type: string, minLength: 1}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Language"

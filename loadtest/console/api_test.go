@@ -18,7 +18,11 @@ import (
 // search follows every page.
 func (s scene) search(text, status string, limit int) (ids []string) {
 	s.t.Helper()
-	for params := (opsclient.SearchTransfersParams{Q: &text, Status: &status, Limit: &limit}); ; {
+	params := opsclient.SearchTransfersParams{Q: &text, Limit: &limit}
+	if status != "" {
+		params.Status = &status
+	}
+	for {
 		found := drive.Must(s.Ops(drive.Support).SearchTransfersWithResponse(s.t.Context(), &params))(s.t)
 		require.Equal(s.t, "200", drive.Outcome(found))
 		require.LessOrEqual(s.t, len(found.JSON200.Items), limit)

@@ -39,8 +39,9 @@ func contractOf(document []byte) func() routers.Router {
 	})
 }
 
-// web has no proxy, and keeps enough connections for the tests that race.
-var web = &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 256, IdleConnTimeout: 30 * time.Second}}
+// web has no proxy, and keeps enough connections for the tests that race. It drops
+// a spare one before the server does, which waits only 10 s for a first request.
+var web = &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 256, IdleConnTimeout: 5 * time.Second}}
 
 // heldToContract is an HTTP client that fails the test on a 500, and on any
 // reply that the API's OpenAPI document does not describe.
