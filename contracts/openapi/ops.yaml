@@ -1554,7 +1554,7 @@ components:
           type: integer
           minimum: 0
           maximum: 1000000
-          description: A cap on each instance, replays included. `same_bank` requires it.
+          description: A cap on each instance, replays included; 0 is none. `same_bank` requires one.
           x-go-type-skip-optional-pointer: true
         inquiring:
           type: array

@@ -627,7 +627,7 @@ type ModeChange struct {
 	Override bool   `json:"override,omitempty"`
 	Reason   string `json:"reason"`
 
-	// TransfersPerSecond A cap on each instance, replays included. `same_bank` requires it.
+	// TransfersPerSecond A cap on each instance, replays included; 0 is none. `same_bank` requires one.
 	TransfersPerSecond int `json:"transfers_per_second,omitempty"`
 }
 

@@ -43,7 +43,7 @@ func (a API) setMode(c *fiber.Ctx, act audit.Act) error {
 	checks.Field("reason", checkLine(body.Reason, 200))
 	checks.Require("transfers_per_second", body.Mode != mode.SameBank || body.TransfersPerSecond != 0)
 	if body.TransfersPerSecond < 0 || body.TransfersPerSecond > highestCap {
-		checks.Field("transfers_per_second", fmt.Errorf("must be from 1 to %d", highestCap))
+		checks.Field("transfers_per_second", fmt.Errorf("must be from 1 to %d, or 0 for no cap", highestCap))
 	}
 	checks.Field("inquiring", a.checkInstitutions(body.Inquiring))
 	checks.Field("open", a.checkInstitutions(body.Open))
