@@ -21,16 +21,22 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 # Only packages with long tests, since each package's test program takes a while to link.
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
-.PHONY: run dist install uninstall test test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load chaos chaos-planted build lint generate check-generated tidy clean
+# The packages that have tests which `make test` leaves out.
+SLOW_TESTS = $(sort $(dir $(shell grep -L '^//go:build' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
+
+.PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load chaos chaos-planted build lint generate check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
 
 # Three packages at once, because many of their tests wait for time limits to pass.
-test: ## Run every test against real servers
-	go test -race -count=1 -timeout 20m -p 3 work
+test: ## Run the tests against real servers, but for the slow ones
+	go test -race -count=1 -timeout 20m -p 3 -short work
 
-test-long: ## Run the tests that take too long for `make test`: fail-over, restarts, clusters
+test-slow: ## Run the tests that start a bank of their own, to kill and pause its parts
+	go test -race -count=1 -timeout 20m -p 3 $(SLOW_TESTS)
+
+test-long: ## Run the tests that need the machine to themselves: fail-over, restarts, clusters
 	go test -race -count=1 -timeout 30m -p 1 -tags long -run '^TestLong' $(LONG_TESTS)
 
 drill: ## Fail PostgreSQL over under load, then restore it from a backup, and print the times

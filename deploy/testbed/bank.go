@@ -32,9 +32,10 @@ func NewBankOf(t testing.TB, programs string, edits ...func(*sandbox.NetworkFile
 }
 
 // NewBank starts a whole bank that the test may break. Any edits are made to the
-// write service's network file.
+// write service's network file. That makes the test Slow.
 func NewBank(t testing.TB, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	t.Helper()
+	Slow(t)
 	return NewBankOf(t, Programs(t), edits...)
 }
 

@@ -57,6 +57,14 @@ func AwaitNewDay(margin time.Duration) {
 	}
 }
 
+// Slow leaves a test out of `make test`, for `make test-slow` to run.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs in make test-slow")
+	}
+}
+
 func atExit(stop func() error) {
 	afterMu.Lock()
 	defer afterMu.Unlock()

@@ -19,6 +19,7 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 // The suite's TestReconnect is skipped, because it races on a slice of its own.
 // TestDeliveryGoesOnAfterTheBrokerIsKilled takes its place.
 func TestWatermillSuite(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	for _, layout := range []struct {
 		name       string

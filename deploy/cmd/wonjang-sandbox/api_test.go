@@ -19,6 +19,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
+	"github.com/wonjang/wonjang/deploy/testbed"
 )
 
 // web keeps no connections, since the tests kill what it talks to.
@@ -70,6 +71,7 @@ func (s setup) parts(t *testing.T) map[string]sandboxclient.Part {
 
 // The steps share one sandbox, and the last ones break it.
 func TestSandboxAPI(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	p := newSetup(t).start(t)
 	t.Run("customers", p.testCustomers)

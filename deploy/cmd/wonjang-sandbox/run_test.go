@@ -15,6 +15,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/client/readclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/deploy/testbed"
 )
 
 func (p *program) requireDemo(t *testing.T, before, after string) {
@@ -91,6 +92,7 @@ func TestFirstRunAndRestart(t *testing.T) {
 }
 
 func TestInterruptedStartAndKill(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux ends a child when its parent is killed")

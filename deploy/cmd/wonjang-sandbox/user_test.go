@@ -13,9 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/deploy/internal/toolbox"
+	"github.com/wonjang/wonjang/deploy/testbed"
 )
 
 func TestOrdinaryUser(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	if os.Geteuid() != 0 {
 		t.Skip("every other test is already running as an ordinary user")
