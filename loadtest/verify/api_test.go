@@ -13,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -45,6 +46,7 @@ func (s scene) traffic() []*drive.Customer {
 }
 
 func TestLiveTrafficCausesNoFinding(t *testing.T) {
+	testbed.Slow(t)
 	s := live(t)
 	s.traffic()
 	var before opsclient.Verification
@@ -63,6 +65,7 @@ func TestLiveTrafficCausesNoFinding(t *testing.T) {
 }
 
 func TestAVerificationOutlivesItsWorker(t *testing.T) {
+	testbed.Slow(t)
 	s := copied(t)
 	s.tamper(`
 		INSERT INTO audit_events SELECT object_id, gen_random_uuid(), occurred_at, pg_current_xact_id(), actor_type, actor_token, action, object_type,

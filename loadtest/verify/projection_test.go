@@ -11,10 +11,12 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/deploy/sandbox"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
 func TestRedisIsComparedAndMendedUnderTraffic(t *testing.T) {
+	testbed.Slow(t)
 	s := live(t)
 	idle, busy := s.NewCustomer(1000), s.traffic()[0]
 	verify := func(flags ...string) (string, bool) {
