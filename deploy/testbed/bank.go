@@ -31,8 +31,8 @@ func NewBankOf(t testing.TB, programs string, edits ...func(*sandbox.NetworkFile
 	return bank
 }
 
-// NewBank starts a whole bank that the test may break. Any edits are made to the
-// write service's network file. That makes the test Slow.
+// NewBank starts a whole bank that the test may break, which makes the test Slow.
+// Any edits are made to the write service's network file.
 func NewBank(t testing.TB, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	t.Helper()
 	Slow(t)
