@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -91,15 +92,17 @@ func explain(err error) *problem.Error {
 }
 
 func fieldAt(pointer jsontext.Pointer) string {
-	const longest = 100 // the name of an unknown member is the caller's text
-	field := strings.Join(slices.Collect(pointer.Tokens()), ".")
-	if field == "" {
-		return "body"
+	return quotable(strings.Join(slices.Collect(pointer.Tokens()), "."), "body")
+}
+
+// quotable makes a name fit for a problem. That of an unknown field is the caller's own text.
+func quotable(name, ifEmpty string) string {
+	const longest = 100
+	letters := []rune(cmp.Or(name, ifEmpty)) // which also replaces bad UTF-8
+	if len(letters) > longest {
+		return string(letters[:longest]) + "…"
 	}
-	if utf8.RuneCountInString(field) > longest {
-		return string([]rune(field)[:longest]) + "…"
-	}
-	return field
+	return string(letters)
 }
 
 func describe(want reflect.Type) string {

@@ -1,15 +1,10 @@
 package httpapi
 
 import (
-	"encoding/base64"
-	"fmt"
-
-	"github.com/go-json-experiment/json"
 	"github.com/gofiber/fiber/v2"
 	"github.com/google/uuid"
 
 	"github.com/wonjang/wonjang/shared/id"
-	"github.com/wonjang/wonjang/shared/problem"
 )
 
 const (
@@ -33,28 +28,11 @@ type Page[Position any] struct {
 func ReadPage[Position any](c *fiber.Ctx) (Page[Position], error) {
 	limit, err := QueryInt(c, "limit", defaultLimit, 1, maxLimit)
 	page := Page[Position]{Limit: int(limit)}
-	cursor := c.Query("cursor")
-	if err != nil || cursor == "" {
+	if err != nil || c.Query("cursor") == "" {
 		return page, err
 	}
 	page.After = new(Position)
-	encoded, err := base64.RawURLEncoding.DecodeString(cursor)
-	if err != nil || json.Unmarshal(encoded, page.After, json.RejectUnknownMembers(true)) != nil {
-		return page, problem.Field("cursor", "must be a next_cursor from this list")
-	}
-	return page, nil
-}
-
-// Cursor returns the cursor of the page after a position, or nil for no position.
-func Cursor[Position any](after *Position) *string {
-	if after == nil {
-		return nil
-	}
-	encoded, err := json.Marshal(after)
-	if err != nil {
-		panic(fmt.Sprintf("a %T cannot be a cursor: %v", after, err))
-	}
-	return new(base64.RawURLEncoding.EncodeToString(encoded))
+	return page, readPosition(c, page.After)
 }
 
 // ListByID answers with one page of things whose ids are in time order. fetch
@@ -79,7 +57,7 @@ func ListByID[ID id.Any, Row, Item any](c *fiber.Ctx, fetch func(before ID, limi
 		list.Items = append(list.Items, item)
 	}
 	if len(rows) > page.Limit {
-		list.NextCursor = Cursor(&before)
+		list.NextCursor = Cursor(c, &before)
 	}
 	return Send(c, fiber.StatusOK, list)
 }

@@ -1,43 +1,64 @@
 package httpapi
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
 
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
 var (
-	plainName = regexp.MustCompile(`^[a-z_]{1,32}$`)
-
 	errRepeated = errors.New("appears twice")
 	errEmpty    = errors.New("must not be empty: give a value, or leave it out")
+	errNotText  = errors.New("must be UTF-8 with no NUL character")
 )
 
-// refuseAmbiguousQuery is middleware that refuses a parameter which is empty or
-// repeated. An unset variable in "?idempotency_key=$key" must not list every transfer.
-func refuseAmbiguousQuery(c *fiber.Ctx) error {
+// CheckArgs refuses a parameter of a query, or a field of a form, that is unknown, repeated
+// or empty. An unset variable in "?idempotency_key=$key" must not list every transfer.
+func CheckArgs(args *fasthttp.Args, known []string, mayBeEmpty ...string) error {
 	var checks problem.Checks
-	seen := map[string]bool{}
-	c.Context().QueryArgs().VisitAll(func(key, value []byte) {
-		switch name := string(key); {
-		case !plainName.MatchString(name): // no parameter of ours, and not fit to quote
-		case seen[name]:
-			checks.Field(name, errRepeated)
-		case len(value) == 0 && name != "cursor" && name != "q": // the first page, and a search for anything
-			checks.Field(name, errEmpty)
+	seen := make([]bool, len(known))
+	args.VisitAll(func(key, value []byte) {
+		at := slices.Index(known, string(key))
+		switch {
+		case checks.Err() != nil:
+		case at < 0:
+			checks.Field(quotable(string(key), "query"), unknownAmong(known))
+		case seen[at]:
+			checks.Field(known[at], errRepeated)
 		default:
-			seen[name] = true
+			seen[at] = true
+			if len(value) > 0 || !slices.Contains(mayBeEmpty, known[at]) {
+				checks.Field(known[at], checkValue(value))
+			}
 		}
 	})
-	if err := checks.Err(); err != nil {
-		return err
+	return checks.Err()
+}
+
+func unknownAmong(known []string) error {
+	if len(known) == 0 {
+		return errors.New("is not a known parameter: this request takes none")
 	}
-	return c.Next()
+	return fmt.Errorf("is not a known parameter: this request takes %s", strings.Join(known, ", "))
+}
+
+func checkValue(value []byte) error {
+	switch {
+	case len(value) == 0:
+		return errEmpty
+	case !utf8.Valid(value) || bytes.IndexByte(value, 0) >= 0:
+		return errNotText
+	}
+	return nil
 }
 
 // QueryInt reads an integer parameter that must lie between least and most.

@@ -41,7 +41,7 @@ var requestSeconds = promauto.NewHistogramVec(prometheus.HistogramOpts{
 // Config describes one API.
 type Config struct {
 	Log     *slog.Logger
-	OpenAPI []byte                      // served at /openapi.yaml
+	OpenAPI []byte                      // says what each request may hold, and is served at /openapi.yaml
 	Ready   func(context.Context) error // answers /readyz
 	Budget  time.Duration               // of a request's context; 10 s if zero
 }
@@ -70,10 +70,7 @@ func New(config Config) *fiber.App {
 			return sendError(c, config.Log, err)
 		},
 	})
-	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}))
-	for _, api := range []string{"/v1", "/ops/v1", "/sandbox"} { // and not the pages, whose forms send empty fields
-		app.Use(api, refuseAmbiguousQuery)
-	}
+	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}), refuseUndocumented(config.OpenAPI))
 
 	app.Get("/healthz", sendOK)
 	app.Get("/readyz", func(c *fiber.Ctx) error {

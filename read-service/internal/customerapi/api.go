@@ -95,7 +95,7 @@ func (a API) listAccounts(c *fiber.Ctx, caller token.Session) error {
 		list.Items = append(list.Items, accountView{viewOf(b), b.AccountNumber, b.Status, b.Access})
 	}
 	if more {
-		list.NextCursor = httpapi.Cursor(&balances[len(balances)-1].AccountID)
+		list.NextCursor = httpapi.Cursor(c, &balances[len(balances)-1].AccountID)
 	}
 	return httpapi.Send(c, fiber.StatusOK, list)
 }

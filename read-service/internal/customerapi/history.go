@@ -27,7 +27,7 @@ func (a API) listEntries(c *fiber.Ctx, caller token.Session) error {
 	return httpapi.Send(c, fiber.StatusOK, struct {
 		AsOf time.Time `json:"as_of"`
 		httpapi.List[history.Entry]
-	}{page.AsOf, httpapi.List[history.Entry]{Items: page.Entries, NextCursor: httpapi.Cursor(page.Next)}})
+	}{page.AsOf, httpapi.List[history.Entry]{Items: page.Entries, NextCursor: httpapi.Cursor(c, page.Next)}})
 }
 
 func readQuery(c *fiber.Ctx) (history.Query, error) {

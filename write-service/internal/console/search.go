@@ -88,7 +88,7 @@ func (v *visit) accountCard(id string) (*accountCard, error) {
 
 func exportSearch(v *visit) error {
 	reply, err := v.api.ExportTransfersWithResponse(v.ctx(), &opsclient.ExportTransfersParams{
-		Q: optional[string](v.c.Query("q")), Status: optional[string](strings.TrimPrefix(v.c.Query("status"), anyStatus)), Cursor: optional[string](v.c.Query("cursor")),
+		Q: optional[string](strings.TrimSpace(v.c.Query("q"))), Status: optional[string](strings.TrimPrefix(v.c.Query("status"), anyStatus)), Cursor: optional[string](v.c.Query("cursor")),
 	})
 	if err != nil {
 		return err

@@ -109,7 +109,7 @@ func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {
 	if err := a.confirm(c, caller, err); err != nil {
 		return err
 	}
-	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(next)}
+	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(c, next)}
 	for _, t := range transfers {
 		list.Items = append(list.Items, viewOf(c, caller, t))
 	}

@@ -60,7 +60,7 @@ func (a API) listBreaks(c *fiber.Ctx, who operator.Operator) error {
 	for i := range breaks {
 		breaks[i] = breakOf(breaks[i], who.SeesUnmasked())
 	}
-	return httpapi.Send(c, fiber.StatusOK, httpapi.List[reconcile.Break]{Items: breaks, NextCursor: httpapi.Cursor(next)})
+	return httpapi.Send(c, fiber.StatusOK, httpapi.List[reconcile.Break]{Items: breaks, NextCursor: httpapi.Cursor(c, next)})
 }
 
 func (a API) getBreak(c *fiber.Ctx, who operator.Operator) error {

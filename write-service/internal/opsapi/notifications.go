@@ -63,7 +63,7 @@ func (a API) listNotifications(c *fiber.Ctx, _ operator.Operator) error {
 	if err != nil {
 		return err
 	}
-	list := httpapi.List[notificationView]{NextCursor: httpapi.Cursor(next)}
+	list := httpapi.List[notificationView]{NextCursor: httpapi.Cursor(c, next)}
 	for _, r := range records {
 		list.Items = append(list.Items, notificationOf(r))
 	}
@@ -128,7 +128,7 @@ func answerCheck(c *fiber.Ctx, check func(window notification.Window, examine in
 	if err != nil {
 		return err
 	}
-	list := httpapi.List[missingView]{NextCursor: httpapi.Cursor(found.Rest)}
+	list := httpapi.List[missingView]{NextCursor: httpapi.Cursor(c, found.Rest)}
 	for _, n := range found.Missing {
 		list.Items = append(list.Items, missingView{n.ID, n.ID.Transfer, n.ID.Kind, n.At})
 	}

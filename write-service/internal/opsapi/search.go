@@ -29,7 +29,7 @@ func (a API) searchTransfers(c *fiber.Ctx, who operator.Operator) error {
 	if err != nil {
 		return err
 	}
-	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(found.Next)}
+	list := httpapi.List[transferView]{NextCursor: httpapi.Cursor(c, found.Next)}
 	for _, t := range found.Transfers {
 		list.Items = append(list.Items, transferOf(t, who.SeesUnmasked()))
 	}
@@ -60,7 +60,7 @@ func (a API) exportTransfers(c *fiber.Ctx, who operator.Operator) error {
 		next = found.Next
 	}
 	if next != nil {
-		c.Set("Next-Cursor", *httpapi.Cursor(next))
+		c.Set("Next-Cursor", *httpapi.Cursor(c, next))
 	}
 	c.Set(fiber.HeaderContentType, spreadsheet.ContentType)
 	return c.Send(sheet.Bytes())

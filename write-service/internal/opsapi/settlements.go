@@ -52,7 +52,7 @@ func (a API) listSettlements(c *fiber.Ctx, _ operator.Operator) error {
 	}
 	var list httpapi.List[dayView]
 	if len(days) > page.Limit {
-		days, list.NextCursor = days[:page.Limit], httpapi.Cursor(&days[page.Limit-1].Date)
+		days, list.NextCursor = days[:page.Limit], httpapi.Cursor(c, &days[page.Limit-1].Date)
 	}
 	for _, day := range days {
 		list.Items = append(list.Items, dayOf(day))
