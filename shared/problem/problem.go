@@ -44,6 +44,9 @@ var (
 		Kind: Unavailable, Code: "unavailable", RetryAfter: 5 * time.Second,
 		Detail: "The bank is recovering, and cannot do this yet. Send the same request again later.",
 	}
+	// ErrOutcomeUnknown means that a commit was sent, and is not known to be safe or to have failed.
+	ErrOutcomeUnknown = New(Unavailable, "outcome_unknown",
+		"The request may or may not have taken effect. Send it again unchanged, with the same Idempotency-Key if it had one.")
 )
 
 // New returns a problem.
@@ -65,6 +68,12 @@ func Missing(thing string) *Error {
 
 // IsMissing reports whether err holds a problem that Missing made.
 func IsMissing(err error) bool { return CodeOf(err) == "not_found" }
+
+// IsUnavailable reports whether err holds a problem that is no answer to the request, but the lack of one.
+func IsUnavailable(err error) bool {
+	p, ok := errors.AsType[*Error](err)
+	return ok && p.Kind == Unavailable
+}
 
 // OneOf returns the complaint about a value that is not among those allowed, or nil.
 func OneOf[T comparable](value T, allowed []T) error {
