@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/wonjang/wonjang/contracts/client/readclient"
@@ -23,6 +22,10 @@ type Config struct {
 	Language    string   // of a transfer's message: "ko", the default, or "en"
 	RiskSignals []string // sent at each sign-in
 
+	// Signatures keeps what Confirm has agreed to until its transfer is resolved.
+	// By default it is a SignatureFolder among the user's settings.
+	Signatures Signatures
+
 	Patience time.Duration // how long one request is tried again; a minute by default
 	HTTP     *http.Client  // by default, one that waits 15 s for a reply
 }
@@ -35,14 +38,16 @@ type App struct {
 	Write *writeclient.ClientWithResponses
 	Read  *readclient.ClientWithResponses
 
-	config     Config
-	signatures sync.Map // by idempotency key
+	config Config
 }
 
 // NewApp returns an app that signs in on its first request.
 func NewApp(config Config) *App {
 	config.Patience = cmp.Or(config.Patience, time.Minute)
 	config.HTTP = cmp.Or(config.HTTP, &http.Client{Timeout: 15 * time.Second})
+	if config.Signatures == nil {
+		config.Signatures = SignatureFolder("")
+	}
 	writeURL, readURL := strings.TrimSuffix(config.WriteURL, "/")+"/", strings.TrimSuffix(config.ReadURL, "/")+"/"
 	s := &session{
 		Config: config, token: make(chan string, 1),
@@ -63,7 +68,7 @@ func (a *App) Balance(ctx context.Context, account string, minVersion int64) (re
 	switch {
 	case err != nil:
 		return readclient.Balance{}, err
-	case reply.JSON200 == nil:
+	case reply.JSON200 == nil || reply.JSON200.AccountID == "":
 		return readclient.Balance{}, problemOf(reply.HTTPResponse, reply.Body)
 	}
 	return *reply.JSON200, nil

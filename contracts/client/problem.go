@@ -31,6 +31,9 @@ func (p *Problem) passing() bool {
 	return p.Status >= http.StatusInternalServerError || p.Status == http.StatusTooManyRequests || p.Status == http.StatusRequestTimeout
 }
 
+// fromBank tells the bank's own refusal from that of a proxy, which knows nothing of earlier tries.
+func (p *Problem) fromBank() bool { return p.Code != "" && p.CorrelationID != "" }
+
 func problemOf(reply *http.Response, body []byte) *Problem {
 	p := &Problem{Status: reply.StatusCode, Detail: http.StatusText(reply.StatusCode), RetryAfter: retryAfter(reply)}
 	_ = json.Unmarshal(body, p) // a proxy's own page has only a status

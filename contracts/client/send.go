@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -21,27 +22,28 @@ func NewKey() string { return rand.Text() }
 //	ErrUnresolved  it may have been made; call Send again with the same key
 //	any other      no money has moved; a decline is a *Problem, with its FAILED transfer
 //
-// An App remembers the signature of an unresolved transfer, and a new one does not.
-// So after a restart, a customer who declines Confirm leaves the transfer unresolved.
+// A step-up's signature is saved in Config.Signatures before it is sent, so the customer
+// is asked once for a transfer, even across a restart.
 func (a *App) Send(ctx context.Context, key string, request writeclient.TransferRequest) (writeclient.Transfer, error) {
-	params := &writeclient.CreateTransferParams{IdempotencyKey: key}
-	if kept, found := a.signatures.Load(key); found {
-		params.TransferSignature, _ = kept.(*string)
-	}
-	sent, err := a.send(ctx, params, request)
-	if errors.Is(err, ErrUnresolved) && params.TransferSignature != nil {
-		// The signed try may yet arrive, so the customer must not be asked again, and say no.
-		a.signatures.Store(key, params.TransferSignature)
-	} else {
-		a.signatures.Delete(key)
+	name := signatureName(a.config.Device, key)
+	sent, err := a.send(ctx, name, &writeclient.CreateTransferParams{IdempotencyKey: key}, request)
+	if !errors.Is(err, ErrUnresolved) {
+		_ = a.config.Signatures.Delete(name) // one that is left can only repeat this transfer
 	}
 	return sent, err
 }
 
-func (a *App) send(ctx context.Context, params *writeclient.CreateTransferParams, request writeclient.TransferRequest) (writeclient.Transfer, error) {
+func (a *App) send(ctx context.Context, name string, params *writeclient.CreateTransferParams, request writeclient.TransferRequest) (writeclient.Transfer, error) {
+	kept, loadErr := a.config.Signatures.Load(name)
+	if kept != "" {
+		params.TransferSignature = &kept
+	}
 	reply, err := a.Write.CreateTransferWithResponse(ctx, params, request)
 	if err == nil && reply.ApplicationProblemJSON403 != nil && reply.ApplicationProblemJSON403.ToSign != "" && a.config.Confirm != nil {
-		if params.TransferSignature, err = a.stepUp(ctx, request, reply.ApplicationProblemJSON403.ToSign); err != nil {
+		if loadErr != nil { // a signed try may be on its way
+			return writeclient.Transfer{}, fmt.Errorf("%w: Config.Signatures cannot be read: %w", ErrUnresolved, loadErr)
+		}
+		if params.TransferSignature, err = a.stepUp(ctx, name, request, reply.ApplicationProblemJSON403.ToSign); err != nil {
 			return writeclient.Transfer{}, err
 		}
 		reply, err = a.Write.CreateTransferWithResponse(ctx, params, request)
@@ -50,20 +52,18 @@ func (a *App) send(ctx context.Context, params *writeclient.CreateTransferParams
 		return writeclient.Transfer{}, fmt.Errorf("%w: %w", ErrUnresolved, err)
 	}
 	refusal := problemOf(reply.HTTPResponse, reply.Body)
-	switch {
-	case reply.JSON201 != nil:
-		return *reply.JSON201, nil
-	case reply.JSON202 != nil:
-		return *reply.JSON202, nil
+	switch accepted := cmp.Or(reply.JSON201, reply.JSON202); {
+	case accepted != nil && accepted.TransferID != "":
+		return *accepted, nil
+	case !refusal.fromBank():
+		return writeclient.Transfer{}, fmt.Errorf("%w: %w", ErrUnresolved, refusal)
 	case reply.ApplicationProblemJSON422 != nil:
 		return reply.ApplicationProblemJSON422.Transfer, refusal
-	case refusal.Code == "": // something on the way answered, and knows nothing of earlier tries
-		return writeclient.Transfer{}, fmt.Errorf("%w: %w", ErrUnresolved, refusal)
 	}
 	return writeclient.Transfer{}, refusal
 }
 
-func (a *App) stepUp(ctx context.Context, request writeclient.TransferRequest, toSign string) (*string, error) {
+func (a *App) stepUp(ctx context.Context, name string, request writeclient.TransferRequest, toSign string) (*string, error) {
 	to := request.Destination
 	if !strings.HasPrefix(toSign, fmt.Sprintf("transfer.%d.%s.%s.%s.", request.Amount, request.Currency, to.BankCode, digitsOf(to.AccountNumber))) {
 		return nil, errors.New("the text to sign is not of this transfer")
@@ -72,7 +72,13 @@ func (a *App) stepUp(ctx context.Context, request writeclient.TransferRequest, t
 		return nil, err
 	}
 	signature, err := a.config.Device.Sign(toSign)
-	return &signature, err
+	if err != nil {
+		return nil, err
+	}
+	if err := a.config.Signatures.Save(name, signature); err != nil {
+		return nil, fmt.Errorf("the signature was not sent, since Config.Signatures cannot keep it: %w", err)
+	}
+	return &signature, nil
 }
 
 // digitsOf reads an account number as the bank does: without its hyphens and spaces, and in plain digits.
@@ -102,7 +108,7 @@ func (a *App) Await(ctx context.Context, t writeclient.Transfer) (writeclient.Tr
 		switch {
 		case err != nil:
 			return t, err
-		case reply.JSON200 == nil:
+		case reply.JSON200 == nil || reply.JSON200.TransferID != t.TransferID:
 			return t, problemOf(reply.HTTPResponse, reply.Body)
 		}
 		t, pause = *reply.JSON200, max(time.Second, retryAfter(reply.HTTPResponse))

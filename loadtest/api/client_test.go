@@ -10,6 +10,8 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -74,6 +76,9 @@ func newApp(t *testing.T, bank drive.Bank, c *drive.Customer, config client.Conf
 	t.Cleanup(server.Close)
 	config.WriteURL, config.ReadURL, config.Device = server.URL, "http://"+bank.Addresses.Read, c.Device()
 	config.HTTP = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}} // so that every retry is the app's own
+	if config.Signatures == nil {
+		config.Signatures = client.SignatureFolder(t.TempDir())
+	}
 	return client.NewApp(config), way
 }
 
@@ -186,4 +191,62 @@ func TestTheGoClientRepeatsABodyThatCanBeReadOnce(t *testing.T) {
 
 	assert.Equal(t, "201", drive.Result(app.Write.CreateTransferWithBodyWithResponse(t.Context(),
 		&writeclient.CreateTransferParams{IdempotencyKey: client.NewKey()}, "application/json", body)))
+}
+
+func TestTheGoClientKeepsASignatureAcrossARestart(t *testing.T) {
+	bank, ctx := setup(t), t.Context()
+	sender := bank.NewCustomers(sandboxclient.NewCustomers{Balance: 1000, Trusted: new(false)})[0]
+	folder, key, request := t.TempDir(), client.NewKey(), sender.Request(bank.NewCustomer(0).Destination(), 300)
+	start := func(in string, verdict error, mishaps ...mishap) *client.App {
+		app, _ := newApp(t, bank, sender, client.Config{
+			Patience: time.Nanosecond, Signatures: client.SignatureFolder(in),
+			Confirm: func(context.Context, writeclient.TransferRequest) error { return verdict },
+		}, map[string][]mishap{"/v1/transfers": mishaps})
+		return app
+	}
+	arrive := func(w http.ResponseWriter, r *http.Request, bank http.Handler) { bank.ServeHTTP(w, r) }
+
+	_, err := start(folder, nil, arrive, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		saved, _ := os.ReadDir(folder)
+		assert.Len(t, saved, 1, "a signature is saved before it is sent")
+		w.WriteHeader(http.StatusGatewayTimeout)
+	}).Send(ctx, key, request)
+	require.ErrorIs(t, err, client.ErrUnresolved)
+
+	errNo := errors.New("the customer said no")
+	notAFolder := filepath.Join(folder, drive.Must(os.ReadDir(folder))(t)[0].Name())
+	_, err = start(notAFolder, errNo).Send(ctx, key, request)
+	require.ErrorIs(t, err, client.ErrUnresolved, "an app that cannot read its signatures does not ask")
+
+	assert.Equal(t, writeclient.StatusPOSTED, drive.Must(start(folder, errNo).Send(ctx, key, request))(t).Status)
+	assert.Empty(t, drive.Must(os.ReadDir(folder))(t))
+}
+
+func TestTheGoClientsSignaturesAreOnDiskByDefault(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	require.NoError(t, client.SignatureFolder("").Save("name", "signature"))
+	named := client.SignatureFolder(filepath.Join(drive.Must(os.UserConfigDir())(t), "wonjang", "signatures"))
+	assert.Equal(t, "signature", drive.Must(named.Load("name"))(t))
+}
+
+func TestTheGoClientTakesNoProxysWordForAResult(t *testing.T) {
+	bank := setup(t)
+	sender, recipient := bank.NewCustomer(1000), bank.NewCustomer(0)
+	key, request := client.NewKey(), sender.Request(recipient.Destination(), 300)
+
+	for _, status := range []int{200, 201, 202, 400, 403, 404, 422, 502, 504} {
+		for _, body := range []string{`{"code": "Refused"}`, `null`, `<html>`} {
+			app, _ := newApp(t, bank, sender, client.Config{Patience: time.Nanosecond}, map[string][]mishap{"/v1/transfers": {
+				func(w http.ResponseWriter, r *http.Request, bank http.Handler) {
+					bank.ServeHTTP(httptest.NewRecorder(), r)
+					w.Header().Set("Content-Type", "application/json")
+					w.WriteHeader(status)
+					_, _ = io.WriteString(w, body)
+				},
+			}})
+			_, err := app.Send(t.Context(), key, request)
+			require.ErrorIs(t, err, client.ErrUnresolved, "%d %s", status, body)
+		}
+	}
+	assert.EqualValues(t, 300, recipient.Account().LedgerBalance)
 }

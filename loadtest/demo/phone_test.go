@@ -6,10 +6,12 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/wonjang/wonjang/deploy/testbed"
 )
@@ -56,6 +58,34 @@ func TestWhatPeopleTypeInABrowser(t *testing.T) {
 	w.sees("#result", "An operator has to review")
 	w.press("#done")
 	w.sees("#history .open", "₩10,000,000 Checking")
+}
+
+func TestPastedTextAndAProxysAnswersInABrowser(t *testing.T) {
+	w := openPhone(t, testbed.SharedBank(t))
+	w.pressEach("#begin", "#to-shop")
+	w.fill("#account-number", "\u200e"+evaluate[string](w, `document.getElementById("account-number").value`)+"\u200b")
+	w.fill("#memo", strings.Repeat("a", 101))
+	w.press("#check")
+	w.sees("#form-error", "at most 100 characters")
+	w.fill("#memo", norm.NFD.String(strings.Repeat("값", 40)))
+	w.pressEach("#check", "#send")
+	w.sees("#sign", ".")
+
+	// The bank takes each try, and a proxy answers in its place.
+	evaluate[any](w, `(() => {
+		const answers = [[502, "<html>"], [504, "null"], [403, '{"code": "Refused"}'], [201, "{}"]], through = fetch;
+		window.fetch = async (url, options) => {
+			const real = await through(url, options);
+			const [status, body] = (options.headers["Idempotency-Key"] && answers.shift()) || [];
+			return status ? new Response(body, { status }) : real;
+		};
+		return true;
+	})()`)
+	w.press("#sign")
+	w.sees("#result", "^Sent .*값{40}")
+	w.press("#done")
+	w.sees("#history .debit", "−₩50,000")
+	assert.Equal(t, 1, w.debits())
 }
 
 func TestTheKeyboardAloneAtPhoneWidthInABrowser(t *testing.T) {

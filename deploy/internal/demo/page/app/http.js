@@ -20,7 +20,8 @@ const CALLS_KEPT = 40;
  */
 
 /**
- * Never throws: when nothing readable comes back, the status is NO_REPLY.
+ * Never throws: when nothing comes back, the status is NO_REPLY. A body that is
+ * no JSON object, such as a proxy's own page, is empty.
  * @param {string} method
  * @param {string} url
  * @param {Options} options
@@ -37,7 +38,9 @@ export async function call(method, url, { body, headers = {}, patience = 12, qui
       signal: AbortSignal.timeout(patience * 1000),
     });
     const retryAfter = Number(response.headers.get("Retry-After")) || undefined;
-    reply = { status: response.status, body: await response.json(), headers: response.headers, retryAfter };
+    const answer = await response.json().catch(() => null);
+    const status = response.ok && !answer ? NO_REPLY : response.status; // a success that says nothing is none
+    reply = { status, body: answer ?? {}, headers: response.headers, retryAfter };
   } catch {
     reply = { status: NO_REPLY, body: {}, headers: new Headers() };
   }

@@ -4,7 +4,7 @@ import { state, update } from "../state.js";
 import { sleep } from "../time.js";
 import { readOwnWrite, refreshOpenTransfers } from "./account.js";
 import { sign } from "./device.js";
-import { NO_REPLY, WRITE } from "./http.js";
+import { WRITE } from "./http.js";
 import { callAsCustomer } from "./session.js";
 import { forget, load, save } from "./storage.js";
 
@@ -73,7 +73,9 @@ async function post(order, progress) {
     if (state.conditions.reply === "lost") headers["Sandbox-Lose-Reply"] = "true"; // the one line that a real app would not have
     const reply = await callAsCustomer("POST", `${WRITE}/v1/transfers`, { body: order.request, headers, patience: PATIENCE });
 
-    const settlesNothing = [NO_REPLY, 401, 408, 429].includes(reply.status) || reply.status >= 500;
+    // A proxy that answers for itself, whatever its status, knows nothing of the money.
+    const fromBank = reply.body.transfer_id || (reply.body.code && reply.body.correlation_id);
+    const settlesNothing = !fromBank || [401, 408, 429].includes(reply.status) || reply.status >= 500;
     if (!settlesNothing) return conclude(order, reply);
     update({ progress: { unanswered: true } });
     await sleep(reply.retryAfter ?? 0.5 + Math.random());
@@ -114,7 +116,7 @@ async function follow(reply) {
     await sleep(reply.retryAfter ?? 1);
     reply = await callAsCustomer("GET", url);
     if (state.progress !== progress) return; // the customer has left
-    if (reply.status === 200) transfer = reply.body;
+    if (reply.status === 200 && reply.body.transfer_id) transfer = reply.body;
   }
   return finish(transfer);
 }

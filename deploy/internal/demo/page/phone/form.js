@@ -49,7 +49,9 @@ async function submit() {
   if (!/^\d{3}$/.test(destination.bank_code)) return complain({ name: "badBankCode", field: "bank-code" });
   if (!/^\d{1,34}$/.test(destination.account_number)) return complain({ name: "badAccountNumber", field: "account-number" });
   if (!amount) return complain({ name: "badAmount", field: "amount" });
-  const request = { source_account_id: state.device.account_id, destination, amount, currency: "KRW", memo: byId("memo").value.trim() };
+  const memo = byId("memo").value.trim().normalize();
+  if ([...memo].length > 100) return complain({ name: "longMemo", field: "memo" });
+  const request = { source_account_id: state.device.account_id, destination, amount, currency: "KRW", memo };
 
   checking = true;
   complain(undefined);

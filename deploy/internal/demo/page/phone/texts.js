@@ -28,6 +28,7 @@ export default {
   cancel: ["Cancel", "취소"],
   badBankCode: ["A bank code is three digits.", "은행 코드는 숫자 세 자리입니다."],
   badAccountNumber: ["An account number is 1 to 34 digits.", "계좌번호는 34자리 이하의 숫자입니다."],
+  longMemo: ["A memo has at most 100 characters.", "메모는 100자까지 입력할 수 있습니다."],
   badAmount: ["Enter whole won in digits, such as 50,000: at least 1, and under 9,000 trillion.", "금액은 50,000처럼 숫자로 입력해 주세요. 1원 이상, 9,000조 원 미만입니다."],
   tooManyChecks: ["Too many checks. Wait {} s, or pay someone you have checked.", "조회가 너무 많습니다. {}초 뒤에 다시 하거나 이미 확인한 계좌로 보내 주세요."],
   cannotCheck: ["The recipient cannot be checked just now. Try again.", "지금은 받는 분을 확인할 수 없습니다. 다시 시도해 주세요."],

@@ -14,8 +14,11 @@ export function parseAmount(typed) {
   return Number.isSafeInteger(amount) && amount > 0 ? amount : undefined;
 }
 
-/** @param {string} typed A bank code or an account number. */
-export const withoutSeparators = (typed) => narrow(typed).replace(/[\s\p{Pd}]/gu, "");
+/**
+ * Invisible marks go too, except the one that shows digits backwards.
+ * @param {string} typed A bank code or an account number.
+ */
+export const withoutSeparators = (typed) => narrow(typed).replace(/(?!\u202e)[\s\p{Dash}\p{Cf}]/gu, "");
 
 /** @param {string} number */
 export const withHyphens = (number) => number.replace(/(.)(?=(.{4})+$)/g, "$1-");
