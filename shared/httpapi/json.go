@@ -14,8 +14,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofiber/fiber/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/typed"
 )
 
 // Send answers with a JSON body.
@@ -35,17 +37,35 @@ func send(c *fiber.Ctx, status int, contentType string, body any) error {
 // Decode reads the body into a struct. Unlike encoding/json, it refuses
 // duplicate, unknown and wrongly cased members and bad UTF-8, so that no two
 // programs can read one request differently. Its problems name the member.
+// It gives every string in Unicode's composed form.
 func Decode(c *fiber.Ctx, into any) error {
 	if encoding := c.Get(fiber.HeaderContentEncoding); encoding != "" && encoding != "identity" {
 		return fiber.ErrUnsupportedMediaType // c.Body would inflate it without limit
 	}
 	// RFC 8259 lets a reader skip the byte order mark that some editors save.
 	body := bytes.TrimPrefix(c.Request().Body(), []byte("\uFEFF"))
-	if err := json.Unmarshal(body, into, json.RejectUnknownMembers(true)); err != nil {
+	options := strictly
+	if bytes.Contains(body, []byte(`\u`)) || !norm.NFC.IsNormal(body) {
+		options = normalising
+	}
+	if err := json.Unmarshal(body, into, options); err != nil {
 		return explain(err)
 	}
 	return refuseNulls(body)
 }
+
+// Verbatim is a string that Decode leaves as it was sent, for what a signature covers.
+type Verbatim string
+
+var (
+	strictly    = json.RejectUnknownMembers(true)
+	normalising = json.JoinOptions(strictly, json.WithUnmarshalers(json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, into *string) error {
+		var sent Verbatim
+		err := json.UnmarshalDecode(decoder, &sent)
+		*into = typed.Normal(string(sent))
+		return err
+	})))
+)
 
 // CheckText accepts a member that a person has written, which may have several lines.
 func CheckText(text string, longest int) error {

@@ -5,6 +5,10 @@ package mask
 import (
 	"regexp"
 	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/wonjang/wonjang/shared/typed"
 )
 
 // AccountNumber keeps the last four digits, or fewer of a short number.
@@ -13,24 +17,32 @@ func AccountNumber(number string) string {
 	return strings.Repeat("*", hidden) + number[hidden:]
 }
 
-var longNumber = regexp.MustCompile(`\d(?:[ -]?\d){8,}`)
+var longNumber = regexp.MustCompile(`\d(?:\p{Cf}*[ -]?\p{Cf}*\d){8,}`)
 
 // NumbersIn masks what may be an account or telephone number in a text: nine
 // digits or more, which leaves dates alone.
-func NumbersIn(text string) string { return longNumber.ReplaceAllStringFunc(text, AccountNumber) }
+func NumbersIn(text string) string {
+	return longNumber.ReplaceAllStringFunc(text, func(number string) string { return AccountNumber(formatting.ReplaceAllString(number, "")) })
+}
 
-// Name hides the middle of each word, as Korean banks do: 홍길동 is 홍*동.
+var formatting = regexp.MustCompile(`\p{Cf}`)
+
+// Name hides the middle of each word, as Korean banks do: 홍길동 is 홍*동. A letter is
+// what a reader sees as one, however the name was stored.
 func Name(name string) string {
-	words := strings.Fields(name)
+	words := strings.Fields(typed.Normal(formatting.ReplaceAllString(name, "")))
 	for i, word := range words {
-		letters := []rune(word)
+		var letters []string
+		for each := uniseg.NewGraphemes(word); each.Next(); {
+			letters = append(letters, each.Str())
+		}
 		switch n := len(letters); n {
 		case 1:
 			words[i] = "*"
 		case 2:
-			words[i] = string(letters[0]) + "*"
+			words[i] = letters[0] + "*"
 		default:
-			words[i] = string(letters[0]) + strings.Repeat("*", n-2) + string(letters[n-1])
+			words[i] = letters[0] + strings.Repeat("*", n-2) + letters[n-1]
 		}
 	}
 	return strings.Join(words, " ")

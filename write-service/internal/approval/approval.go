@@ -9,6 +9,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -72,6 +73,7 @@ func (r Request) Repeats(stored Request) bool {
 	} else {
 		r.Account, r.Amount, r.From, r.Attempt = stored.Account, stored.Amount, stored.From, cmp.Or(r.Attempt, stored.Attempt)
 	}
+	r.Reason, stored.Reason = typed.Normal(r.Reason), typed.Normal(stored.Reason)
 	return r == stored
 }
 

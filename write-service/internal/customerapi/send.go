@@ -66,14 +66,14 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 		Destination     *transfer.Destination `json:"destination"`
 		Amount          money.Amount          `json:"amount"`
 		Currency        string                `json:"currency"`
-		Memo            string                `json:"memo"`
+		Memo            httpapi.Verbatim      `json:"memo"`
 		ExecuteAt       *time.Time            `json:"execute_at"`
 		Hold            *transfer.Hold        `json:"hold"`
 	}
 	if err := httpapi.Decode(c, &body); err != nil {
 		return request, err
 	}
-	request.Amount, request.Memo = body.Amount, body.Memo
+	request.Amount, request.Memo = body.Amount, string(body.Memo)
 
 	var checks problem.Checks
 	request.Source, err = httpapi.MemberID[id.Account](body.SourceAccountID)
@@ -85,7 +85,7 @@ func readRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 	checks.Field("amount", transfer.CheckAmount(body.Amount))
 	request.Currency, err = money.ParseCurrency(body.Currency)
 	checks.Field("currency", err)
-	checks.Field("memo", transfer.CheckMemo(body.Memo))
+	checks.Field("memo", transfer.CheckMemo(request.Memo))
 	hold := *cmp.Or(body.Hold, new(transfer.Delayed))
 	if hold != transfer.Delayed && hold != transfer.Escrow {
 		checks.Field("hold", errors.New("must be delayed or escrow"))

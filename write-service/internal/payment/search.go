@@ -11,6 +11,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -77,7 +78,7 @@ func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, from Bookmark, lim
 			return found, err
 		}
 	}
-	byID, _ := id.Parse[id.Account](strings.ToLower(s.Text))
+	byID, _ := id.Parse[id.Account](s.asID())
 	number, _ := transfer.ParseAccountNumber(s.Text)
 	accounts, err := postgres.All(ctx, pool, ledger.ScanAccount, ledger.SelectAccounts+`WHERE id = $1 OR number = $2`, byID, cmp.Or(number, s.Text))
 	if err != nil || len(accounts) == 0 {
@@ -96,15 +97,19 @@ func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, from Bookmark, lim
 func (s Search) named(ctx context.Context, pool *pgxpool.Pool, after *uuid.UUID, limit int) (found Found, err error) {
 	var exact id.Transfer
 	if after == nil {
-		exact, _ = id.Parse[id.Transfer](strings.ToLower(s.Text))
-		exact, after = cmp.Or(exact, transfer.ParseReference(strings.ToLower(s.Text)).Transfer), &uuid.Max
+		exact, _ = id.Parse[id.Transfer](s.asID())
+		exact, after = cmp.Or(exact, transfer.ParseReference(s.asID()).Transfer), &uuid.Max
 	}
 	candidates, err := postgres.All(ctx, pool, transfer.Scan, transfer.Select+`WHERE id = $1`, exact)
 	if err != nil {
 		return found, err
 	}
+	keyIs, key := `= $1`, any(s.Text)
+	if composed := typed.Normal(s.Text); composed != s.Text { // a key is stored as it was sent
+		keyIs, key = `= ANY($1)`, []string{s.Text, composed}
+	}
 	keyed, err := postgres.All(ctx, pool, transfer.Scan,
-		transfer.Select+`WHERE idempotency_key = $1 AND caller_id < $2 ORDER BY caller_id DESC LIMIT $3`, s.Text, *after, limit+1)
+		transfer.Select+`WHERE idempotency_key `+keyIs+` AND caller_id < $2 ORDER BY caller_id DESC LIMIT $3`, key, *after, limit+1)
 	if room := limit - len(candidates); len(keyed) > room {
 		if keyed = keyed[:room]; room > 0 {
 			after = &keyed[room-1].Key.Caller
@@ -115,6 +120,9 @@ func (s Search) named(ctx context.Context, pool *pgxpool.Pool, after *uuid.UUID,
 	found.Transfers = slices.DeleteFunc(append(candidates, keyed...), func(t transfer.Transfer) bool { return !s.matches(t) })
 	return found, err
 }
+
+// asID returns the text as an id or a reference is written, however it was pasted.
+func (s Search) asID() string { return strings.ToLower(strings.TrimSpace(typed.Visible(s.Text))) }
 
 func (s Search) matches(t transfer.Transfer) bool {
 	return s.passes(t) && (!s.NeedsAttention || t.Attention != "")

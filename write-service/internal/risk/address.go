@@ -35,7 +35,10 @@ func ClientAddress(peer netip.Addr, forwardedFor [][]byte, proxies Networks) net
 	address := peer.Unmap()
 	for _, line := range slices.Backward(forwardedFor) {
 		for _, hop := range slices.Backward(strings.Split(string(line), ",")) {
-			forwarded, err := netip.ParseAddr(strings.TrimSpace(hop))
+			if hop = strings.TrimSpace(hop); hop == "" { // HTTP lets a list have empty members
+				continue
+			}
+			forwarded, err := parseHop(hop)
 			if err != nil || !proxies.has(address) {
 				return address
 			}
@@ -43,6 +46,15 @@ func ClientAddress(peer netip.Addr, forwardedFor [][]byte, proxies Networks) net
 		}
 	}
 	return address
+}
+
+// parseHop reads an address as proxies write it: with or without a port, and IPv6 with or without brackets.
+func parseHop(hop string) (netip.Addr, error) {
+	address, err := netip.ParseAddr(strings.Trim(hop, "[]"))
+	if colon := strings.LastIndexByte(hop, ':'); err != nil && colon > 0 {
+		return netip.ParseAddr(strings.Trim(hop[:colon], "[]"))
+	}
+	return address, err
 }
 
 // Subscriber returns what an address is counted as. One IPv6 subscriber has a whole /64.

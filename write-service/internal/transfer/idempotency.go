@@ -29,6 +29,12 @@ func (r Request) Hash() Hash {
 	return Hash(digest[:])
 }
 
+// Repeats reports whether r asks for the same as a stored transfer did. A hash covers
+// a memo as it was sent, so one that is written in another form is compared apart.
+func (r Request) Repeats(stored Transfer) bool {
+	return r.Hash() == stored.Hash || r.normal().Hash() == stored.normal().Hash()
+}
+
 // digest covers what r means, not how it was written. Hashes are stored for ever,
 // so this text never changes: a new member is appended only when it is set. No
 // member can hold a NUL, which keeps them apart.

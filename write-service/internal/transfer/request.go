@@ -12,6 +12,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/typed"
 )
 
 const (
@@ -31,6 +32,12 @@ type Request struct {
 	ExecuteAt time.Time
 }
 
+// normal returns r with its memo in the form that is stored.
+func (r Request) normal() Request {
+	r.Memo = typed.Normal(r.Memo)
+	return r
+}
+
 // Destination is an account at any bank.
 type Destination struct {
 	BankCode      string `json:"bank_code"`
@@ -46,14 +53,15 @@ func CheckBankCode(code string) error {
 }
 
 // ParseAccountNumber returns the digits of a number as a person typed or pasted
-// it: with any kind of hyphen or space, or in an input method's full-width digits.
-func ParseAccountNumber(typed string) (string, error) {
+// it: with any kind of hyphen, space or invisible mark, or in an input method's
+// full-width digits.
+func ParseAccountNumber(text string) (string, error) {
 	digits := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.Is(unicode.Dash, r) {
 			return -1
 		}
 		return r
-	}, width.Fold.String(typed))
+	}, width.Fold.String(typed.Visible(text)))
 	if digits == "" || len(digits) > maxAccountDigits || !allDigits(digits) {
 		return "", fmt.Errorf("must be 1 to %d digits, with or without hyphens and spaces", maxAccountDigits)
 	}
@@ -68,9 +76,9 @@ func CheckAmount(amount money.Amount) error {
 	return nil
 }
 
-// CheckMemo accepts a memo that fits.
+// CheckMemo accepts a memo that fits as it was sent, or once it is composed.
 func CheckMemo(memo string) error {
-	if utf8.RuneCountInString(memo) > maxMemo {
+	if utf8.RuneCountInString(memo) > maxMemo && utf8.RuneCountInString(typed.Normal(memo)) > maxMemo {
 		return fmt.Errorf("must be at most %d characters", maxMemo)
 	}
 	return nil

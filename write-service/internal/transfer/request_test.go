@@ -13,12 +13,14 @@ func TestAccountNumbersAsTyped(t *testing.T) {
 	t.Parallel()
 	const refused = ""
 	for typed, want := range map[string]string{
-		"110123456789":             "110123456789",
-		"110-123-456789":           "110123456789",
-		" 110 123\t456789\r\n":     "110123456789",
-		"110\u00a0123\u3000456789": "110123456789", // no-break and ideographic spaces
-		"110\u2013123\u2212456789": "110123456789", // a word processor's dash, and a minus
-		"１１０－１２３－４５６７８９":           "110123456789",
+		"110123456789":                 "110123456789",
+		"110-123-456789":               "110123456789",
+		" 110 123\t456789\r\n":         "110123456789",
+		"110\u00a0123\u3000456789":     "110123456789", // no-break and ideographic spaces
+		"110\u2013123\u2212456789":     "110123456789", // a word processor's dash, and a minus
+		"１１０－１２３－４５６７８９":               "110123456789",
+		"\ufeff110\u200b123\u200e":     "110123", // what a copy from a web page or a chat brings along
+		"\u2066110\u00ad123\u2069":     "110123",
 		"007":                          "007",
 		strings.Repeat("9-", 34):       strings.Repeat("9", 34),
 		strings.Repeat("9", 35):        refused,
