@@ -59,7 +59,7 @@ func (c *Client) Pay(ctx context.Context, t transfer.Transfer, from transfer.Par
 	r, attempt := c.about(t, "payment", "payments")
 	r.timeout = c.network.Routes[r.route].Timeout(t.Reference().Attempt)
 	r.body = c.format.WritePayment(rail.Payment{
-		Reference: r.reference, EndToEndID: t.ID.String(), From: from, To: transfer.Party{Destination: t.Destination},
+		Name: rail.NameOf(t.Reference()), EndToEndID: t.ID.String(), From: from, To: transfer.Party{Destination: t.Destination},
 		Amount: t.Amount, Currency: t.Currency, Memo: t.Memo, SendBy: attempt.SendBy,
 	})
 	return c.do(ctx, r)
@@ -68,20 +68,20 @@ func (c *Client) Pay(ctx context.Context, t transfer.Transfer, from transfer.Par
 // Inquire asks what became of a transfer's latest attempt.
 func (c *Client) Inquire(ctx context.Context, t transfer.Transfer) rail.Trace {
 	r, _ := c.about(t, "inquiry", "inquiries")
-	r.timeout, r.body = c.network.Routes[r.route].CallTimeout, c.format.WriteInquiry(r.reference, t.ID.String())
+	r.timeout, r.body = c.network.Routes[r.route].CallTimeout, c.format.WriteInquiry(rail.NameOf(t.Reference()), t.ID.String())
 	return c.do(ctx, r)
 }
 
 func (c *Client) about(t transfer.Transfer, call, resource string) (request, transfer.Attempt) {
-	reference, attempt := t.Reference().String(), t.Network.Attempts[len(t.Network.Attempts)-1]
+	name, attempt := rail.NameOf(t.Reference()), t.Network.Attempts[len(t.Network.Attempts)-1]
 	return request{
 		path: path{t.Destination.BankCode, attempt.Route}, call: call, resource: resource,
-		transfer: t.ID, reference: reference, contentType: c.format.ContentType(),
+		transfer: t.ID, reference: name.Reference, contentType: c.format.ContentType(),
 		understand: func(status int, body []byte) (rail.Outcome, error) {
 			if status != http.StatusOK {
 				return rail.Outcome{}, errBadStatus
 			}
-			return c.format.ReadStatus(body, reference)
+			return c.format.ReadStatus(body, name)
 		},
 	}, attempt
 }

@@ -72,7 +72,7 @@ func summary(trace rail.Trace) string {
 }
 
 func settle(w http.ResponseWriter, _ *http.Request, reference string) {
-	_, _ = w.Write(iso20022.Format{}.WriteReceipt(reference, ""))
+	_, _ = w.Write(iso20022.Format{}.WriteReceipt(rail.Name{Reference: reference}, ""))
 }
 
 func reset(w http.ResponseWriter, _ *http.Request, _ string) {
@@ -94,7 +94,7 @@ func TestEachWayOfFailingHasItsOutcomeAndItsPlace(t *testing.T) {
 	}{
 		{"settled", settle},
 		{"rejected AC01", func(w http.ResponseWriter, _ *http.Request, reference string) {
-			_, _ = w.Write(iso20022.Format{}.WriteReceipt(reference, rail.NoSuchAccount))
+			_, _ = w.Write(iso20022.Format{}.WriteReceipt(rail.Name{Reference: reference}, rail.NoSuchAccount))
 		}},
 		{"unknown timeout their_processing", hang},
 		{"unknown timeout network", func(w http.ResponseWriter, r *http.Request, _ string) {

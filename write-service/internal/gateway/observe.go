@@ -55,11 +55,14 @@ func observe(ctx context.Context, log *slog.Logger, transfer id.Transfer, t rail
 	if !transfer.IsZero() {
 		line = append(line, slog.String("transfer_id", transfer.String()), slog.String("reference", t.Reference))
 	}
+	if t.Said != "" {
+		line = append(line, slog.String("said", t.Said))
+	}
 	if cause != nil {
 		line = append(line, slog.Any("error", cause))
 	}
 	level := slog.LevelInfo
-	if t.FailurePoint != "" {
+	if t.FailurePoint != "" || t.Code == rail.Inconclusive {
 		level = slog.LevelWarn
 	}
 	log.LogAttrs(ctx, level, "called the network", line...)

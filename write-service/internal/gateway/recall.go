@@ -13,7 +13,7 @@ func (c *Client) Recall(ctx context.Context, t transfer.Transfer, ourBank string
 	paid := t.Paying()
 	route := t.Network.Attempts[paid.Attempt-1].Route
 	recall := rail.Recall{
-		ID: t.RecallID(), Reference: paid.String(), EndToEndID: t.ID.String(),
+		ID: t.RecallID(), Name: rail.NameOf(paid), EndToEndID: t.ID.String(),
 		FromBank: ourBank, ToBank: t.Destination.BankCode, Amount: t.Amount, Currency: t.Currency,
 	}
 	return c.do(ctx, request{
@@ -23,7 +23,7 @@ func (c *Client) Recall(ctx context.Context, t transfer.Transfer, ourBank string
 			if status != http.StatusOK {
 				return rail.Outcome{}, errBadStatus
 			}
-			return c.format.ReadRecallAnswer(body, recall.Reference)
+			return c.format.ReadRecallAnswer(body, recall.Name)
 		},
 	})
 }

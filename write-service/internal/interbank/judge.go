@@ -144,6 +144,9 @@ func (h hearing) askAgain() transfer.Transfer {
 	case h.Network.Inquiries >= budget.Tries && h.Outcome.Kind != rail.NotSent:
 		return h.Awaiting(nil, transfer.TriesSpent)
 	}
+	if h.Outcome.Code == rail.Inconclusive {
+		return h.Awaiting(&next, transfer.Inconclusive)
+	}
 	if h.now.Sub(h.attempt.SendBy) > budget.AlertAfter {
 		return h.Awaiting(&next, transfer.Overdue)
 	}

@@ -55,6 +55,14 @@ func TestWhatIsHeardDecidesTheEnding(t *testing.T) {
 		{routing.Wait, spare, "pay 1 timeout, ask 1 not_found 14", "UNKNOWN awaiting_statement"},
 		{routing.Fail, none, "pay 1 pending, ask 1 not_found 14", "UNKNOWN vanished"},
 
+		// An answer that proves nothing keeps the hold, and reaches an operator.
+		{routing.Fail, spare, "pay 1 inconclusive", "UNKNOWN due"},
+		{routing.Fail, spare, "pay 1 timeout, ask 1 inconclusive 4", "UNKNOWN due inconclusive"},
+		{routing.TakeAlternate, spare, "pay 1 timeout, ask 1 inconclusive 700", "UNKNOWN due inconclusive"},
+		{routing.Fail, none, "ask 1 inconclusive 20, ask 1 inconclusive 30, ask 1 inconclusive 40", "UNKNOWN tries_spent"},
+		{routing.Fail, none, "pay 1 timeout, ask 1 inconclusive 4, ask 1 settled 20", "POSTED"},
+		{routing.Fail, none, "pay 1 inconclusive, ask 1 not_found 14", "FAILED not_processed"},
+
 		// A sender that recorded nothing.
 		{routing.Fail, spare, "ask 1 circuit_open 6", "UNKNOWN due"},
 		{routing.Fail, none, "ask 1 settled 6", "POSTED"},

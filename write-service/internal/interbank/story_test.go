@@ -74,6 +74,7 @@ var outcomes = map[string]rail.Outcome{
 	"timeout":      {Kind: rail.Unknown, Code: rail.Timeout},
 	"pending":      {Kind: rail.Unknown, Code: rail.Pending},
 	"not_found":    {Kind: rail.Unknown, Code: rail.NotFound},
+	"inconclusive": {Kind: rail.Unknown, Code: rail.Inconclusive},
 	"circuit_open": {Kind: rail.NotSent, Code: rail.CircuitOpen},
 	"no_route":     {Kind: rail.NotSent, Code: rail.NoRoute},
 }
@@ -109,7 +110,7 @@ func (s story) hear(event string) {
 
 func (s story) takeBack(attempt int, edit func(*interbank.TakeBack)) rail.Refusal {
 	command := &interbank.TakeBack{Network: s.network, Route: []string{"primary", "alternate"}[attempt-1], About: s.send.Transfer, Return: rail.Return{
-		Reference: transfer.Reference{Transfer: s.send.Transfer.ID, Attempt: attempt}.String(), Amount: 300, Currency: money.KRW,
+		Name: rail.NameOf(transfer.Reference{Transfer: s.send.Transfer.ID, Attempt: attempt}), Amount: 300, Currency: money.KRW,
 	}}
 	edit(command)
 	require.NoError(s.t, command.Decide(s.book))

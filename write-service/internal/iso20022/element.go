@@ -90,10 +90,15 @@ func read(document []byte, message, path string) *reader {
 		err = errors.New("its root is not the Document of a " + message)
 	}
 	r := &reader{at: root, err: err}
+	r.enter(path)
+	return r
+}
+
+// enter goes down to the one element at a path.
+func (r *reader) enter(path string) {
 	if r.at = r.one(path); r.at.XMLName.Local == "" {
 		r.fail(path, "is required")
 	}
-	return r
 }
 
 func (r *reader) fail(path, complaint string) {

@@ -18,11 +18,16 @@ import (
 
 var format rail.Format = iso20022.Format{}
 
-const reference = "pay_06dbm3v1e9vq3c2x7k0t5w8yhr_1"
+const (
+	reference = "pay_06dbm3v1e9vq3c2x7k0t5w8yhr_1"
+	uetr      = "97ed4827-7b6f-4491-a06f-b548d5a7512d"
+)
+
+var name = rail.Name{Reference: reference, UETR: uetr}
 
 func payment(memo string) rail.Payment {
 	return rail.Payment{
-		Reference: reference, EndToEndID: "trf_06dbm3v1e9vq3c2x7k0t5w8yhr", Amount: 50_000, Currency: money.KRW, Memo: memo,
+		Name: name, EndToEndID: "trf_06dbm3v1e9vq3c2x7k0t5w8yhr", Amount: 50_000, Currency: money.KRW, Memo: memo,
 		From:   transfer.Party{Name: `보내는 <분> & "🍜"`, Destination: transfer.Destination{BankCode: "097", AccountNumber: "100020003000"}},
 		To:     transfer.Party{Destination: transfer.Destination{BankCode: "088", AccountNumber: "110123456789"}},
 		SendBy: time.Date(2026, 8, 16, 15, 0, 1, 250e6, time.UTC),
@@ -64,9 +69,9 @@ func TestEveryMessageWrittenPassesItsOfficialSchema(t *testing.T) {
 	largest := payment("")
 	largest.Amount, largest.Currency, largest.To.AccountNumber, largest.From.Name = money.MaxAmount, "USD", strings.Repeat("9", 34), strings.Repeat("가", 100)
 	testbed.ValidateISO20022(t, "pacs.008.001.08", format.WritePayment(largest))
-	testbed.ValidateISO20022(t, "pacs.028.001.03", format.WriteInquiry(reference, largest.EndToEndID))
-	testbed.ValidateISO20022(t, "pacs.002.001.10", format.WriteReceipt(reference, ""))
-	testbed.ValidateISO20022(t, "pacs.002.001.10", format.WriteReceipt("<&🍜", rail.ClosedAccount))
+	testbed.ValidateISO20022(t, "pacs.028.001.03", format.WriteInquiry(name, largest.EndToEndID))
+	testbed.ValidateISO20022(t, "pacs.002.001.10", format.WriteReceipt(name, ""))
+	testbed.ValidateISO20022(t, "pacs.002.001.10", format.WriteReceipt(rail.Name{Reference: "<&🍜"}, rail.ClosedAccount))
 
 	// So that the readers below are tried on real messages.
 	testbed.ValidateISO20022(t, "pacs.004.001.09", []byte(aReturn))
@@ -83,7 +88,7 @@ func TestAPaymentReadsBackAsItWasWritten(t *testing.T) {
 		read, err := format.ReadCredit(message)
 
 		require.NoError(t, err)
-		sent.SendBy = time.Time{}
+		sent.SendBy, sent.SettlementDate = time.Time{}, "2026-08-17"
 		assert.Equal(t, sent, read)
 	}
 }
@@ -111,7 +116,7 @@ func TestOnlyADefiniteStatusDecidesAPayment(t *testing.T) {
 		rejected("AC01", "AM05"):      {Kind: rail.Unknown, Code: rail.Duplicate},
 		rejected("DUPL"):              {Kind: rail.Unknown, Code: rail.Duplicate},
 	} {
-		got, err := format.ReadStatus([]byte(message), reference)
+		got, err := format.ReadStatus([]byte(message), name)
 		require.NoError(t, err, message)
 		assert.Equal(t, want, got, message)
 	}
@@ -123,22 +128,20 @@ func TestOnlyADefiniteStatusDecidesAPayment(t *testing.T) {
 		status(`<TxSts>ACSC</TxSts></TxInfAndSts><TxInfAndSts>`):          "TxInfAndSts appears more than once",
 		strings.Replace(settled, "_1<", "_2<", 1):                         "not the reference",
 		strings.Replace(settled, "pacs.002.001.10", "pacs.002.001.03", 1): "not the Document of a pacs.002.001.10",
-		rejected(): "must have a StsRsnInf/Rsn/Cd",
-		strings.ReplaceAll(rejected("AG09"), "Cd>", "Prtry>"): "must have a StsRsnInf/Rsn/Cd",
-		rejected("110123456789"):                              "four capitals",
-		settled + settled:                                     "second root",
-		settled + "trailing":                                  "outside its root",
-		settled[:len(settled)-11]:                             "EOF",
-		status("<TxSts>AC\xffC</TxSts>"):                      "not well-formed",
-		status("<TxSts>&110123456789;</TxSts>"):               "not well-formed",
-		`<!DOCTYPE d [<!ENTITY a "ACSC">]>` + settled:         "DOCTYPE",
-		`<?xml version="1.0" encoding="EUC-KR"?>` + settled:   "EUC-KR",
-		status(strings.Repeat("<a>", 20_000)):                 "over 32 elements deep",
-		status(strings.Repeat(" ", 64<<10)):                   "over 64 KiB",
-		`{"status":"ok"}`:                                     "outside its root",
-		"":                                                    "no XML element",
+		rejected("110123456789"):                                          "four capitals",
+		settled + settled:                                                 "second root",
+		settled + "trailing":                                              "outside its root",
+		settled[:len(settled)-11]:                                         "EOF",
+		status("<TxSts>AC\xffC</TxSts>"):                                  "not well-formed",
+		status("<TxSts>&110123456789;</TxSts>"):                           "not well-formed",
+		`<!DOCTYPE d [<!ENTITY a "ACSC">]>` + settled:                     "DOCTYPE",
+		`<?xml version="1.0" encoding="EUC-KR"?>` + settled:               "EUC-KR",
+		status(strings.Repeat("<a>", 20_000)):                             "over 32 elements deep",
+		status(strings.Repeat(" ", 64<<10)):                               "over 64 KiB",
+		`{"status":"ok"}`:                                                 "outside its root",
+		"":                                                                "no XML element",
 	} {
-		_, err := format.ReadStatus([]byte(message), reference)
+		_, err := format.ReadStatus([]byte(message), name)
 		require.ErrorContains(t, err, complaint, "%.400s", message)
 		assert.NotContains(t, err.Error(), "110123456789")
 	}
@@ -154,7 +157,7 @@ func TestAnAmountIsExactOrRefused(t *testing.T) {
 	} {
 		back, err := read(text)
 		require.NoError(t, err, text)
-		assert.Equal(t, rail.Return{ID: "r-1", Reference: reference, Amount: want, Currency: money.Currency(text[:3]), Reason: "AC04"}, back)
+		assert.Equal(t, rail.Return{ID: "r-1", Name: rail.Name{Reference: reference}, Amount: want, Currency: money.Currency(text[:3]), Reason: "AC04"}, back)
 	}
 	for _, text := range []string{
 		"KRW 0", "KRW -1", "KRW 0.5", "USD 0.001", "KRW 1e3", "KRW 1/1", "KRW 0x10", "KRW 50,000", "KRW ", "KRW .", "won 1", " 1",
@@ -171,15 +174,15 @@ func FuzzReaders(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, message []byte) {
-		if outcome, err := format.ReadStatus(message, reference); err == nil {
+		if outcome, err := format.ReadStatus(message, name); err == nil {
 			assert.Contains(t, []rail.Kind{rail.Settled, rail.Rejected, rail.Unknown}, outcome.Kind)
 		}
-		if outcome, err := format.ReadRecallAnswer(message, reference); err == nil {
+		if outcome, err := format.ReadRecallAnswer(message, name); err == nil {
 			assert.Regexp(t, `^([A-Z0-9]{0,4}|pending)$`, outcome.Code)
 		}
 		if back, err := format.ReadReturn(message); err == nil {
 			assert.True(t, back.Amount.Movable())
-			_, err := format.ReadStatus(format.WriteReceipt(back.Reference, ""), back.Reference)
+			_, err := format.ReadStatus(format.WriteReceipt(back.Name, ""), back.Name)
 			require.NoError(t, err)
 		}
 		if credit, err := format.ReadCredit(message); err == nil {
@@ -187,6 +190,7 @@ func FuzzReaders(f *testing.F) {
 			assert.NotContains(t, credit.Reference+credit.Memo+credit.From.Name+credit.From.AccountNumber, "\x00")
 			again, err := format.ReadCredit(format.WritePayment(credit))
 			require.NoError(t, err)
+			again.SettlementDate = credit.SettlementDate // the bank's own payments settle when they are sent
 			assert.Equal(t, credit, again)
 		}
 	})

@@ -3,6 +3,7 @@
 package iso20022
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -47,7 +48,7 @@ func (Format) WritePayment(p rail.Payment) []byte {
 	return write(paymentMessage, group("FIToFICstmrCdtTrf",
 		header(p.Reference, leaf("NbOfTxs", "1"), leaf("SttlmInf/SttlmMtd", "CLRG")),
 		group("CdtTrfTxInf",
-			group("PmtId", leaf("EndToEndId", p.EndToEndID), leaf("TxId", p.Reference)),
+			group("PmtId", leaf("EndToEndId", p.EndToEndID), leaf("TxId", p.Reference), leaf("UETR", string(p.UETR))),
 			amountElement("IntrBkSttlmAmt", p.Amount, p.Currency),
 			leaf("IntrBkSttlmDt", sendBy.Format(time.DateOnly)),
 			leaf("SttlmTmReq/RjctTm", sendBy.Format("15:04:05.000Z07:00")),
@@ -64,8 +65,11 @@ func (Format) WritePayment(p rail.Payment) []byte {
 
 // ReadCredit implements rail.Format.
 func (Format) ReadCredit(message []byte) (p rail.Payment, err error) {
-	r := read(message, paymentMessage, "FIToFICstmrCdtTrf/CdtTrfTxInf")
-	p.Reference, p.EndToEndID = r.required("PmtId/TxId", maxID), r.optional("PmtId/EndToEndId", maxID)
+	r := read(message, paymentMessage, "FIToFICstmrCdtTrf")
+	ofGroup := r.date("GrpHdr/IntrBkSttlmDt")
+	r.enter("CdtTrfTxInf")
+	p.Name, p.EndToEndID = r.requiredName("PmtId/TxId", "PmtId/UETR"), r.optional("PmtId/EndToEndId", maxID)
+	p.SettlementDate = cmp.Or(r.date("IntrBkSttlmDt"), ofGroup)
 	p.Amount, p.Currency = r.amount("IntrBkSttlmAmt")
 	p.From.Name, p.From.BankCode = r.optional("Dbtr/Nm", maxText), r.bankCode("Dbtr"+bankPath)
 	p.From.AccountNumber = r.optional("Dbtr"+accountPath, maxAccount)
@@ -79,6 +83,20 @@ func (Format) ReadCredit(message []byte) (p rail.Payment, err error) {
 	return p, r.err
 }
 
+// date drops the offset that the schema allows after a date.
+func (r *reader) date(path string) string {
+	text := r.optional(path, len("2006-01-02+09:00"))
+	for _, layout := range []string{time.DateOnly, time.DateOnly + "Z07:00"} {
+		if day, err := time.Parse(layout, text); err == nil {
+			return day.Format(time.DateOnly)
+		}
+	}
+	if text != "" {
+		r.fail(path, "must be a date, such as 2026-03-04")
+	}
+	return ""
+}
+
 func (r *reader) bankCode(path string) string {
 	code := r.required(path, maxID)
 	if err := transfer.CheckBankCode(code); err != nil {
@@ -90,7 +108,7 @@ func (r *reader) bankCode(path string) string {
 // ReadReturn implements rail.Format.
 func (Format) ReadReturn(message []byte) (back rail.Return, err error) {
 	r := read(message, returnMessage, "PmtRtr/TxInf")
-	back.ID, back.Reference = r.optional("RtrId", maxID), r.required("OrgnlTxId", maxID)
+	back.ID, back.Name = r.optional("RtrId", maxID), r.requiredName("OrgnlTxId", "OrgnlUETR")
 	back.Amount, back.Currency = r.amount("RtrdIntrBkSttlmAmt")
 	if reasons := r.codes("RtrRsnInf/Rsn/Cd"); len(reasons) > 0 {
 		back.Reason = reasons[0]

@@ -1,6 +1,7 @@
 package iso20022
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 	"time"
@@ -23,26 +24,32 @@ func (Format) WriteRecall(r rail.Recall) []byte {
 		group("Undrlyg/TxInf",
 			leaf("CxlId", r.ID),
 			group("OrgnlGrpInf", leaf("OrgnlMsgId", r.Reference), leaf("OrgnlMsgNmId", paymentMessage)),
-			leaf("OrgnlEndToEndId", r.EndToEndID), leaf("OrgnlTxId", r.Reference),
+			leaf("OrgnlEndToEndId", r.EndToEndID), leaf("OrgnlTxId", r.Reference), leaf("OrgnlUETR", string(r.UETR)),
 			amountElement("OrgnlIntrBkSttlmAmt", r.Amount, r.Currency),
 			leaf("CxlRsnInf/Rsn/Cd", "CUST"),
 		)))
 }
 
-// ReadRecallAnswer implements rail.Format.
-func (Format) ReadRecallAnswer(message []byte, reference string) (rail.Outcome, error) {
-	r := read(message, recallAnswerMessage, "RsltnOfInvstgtn/CxlDtls/TxInfAndSts")
-	if r.required("OrgnlTxId", maxID) != reference {
-		r.fail("OrgnlTxId", "is not the reference that was asked about")
+// ReadRecallAnswer implements rail.Format. Only the status of the whole case is
+// mandatory, so an answer that names no payment is about the one that was asked for.
+func (Format) ReadRecallAnswer(message []byte, about rail.Name) (rail.Outcome, error) {
+	const transaction = "CxlDtls/TxInfAndSts"
+	r := read(message, recallAnswerMessage, "RsltnOfInvstgtn")
+	r.one(transaction)
+	r.names(transaction, about)
+	ofCase, reasons := r.code("Sts/Conf"), r.codes(transaction+"/CxlStsRsnInf/Rsn/Cd")
+	status := cmp.Or(r.code(transaction+"/TxCxlSts"), ofCase)
+	if status == "" && len(r.one("Sts").Children) == 0 {
+		r.fail("Sts", "or TxCxlSts is required")
 	}
-	status, reasons := r.required("TxCxlSts", maxCode), r.codes("CxlStsRsnInf/Rsn/Cd")
+	accepted := func(status string) bool { return status == "ACCR" || status == "CNCL" }
 	switch {
 	case r.err != nil:
 		return rail.Outcome{}, r.err
-	case status == "ACCR":
+	case accepted(status) && ofCase != "RJCR":
 		return rail.Outcome{Kind: rail.Settled}, nil
-	// "Already returned" refuses nothing: the money is on its way.
-	case status == "RJCR" && !slices.Contains(reasons, "ARDT"):
+	// "Already returned" and "passed to the next agent" refuse nothing: the money may be on its way.
+	case status == "RJCR" && !accepted(ofCase) && !slices.Contains(reasons, "ARDT") && !slices.Contains(reasons, "PTNA"):
 		return rail.Outcome{Kind: rail.Rejected, Code: append(reasons, "")[0]}, nil
 	}
 	return rail.Outcome{Kind: rail.Unknown, Code: rail.Pending}, nil

@@ -1,76 +1,97 @@
 package iso20022
 
 import (
+	"cmp"
 	"crypto/rand"
-	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/wonjang/wonjang/write-service/internal/rail"
 )
 
+// mostSaid bounds the codes of one answer that are kept.
+const mostSaid = 8
+
 // WriteInquiry implements rail.Format.
-func (Format) WriteInquiry(reference, endToEndID string) []byte {
+func (Format) WriteInquiry(about rail.Name, endToEndID string) []byte {
 	return write(inquiryMessage, group("FIToFIPmtStsReq", header(rand.Text()),
 		group("TxInf",
-			group("OrgnlGrpInf", leaf("OrgnlMsgId", reference), leaf("OrgnlMsgNmId", paymentMessage)),
-			leaf("OrgnlEndToEndId", endToEndID), leaf("OrgnlTxId", reference),
+			group("OrgnlGrpInf", leaf("OrgnlMsgId", about.Reference), leaf("OrgnlMsgNmId", paymentMessage)),
+			leaf("OrgnlEndToEndId", endToEndID), leaf("OrgnlTxId", about.Reference), leaf("OrgnlUETR", string(about.UETR)),
 		)))
 }
 
 // WriteReceipt implements rail.Format.
-func (Format) WriteReceipt(reference string, refusal rail.Refusal) []byte {
+func (Format) WriteReceipt(about rail.Name, refusal rail.Refusal) []byte {
 	status := "ACSC"
 	if refusal != "" {
 		status = "RJCT"
 	}
 	return write(statusMessage, group("FIToFIPmtStsRpt", header(rand.Text()),
-		group("TxInfAndSts", leaf("OrgnlTxId", reference), leaf("TxSts", status), leaf("StsRsnInf/Rsn/Cd", string(refusal)))))
+		group("TxInfAndSts",
+			leaf("OrgnlTxId", about.Reference), leaf("OrgnlUETR", string(about.UETR)),
+			leaf("TxSts", status), leaf("StsRsnInf/Rsn/Cd", string(refusal)),
+		)))
 }
 
 // ReadStatus implements rail.Format. Every element of a pacs.002 is optional, so
 // a valid one may say nothing; that is an error here, and so an unknown result.
-func (Format) ReadStatus(message []byte, reference string) (rail.Outcome, error) {
-	r := read(message, statusMessage, "FIToFIPmtStsRpt/TxInfAndSts")
-	if r.required("OrgnlTxId", maxID) != reference {
-		r.fail("OrgnlTxId", "is not the reference that was asked about")
+func (Format) ReadStatus(message []byte, about rail.Name) (rail.Outcome, error) {
+	const transaction, whole = "TxInfAndSts", "OrgnlGrpInfAndSts"
+	r := read(message, statusMessage, "FIToFIPmtStsRpt")
+	r.one(transaction)
+	r.one(whole)
+	s := report{
+		named:   r.names(transaction, about),
+		status:  r.code(transaction + "/TxSts"),
+		ofGroup: r.code(whole + "/GrpSts"),
+		reasons: append(r.reasons(transaction), r.reasons(whole)...),
 	}
-	status, reasons := r.required("TxSts", maxCode), r.codes("StsRsnInf/Rsn/Cd")
+	for _, original := range []string{transaction + "/OrgnlGrpInf", whole} {
+		kind := strings.ToLower(r.optional(original+"/OrgnlMsgNmId", maxID))
+		s.ofAnotherMessage = s.ofAnotherMessage || kind != "" && !strings.HasPrefix(kind, "pacs.008")
+		// A payment is its message's only transaction, and has the same id.
+		s.named = s.named || r.optional(original+"/OrgnlMsgId", maxID) == about.Reference && about.Reference != ""
+	}
+	switch {
+	case s.status == "" && s.ofGroup == "":
+		r.fail("TxSts", "is required")
+	case !s.named && !s.ofAnotherMessage:
+		r.fail("OrgnlTxId", "or OrgnlUETR is required")
+	}
 	if r.err != nil {
 		return rail.Outcome{}, r.err
 	}
-	because := func(codes ...string) bool {
-		return slices.ContainsFunc(reasons, func(reason string) bool { return slices.Contains(codes, reason) })
-	}
-	switch {
-	case status == "ACSC" || status == "ACCC":
-		return rail.Outcome{Kind: rail.Settled}, nil
-	case status != "RJCT":
-		return rail.Outcome{Kind: rail.Unknown, Code: rail.Pending}, nil
-	case because("AM05", "DUPL", "DU01", "DU02", "DU03", "DU04", "DU05", "RF01"):
-		return rail.Outcome{Kind: rail.Unknown, Code: rail.Duplicate}, nil
-	case because("AG09", "NOOR"):
-		return rail.Outcome{Kind: rail.Unknown, Code: rail.NotFound}, nil
-	case because("TM01"):
-		return rail.Outcome{Kind: rail.Rejected, Code: rail.TooLate}, nil
-	case len(reasons) == 0:
-		// It could as well mean "not found" or "duplicate", and neither frees the money.
-		return rail.Outcome{}, errors.New("a rejection must have a StsRsnInf/Rsn/Cd")
-	}
-	return rail.Outcome{Kind: rail.Rejected, Code: reasons[0]}, nil
+	return s.outcome(), nil
 }
 
-// Codes are logged and audited, so they are held to their form.
-var reasonCode = regexp.MustCompile(`^[A-Z0-9]{1,4}$`)
+// report is what a pacs.002 says.
+type report struct {
+	named            bool // it names the payment
+	ofAnotherMessage bool // it gives the status of something else, such as the inquiry
+	status, ofGroup  string
+	reasons          []string
+}
 
-func (r *reader) codes(path string) (codes []string) {
-	for _, found := range r.all(path) {
-		code := strings.TrimSpace(found.Text)
-		if !reasonCode.MatchString(code) {
-			r.fail(path, "must be up to four capitals and digits")
-		}
-		codes = append(codes, code)
+func (s report) outcome() rail.Outcome {
+	settled := func(status string) bool { return status == "ACSC" || status == "ACCC" }
+	switch status := cmp.Or(s.status, s.ofGroup); {
+	case s.ofAnotherMessage:
+		return s.inconclusive("(not about the payment)")
+	case s.ofGroup == "RJCT" && status != "RJCT", settled(s.ofGroup) && status == "RJCT":
+		return s.inconclusive("(the group's status is " + s.ofGroup + ")")
+	case settled(status):
+		return rail.Outcome{Kind: rail.Settled}
+	case status != "RJCT":
+		return rail.Outcome{Kind: rail.Unknown, Code: rail.Pending}
 	}
-	return codes
+	if outcome, conclusive := rejection(s.reasons); conclusive {
+		return outcome
+	}
+	return s.inconclusive()
+}
+
+func (s report) inconclusive(remark ...string) rail.Outcome {
+	said := slices.Concat([]string{cmp.Or(s.status, s.ofGroup)}, s.reasons[:min(len(s.reasons), mostSaid)], remark)
+	return rail.Outcome{Kind: rail.Unknown, Code: rail.Inconclusive, Said: strings.Join(said, " ")}
 }

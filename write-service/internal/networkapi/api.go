@@ -3,6 +3,8 @@
 package networkapi
 
 import (
+	"cmp"
+	"context"
 	"log/slog"
 
 	"github.com/gofiber/fiber/v2"
@@ -42,7 +44,7 @@ func (a API) Register(app *fiber.App) {
 	}
 }
 
-type handler func(c *fiber.Ctx, origin audit.Origin, message []byte) (reference string, refusal rail.Refusal, err error)
+type handler func(c *fiber.Ctx, origin audit.Origin, message []byte) (rail.Name, rail.Refusal, error)
 
 // signed lets no stranger's message as far as the parser.
 func (a API) signed(resource string, handle handler) fiber.Handler {
@@ -55,47 +57,59 @@ func (a API) signed(resource string, handle handler) fiber.Handler {
 		if !a.Mode.Terms().Mode.Reached(mode.Institutions) {
 			return problem.ErrRecovering // since a refusal is final, and the ledger may not be
 		}
-		reference, refusal, err := handle(c, audit.ByNetwork(httpapi.CorrelationID(c)), message)
+		about, refusal, err := handle(c, audit.ByNetwork(httpapi.CorrelationID(c)), message)
 		if err != nil {
 			return err
 		}
 		c.Set(fiber.HeaderContentType, a.Format.ContentType())
-		return c.Send(a.Format.WriteReceipt(reference, refusal))
+		return c.Send(a.Format.WriteReceipt(about, refusal))
 	}
 }
 
 func unreadable(err error) error { return problem.Field("body", "cannot be read: "+err.Error()) }
 
-func (a API) takeCredit(c *fiber.Ctx, origin audit.Origin, message []byte) (string, rail.Refusal, error) {
+func (a API) takeCredit(c *fiber.Ctx, origin audit.Origin, message []byte) (rail.Name, rail.Refusal, error) {
 	paid, err := a.Format.ReadCredit(message)
 	if err != nil {
-		return "", "", unreadable(err)
+		return paid.Name, "", unreadable(err)
 	}
 	credit := &interbank.Credit{Origin: origin, Route: c.Params("route"), BankCode: a.BankCode, Currency: a.Network.Currency, Payment: paid}
 	if err := a.Committer.Do(c.UserContext(), credit); err != nil {
-		return "", "", err
+		return paid.Name, "", err
 	}
-	return paid.Reference, credit.Refusal, nil
+	return paid.Name, credit.Refusal, nil
 }
 
-func (a API) takeReturn(c *fiber.Ctx, origin audit.Origin, message []byte) (string, rail.Refusal, error) {
+func (a API) takeReturn(c *fiber.Ctx, origin audit.Origin, message []byte) (rail.Name, rail.Refusal, error) {
 	back, err := a.Format.ReadReturn(message)
+	named := back.Name
 	if err != nil {
-		return "", "", unreadable(err)
+		return named, "", unreadable(err)
 	}
-	about, err := payment.FindAny(c.UserContext(), a.Pool, transfer.ParseReference(back.Reference).Transfer)
+	about, err := a.findPayment(c.UserContext(), named)
 	if problem.IsMissing(err) {
-		return back.Reference, rail.NoOriginal, nil
+		return named, rail.NoOriginal, nil
 	}
 	if err != nil {
-		return "", "", err
+		return named, "", err
 	}
+	back.Name = rail.NameOf(named.Attempt())
 	takeBack := &interbank.TakeBack{Network: a.Network, Origin: origin, Route: c.Params("route"), About: about, Return: back}
 	if err := a.Committer.Do(c.UserContext(), takeBack); err != nil {
-		return "", "", err
+		return named, "", err
 	}
 	if takeBack.Flagged {
 		a.Log.ErrorContext(c.UserContext(), "a transfer needs an operator", "transfer_id", about.ID, "attention", transfer.ReturnRefused)
 	}
-	return back.Reference, takeBack.Refusal, nil
+	return named, takeBack.Refusal, nil
+}
+
+// findPayment finds nothing for a name whose two parts are those of different payments.
+func (a API) findPayment(ctx context.Context, name rail.Name) (transfer.Transfer, error) {
+	if other := name.UETR.Reference(); other != name.Attempt() && !other.Transfer.IsZero() {
+		if _, err := payment.FindAny(ctx, a.Pool, other.Transfer); !problem.IsMissing(err) {
+			return transfer.Transfer{}, cmp.Or(err, error(problem.Missing("transfer")))
+		}
+	}
+	return payment.FindAny(ctx, a.Pool, name.Attempt().Transfer)
 }

@@ -15,6 +15,7 @@ const (
 type Outcome struct {
 	Kind Kind
 	Code string // one of those below, or the network's own reason for a rejection
+	Said string // the status and the reasons of an Inconclusive answer, for whoever has to look into it
 }
 
 // TooLate is why a payment that arrived after its send-by time was Rejected.
@@ -29,6 +30,8 @@ const (
 	Reset      = "reset"
 	BadStatus  = "bad_status" // any HTTP status but 200
 	Unreadable = "unreadable"
+	// Inconclusive is an answer that was understood, and may be about the call and not the payment.
+	Inconclusive = "inconclusive"
 )
 
 // Why a call was NotSent.
@@ -42,8 +45,8 @@ const (
 
 // Acknowledged reports whether the network said that it has the payment, and gave no result.
 func (o Outcome) Acknowledged() bool {
-	return o == Outcome{Unknown, Pending} || o == Outcome{Unknown, Duplicate}
+	return o.Kind == Unknown && (o.Code == Pending || o.Code == Duplicate)
 }
 
 // Missing reports whether the network said that it does not have the payment.
-func (o Outcome) Missing() bool { return o == Outcome{Unknown, NotFound} }
+func (o Outcome) Missing() bool { return o.Kind == Unknown && o.Code == NotFound }

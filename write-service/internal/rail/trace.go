@@ -31,15 +31,16 @@ type Trace struct {
 	HTTPStatus   int          `json:"http_status,omitzero"`
 	Outcome      Kind         `json:"outcome"`
 	Code         string       `json:"code,omitzero"`
+	Said         string       `json:"said,omitzero"`
 	FailurePoint FailurePoint `json:"failure_point,omitzero"`
 }
 
 // Result returns what the call showed.
-func (t Trace) Result() Outcome { return Outcome{t.Outcome, t.Code} }
+func (t Trace) Result() Outcome { return Outcome{t.Outcome, t.Code, t.Said} }
 
 // Ended returns t with its outcome, and the failure point that its times show.
 func (t Trace) Ended(outcome Outcome, at time.Time) Trace {
-	t.Outcome, t.Code, t.DoneAt = outcome.Kind, outcome.Code, at
+	t.Outcome, t.Code, t.Said, t.DoneAt = outcome.Kind, outcome.Code, outcome.Said, at
 	waitedForThem := !t.WrittenAt.IsZero() && t.FirstByteAt.IsZero()
 	switch {
 	case outcome.Kind == NotSent:

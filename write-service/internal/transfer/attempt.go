@@ -55,6 +55,7 @@ const (
 	Overdue           Attention = "overdue"            // UNKNOWN for too long; inquiries go on
 	TriesSpent        Attention = "tries_spent"        // inquiries have stopped
 	AwaitingStatement Attention = "awaiting_statement" // not found, on a route where that proves nothing
+	Inconclusive      Attention = "inconclusive"       // the network answers, and proves nothing of the payment; inquiries go on
 	RouteMissing      Attention = "route_missing"      // its route is no longer in the network file
 	Vanished          Attention = "vanished"           // the network had it, and now cannot find it
 	RecallUnanswered  Attention = "recall_unanswered"  // the other bank has neither refused a recall nor sent the money
