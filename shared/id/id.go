@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
@@ -89,9 +88,6 @@ type Any interface {
 
 // Crockford's alphabet has no letters that look like digits.
 var encoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
-
-// New returns an identifier that has never been used.
-func New[T Any]() T { return T(uuid.Must(uuid.NewV7())) }
 
 // Parse reads an identifier's text. On error it returns the zero ID.
 func Parse[T Any](text string) (T, error) {

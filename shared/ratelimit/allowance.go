@@ -17,7 +17,8 @@ type Allowance struct {
 // Take returns the state after one use, or else how long to wait for one.
 func (a Allowance) Take(fullAt *time.Time, now time.Time) (after *time.Time, wait time.Duration) {
 	owed := a.Every
-	if fullAt != nil && fullAt.After(now) {
+	// No use puts that time further off than a whole allowance, but a clock that was ahead can.
+	if fullAt != nil && fullAt.After(now) && fullAt.Sub(now) <= time.Duration(a.Burst)*a.Every+time.Hour {
 		owed += fullAt.Sub(now)
 	}
 	if wait := owed - time.Duration(a.Burst)*a.Every; wait > 0 {

@@ -67,7 +67,7 @@ func (r *Reader) current(found findings, key string) (ledger.Fact, error) {
 	switch {
 	case !exists && found.ledgerErr == nil:
 		return fact, token.ErrInvalid
-	case !exists || r.age(fact) > r.bound:
+	case !exists || r.stale(fact):
 		return fact, cmp.Or(found.ledgerErr, error(errUnconfirmed))
 	}
 	return fact, nil

@@ -20,6 +20,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/projection"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/token"
@@ -66,8 +67,8 @@ type Reader struct {
 
 // NewReader returns a reader for which anything older than bound is stale. The
 // pool is for it alone.
-func NewReader(store *projection.Store, clock *ledger.Clock, pool *pgxpool.Pool, bound time.Duration, log *slog.Logger) *Reader {
-	return &Reader{finder: newFinder(store, clock, pool, log), clock: clock, bound: bound}
+func NewReader(store *projection.Store, ledgerClock *ledger.Clock, pool *pgxpool.Pool, bound time.Duration, log *slog.Logger) *Reader {
+	return &Reader{finder: newFinder(store, ledgerClock, pool, log), clock: ledgerClock, bound: bound}
 }
 
 // Close waits for the look-ups in progress. Stop the callers first.
@@ -78,8 +79,17 @@ func (r *Reader) age(fact ledger.Fact) time.Duration {
 	return moment.Now.Sub(fact.AsOf)
 }
 
-// fresh leaves a tenth of the bound for the reply to reach the customer.
-func (r *Reader) fresh(fact ledger.Fact) bool { return r.age(fact) <= r.bound-r.bound/10 }
+// fresh leaves a tenth of the bound for the reply to reach the customer. A time in the
+// future says nothing of a fact's age; the same tenth allows for a standby's clock.
+func (r *Reader) fresh(fact ledger.Fact) bool {
+	age := r.age(fact)
+	return -r.bound/10 <= age && age <= r.bound-r.bound/10
+}
+
+func (r *Reader) stale(fact ledger.Fact) bool {
+	age := r.age(fact)
+	return age > r.bound || age < -clock.Tolerance
+}
 
 // Balance returns a balance that the caller may see, at minVersion or later.
 func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.Account, minVersion int64) (Balance, error) {
@@ -148,7 +158,7 @@ func (r *Reader) balanceIn(found, rights findings, caller token.Session, key str
 	if !exists {
 		return Balance{}, cmp.Or(found.ledgerErr, error(problem.Missing("account")))
 	}
-	b = Balance{AccountID: key, Version: fact.Version, AsOf: fact.AsOf.UTC(), Source: found.source, Stale: r.age(fact) > r.bound}
+	b = Balance{AccountID: key, Version: fact.Version, AsOf: fact.AsOf.UTC(), Source: found.source, Stale: r.stale(fact)}
 	if err := decode(fact, &b.Account); err != nil {
 		return Balance{}, err
 	}

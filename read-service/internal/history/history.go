@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
 	"github.com/wonjang/wonjang/shared/money"
@@ -71,6 +72,9 @@ func Read(ctx context.Context, pool *pgxpool.Pool, q Query) (page Page, err erro
 	})
 	if err := pool.SendBatch(ctx, pipeline).Close(); err != nil {
 		return Page{}, postgres.Explain(err)
+	}
+	if err := clock.CheckPast(page.AsOf); err != nil {
+		return Page{}, err
 	}
 	if len(page.Entries) > q.Limit {
 		page.Entries = page.Entries[:q.Limit]

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/telemetry"
@@ -46,6 +47,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	w.working = map[string]int{}
 	var actions sync.WaitGroup
 	defer actions.Wait()
+	actions.Go(func() { w.bringBack(ctx) })
 
 	outage := telemetry.NewOutage(w.Courier.Log, "claiming transfers that are due")
 	roomMade := make(chan struct{}, 1)
@@ -128,17 +130,24 @@ func (w *Worker) busyBanks() []string {
 	return busy
 }
 
-// claim is a write, so what it returns has reached a synchronous standby.
-func (w *Worker) claim(ctx context.Context) (due []transfer.Transfer, claimedAt time.Time, err error) {
+func (w *Worker) lease() time.Duration {
 	lease := time.Second
 	for _, route := range w.Network.Routes {
 		lease = max(lease, 2*route.CallTimeout) // the queue, the call and the commit
 	}
+	return lease
+}
 
+// claim is a write, so what it returns has reached a synchronous standby.
+func (w *Worker) claim(ctx context.Context) (due []transfer.Transfer, claimedAt time.Time, err error) {
+	// This time decides whether "not found" is final.
+	if claimedAt, err = clock.Earliest(); err != nil {
+		return nil, claimedAt, err
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
 	defer cancel()
 	var claimed []id.Transfer
-	if err := w.Pool.QueryRow(ctx, claimSQL, w.busyBanks(), claimSize, lease, w.Courier.BankCode).Scan(&claimedAt, &claimed); err != nil || len(claimed) == 0 {
+	if err := w.Pool.QueryRow(ctx, claimSQL, w.busyBanks(), claimSize, w.lease(), w.Courier.BankCode, claimedAt).Scan(&claimed); err != nil || len(claimed) == 0 {
 		return nil, claimedAt, err
 	}
 	due, err = postgres.All(ctx, w.Pool, transfer.Scan, transfer.Select+`WHERE id = ANY($1) AND next_action_at <= $2`, claimed, claimedAt)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 )
@@ -62,12 +63,14 @@ func (t Trail) Append(batch *pgx.Batch, at time.Time, events ...Event) error {
 	return nil
 }
 
-// Write stores events in a transaction.
+// Write stores events in a transaction. Every change has its record, so this is also
+// what keeps one from committing while the database's clock is wrong.
 func (t Trail) Write(ctx context.Context, tx pgx.Tx, at time.Time, events ...Event) error {
 	batch := &pgx.Batch{}
 	if err := t.Append(batch, at, events...); err != nil {
 		return err
 	}
+	clock.Guard(batch)
 	return tx.SendBatch(ctx, batch).Close()
 }
 

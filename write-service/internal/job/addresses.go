@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/clock"
 )
 
 // ForgetAddresses is the job that deletes IP addresses' counters once they have drained.
@@ -14,7 +16,7 @@ func ForgetAddresses(pool *pgxpool.Pool) Job {
 	return Job{Name: "forget_addresses", Every: time.Minute, Work: func(ctx context.Context, _ Run) error {
 		for range mostBatches {
 			deleted, err := pool.Exec(ctx, `DELETE FROM address_velocity WHERE (address, rule) IN (
-				SELECT address, rule FROM address_velocity WHERE drains_at < now() LIMIT $1 FOR UPDATE SKIP LOCKED)`, batch)
+				SELECT address, rule FROM address_velocity WHERE drains_at < $2 LIMIT $1 FOR UPDATE SKIP LOCKED)`, batch, clock.Now())
 			if err != nil || deleted.RowsAffected() < batch {
 				return err
 			}

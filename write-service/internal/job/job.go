@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/mode"
 )
@@ -45,17 +47,22 @@ type Run struct {
 	fence int64
 }
 
-// Commit does work in a transaction, which commits only if r still owns its job.
+// Commit does work in a transaction, which commits only if r still owns its job, and
+// the database's clock is right.
 func (r Run) Commit(ctx context.Context, pool *pgxpool.Pool, work func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
 		if err := work(tx); err != nil {
 			return err
 		}
 		// Last, so that the lock which keeps a new owner out is held only for the commit.
-		owned, err := tx.Exec(ctx, `SELECT FROM jobs WHERE name = $1 AND fence = $2 FOR SHARE`, r.name, r.fence)
-		if err == nil && owned.RowsAffected() == 0 {
-			return ErrTakenOver
-		}
-		return err
+		checks := &pgx.Batch{}
+		checks.Queue(`SELECT FROM jobs WHERE name = $1 AND fence = $2 FOR SHARE`, r.name, r.fence).Exec(func(owned pgconn.CommandTag) error {
+			if owned.RowsAffected() == 0 {
+				return ErrTakenOver
+			}
+			return nil
+		})
+		clock.Guard(checks)
+		return tx.SendBatch(ctx, checks).Close()
 	})
 }

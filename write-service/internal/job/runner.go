@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/wait"
 )
@@ -74,7 +75,7 @@ func (r Runner) runIfDue(ctx context.Context, job Job) error {
 	finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
 	defer cancel()
 	if failure != nil && ctx.Err() != nil { // the process is stopping, so another may go on at once
-		_, err := r.Pool.Exec(finishing, `UPDATE jobs SET lease_until = now() WHERE name = $1 AND fence = $2`, run.name, run.fence)
+		_, err := r.Pool.Exec(finishing, `UPDATE jobs SET lease_until = $3 WHERE name = $1 AND fence = $2`, run.name, run.fence, clock.Now())
 		return err
 	}
 	var complaint string
@@ -82,7 +83,7 @@ func (r Runner) runIfDue(ctx context.Context, job Job) error {
 		complaint = failure.Error()
 	}
 	var failures int
-	switch err := r.Pool.QueryRow(finishing, finishSQL, run.name, run.fence, complaint).Scan(&failures); {
+	switch err := r.Pool.QueryRow(finishing, finishSQL, run.name, run.fence, complaint, clock.Now()).Scan(&failures); {
 	case errors.Is(err, pgx.ErrNoRows):
 		r.Log.InfoContext(ctx, "another worker has taken a job over", "job", job.Name)
 	case err != nil:
@@ -104,8 +105,12 @@ func (r Runner) claim(ctx context.Context, job Job) (run Run, claimed bool, err 
 	}
 	lastSuccess.WithLabelValues(job.Name).Set(float64(max(state.LastSuccessAt.UnixMilli(), 0)) / 1000)
 
+	now, err := clock.Trusted()
+	if err != nil {
+		return run, false, err
+	}
 	run.name = job.Name
-	err = r.Pool.QueryRow(ctx, claimSQL, job.Name, r.Lease, job.Every, job.modes).Scan(&run.fence)
+	err = r.Pool.QueryRow(ctx, claimSQL, job.Name, r.Lease, job.Every, job.modes, now).Scan(&run.fence)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return run, false, nil
 	}
@@ -117,7 +122,7 @@ func (r Runner) renew(ctx context.Context, run Run, stop func()) {
 	for wait.For(ctx, r.Lease/4) {
 		// Not cancelled with the work, or it could land after the run has finished.
 		renewing, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
-		renewed, err := r.Pool.Exec(renewing, `UPDATE jobs SET lease_until = now() + $3::interval WHERE name = $1 AND fence = $2`, run.name, run.fence, r.Lease)
+		renewed, err := r.Pool.Exec(renewing, `UPDATE jobs SET lease_until = $3 WHERE name = $1 AND fence = $2`, run.name, run.fence, clock.Now().Add(r.Lease))
 		cancel()
 		if err == nil && renewed.RowsAffected() == 0 {
 			stop()

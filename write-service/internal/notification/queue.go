@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -69,9 +70,9 @@ func (q queue) add(ctx context.Context, notifications []Notification) error {
 		}
 		letters[i] = letter{id: n.ID, body: body}
 	}
-	_, err := q.db.Exec(ctx, addSQL, postgres.Columns(letters, func(l letter) []any {
+	_, err := q.db.Exec(ctx, addSQL, append(postgres.Columns(letters, func(l letter) []any {
 		return []any{l.id.Transfer, string(l.id.Kind), l.body}
-	})...)
+	}), clock.Now())...)
 	return err
 }
 
@@ -91,10 +92,27 @@ type letter struct {
 }
 
 func (q queue) claim(ctx context.Context, most int, lease time.Duration) ([]letter, error) {
+	now, err := clock.Trusted()
+	if err != nil {
+		return nil, err
+	}
 	return postgres.All(ctx, q.db, func(row pgx.CollectableRow) (l letter, err error) {
 		err = row.Scan(&l.id.Transfer, &l.id.Kind, &l.try, &l.body)
 		return l, err
-	}, claimSQL, most, lease)
+	}, claimSQL, most, lease, now)
+}
+
+// bringBack makes due some of those that are put off for longer than any pause, as by a clock that was ahead.
+func (q queue) bringBack(ctx context.Context, longestPause time.Duration) error {
+	now, err := clock.Trusted()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryBudget)
+	defer cancel()
+	_, err = q.db.Exec(ctx, `UPDATE notification_queue SET due_at = $1 WHERE (transfer_id, kind) IN (
+		SELECT transfer_id, kind FROM notification_queue WHERE due_at > $2 LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED)`, now, now.Add(longestPause))
+	return err
 }
 
 // ending is how a try ended.
@@ -115,8 +133,8 @@ func (e ending) status() Status {
 }
 
 func (q queue) settle(ctx context.Context, endings []ending) error {
-	_, err := q.db.Exec(ctx, settleSQL, postgres.Columns(endings, func(e ending) []any {
+	_, err := q.db.Exec(ctx, settleSQL, append(postgres.Columns(endings, func(e ending) []any {
 		return []any{e.id.Transfer, string(e.id.Kind), e.try, e.answer.accepted(), e.answer.String(), e.pause}
-	})...)
+	}), clock.Now())...)
 	return err
 }

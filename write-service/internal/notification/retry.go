@@ -3,6 +3,7 @@ package notification
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -35,6 +36,11 @@ func (a answer) String() string {
 
 // Backoff is the pause after each failed try. When it is spent, a notification is a dead letter.
 type Backoff []time.Duration
+
+// longest is more than any pause with its jitter, and than any lease.
+func (b Backoff) longest() time.Duration {
+	return 2*slices.Max(append(Backoff{0}, b...)) + 10*time.Minute
+}
 
 // after returns the pause that follows a failed try, counted from 1, or nil if no
 // try follows. A jitter from 0 to 1 adds up to a quarter, which spreads out the

@@ -53,7 +53,7 @@ type shift struct {
 func (s Sender) Run(ctx context.Context) error {
 	var counting sync.WaitGroup
 	defer counting.Wait()
-	counting.Go(func() { s.countUndelivered(ctx) })
+	counting.Go(func() { s.lookAfterQueue(ctx) })
 
 	work := &shift{
 		Sender: s, ended: make(chan ending, maxCalls), outage: telemetry.NewOutage(s.Log, "calling the push gateway"),
@@ -133,8 +133,10 @@ func (s *shift) report(ctx context.Context) {
 	}
 }
 
-func (s Sender) countUndelivered(ctx context.Context) {
+func (s Sender) lookAfterQueue(ctx context.Context) {
+	outage := telemetry.NewOutage(s.Log, "looking for notifications that are due too late")
 	for ; ctx.Err() == nil; wait.For(ctx, countEvery) {
+		outage.Note(ctx, queue{s.Pool}.bringBack(ctx, s.Backoff.longest()))
 		if pending, dead, err := (queue{s.Pool}).count(ctx); err == nil {
 			undelivered.WithLabelValues(string(Pending)).Set(float64(pending))
 			undelivered.WithLabelValues(string(Dead)).Set(float64(dead))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/token"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -50,7 +51,7 @@ func (r Roster) SignIn(ctx context.Context, operatorToken, correlationID string)
 		if err != nil {
 			return err
 		}
-		return r.Trail.Write(ctx, tx, time.Now(), audit.ByOperator(who.ID, correlationID).Does("console.sign_in", audit.On(who.ID)).Allowed(nil))
+		return r.Trail.Write(ctx, tx, clock.Now(), audit.ByOperator(who.ID, correlationID).Does("console.sign_in", audit.On(who.ID)).Allowed(nil))
 	})
 	return secret, postgres.Explain(err)
 }
@@ -59,7 +60,7 @@ func (r Roster) SignIn(ctx context.Context, operatorToken, correlationID string)
 func (r Roster) Resume(ctx context.Context, secret string) (s Session, err error) {
 	s.ID = hashOf(secret)
 	var sealed []byte
-	err = r.Pool.QueryRow(ctx, `SELECT sealed_token FROM console_sessions WHERE id = $1 AND expires_at > now()`, s.ID).Scan(&sealed)
+	err = r.Pool.QueryRow(ctx, `SELECT sealed_token FROM console_sessions WHERE id = $1 AND expires_at > $2`, s.ID, clock.Now()).Scan(&sealed)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return s, token.ErrInvalid
 	} else if err != nil {
@@ -85,7 +86,7 @@ func (r Roster) SignOut(ctx context.Context, s Session, correlationID string) er
 			return err
 		}
 		who := s.Operator.ID
-		return r.Trail.Write(ctx, tx, time.Now(), audit.ByOperator(who, correlationID).Does("console.sign_out", audit.On(who)).Allowed(nil))
+		return r.Trail.Write(ctx, tx, clock.Now(), audit.ByOperator(who, correlationID).Does("console.sign_out", audit.On(who)).Allowed(nil))
 	}))
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
@@ -46,7 +47,7 @@ func (a API) listSettlements(c *fiber.Ctx, _ operator.Operator) error {
 	if err != nil {
 		return err
 	}
-	days, err := settlement.List(c.UserContext(), a.Pool, *cmp.Or(page.After, new(time.Now().AddDate(1, 0, 0))), page.Limit+1)
+	days, err := settlement.List(c.UserContext(), a.Pool, *cmp.Or(page.After, new(clock.Now().AddDate(1, 0, 0))), page.Limit+1)
 	if err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (a API) getSettlement(c *fiber.Ctx, _ operator.Operator) error {
 // closeDay leaves the settling to a worker, since a day can hold millions of entries.
 func (a API) closeDay(c *fiber.Ctx, act audit.Act) error {
 	ctx, date := c.UserContext(), dayInPath(c)
-	today, err := settlement.Today(ctx, a.Pool)
+	today, err := settlement.Today()
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func (a API) closeDay(c *fiber.Ctx, act audit.Act) error {
 		if _, err := job.Hasten(ctx, tx, settlement.JobName); err != nil {
 			return err
 		}
-		return a.Trail.Write(ctx, tx, time.Now(), act.Allowed(map[string]any{"day": dayOf(day).Day, "last_sequence_no": day.Last}))
+		return a.Trail.Write(ctx, tx, clock.Now(), act.Allowed(map[string]any{"day": dayOf(day).Day, "last_sequence_no": day.Last}))
 	})
 	if err != nil {
 		return postgres.Explain(err)

@@ -23,6 +23,11 @@ type challenge struct {
 	expiresAt time.Time
 }
 
+// current is false too of one from a clock that was ahead, which would outlast its session's row.
+func (c challenge) current(now time.Time) bool {
+	return !now.After(c.expiresAt) && c.expiresAt.Sub(now) <= 2*challengeLasts
+}
+
 // The prefix keeps a device's signature of a challenge from meaning anything else.
 const challengePrefix = "signin."
 

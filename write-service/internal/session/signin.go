@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -68,20 +69,23 @@ type Proof struct {
 
 // Challenge returns a text for a device to sign, once, within two minutes.
 func (g Gate) Challenge(device id.Device) string {
-	return challenge{session: id.New[id.Session](), expiresAt: time.Now().Add(challengeLasts)}.text(g.ChallengeKey, device)
+	return challenge{session: id.New[id.Session](), expiresAt: clock.Now().Add(challengeLasts)}.text(g.ChallengeKey, device)
 }
 
 // SignIn returns a token and its expiry. It takes no lock, because a token from
 // a device that is being revoked is refused wherever it is used.
 func (g Gate) SignIn(ctx context.Context, proof Proof) (string, time.Time, error) {
-	now := time.Now()
+	now, err := clock.Trusted()
+	if err != nil {
+		return "", time.Time{}, err
+	}
 	asked, genuine := readChallenge(g.ChallengeKey, proof.Device, proof.Challenge)
-	if !genuine || now.After(asked.expiresAt) {
+	if !genuine || !asked.current(now) {
 		return "", time.Time{}, errBadChallenge
 	}
 	var device customer.Device
 	var profileName string
-	err := g.Pool.QueryRow(ctx, `SELECT customer_id, public_key, revoked, (SELECT risk_profile FROM customers c WHERE c.id = customer_id)
+	err = g.Pool.QueryRow(ctx, `SELECT customer_id, public_key, revoked, (SELECT risk_profile FROM customers c WHERE c.id = customer_id)
 		FROM devices WHERE id = $1`, proof.Device).Scan(&device.Customer, &device.Key, &device.Revoked, &profileName)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return "", time.Time{}, errBadSignature
@@ -90,7 +94,7 @@ func (g Gate) SignIn(ctx context.Context, proof Proof) (string, time.Time, error
 		return "", time.Time{}, postgres.Explain(err)
 	}
 	profile, signer := g.Policy.Profile(profileName), Signer{proof.Device, device.Key.Signed(proof.Challenge, proof.Signature)}
-	if err := g.Tries.Take(signer, profile.SignIns, now); err != nil {
+	if err := g.Tries.Take(signer, profile.SignIns, time.Now()); err != nil {
 		return "", time.Time{}, err
 	}
 

@@ -9,9 +9,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 )
 
@@ -57,9 +59,10 @@ func Close(ctx context.Context, tx pgx.Tx, currency money.Currency, through time
 	return err
 }
 
-// Today returns the date in Seoul by the database's clock.
-func Today(ctx context.Context, db postgres.Querier) (time.Time, error) {
-	return postgres.One(ctx, db, "day", pgx.RowTo[time.Time], `SELECT (clock_timestamp() AT TIME ZONE interval '9 hours')::date`)
+// Today returns the date in Seoul.
+func Today() (time.Time, error) {
+	now, err := clock.Trusted()
+	return calendar.DayOf(now), err
 }
 
 const selectDays = `SELECT day, currency, clearing_id, after_sequence_no, last_sequence_no, closed_at, computed_at, settled_at FROM settlement_days `

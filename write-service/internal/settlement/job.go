@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -35,7 +36,7 @@ type Settler struct {
 func (s Settler) Job() job.Job { return job.Job{Name: JobName, Every: time.Hour, Work: s.work} }
 
 func (s Settler) work(ctx context.Context, run job.Run) error {
-	today, err := Today(ctx, s.Pool)
+	today, err := Today()
 	if err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func (s Settler) compute(ctx context.Context, run job.Run, day Day) error {
 			steps.Queue(`INSERT INTO settlement_positions (day, bank_code, sent_count, sent, received_count, received, returned_count, returned)
 				VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, day.Date, p.BankCode, p.SentCount, p.Sent, p.ReceivedCount, p.Received, p.ReturnedCount, p.Returned)
 		}
-		if err := s.Trail.Append(steps, time.Now(), audit.BySystem(JobName).Does("settlement.compute", Object(day.Date)).
+		if err := s.Trail.Append(steps, clock.Now(), audit.BySystem(JobName).Does("settlement.compute", Object(day.Date)).
 			Allowed(map[string]int64{"after_sequence_no": day.After, "last_sequence_no": day.Last})); err != nil {
 			return err
 		}

@@ -2,7 +2,15 @@
 -- each with its entries and its transfer. Entries commit with their transaction.
 SELECT g.id, x.id IS NOT NULL, x.transfer_id, coalesce(x.kind, ''), coalesce(x.currency, ''), x.reverses,
        g.entries, g.total::text, g.debited, g.credited, g.amount,
-       (g.currency = x.currency AND g.one_currency) IS TRUE, (g.first_at = x.effective_at AND g.last_at = x.effective_at) IS TRUE,
+       (g.currency = x.currency AND g.one_currency) IS TRUE,
+       -- An entry bears its transaction's time, unless the one before it was dated by a clock that was ahead.
+       CASE WHEN g.first_at = x.effective_at AND g.last_at = x.effective_at THEN true
+            WHEN g.first_at >= x.effective_at THEN g.entries = (
+                SELECT count(*) FROM ledger_entries e
+                WHERE e.written_by = x.written_by AND e.transaction_id = x.id
+                  AND e.posted_at = greatest(x.effective_at, (SELECT posted_at FROM ledger_entries
+                                                              WHERE account_id = e.account_id AND sequence_no = e.sequence_no - 1)))
+            ELSE false END,
        t.id IS NOT NULL, {terms}
 FROM (SELECT e.id, count(e.account_id) AS entries,
              coalesce(sum(CASE e.direction WHEN 'credit' THEN e.amount ELSE -e.amount END), 0) AS total,

@@ -1,0 +1,48 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/wonjang/wonjang/deploy/internal/toolbox"
+)
+
+// FalseClock is a file that says how far a process's clock is from the machine's, in
+// seconds with a sign. The machine's own clock is never changed.
+type FalseClock string
+
+// Set moves the clock at once, to an offset from the true time.
+func (c FalseClock) Set(offset time.Duration) error {
+	next := string(c) + ".next" // so that no reader finds it half written
+	return errors.Join(os.WriteFile(next, fmt.Appendf(nil, "%+.3f\n", offset.Seconds()), 0o644), os.Rename(next, string(c))) //nolint:gosec // PostgreSQL may be another user
+}
+
+// FalsifyPostgresClock starts PostgreSQL again under libfaketime, and returns its
+// clock, which is still right. Its monotonic clock is left alone, as in a real jump.
+func (b *Bank) FalsifyPostgresClock(ctx context.Context) (FalseClock, error) {
+	library, err := toolbox.Toolbox{Dir: b.ToolsDir, Progress: cmp.Or(b.Progress, io.Discard)}.Faketime(ctx)
+	if err != nil {
+		return "", err
+	}
+	clock := FalseClock(b.path("postgres", "clock"))
+	if err := clock.Set(0); err != nil {
+		return "", err
+	}
+	b.Postgres.Stop()
+	plain := b.Postgres.Command
+	b.Postgres.Command = func() *exec.Cmd {
+		cmd := plain()
+		file := filepath.Join(filepath.Dir(cmd.Args[2]), "clock") // beside its data, by the path that it can reach
+		cmd.Env = append(cmd.Env, "LD_PRELOAD="+library, "FAKETIME_TIMESTAMP_FILE="+file, "FAKETIME_NO_CACHE=1",
+			"DONT_FAKE_MONOTONIC=1", "FAKETIME_DONT_FAKE_MONOTONIC=1", "NO_FAKE_STAT=1")
+		return cmd
+	}
+	return clock, b.Postgres.Start(ctx)
+}

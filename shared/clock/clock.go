@@ -1,0 +1,143 @@
+// Package clock tells a time that does not jump.
+//
+// The bank acts on the database's clock, and any clock can be set wrongly. So a
+// process counts the time itself, from the last moment at which its own clock and the
+// database's agreed, and holds the database to that count. While the database's clock
+// is wrong nothing is done. While only the process's own is wrong, all goes on.
+package clock
+
+import (
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/shared/problem"
+)
+
+// Tolerance is how far apart two clocks may be, and still agree.
+const Tolerance = 2 * time.Second
+
+// ErrUntrusted is the answer to a request that has done nothing, for want of a time to do it at.
+var ErrUntrusted = problem.New(problem.Unavailable, "unavailable", "The bank is not sure of the time, and has done nothing. Ask again shortly.")
+
+// Clock is what one process knows of the time. Until it is watched, as in a command
+// that soon ends, it takes its machine's word.
+type Clock struct {
+	machine machine
+	belief  atomic.Pointer[belief] // nil until it is watched
+}
+
+// machine is where a process runs.
+type machine struct {
+	boot   string // the same for all processes whose uptimes are the same, or "" if that is not known
+	wall   func() time.Time
+	uptime func() time.Duration
+}
+
+// process is a global as time.Now is: all that a process does shares one time.
+var process = &Clock{machine: machine{boot: bootID(), wall: time.Now, uptime: uptime}}
+
+// Now returns the best time that is known, for a record or a display. Whatever
+// decides by the time calls Trusted, or checks the database's.
+func Now() time.Time {
+	now, _ := process.trusted()
+	return now
+}
+
+// Trusted returns Now, and ErrUntrusted unless the database agreed when it was last asked.
+func Trusted() (time.Time, error) { return process.trusted() }
+
+// Earliest is Trusted by the slower of two clocks that agree, for what must on no account be early.
+func Earliest() (time.Time, error) { return process.earliest() }
+
+// Ready returns ErrUntrusted until the process has a count to go by.
+func Ready() error { return process.ready() }
+
+// CheckPast returns ErrUntrusted for a time from the database that has yet to come.
+func CheckPast(t time.Time) error {
+	if ahead := t.Sub(Now()); ahead > Tolerance {
+		wrongTimes[ofDatabase].Inc()
+		return databaseIsOff(ahead)
+	}
+	return nil
+}
+
+func (c *Clock) ready() error {
+	if b := c.belief.Load(); b != nil && !b.anchored() {
+		return b.doubt
+	}
+	return nil
+}
+
+func (c *Clock) trusted() (time.Time, error) {
+	b := c.belief.Load()
+	switch {
+	case b == nil:
+		return c.machine.wall().Round(0), nil
+	case !b.anchored():
+		return c.machine.wall().Round(0), b.doubt
+	}
+	return b.at(c.machine.uptime()), b.doubt
+}
+
+func (c *Clock) earliest() (time.Time, error) {
+	now, err := c.trusted()
+	if own := c.machine.wall().Round(0); own.Before(now) && now.Sub(own) <= Tolerance {
+		return own, err
+	}
+	return now, err
+}
+
+// Question is a statement that is about to read the database's time.
+type Question struct {
+	clock   *Clock
+	askedAt time.Duration // of uptime
+}
+
+// Ask is called before such a statement is sent.
+func Ask() Question { return process.ask() }
+
+func (c *Clock) ask() Question { return Question{c, c.machine.uptime()} }
+
+// Check returns ErrUntrusted unless each time lies between the question and now. So
+// neither a slow answer nor a paused process is taken for a jump.
+func (q Question) Check(answers ...time.Time) error {
+	if err := q.clock.ready(); err != nil {
+		return err
+	}
+	now, _ := q.clock.trusted()
+	took := q.clock.machine.uptime() - q.askedAt
+	for _, answer := range answers {
+		if off := offset(answer, now, took); off.Abs() > Tolerance {
+			wrongTimes[ofDatabase].Inc()
+			return databaseIsOff(off)
+		}
+	}
+	return nil
+}
+
+// Guard adds a statement to a batch in a transaction. The batch then fails if the
+// database's clock is wrong, or was ahead when the transaction began.
+func Guard(batch *pgx.Batch) {
+	asked := Ask()
+	batch.Queue(`SELECT clock_timestamp(), greatest(now(), clock_timestamp())`).QueryRow(func(row pgx.Row) error {
+		var now, latest time.Time
+		if err := row.Scan(&now, &latest); err != nil {
+			return err
+		}
+		return asked.Check(now, latest)
+	})
+}
+
+func databaseIsOff(by time.Duration) error {
+	return fmt.Errorf("%w: the database's clock is %s the time that this process expects", ErrUntrusted, aheadOrBehind(by))
+}
+
+func aheadOrBehind(by time.Duration) string {
+	if by < 0 {
+		return by.Abs().Round(100*time.Millisecond).String() + " behind"
+	}
+	return by.Round(100*time.Millisecond).String() + " ahead of"
+}
