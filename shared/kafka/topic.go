@@ -26,7 +26,8 @@ func (n *TopicName) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// TopicLayout says how to create a topic. Its replication is the cluster's default.
+// TopicLayout says how to create a topic. It gets three copies, two of which must
+// be in sync, or as near to that as the cluster has brokers for.
 type TopicLayout struct {
 	Partitions int
 	Retention  time.Duration // the cluster's default if zero
@@ -35,40 +36,55 @@ type TopicLayout struct {
 func ensureTopic(ctx context.Context, client *kafkago.Client, topic string, layout TopicLayout) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*requestTimeout)
 	defer cancel()
-	partitions, err := countPartitions(ctx, client, topic)
+	metadata, err := lookUp(ctx, client, topic)
 	switch {
 	case errors.Is(err, kafkago.UnknownTopicOrPartition):
-		return createTopic(ctx, client, topic, layout)
+		return createTopic(ctx, client, topic, layout, replicationOn(len(metadata.Brokers)))
 	case err != nil:
 		return err
-	case partitions < layout.Partitions:
+	case len(metadata.Topics[0].Partitions) < layout.Partitions:
 		// By default a broker creates a missing topic, with one partition, for any client that asks after it.
 		return growTopic(ctx, client, topic, layout.Partitions)
 	}
 	return nil
 }
 
-func countPartitions(ctx context.Context, client *kafkago.Client, topic string) (int, error) {
+// lookUp returns the cluster's brokers even with the error that the topic is unknown.
+func lookUp(ctx context.Context, client *kafkago.Client, topic string) (*kafkago.MetadataResponse, error) {
 	metadata, err := client.Metadata(ctx, &kafkago.MetadataRequest{Topics: []string{topic}})
-	if err == nil {
-		err = metadata.Topics[0].Error
-	}
 	if err != nil {
-		return 0, fmt.Errorf("look up topic %s: %w", topic, err)
+		return &kafkago.MetadataResponse{}, fmt.Errorf("look up topic %s: %w", topic, err)
+	}
+	if err := metadata.Topics[0].Error; err != nil {
+		return metadata, fmt.Errorf("look up topic %s: %w", topic, err)
+	}
+	return metadata, nil
+}
+
+func countPartitions(ctx context.Context, client *kafkago.Client, topic string) (int, error) {
+	metadata, err := lookUp(ctx, client, topic)
+	if err != nil {
+		return 0, err
 	}
 	return len(metadata.Topics[0].Partitions), nil
 }
 
-func createTopic(ctx context.Context, client *kafkago.Client, topic string, layout TopicLayout) error {
-	config := kafkago.TopicConfig{Topic: topic, NumPartitions: layout.Partitions, ReplicationFactor: -1}
-	if layout.Retention > 0 {
-		config.ConfigEntries = []kafkago.ConfigEntry{
-			{ConfigName: "retention.ms", ConfigValue: strconv.FormatInt(layout.Retention.Milliseconds(), 10)},
+func createTopic(ctx context.Context, client *kafkago.Client, topic string, layout TopicLayout, wanted replication) error {
+	create := func(copies int, settings ...kafkago.ConfigEntry) error {
+		if layout.Retention > 0 {
+			settings = append(settings, kafkago.ConfigEntry{ConfigName: "retention.ms", ConfigValue: strconv.FormatInt(layout.Retention.Milliseconds(), 10)})
 		}
+		created, err := client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{
+			{Topic: topic, NumPartitions: layout.Partitions, ReplicationFactor: copies, ConfigEntries: settings},
+		}})
+		if err != nil {
+			return err
+		}
+		return created.Errors[topic]
 	}
-	created, err := client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{config}})
-	if err == nil {
-		err = created.Errors[topic]
+	err := create(wanted.copies, kafkago.ConfigEntry{ConfigName: inSyncSetting, ConfigValue: strconv.Itoa(wanted.inSync)})
+	if errors.Is(err, kafkago.PolicyViolation) || errors.Is(err, kafkago.InvalidConfiguration) {
+		err = create(-1) // a hosted cluster may insist on its own replication
 	}
 	if err != nil && !errors.Is(err, kafkago.TopicAlreadyExists) {
 		return fmt.Errorf("create topic %s: %w", topic, err)
