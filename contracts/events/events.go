@@ -32,6 +32,9 @@ type Message struct {
 	// committed before that database time is in this message or an earlier one.
 	Watermark time.Time `json:"watermark,omitzero"`
 	Events    []Event   `json:"events"`
+	// Link lets a consumer see that Kafka has lost a message, and the promise with it.
+	Link Link `json:"link,omitzero"`
+	Mark Mark `json:"mark,omitzero"`
 }
 
 // Type says which struct an event's State holds.

@@ -64,6 +64,9 @@ func newDatabase(t testing.TB, from string) Database {
 	t.Helper()
 	postgres, name := must(sharedPostgres())(t), "test_"+strings.ToLower(rand.Text())
 	must(0, postgres.Exec(t.Context(), "postgres", "CREATE DATABASE "+name+" TEMPLATE "+from))(t)
+	if from == template {
+		must(0, postgres.Exec(t.Context(), name, AsOriginal))(t)
+	}
 	return Database{postgres.URL(server.Owner, name), postgres.URL(server.Writer, name), postgres.URL(server.Reader, name)}
 }
 

@@ -5,7 +5,6 @@ package recovery
 import (
 	"math/rand/v2"
 	"net/http"
-	"os/exec"
 	"slices"
 	"sync"
 
@@ -48,16 +47,6 @@ func (b *balancer) route(c *drive.Customer) *drive.Customer {
 		return pair[i].Address
 	}
 	return c.WritingTo(pick(b.writers)).ReadingFrom(pick(b.readers))
-}
-
-// withFlags adds flags from a part's next start.
-func withFlags(p *sandbox.Part, flags ...string) {
-	plain := p.Command
-	p.Command = func() *exec.Cmd {
-		cmd := plain()
-		cmd.Args = append(cmd.Args, flags...)
-		return cmd
-	}
 }
 
 // probe returns the status of a path, or the error.

@@ -4,17 +4,13 @@ package recovery
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -71,14 +67,6 @@ func TestLongDrillRestore(t *testing.T) {
 	fmt.Printf("Lost with the end of the archive: %d, of which %d had gone to another bank. Breaks: %d.\n", len(lost), paidOut, breaks)
 }
 
-func (s scene) versionInRedis(c *drive.Customer) (version int64) {
-	client := redis.NewClient(&redis.Options{Addr: s.Redis.Address})
-	defer client.Close()
-	partition := events.Partition(c.AccountID, column[int](s, `SELECT partitions FROM ledger_state`)[0])
-	_, _ = fmt.Sscan(client.HGet(s.t.Context(), fmt.Sprintf("wonjang:{%d}", partition), c.AccountID).Val(), &version)
-	return version
-}
-
 // sealAndArchive waits for a checkpoint of what will be lost, and for the WAL to be archived.
 func (s scene) sealAndArchive() {
 	s.await("true", func() string {
@@ -98,17 +86,12 @@ func (s scene) sealAndArchive() {
 
 // setLostCheckpointsAside does as an operator would, once the bank has named them.
 func (s scene) setLostCheckpointsAside() {
-	found, aside := s.verify(), s.t.TempDir()
+	found := s.verify()
 	require.False(s.t, found.Ok, "a loss must not pass unseen")
 	for _, finding := range found.Findings {
-		var number int
-		_, err := fmt.Sscanf(finding.Object, "checkpoint %d", &number)
-		require.NoError(s.t, err, "%+v", finding)
-		if strings.Contains(finding.Detail, "the database lacks it") {
-			name := fmt.Sprintf("%010d.jsonl", number)
-			require.NoError(s.t, os.Rename(filepath.Join(s.Dir, "checkpoints", "000000", name), filepath.Join(aside, name)))
-		}
+		require.Regexp(s.t, `^checkpoint \d+$`, finding.Object, "%+v", finding)
 	}
+	s.mustRun("accept-lost-checkpoints", "--incident", "drill")
 }
 
 // checkNothingAheadIsServed reads until Redis serves again, while no money moves.

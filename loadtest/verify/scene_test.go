@@ -95,6 +95,7 @@ func copied(t *testing.T) scene {
 	t.Helper()
 	s, name := live(t), "copy_"+strings.ToLower(rand.Text())
 	require.NoError(t, s.Postgres.Exec(t.Context(), "postgres", `CREATE DATABASE `+name+` TEMPLATE past`))
+	require.NoError(t, s.Postgres.Exec(t.Context(), name, testbed.AsOriginal))
 	s.db = drive.Must(pgx.Connect(t.Context(), s.Postgres.URL("owner", name)))(t)
 	t.Cleanup(func() { _ = s.db.Close(context.Background()) })
 	s.folder = t.TempDir()
@@ -108,7 +109,8 @@ func (s scene) served() (scene, *sandbox.Part) {
 	s.t.Helper()
 	other := &sandbox.Bank{Config: s.Config, Operators: s.Operators, Postgres: s.Postgres}
 	other.Addresses.Ops = testbed.FreeAddress(s.t)
-	flags := []string{"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops}
+	flags := []string{"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops,
+		"--topic=unused"} // the live bank's topic would show that a copy has gone back
 	part := drive.Must(s.AddService(s.t.Context(), sandbox.WriteProgram, append(flags, s.flags...)...))(s.t)
 	s.t.Cleanup(part.Kill)
 	s.Bank = drive.On(s.t, other)

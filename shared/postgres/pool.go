@@ -36,10 +36,10 @@ var settings = map[string]string{
 // pg_stat_activity. It connects on first use, so a service can start while
 // PostgreSQL is down.
 func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
-	return open(ctx, url, name, size, &succession{})
+	return open(ctx, url, name, size, &succession{}, nil)
 }
 
-func open(ctx context.Context, url, name string, size int32, primaries *succession) (*pgxpool.Pool, error) {
+func open(ctx context.Context, url, name string, size int32, primaries *succession, admit func(context.Context, *pgx.Conn) error) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's own message can quote the password.
@@ -50,9 +50,12 @@ func open(ctx context.Context, url, name string, size int32, primaries *successi
 	config.ConnConfig.RuntimeParams["application_name"] = name
 	maps.Copy(config.ConnConfig.RuntimeParams, settings)
 	config.ConnConfig.ValidateConnect = primaries.unlessDeposed(config.ConnConfig.ValidateConnect)
-	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		types := conn.TypeMap()
 		types.TryWrapEncodePlanFuncs = append([]pgtype.TryWrapEncodePlanFunc{planColumn}, types.TryWrapEncodePlanFuncs...)
+		if admit != nil {
+			return admit(ctx, conn)
+		}
 		return nil
 	}
 
@@ -65,6 +68,9 @@ func open(ctx context.Context, url, name string, size int32, primaries *successi
 
 // Pools opens several pools, and closes them together. Its zero value is ready to use.
 type Pools struct {
+	// Admit, if set before a pool is opened, has each new connection before anyone else does.
+	Admit func(context.Context, *pgx.Conn) error
+
 	opened    []*pgxpool.Pool
 	primaries succession
 	err       error
@@ -73,7 +79,7 @@ type Pools struct {
 // Open is like the function Open, with the URL of a named setting. Check Err
 // before using the pool.
 func (p *Pools) Open(ctx context.Context, setting, url, name string, size int32) *pgxpool.Pool {
-	pool, err := open(ctx, url, name, size, &p.primaries)
+	pool, err := open(ctx, url, name, size, &p.primaries, p.Admit)
 	if err == nil {
 		p.opened = append(p.opened, pool)
 	} else if p.err == nil {

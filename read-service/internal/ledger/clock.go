@@ -20,7 +20,8 @@ type Moment struct {
 	Now        time.Time
 	Epoch      int64
 	Partitions int
-	Closed     bool // to customers, while the books are verified
+	Server     string // the run of PostgreSQL, as in a mark; "" on a standby
+	Closed     bool   // to customers, while the books are verified
 }
 
 // Clock tells the database's time, so that the age of a balance does not depend
@@ -49,8 +50,8 @@ func (c *Clock) Read(ctx context.Context) (Moment, error) {
 	defer conn.Release()
 
 	r := reading{askedAt: time.Now()}
-	err = conn.QueryRow(ctx, `SELECT clock_timestamp(), epoch, partitions, mode = 'verify' FROM ledger_state, mode_in_force WHERE only_row`).
-		Scan(&r.Now, &r.Epoch, &r.Partitions, &r.Closed)
+	err = conn.QueryRow(ctx, `SELECT clock_timestamp(), epoch, partitions, server_run(), mode = 'verify' FROM ledger_state, mode_in_force WHERE only_row`).
+		Scan(&r.Now, &r.Epoch, &r.Partitions, &r.Server, &r.Closed)
 	if err != nil {
 		return Moment{}, fmt.Errorf("read the ledger's clock: %w", err)
 	}

@@ -22,8 +22,9 @@ import (
 type Fact struct {
 	Key     string // the aggregate's id
 	Version int64
-	AsOf    time.Time // State holds every change that was committed before this time
-	State   []byte    // as in the aggregate's events
+	AsOf    time.Time   // State holds every change that was committed before this time
+	State   []byte      // as in the aggregate's events
+	Mark    events.Mark // of the ledger, if the fact has just been read from there
 }
 
 // Kind is one of the tables that facts come from.
@@ -109,6 +110,7 @@ func Load(ctx context.Context, pool *pgxpool.Pool, keys []string) (map[string]Fa
 				Query(func(rows pgx.Rows) error { return kind.collect(rows, facts) })
 		}
 	}
+	queueMark(pipeline, facts)
 	if err := pool.SendBatch(ctx, pipeline).Close(); err != nil {
 		return nil, fmt.Errorf("read the ledger: %w", err)
 	}

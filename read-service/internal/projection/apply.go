@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -50,8 +51,23 @@ func positionText(p kafka.Position) string { return strconv.FormatInt(p.Offset, 
 // Apply stores a message's events, its watermark and its position in one step.
 // It returns how many events came before the one that they follow.
 func (s *Store) Apply(ctx context.Context, delivery kafka.Delivery, message events.Message) (gaps int, err error) {
-	args := make([]any, 0, 4+5*len(message.Events))
+	found, err := s.lineageAt(ctx, delivery, message.Epoch)
+	if err != nil {
+		return 0, err
+	}
+	if found.server != message.Mark.Server {
+		return 0, ErrOtherServer
+	}
+	trail, late, err := found.follow(message.Link)
+	if err != nil {
+		return 0, err
+	}
+	if late {
+		message.Watermark = time.Time{}
+	}
+	args := make([]any, 0, 7+5*len(message.Events))
 	args = append(args, positionText(delivery.After), positionText(delivery.At), message.Epoch, max(message.Watermark.UnixMicro(), 0))
+	args = append(args, found.server, markText(message.Mark), trailText(trail))
 	for _, e := range message.Events {
 		args = append(args, e.AggregateID, e.Version, e.OccurredAt.UnixMicro(), []byte(e.State), e.PreviousVersion)
 	}
@@ -69,11 +85,16 @@ func (s *Store) Apply(ctx context.Context, delivery kafka.Delivery, message even
 // StartGeneration empties a partition, and places it just after a message. The
 // moment must have been read after that message was. It needs no guard against
 // another projector, because an empty generation claims nothing.
-func (s *Store) StartGeneration(ctx context.Context, delivery kafka.Delivery, born ledger.Moment) error {
+func (s *Store) StartGeneration(ctx context.Context, delivery kafka.Delivery, born ledger.Moment, first events.Message) error {
+	var trail events.Trail
+	if first.Epoch == born.Epoch { // another epoch's chain may have been lost with its history
+		trail = events.TrailFrom(first.Link)
+	}
 	hash := hashOf(delivery.Partition)
 	_, err := s.redis.TxPipelined(ctx, func(tx redis.Pipeliner) error {
 		tx.Unlink(ctx, hash)
 		tx.HSet(ctx, hash, "generation", rand.Text(), "epoch", born.Epoch, "born", born.Now.UnixMicro(), "position", positionText(delivery.At))
+		tx.HSet(ctx, hash, "server", first.Mark.Server, "trail", trailText(&trail), "trail_at", positionText(delivery.At))
 		return nil
 	})
 	if err != nil {

@@ -1,14 +1,14 @@
 -- Applies one message, if it directly follows the last one applied.
 -- Then come five arguments for each event: key, version, time, state, previous version.
-local after, position, epoch, watermark = unpack(ARGV, 1, 4)
+local after, position, epoch, watermark, server, mark, trail = unpack(ARGV, 1, 7)
 
-local stored = redis.call('HMGET', KEYS[1], 'position', 'epoch', 'watermark')
-if stored[1] ~= after then return -1 end
+local stored = redis.call('HMGET', KEYS[1], 'position', 'epoch', 'watermark', 'server', 'mark')
+if stored[1] ~= after or (stored[4] or '') ~= server then return -1 end
 if stored[2] ~= epoch then return -2 end
 
 local gaps = 0
 local chunk = 5 * 500 -- a call costs more than a field, and unpack takes only so many
-for first = 5, #ARGV, chunk do
+for first = 8, #ARGV, chunk do
     local keys = {}
     for i = first, math.min(first + chunk - 1, #ARGV), 5 do
         keys[#keys + 1] = ARGV[i]
@@ -27,5 +27,8 @@ end
 if tonumber(watermark) < (tonumber(stored[3]) or 0) then
     watermark = stored[3]
 end
-redis.call('HSET', KEYS[1], 'position', position, 'watermark', watermark)
+redis.call('HSET', KEYS[1], 'position', position, 'watermark', watermark, 'trail', trail, 'trail_at', position)
+if mark > (stored[5] or '') then
+    redis.call('HSET', KEYS[1], 'mark', mark)
+end
 return gaps

@@ -190,7 +190,7 @@ func TestEachKeyIsAsFreshAsItsOwnPartition(t *testing.T) {
 	p := setup(t)
 	p.layout.Partitions, p.layout.Now = 2, at(born)
 	require.Equal(t, []int{0, 1}, []int{events.Partition("d", 2), events.Partition("a", 2)})
-	require.NoError(t, p.StartGeneration(t.Context(), kafka.Delivery{Partition: 1, At: position(7)}, p.layout))
+	require.NoError(t, p.StartGeneration(t.Context(), kafka.Delivery{Partition: 1, At: position(7)}, p.layout, events.Message{}))
 	_, err := p.Apply(t.Context(), kafka.Delivery{Partition: 1, After: position(7), At: position(8)},
 		events.Message{Epoch: epoch, Watermark: at(150), Events: []events.Event{event("a", 1, 101)}})
 	require.NoError(t, err)

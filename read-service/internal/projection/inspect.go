@@ -12,6 +12,9 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 )
 
+// ownFields are all those of a partition that are not records.
+var ownFields = slices.Concat(headFields, []string{"position", "mark", "trail", "trail_at"})
+
 // Scan returns some of a partition's keys, and the cursor of the next ones. A walk
 // starts and ends at zero, and may give a key twice.
 func (s *Store) Scan(ctx context.Context, layout ledger.Moment, partition int, cursor uint64, count int) (keys []string, next uint64, err error) {
@@ -28,7 +31,7 @@ func (s *Store) Scan(ctx context.Context, layout ledger.Moment, partition int, c
 
 // Sample returns up to count of a partition's keys, chosen at random.
 func (s *Store) Sample(ctx context.Context, layout ledger.Moment, partition, count int) ([]string, error) {
-	fields, err := s.redis.HRandField(ctx, hashOf(partition), count+len(headFields)+1).Result()
+	fields, err := s.redis.HRandField(ctx, hashOf(partition), count+len(ownFields)).Result()
 	if err != nil {
 		return nil, fmt.Errorf("read Redis: %w", err)
 	}
@@ -46,7 +49,7 @@ func (s *Store) records(ctx context.Context, layout ledger.Moment, partition int
 	if epoch != strconv.FormatInt(layout.Epoch, 10) {
 		return nil, nil
 	}
-	return slices.DeleteFunc(fields, func(field string) bool { return field == "position" || slices.Contains(headFields, field) }), nil
+	return slices.DeleteFunc(fields, func(field string) bool { return slices.Contains(ownFields, field) }), nil
 }
 
 // Remove deletes records that belong to nothing. A real one must be replaced instead:

@@ -57,7 +57,7 @@ func setup(t *testing.T) *partition {
 func (p *partition) startGeneration(tick int64) {
 	p.t.Helper()
 	p.offset++
-	require.NoError(p.t, p.StartGeneration(p.t.Context(), kafka.Delivery{At: position(p.offset)}, ledger.Moment{Now: at(tick), Epoch: p.layout.Epoch}))
+	require.NoError(p.t, p.StartGeneration(p.t.Context(), kafka.Delivery{At: position(p.offset)}, ledger.Moment{Now: at(tick), Epoch: p.layout.Epoch}, events.Message{}))
 }
 
 func event(key string, version, tick int64) events.Event {

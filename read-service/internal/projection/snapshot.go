@@ -54,7 +54,7 @@ func (s *Snapshot) Absorb(other Snapshot) {
 	maps.Copy(s.watermarks, other.watermarks)
 }
 
-var headFields = []string{"generation", "epoch", "born", "watermark"}
+var headFields = []string{"generation", "epoch", "born", "watermark", "server"}
 
 // Read returns the facts that Redis has for keys, in one round trip.
 func (s *Store) Read(ctx context.Context, layout ledger.Moment, keys []string) (Snapshot, error) {
@@ -92,6 +92,9 @@ func (s Snapshot) add(partition int, names []string, values []any) {
 	generation, epoch, born, watermark := text(0), text(1), parseTime(text(2)), parseTime(text(3))
 	if epoch != strconv.FormatInt(s.layout.Epoch, 10) {
 		return // it is empty, or mirrors a history that the ledger may have lost
+	}
+	if server := text(4); server != "" && s.layout.Server != "" && server != s.layout.Server {
+		return // PostgreSQL has started again, and the projector has yet to find that it lost nothing
 	}
 	s.generations[partition], s.watermarks[partition] = generation, watermark
 	for i := len(headFields); i < len(names); i++ {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 )
 
@@ -27,6 +28,7 @@ type Repairs struct {
 type target struct {
 	partition  int
 	generation string
+	mark       events.Mark
 }
 
 // Add takes a fact that was read after seen was. The higher version wins.
@@ -43,7 +45,7 @@ func (r *Repairs) Add(seen Snapshot, fact ledger.Fact) {
 func (r *Repairs) Replace(seen Snapshot, fact ledger.Fact) { r.add(seen, fact, seen.raw[fact.Key]) }
 
 func (r *Repairs) add(seen Snapshot, fact ledger.Fact, replaces string) {
-	var to target
+	to := target{mark: fact.Mark}
 	if to.partition, to.generation = seen.GenerationOf(fact.Key); to.generation == "" {
 		return
 	}
@@ -57,7 +59,7 @@ func (r *Repairs) add(seen Snapshot, fact ledger.Fact, replaces string) {
 func (s *Store) WriteBack(ctx context.Context, repairs Repairs) (complete bool, err error) {
 	complete = true
 	for to, args := range repairs.args {
-		stored, err := writeBackScript.Run(ctx, s.redis, []string{hashOf(to.partition)}, append([]any{to.generation}, args...)...).Bool()
+		stored, err := writeBackScript.Run(ctx, s.redis, []string{hashOf(to.partition)}, append([]any{to.generation, to.mark.Server, markText(to.mark)}, args...)...).Bool()
 		if err != nil {
 			return false, fmt.Errorf("write to Redis: %w", err)
 		}

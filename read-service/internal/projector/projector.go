@@ -35,6 +35,9 @@ var (
 	}, []string{"partition"})
 )
 
+// The causes of a new generation that someone must look into.
+const lostMessage, ledgerWentBack = "lost_message", "ledger_went_back"
+
 // Projector applies messages.
 type Projector struct {
 	Store *projection.Store
@@ -49,6 +52,8 @@ func (p Projector) Run(ctx context.Context, subscriber message.Subscriber, topic
 	if err != nil {
 		return fmt.Errorf("subscribe to %s: %w", topic, err)
 	}
+	generations.WithLabelValues(lostMessage) // these start at zero, so that their first rise shows
+	generations.WithLabelValues(ledgerWentBack)
 	outage := telemetry.NewOutage(p.Log, "applying events")
 	for msg := range messages {
 		err := p.apply(msg.Context(), kafka.DeliveryOf(msg), msg.Payload)
@@ -63,24 +68,52 @@ func (p Projector) Run(ctx context.Context, subscriber message.Subscriber, topic
 }
 
 func (p Projector) apply(ctx context.Context, delivery kafka.Delivery, payload []byte) error {
-	if delivery.After == (kafka.Position{}) {
-		return p.startAgain(ctx, delivery, "no_position")
-	}
 	message, readable := decode(payload)
+	if delivery.After == (kafka.Position{}) {
+		return p.startAgain(ctx, delivery, message, "no_position")
+	}
 	if !readable {
-		return p.startAgain(ctx, delivery, "unreadable_message")
+		return p.startAgain(ctx, delivery, message, "unreadable_message")
 	}
 	endSpans := startSpans(delivery, message)
-	gaps, err := p.Store.Apply(ctx, delivery, message)
+	gaps, err := p.store(ctx, delivery, message)
 	endSpans(err)
 	if errors.Is(err, projection.ErrOtherEpoch) {
 		return p.settleEpoch(ctx, delivery, message)
+	}
+	if cause := p.causeOf(err); cause != "" {
+		return p.startAgain(ctx, delivery, message, cause)
 	}
 	versionGaps.Add(float64(gaps))
 	if err == nil && !message.Watermark.IsZero() {
 		watermarks.WithLabelValues(strconv.Itoa(delivery.Partition)).Set(float64(message.Watermark.UnixMilli()) / 1000)
 	}
 	return err
+}
+
+// store applies a message. If PostgreSQL has started since the last, it first checks that the ledger has not gone back.
+func (p Projector) store(ctx context.Context, delivery kafka.Delivery, message events.Message) (gaps int, err error) {
+	if gaps, err = p.Store.Apply(ctx, delivery, message); !errors.Is(err, projection.ErrOtherServer) {
+		return gaps, err
+	}
+	if err := p.Store.ChangeServer(ctx, delivery, message, p.Clock.Lacks); err != nil {
+		return 0, err
+	}
+	return p.Store.Apply(ctx, delivery, message)
+}
+
+// causeOf returns why a partition has to start again after an error, or "" if it need not.
+func (p Projector) causeOf(err error) string {
+	now, _ := p.Clock.Estimate()
+	switch wentBack := errors.Is(err, projection.ErrWentBack); {
+	case errors.Is(err, projection.ErrGap):
+		return lostMessage
+	case wentBack && now.Server != "":
+		return ledgerWentBack
+	case wentBack, errors.Is(err, projection.ErrNoTrail): // a standby may only be behind
+		return "no_position"
+	}
+	return ""
 }
 
 // decode returns a message with only the events that are projected.
@@ -104,19 +137,19 @@ func (p Projector) settleEpoch(ctx context.Context, delivery kafka.Delivery, mes
 		return err
 	}
 	if message.Epoch != now.Epoch {
-		if _, err := p.Store.Apply(ctx, delivery, events.Message{Epoch: now.Epoch}); !errors.Is(err, projection.ErrOtherEpoch) {
+		if err := p.Store.PassOver(ctx, delivery, now.Epoch); !errors.Is(err, projection.ErrOtherEpoch) {
 			return err
 		}
 	}
-	return p.startAgain(ctx, delivery, "new_epoch")
+	return p.startAgain(ctx, delivery, message, "new_epoch")
 }
 
-func (p Projector) startAgain(ctx context.Context, delivery kafka.Delivery, cause string) error {
+func (p Projector) startAgain(ctx context.Context, delivery kafka.Delivery, first events.Message, cause string) error {
 	born, err := p.Clock.Read(ctx)
 	if err != nil {
 		return err
 	}
-	if err := p.Store.StartGeneration(ctx, delivery, born); err != nil {
+	if err := p.Store.StartGeneration(ctx, delivery, born, first); err != nil {
 		return err
 	}
 	generations.WithLabelValues(cause).Inc()

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/deploy/testbed" //nolint:depguard // only tests import this package
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/projection"
@@ -71,7 +72,7 @@ func (r *Rig) StartGenerations() {
 	r.t.Helper()
 	now := r.Now()
 	for partition := range now.Partitions {
-		require.NoError(r.t, r.Store.StartGeneration(r.t.Context(), kafka.Delivery{Partition: partition, At: kafka.Position{UUID: "first"}}, now))
+		require.NoError(r.t, r.Store.StartGeneration(r.t.Context(), kafka.Delivery{Partition: partition, At: kafka.Position{UUID: "first"}}, now, events.Message{}))
 	}
 }
 

@@ -13,6 +13,8 @@ type commands struct {
 	Verify       verifyCommand       `cmd:"" help:"Check the books and the seals, while the bank goes on."`
 	Export       exportCommand       `cmd:"" help:"Write sealed rows to an archive."`
 	CheckArchive checkArchiveCommand `cmd:"" help:"Check archives with the public key, and no database."`
+
+	AcceptLostCheckpoints acceptLostCheckpointsCommand `cmd:"" help:"Put the checkpoints that a restore has lost on record, so that sealing goes on."`
 }
 
 func main() {

@@ -123,10 +123,14 @@ func (b bank) statements() *reconcile.Desk {
 }
 
 func (b bank) relay(ctx context.Context) error {
+	go b.cluster.WatchCopies(ctx, string(b.Topic), b.log)
 	publisher := kafka.NewPublisher(b.cluster)
 	outbox.Relay{
 		Pool: b.relaying, Publisher: publisher, Topic: string(b.Topic), Log: b.log,
 		EnsureTopic: func(ctx context.Context, partitions int) error {
+			if err := b.mode.Witnesses.HearKafka(ctx, b.relaying); err != nil {
+				return err
+			}
 			return publisher.EnsureTopic(ctx, string(b.Topic), kafka.TopicLayout{Partitions: partitions, Retention: b.TopicRetention})
 		},
 	}.Run(ctx)

@@ -23,6 +23,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/recovery"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
+	"github.com/wonjang/wonjang/write-service/internal/seal"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -49,7 +50,7 @@ type serveCommand struct {
 
 	JobLease time.Duration `default:"30s" help:"How long a worker may be silent before another takes its jobs over."`
 
-	KeepModeAfterPromotion bool `help:"Go on serving when the database is promoted or restored, instead of closing until an admin opens the bank."`
+	KeepModeAfterPromotion bool `help:"Go on serving after a promotion, instead of closing until an admin opens the bank. A copy, or a ledger that has lost commits, closes all the same."`
 
 	copies
 	push
@@ -65,7 +66,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	defer stopTracing()
-	var pools postgres.Pools
+	b.trail = audit.NewTrail(b.keys.Audit)
+	witnesses := &recovery.Witnesses{
+		Trail: b.trail, Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Key: b.keys.SealPublic(), Log: log,
+	}
+	pools := postgres.Pools{Admit: witnesses.Admit}
 	defer pools.Close()
 	open := func(name string, size int32) *pgxpool.Pool {
 		return pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service "+name, size)
@@ -77,15 +82,15 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 
-	b.trail = audit.NewTrail(b.keys.Audit)
 	b.committer = groupcommit.Start(commits, b.trail, log)
+	b.committer.Observe = witnesses.Observe
 	defer b.committer.Close()
 	b.courier = &interbank.Courier{
 		BankCode: c.BankCode, Network: b.rules.Network, Gateway: gateway.NewClient(b.rules.Network, iso20022.Format{}, log), Committer: b.committer, Log: log,
 	}
 	defer b.courier.Wait()
 
-	b.mode = &recovery.Watch{Desk: recovery.Desk{Pool: b.queries, Trail: b.trail}, KeepMode: c.KeepModeAfterPromotion, Log: log}
+	b.mode = &recovery.Watch{Desk: recovery.Desk{Pool: b.queries, Trail: b.trail}, Witnesses: witnesses, KeepMode: c.KeepModeAfterPromotion, Log: log}
 
 	process := service.New(log, b.ready)
 	process.Certificate, process.Drain = c.Certificate, c.Drain

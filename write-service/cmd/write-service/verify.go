@@ -40,6 +40,9 @@ func (c verifyCommand) Run(ctx context.Context) error {
 		nowAndThen.Do(func() { fmt.Fprintf(os.Stderr, "So far: %s.\n", p.Checked) })
 	}
 
+	for _, note := range p.Notes {
+		fmt.Printf("Note: %s.\n", note)
+	}
 	fmt.Printf("Checked %s.\n", p.Checked)
 	if p.SealedAt.IsZero() {
 		fmt.Println("No row is under a seal.")

@@ -56,9 +56,11 @@ func (c *Committer) attempt(calls []*call, decided makeWay) (answers []error, er
 		if err != nil {
 			return bug{err}
 		}
+		committed := c.Observe(statements)
 		statements.Queue("COMMIT")
 		switch err := conn.SendBatch(ctx, statements).Close(); {
 		case err == nil:
+			committed()
 			return nil
 		case rolledBack(err):
 			return c.notCommitted(err)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
@@ -56,6 +57,10 @@ type (
 
 // Committer runs commands.
 type Committer struct {
+	// Observe may add a read to the end of each transaction, and returns what to call
+	// if that commits. Set it before the first command.
+	Observe func(*pgx.Batch) (committed func())
+
 	pool   *pgxpool.Pool
 	trail  audit.Trail
 	log    *slog.Logger
@@ -70,6 +75,7 @@ type Committer struct {
 // Start returns a running committer. The pool is for it alone.
 func Start(pool *pgxpool.Pool, trail audit.Trail, log *slog.Logger) *Committer {
 	c := &Committer{pool: pool, trail: trail, log: log, hotLog: rate.Sometimes{Interval: 5 * time.Second}}
+	c.Observe = func(*pgx.Batch) func() { return func() {} }
 	limits := batch.Limits{Waiting: maxWaiting, Size: maxBatch, Workers: 1}
 	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.runBatch)
 	c.retries = batch.NewQueue(limits, func(calls []*call) { c.runBatch(calls, func(func(book.Command) bool) {}) })

@@ -39,7 +39,8 @@ type Consumer struct {
 	Pool *pgxpool.Pool
 	Log  *slog.Logger
 
-	room int // how many more may be added before the next look
+	room   int // how many more may be added before the next look
+	trails trails
 }
 
 // Run consumes a topic until ctx ends. Any number may run at once.
@@ -48,6 +49,7 @@ func (c *Consumer) Run(ctx context.Context, subscriber message.Subscriber, topic
 	if err != nil {
 		return fmt.Errorf("subscribe to %s: %w", topic, err)
 	}
+	c.trails = trails{}
 	outage := telemetry.NewOutage(c.Log, "queueing notifications")
 	for first := range messages {
 		batch := gather(first, messages)
@@ -85,13 +87,17 @@ func (c *Consumer) consume(ctx context.Context, batch []*message.Message) error 
 	reached := map[int]time.Time{}
 	for _, msg := range batch {
 		from := kafka.DeliveryOf(msg)
-		ended, watermark, err := endedTransfers(msg.Payload)
+		ended, read, err := endedTransfers(msg.Payload)
+		if read.Epoch != 0 && c.trails.missed(from, read) {
+			gaps.Inc()
+			c.Log.ErrorContext(ctx, "Kafka has lost a message, so notifications may be missing", "partition", from.Partition, "offset", from.At.Offset)
+		}
 		if err != nil { // waiting would not mend it, and the check finds what it held
 			unreadable.Inc()
 			c.Log.ErrorContext(ctx, "the notifier cannot read a message", "partition", from.Partition, "offset", from.At.Offset)
 		}
-		if transfers = append(transfers, ended...); !watermark.IsZero() {
-			reached[from.Partition] = watermark
+		if transfers = append(transfers, ended...); !read.Watermark.IsZero() {
+			reached[from.Partition] = read.Watermark
 		}
 	}
 	for some := range slices.Chunk(transfers, transfersAtOnce) {
@@ -110,10 +116,9 @@ func (c *Consumer) consume(ctx context.Context, batch []*message.Message) error 
 
 // endedTransfers returns the transfers that a message does not show to be open.
 // With an error, it still returns those that it could read.
-func endedTransfers(payload []byte) (ended []id.Transfer, watermark time.Time, err error) {
-	var read events.Message
+func endedTransfers(payload []byte) (ended []id.Transfer, read events.Message, err error) {
 	if err := json.Unmarshal(payload, &read); err != nil {
-		return nil, time.Time{}, err
+		return nil, events.Message{}, err
 	}
 	for _, event := range read.Events {
 		if event.Type != events.TransferChanged {
@@ -132,7 +137,7 @@ func endedTransfers(payload []byte) (ended []id.Transfer, watermark time.Time, e
 			ended = append(ended, named)
 		}
 	}
-	return ended, read.Watermark, err
+	return ended, read, err
 }
 
 // awaitRoom waits while the queue is long, which leaves the backlog in Kafka.

@@ -6,17 +6,20 @@ import (
 
 	"github.com/ThreeDotsLabs/watermill"
 	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/go-json-experiment/json"
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/shared/kafka"
 )
 
 // maxEventBytes leaves room in a message for its envelope.
-const maxEventBytes = kafka.MaxPayload - 1024
+const maxEventBytes = kafka.MaxPayload - 4096
 
 // parcel packs events into as few messages as fit: usually one for each partition.
 type parcel struct {
 	epoch  int64
+	link   events.Link
+	mark   events.Mark
 	open   []pile // for each partition
 	full   []*message.Message
 	events int
@@ -27,7 +30,8 @@ type parcel struct {
 // pile is the events of one message.
 type pile struct {
 	payloads [][]byte
-	size     int // with a comma after each
+	size     int      // with a comma after each
+	parts    []string // the ids of the partition's messages that filled up
 }
 
 func newParcel(epoch int64, partitions int) *parcel {
@@ -39,7 +43,10 @@ func (p *parcel) add(aggregates []string, payloads [][]byte) {
 		partition := events.Partition(aggregates[i], len(p.open))
 		open := &p.open[partition]
 		if open.size+len(payload) > maxEventBytes {
-			p.full = append(p.full, p.close(partition, time.Time{}))
+			part := p.link
+			part.ID = fmt.Sprint(p.link.ID, ".", len(open.parts))
+			p.full = append(p.full, p.close(partition, part, time.Time{}))
+			*open = pile{parts: append(open.parts, part.ID)}
 		}
 		open.payloads, open.size = append(open.payloads, payload), open.size+len(payload)+1
 		p.events++
@@ -48,19 +55,21 @@ func (p *parcel) add(aggregates []string, payloads [][]byte) {
 }
 
 // seal returns the messages that filled up, and each partition's last. With a
-// watermark, every partition has a last message, if only to carry it.
+// watermark, or an id that the next page will name, every partition has a last message.
 func (p *parcel) seal(watermark time.Time) (full, last []*message.Message) {
 	for partition, open := range p.open {
-		if open.size > 0 || !watermark.IsZero() {
-			last = append(last, p.close(partition, watermark))
+		if open.size > 0 || !watermark.IsZero() || p.link.ID != "" {
+			link := p.link
+			link.Parts = open.parts
+			last = append(last, p.close(partition, link, watermark))
 		}
 	}
 	return p.full, last
 }
 
 // close writes an events.Message around events that are already JSON.
-func (p *parcel) close(partition int, watermark time.Time) *message.Message {
-	payload := fmt.Appendf(make([]byte, 0, p.open[partition].size+128), `{"epoch":%d,`, p.epoch)
+func (p *parcel) close(partition int, link events.Link, watermark time.Time) *message.Message {
+	payload := fmt.Appendf(make([]byte, 0, p.open[partition].size+512), `{"epoch":%d,"link":%s,"mark":%s,`, p.epoch, encode(link), encode(p.mark))
 	if !watermark.IsZero() {
 		payload = fmt.Appendf(payload, `"watermark":%q,`, watermark.UTC().Format(time.RFC3339Nano))
 	}
@@ -71,9 +80,14 @@ func (p *parcel) close(partition int, watermark time.Time) *message.Message {
 		}
 		payload = append(payload, event...)
 	}
-	payload, p.open[partition] = append(payload, "]}"...), pile{}
+	payload = append(payload, "]}"...)
 
 	msg := message.NewMessage(watermill.NewUUID(), payload)
 	kafka.SetPartition(msg, partition)
 	return msg
+}
+
+func encode[T events.Link | events.Mark](member T) []byte {
+	text, _ := json.Marshal(member) // numbers, and text that the database or the relay made
+	return text
 }

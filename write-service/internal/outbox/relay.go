@@ -95,7 +95,9 @@ func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (relayed bool, err 
 	if err := r.EnsureTopic(ctx, now.partitions); err != nil {
 		return false, err
 	}
-	err = r.relay(ctx, now)
+	if err = r.relay(ctx, now); errors.Is(err, errOvertaken) {
+		return false, nil // what is left of the round is still in the outbox
+	}
 	return err == nil, err
 }
 
@@ -119,31 +121,21 @@ func (r Relay) relay(ctx context.Context, now round) error {
 // relayPage publishes rows, and deletes exactly those once Kafka has them. A row
 // that is already gone was published by another relay, which also waited for Kafka.
 func (r Relay) relayPage(ctx context.Context, now round, ids []int64, watermark time.Time) error {
-	parcel := newParcel(now.epoch, now.partitions)
-	if len(ids) > 0 {
-		var aggregates []string
-		var payloads [][]byte
-		rows, _ := r.Pool.Query(ctx, `SELECT aggregate_ids, payloads FROM outbox_events WHERE id = ANY($1) ORDER BY id`, ids)
-		if _, err := pgx.ForEachRow(rows, []any{&aggregates, &payloads}, func() error {
-			parcel.add(aggregates, payloads)
-			return nil
-		}); err != nil {
-			return fmt.Errorf("read the outbox: %w", err)
-		}
+	parcel, err := r.readPage(ctx, now, ids)
+	if err != nil {
+		return err
 	}
 	endSpans := parcel.startSpans(r.Topic)
-	err := r.publish(ctx, parcel, watermark)
+	err = r.publish(ctx, parcel, watermark)
 	endSpans(err)
 	if err != nil {
 		return err
 	}
 	published.Add(float64(parcel.events))
-	if len(ids) > 0 {
-		if _, err := r.Pool.Exec(ctx, `DELETE FROM outbox_events WHERE id = ANY($1)`, ids); err != nil {
-			return fmt.Errorf("delete published rows: %w", err)
-		}
+	if len(ids) == 0 {
+		return nil
 	}
-	return nil
+	return r.deletePage(ctx, parcel, ids)
 }
 
 // publish sends a watermark in a later Publish than any full message that it

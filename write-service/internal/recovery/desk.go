@@ -1,5 +1,5 @@
 // Package recovery keeps the operating mode: it closes a ledger that has been
-// promoted or restored, and lets an admin open it again, step by step.
+// promoted, restored or copied, and lets an admin open it again, step by step.
 package recovery
 
 import (
@@ -29,7 +29,16 @@ type Standing struct {
 	Reason string    `json:"reason,omitzero"`
 	Since  time.Time `json:"since"`
 
-	recovered bool // the ledger was promoted or restored, and its epoch is still the old one
+	recovered bool // the ledger was promoted, restored or copied, and its epoch is still the old one
+	moved     bool // it was copied
+}
+
+// cause is the reason that is given when the bank starts again by itself.
+func (s Standing) cause() string {
+	if s.moved {
+		return "The database was copied, as by a dump or an upgrade."
+	}
+	return "The database was promoted or restored."
 }
 
 // Desk reads and changes the mode.
@@ -43,17 +52,17 @@ func (d Desk) Read(ctx context.Context) (Standing, error) { return read(ctx, d.P
 
 func read(ctx context.Context, db postgres.Querier) (Standing, error) {
 	return postgres.One(ctx, db, "mode", func(row pgx.CollectableRow) (s Standing, err error) {
-		err = row.Scan(append(s.Fields(), &s.Reason, &s.Since, &s.recovered)...)
+		err = row.Scan(append(s.Fields(), &s.Reason, &s.Since, &s.recovered, &s.moved)...)
 		s.Since = s.Since.UTC()
 		return s, err
-	}, `SELECT`+mode.Columns+`, reason, since, recovered FROM mode_in_force`)
+	}, `SELECT`+mode.Columns+`, reason, since, recovered, moved FROM mode_in_force`)
 }
 
 // Change sets new terms. With override, a step that is not yet due is taken all
 // the same, and the audit record says which rules were passed over.
 func (d Desk) Change(ctx context.Context, act audit.Act, next mode.Terms, reason string, override bool) (after Standing, err error) {
 	next = next.Trimmed()
-	err = d.locked(ctx, func(tx pgx.Tx, before Standing) error {
+	err = locked(ctx, d.Pool, func(tx pgx.Tx, before Standing) error {
 		if before.recovered {
 			return problem.ErrUnavailable // until a watch has begun the new epoch
 		}
@@ -61,7 +70,7 @@ func (d Desk) Change(ctx context.Context, act audit.Act, next mode.Terms, reason
 		if err := tx.QueryRow(ctx, factsSQL, before.Since).Scan(&facts.Verified, &facts.Unsettled); err != nil {
 			return err
 		}
-		// A ledger that was put back from a disk's snapshot is on its old timeline, so closing is the only sign of it.
+		// An admin may know of a restore that no witness saw.
 		change := record{From: before.Mode, Terms: next, NewEpoch: next.Mode == mode.Verify}
 		for _, objection := range before.Objections(next, facts) {
 			if !override {
@@ -78,28 +87,38 @@ func (d Desk) Change(ctx context.Context, act audit.Act, next mode.Terms, reason
 	return after, postgres.Explain(err)
 }
 
-// takeOver begins a new epoch on a ledger that has been promoted or restored. Of
-// all the processes that notice, one does it.
+// takeOver begins a new epoch on a ledger that has been promoted, restored or copied.
+// Of all the processes that notice, one does it. A copy is no promotion, and never keeps its mode.
 func (d Desk) takeOver(ctx context.Context, keepMode bool) error {
-	return d.locked(ctx, func(tx pgx.Tx, before Standing) error {
+	return locked(ctx, d.Pool, func(tx pgx.Tx, before Standing) error {
 		if !before.recovered {
 			return nil
 		}
-		change := record{Terms: mode.Terms{Mode: mode.Verify}.Trimmed(), NewEpoch: true}
-		var stored mode.Terms
-		if err := tx.QueryRow(ctx, `SELECT`+mode.Columns+`FROM operating_mode WHERE only_row`).Scan(stored.Fields()...); err != nil {
-			return err
-		}
-		if change.From = stored.Mode; keepMode {
-			change.Terms = stored
-		}
-		return d.store(ctx, tx, audit.BySystem("recovery").Does("mode.set", Object), change, "The database was promoted or restored.")
+		return d.restart(ctx, tx, keepMode && !before.moved, before.cause())
 	})
 }
 
-func (d Desk) locked(ctx context.Context, work func(pgx.Tx, Standing) error) error {
-	return pgx.BeginFunc(ctx, d.Pool, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT FROM operating_mode WHERE only_row FOR NO KEY UPDATE`); err != nil {
+// restart begins a new epoch, in verify or in the mode that was last set.
+func (d Desk) restart(ctx context.Context, tx pgx.Tx, keepMode bool, reason string) error {
+	change := record{Terms: mode.Terms{Mode: mode.Verify}.Trimmed(), NewEpoch: true}
+	var stored mode.Terms
+	if err := tx.QueryRow(ctx, `SELECT`+mode.Columns+`FROM operating_mode WHERE only_row`).Scan(stored.Fields()...); err != nil {
+		return err
+	}
+	if change.From = stored.Mode; keepMode {
+		change.Terms = stored
+	}
+	return d.store(ctx, tx, audit.BySystem("recovery").Does("mode.set", Object), change, reason)
+}
+
+// beginner is a pool or a connection.
+type beginner interface {
+	Begin(context.Context) (pgx.Tx, error)
+}
+
+func locked(ctx context.Context, db beginner, work func(pgx.Tx, Standing) error) error {
+	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT settle_in()`); err != nil { // which locks the mode's row
 			return err
 		}
 		before, err := read(ctx, tx)
@@ -125,6 +144,7 @@ func (d Desk) store(ctx context.Context, tx pgx.Tx, act audit.Act, change record
 		}
 	}
 	if _, err := tx.Exec(ctx, `
+		WITH known AS (UPDATE known_losses SET before_epoch = (SELECT epoch FROM ledger_state WHERE only_row) WHERE only_row AND $1 = 'verify')
 		UPDATE operating_mode SET since = CASE WHEN mode = $1 AND NOT $6 THEN since ELSE now() END,
 			mode = $1, transfers_per_second = $2, inquiring = $3, open = $4, reason = $5, timeline = server_timeline()
 		WHERE only_row`, change.Mode, change.TransfersPerSecond, change.Inquiring, change.Open, reason, change.NewEpoch); err != nil {

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -29,8 +30,9 @@ var inMode = promauto.NewGaugeVec(prometheus.GaugeOpts{
 // money may move is judged again in its commit, by the ledger's own row.
 type Watch struct {
 	Desk
-	KeepMode bool // after a promotion or a restore, instead of closing
-	Log      *slog.Logger
+	Witnesses *Witnesses
+	KeepMode  bool // after a promotion that is not known to have lost anything, instead of closing
+	Log       *slog.Logger
 
 	storing sync.Mutex
 	last    atomic.Pointer[sighting]
@@ -60,14 +62,14 @@ func (w *Watch) UnderCap() bool {
 func (w *Watch) Run(ctx context.Context) error {
 	outage := telemetry.NewOutage(w.Log, "reading the operating mode")
 	for {
-		outage.Note(ctx, w.Look(ctx))
+		outage.Note(ctx, errors.Join(w.Look(ctx), w.Witnesses.refresh(ctx, w.Pool)))
 		if !wait.For(ctx, lookEvery) {
 			return nil
 		}
 	}
 }
 
-// Look reads the mode now, and takes over a ledger that has been promoted or restored.
+// Look reads the mode now, and takes over a ledger that has been promoted, restored or copied.
 func (w *Watch) Look(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, lookBudget)
 	defer cancel()
@@ -78,7 +80,7 @@ func (w *Watch) Look(ctx context.Context) error {
 	}
 	w.keep(ctx, sighting{Terms: found.Terms, askedAt: askedAt})
 	if found.recovered {
-		w.Log.WarnContext(ctx, "the database was promoted or restored, so a new epoch begins")
+		w.Log.WarnContext(ctx, "a new epoch begins", "cause", found.cause())
 		return w.takeOver(ctx, w.KeepMode)
 	}
 	return nil

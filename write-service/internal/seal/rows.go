@@ -95,7 +95,7 @@ func Postdated(ctx context.Context, pool *pgxpool.Pool) (firstIn map[string]uint
 	firstIn = map[string]uint64{}
 	for _, t := range tables {
 		var first *uint64
-		err := pool.QueryRow(ctx, `SELECT min(written_by) FROM `+t.name+` WHERE written_by >= pg_snapshot_xmax(pg_current_snapshot())`).Scan(&first)
+		err := pool.QueryRow(ctx, `SELECT min(written_by) FROM `+t.name+` WHERE written_by >= (SELECT unused FROM commit_horizon)`).Scan(&first)
 		if err != nil {
 			return nil, fmt.Errorf("read %s: %w", t.name, err)
 		}

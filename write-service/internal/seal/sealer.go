@@ -3,6 +3,7 @@ package seal
 import (
 	"context"
 	"crypto/ed25519"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -38,13 +39,13 @@ func (s Sealer) work(ctx context.Context, run job.Run) error {
 	if err != nil {
 		return err
 	}
-	// Every transaction with a lower id than settled has ended.
+	// Every commit with a lower number than settled has ended.
 	var settled uint64
-	if err := s.Pool.QueryRow(ctx, `SELECT pg_snapshot_xmin(pg_current_snapshot())`).Scan(&settled); err != nil {
+	switch err := s.Pool.QueryRow(ctx, `SELECT ended FROM commit_horizon`).Scan(&settled); {
+	case errors.Is(err, pgx.ErrNoRows):
+		return errors.New("the ledger has moved, and no service has taken it over yet")
+	case err != nil:
 		return err
-	}
-	if settled < last.To {
-		return fmt.Errorf("the server is at transaction %d, and those before %d are sealed already: after a logical restore, raise its epoch with pg_resetwal", settled, last.To)
 	}
 	for range mostCheckpoints {
 		started := time.Now()
@@ -100,7 +101,7 @@ func (s Sealer) resume(ctx context.Context) (last Checkpoint, err error) {
 		return last, err
 	}
 	if ahead > 0 {
-		return last, fmt.Errorf("the database lacks checkpoint %d, which is in %s: it has been restored to an earlier time, or tampered with", ahead, s.Folder.Path(ahead))
+		return last, fmt.Errorf("the database lacks checkpoint %d, which is in %s: it has been restored to an earlier time, or tampered with; after a restore, run `write-service accept-lost-checkpoints`", ahead, s.Folder.Path(ahead))
 	}
 	return last, s.catchUp(ctx, newest)
 }
@@ -154,7 +155,7 @@ func (s Sealer) find(ctx context.Context, number int64) (Checkpoint, error) {
 func (s Sealer) checkWait(ctx context.Context, settled uint64) error {
 	stuck, err := Overdue(ctx, s.Pool, settled, longestWait)
 	if stuck {
-		err = fmt.Errorf("rows have waited over %.0f minutes for transaction %d to end: look for it in pg_stat_activity and pg_prepared_xacts", longestWait.Minutes(), settled)
+		err = fmt.Errorf("rows have waited over %.0f minutes for commit %d to end: look for the oldest transaction in pg_stat_activity and pg_prepared_xacts", longestWait.Minutes(), settled)
 	}
 	return err
 }

@@ -8,11 +8,14 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/shared/postgres"
 )
 
 // Newest returns the highest number in the database, or zero.
-func Newest(ctx context.Context, pool *pgxpool.Pool) (number int64, err error) {
-	if err := pool.QueryRow(ctx, `SELECT coalesce(max(number), 0) FROM checkpoints`).Scan(&number); err != nil {
+func Newest(ctx context.Context, db postgres.Querier) (number int64, err error) {
+	rows, _ := db.Query(ctx, `SELECT coalesce(max(number), 0) FROM checkpoints`) // rows reports the error
+	if number, err = pgx.CollectOneRow(rows, pgx.RowTo[int64]); err != nil {
 		return 0, fmt.Errorf("read the checkpoints: %w", err)
 	}
 	return number, nil

@@ -37,6 +37,7 @@ type Report struct {
 	FindingCount int64     `json:"finding_count"` // with those that were not kept
 	Checked      Counts    `json:"checked"`
 	SealedAt     time.Time `json:"sealed_at,omitzero"` // of the last checkpoint; later rows have no seal yet
+	Notes        []string  `json:"notes,omitzero"`     // what is not wrong now, and must not be forgotten
 }
 
 // Counts says how many of each thing have been looked at.

@@ -65,6 +65,7 @@ var passes = []pass{
 	{Sequences, "ledger_entries", from(Verifier.checkEntries)},
 	{Balances, "accounts", from(Verifier.checkAccounts)},
 	{Holds, "accounts", from(Verifier.checkHolds)},
+	{Seals, "audit_events", from(Verifier.checkLosses)},
 }
 
 // from lets each pass keep its place in a type of its own.

@@ -1,0 +1,17 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+)
+
+// LacksCommit reports whether the ledger is without a commit that someone has seen,
+// which is named by its number and one of its audit records. With no record, nothing was seen.
+func LacksCommit(ctx context.Context, db Querier, number uint64, record string) (bool, error) {
+	if uuid.Validate(record) != nil {
+		return false, nil //nolint:nilerr // what names no record is no evidence
+	}
+	return One(ctx, db, "commit", pgx.RowTo[bool], `SELECT NOT EXISTS (SELECT FROM commit_records WHERE written_by = $1 AND record = $2)`, number, record)
+}
