@@ -38,5 +38,8 @@ func Explain(err error) error {
 	if err == nil || Faulty(err) || problem.CodeOf(err) != "" {
 		return err
 	}
+	if Code(err) == resolutionUnknown {
+		return fmt.Errorf("%w: %w", problem.ErrOutcomeUnknown, err)
+	}
 	return fmt.Errorf("%w: %w", problem.ErrUnavailable, err)
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/telemetry"
 )
 
@@ -22,6 +23,8 @@ import (
 type Process struct {
 	Certificate Certificate
 	Drain       Drain
+	// Barrier, if set, is what the APIs' replies wait at. See confirmReplies.
+	Barrier *postgres.Barrier
 
 	log   *slog.Logger
 	ready func(context.Context) error
@@ -48,6 +51,9 @@ func (p *Process) API(setting, address string, openAPI []byte, register func(*fi
 	p.servers = append(p.servers, server{setting, address, false, func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
 		app := httpapi.New(httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready})
 		app.Use(p.letConnectionsGo)
+		if p.Barrier != nil {
+			app.Use(confirmReplies(p.Barrier))
+		}
 		register(app)
 		return httpapi.Serve(ctx, app, listener)
 	}})
@@ -111,7 +117,7 @@ func (p *Process) serve(ctx context.Context, listeners []net.Listener) error {
 			group.Go(func() error { return s.serve(work, listeners[i], ready) })
 		}
 	}
-	for _, loop := range p.loops {
+	for _, loop := range append(p.loops, p.reportReadiness) {
 		group.Go(func() error { return loop(work) })
 	}
 	err := group.Wait()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/seal"
 )
 
@@ -82,7 +83,7 @@ func Export(ctx context.Context, pool *pgxpool.Pool, key ed25519.PrivateKey, fir
 			return contents, err
 		}
 	}
-	return contents, nil
+	return contents, postgres.Confirm(ctx, pool)
 }
 
 func write(ctx context.Context, pool *pgxpool.Pool, c seal.Checkpoint, out io.Writer) error {

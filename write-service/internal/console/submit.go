@@ -120,6 +120,9 @@ func (v *visit) carryOut(a action, submission string) (*receipt, error) {
 	told, refused := a.call(v, v.field("id"))
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.ctx()), 5*time.Second) // the call may have spent the request's time
 	defer cancel()
+	if answer, ok := errors.AsType[*refusal](refused); ok && answer.Code == problem.ErrOutcomeUnknown.Code {
+		return nil, refused // it may have been done, so the claim stays, and a reload does not do it again
+	}
 	if refused != nil {
 		_, err := v.Pool.Exec(ctx, `DELETE FROM console_submissions WHERE session_id = $1 AND id = $2`, v.session.ID, submission)
 		return nil, errors.Join(refused, err)
