@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofiber/fiber/v2"
+
 	"github.com/wonjang/wonjang/contracts/openapi"
 	"github.com/wonjang/wonjang/read-service/internal/balance"
 	"github.com/wonjang/wonjang/read-service/internal/customerapi"
@@ -71,18 +73,29 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	clock := ledger.NewClock(pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service clock", 1))
 	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
 	history := pools.Open(ctx, "--history-database-url", cmp.Or(c.HistoryDatabaseURL, c.DatabaseURL), "read-service history", 4)
+	confirming := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service barrier", 1)
 	if err := pools.Err(); err != nil {
 		return err
 	}
+	barrier := postgres.NewBarrier(confirming) // on the primary, even if history is read from a standby
+	defer barrier.Close()
+	key := &ledger.KeyCheck{Pool: balances, Fingerprint: token.Fingerprint(publicKey), Log: log}
 
 	// Redis and Kafka only make it faster, so it is ready without them.
 	process := service.New(log, func(context.Context) error {
 		if _, known := clock.Estimate(); !known {
 			return errors.New("the ledger has not been reached yet")
 		}
+		if slices.Contains(c.Roles, "api") {
+			return key.Err()
+		}
 		return nil
 	})
-	process.Certificate, process.Drain = c.Certificate, c.Drain
+	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
+	process.Go(postgres.CheckLogin("--database-url", confirming))
+	if c.HistoryDatabaseURL != "" {
+		process.Go(postgres.CheckLogin("--history-database-url", history))
+	}
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	process.Go(func(ctx context.Context) error {
 		clock.KeepInStep(ctx, log)
@@ -91,8 +104,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if slices.Contains(c.Roles, "api") {
 		reader := balance.NewReader(store, clock, balances, c.FreshnessBound, log)
 		defer reader.Close()
-		process.API("--listen", c.Listen, openapi.Read,
-			customerapi.API{Door: token.NewDoor(publicKey), Balances: reader, History: history}.Register)
+		process.Go(key.Run)
+		process.API("--listen", c.Listen, openapi.Read, func(app *fiber.App) {
+			app.Use(customerapi.WithRightKey(key))
+			customerapi.API{Door: token.NewDoor(publicKey), Balances: reader, History: history}.Register(app)
+		})
 	}
 	if slices.Contains(c.Roles, "projector") {
 		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{
