@@ -5,8 +5,8 @@ info:
   description: |
     For the bank's named operators. Every role may read; names and account numbers are masked
     unless the reader is an `operator` or an `approver`. A change needs the role in its summary,
-    or is 403 `forbidden`, and is audited as a request and a result. Whatever moves money waits
-    for a second person.
+    or is 403 `forbidden`, and is audited as a request and a result. Whatever moves money, or gives
+    access to it, waits for a second person.
 servers:
   - url: http://127.0.0.1:8082
 security:
@@ -16,6 +16,8 @@ paths:
     post:
       operationId: createCustomer
       summary: Create a customer (operator)
+      parameters:
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -70,8 +72,13 @@ paths:
     post:
       operationId: enrolDevice
       summary: Let a key sign in as the customer (operator)
+      description: |
+        A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+        them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+        can already sign in as the customer gives its device. The customer is notified of every new device.
       parameters:
         - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -79,11 +86,13 @@ paths:
             schema: {$ref: "#/components/schemas/NewDevice"}
       responses:
         "201": {$ref: "#/components/responses/Device"}
+        "202": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/customers/{id}/devices/{device_id}/revoke:
     post:
       operationId: revokeDevice
       summary: Revoke a device and all its sessions (operator)
+      description: Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
       parameters:
         - $ref: "#/components/parameters/ID"
         - {name: device_id, in: path, required: true, schema: {type: string}}
@@ -97,6 +106,7 @@ paths:
       description: A customer has at most 100 accounts; one more is 409 `too_many_accounts`.
       parameters:
         - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: false
         content:
@@ -136,7 +146,7 @@ paths:
     post:
       operationId: closeAccount
       summary: Close an account for good (operator)
-      description: An account that holds money is 409 `account_not_empty`.
+      description: An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
@@ -529,7 +539,7 @@ paths:
   /ops/v1/approvals/{id}/approve:
     post:
       operationId: approve
-      summary: Approve a request, and move its money (approver)
+      summary: Approve a request, and carry it out (approver)
       description: |
         Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
         409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
@@ -890,12 +900,34 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: createOperator
-      summary: Create an operator, and show their token once (admin)
+      summary: Invite an operator (admin)
+      description: |
+        It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+        takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+      parameters:
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/NewOperator"}
+      responses:
+        "201": {$ref: "#/components/responses/Operator"}
+        "202": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/invitations/accept:
+    post:
+      operationId: acceptInvitation
+      summary: Become the operator whom an invitation is for, and see the token once
+      description: |
+        Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+        approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Invitation"}
       responses:
         "201": {$ref: "#/components/responses/Operator"}
         default: {$ref: "#/components/responses/Problem"}
@@ -963,13 +995,18 @@ components:
     CheckExamine:
       name: examine
       in: query
-      description: How many ledger transactions a page looks at, newest first.
+      description: How many ledger transactions and devices a page looks at, newest first.
       schema: {type: integer, minimum: 1, maximum: 2000, default: 2000}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
       required: true
       description: 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+      schema: {type: string, minLength: 1}
+    OptionalIdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: With one, a repeat creates nothing more, and gets what the first created. It never expires, and is not shared with other callers.
       schema: {type: string, minLength: 1}
   responses:
     Mode:
@@ -1114,6 +1151,7 @@ components:
       required: [public_key_pem]
       properties:
         public_key_pem: {type: string, description: A P-256 public key as SPKI PEM.}
+        reason: {type: string, minLength: 1, maxLength: 500, description: For whoever approves., x-go-type-skip-optional-pointer: true}
     Device:
       type: object
       required: [device_id, customer_id, revoked]
@@ -1121,6 +1159,9 @@ components:
         device_id: {type: string}
         customer_id: {type: string}
         revoked: {type: boolean}
+        key_sha256: {type: string, description: "The SHA-256 of its public key's SPKI DER, in hexadecimal.", x-go-type-skip-optional-pointer: true}
+        enrolled_by: {type: string, description: "The device whose signature let it in, if the customer added it.", x-go-type-skip-optional-pointer: true}
+        stopped_transfer_ids: {type: array, items: {type: string}, description: "In the reply to revoking it, what that has failed.", x-go-type-skip-optional-pointer: true}
     NewAccount:
       type: object
       additionalProperties: false
@@ -1411,17 +1452,26 @@ components:
       enum: [pending, approved, rejected, obsolete]
     Approval:
       type: object
-      required: [approval_id, kind, status, account_id, amount, currency, reason, requested_by, created_at]
+      required: [approval_id, kind, status, reason, requested_by, created_at]
       properties:
         approval_id: {type: string}
-        kind: {type: string, description: "`adjustment`, `reversal` or `resolution`."}
+        kind: {type: string, description: "`adjustment`, `reversal`, `resolution`, `device` or `operator`."}
         attempt: {type: integer, description: That a resolution is about., x-go-type-skip-optional-pointer: true}
         outcome: {$ref: "#/components/schemas/Outcome"}
         status: {$ref: "#/components/schemas/ApprovalStatus"}
-        account_id: {type: string}
+        account_id: {type: string, description: "This, `amount` and `currency` are absent from a request for a device or an operator.", x-go-type-skip-optional-pointer: true}
         direction: {$ref: "#/components/schemas/Direction"}
-        amount: {type: integer, format: int64}
-        currency: {type: string}
+        amount: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
+        currency: {type: string, x-go-type-skip-optional-pointer: true}
+        customer_id: {type: string, description: Whom a device is for., x-go-type-skip-optional-pointer: true}
+        key_sha256: {type: string, description: "Of a device's key, to compare with what the customer's phone shows.", x-go-type-skip-optional-pointer: true}
+        device_id: {type: string, description: Once a device is approved., x-go-type-skip-optional-pointer: true}
+        name: {type: string, description: Of a new operator., x-go-type-skip-optional-pointer: true}
+        roles: {type: array, items: {$ref: "#/components/schemas/Role"}, x-go-type-skip-optional-pointer: true}
+        invitation_half:
+          description: Only for whoever requested or approved a new operator, and different for each. Give it to the newcomer, and to nobody else.
+          type: string
+          x-go-type-skip-optional-pointer: true
         reason: {type: string, description: Empty for a reader who sees masked values.}
         requested_by: {type: string}
         created_at: {type: string, format: date-time}
@@ -1438,11 +1488,12 @@ components:
         next_cursor: {type: string, nullable: true}
     Notification:
       type: object
-      required: [notification_id, transfer_id, kind, status, updated_at]
+      required: [notification_id, kind, status, updated_at]
       properties:
         notification_id: {type: string, description: The `webhook-id` that the gateway sees.}
-        transfer_id: {type: string}
-        kind: {type: string, description: "`sent`, `received`, `failed` or `returned`."}
+        transfer_id: {type: string, x-go-type-skip-optional-pointer: true}
+        device_id: {type: string, description: "In place of `transfer_id`, for the kind `enrolled`.", x-go-type-skip-optional-pointer: true}
+        kind: {type: string, description: "`sent`, `received`, `failed`, `returned`, `reversed` or `enrolled`."}
         status: {type: string, description: "`pending`, `delivered` or `dead`."}
         updated_at: {type: string, format: date-time, description: "When it was queued, last failed, or was delivered."}
         tries: {type: integer, description: Since it was last queued. Not kept once it is delivered., x-go-type-skip-optional-pointer: true}
@@ -1534,10 +1585,11 @@ components:
         chosen: {type: object, description: "How often they chose each cause.", additionalProperties: {type: integer}}
     MissingNotification:
       type: object
-      required: [notification_id, transfer_id, kind, occurred_at]
+      required: [notification_id, kind, occurred_at]
       properties:
         notification_id: {type: string}
-        transfer_id: {type: string}
+        transfer_id: {type: string, x-go-type-skip-optional-pointer: true}
+        device_id: {type: string, x-go-type-skip-optional-pointer: true}
         kind: {type: string}
         occurred_at: {type: string, format: date-time}
     ModeName:
@@ -1636,6 +1688,13 @@ components:
       properties:
         name: {type: string, minLength: 1, maxLength: 64, description: "Letters, digits and . _ @ -"}
         roles: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Role"}}
+        reason: {type: string, minLength: 1, maxLength: 500, description: For whoever approves., x-go-type-skip-optional-pointer: true}
+    Invitation:
+      type: object
+      additionalProperties: false
+      required: [halves]
+      properties:
+        halves: {type: array, minItems: 2, maxItems: 2, items: {type: string}, description: In either order.}
     Operator:
       type: object
       required: [operator_id, name, roles, disabled]

@@ -340,21 +340,23 @@ components:
       required: [notification_id, type, timestamp, data, times_received, times_accepted]
       properties:
         notification_id: {type: string, description: The `webhook-id` header.}
-        type: {type: string, description: "`transfer.sent`, `transfer.received`, `transfer.failed` or `transfer.returned`."}
+        type: {type: string, description: "`transfer.sent`, `transfer.received`, `transfer.failed`, `transfer.returned`, `transfer.reversed` or `device.enrolled`."}
         timestamp: {type: string, format: date-time}
         data: {$ref: "#/components/schemas/NotificationData"}
         times_received: {type: integer, description: A call that failed or hung counts too.}
         times_accepted: {type: integer}
     NotificationData:
       type: object
-      required: [transfer_id, customer_id, account_id, amount, currency, rail]
+      description: A `device.enrolled` has only `customer_id` and `device_id`.
+      required: [customer_id]
       properties:
-        transfer_id: {type: string}
+        transfer_id: {type: string, x-go-type-skip-optional-pointer: true}
+        device_id: {type: string, x-go-type-skip-optional-pointer: true}
         customer_id: {type: string}
-        account_id: {type: string}
-        amount: {type: integer, format: int64}
-        currency: {type: string}
-        rail: {type: string}
+        account_id: {type: string, x-go-type-skip-optional-pointer: true}
+        amount: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
+        currency: {type: string, x-go-type-skip-optional-pointer: true}
+        rail: {type: string, x-go-type-skip-optional-pointer: true}
         reason: {type: string, description: Why it failed., x-go-type-skip-optional-pointer: true}
     NetworkPayment:
       type: object

@@ -357,6 +357,37 @@ paths:
       responses:
         "204": {description: "It has ended. The delegate's delayed and reviewed transfers will fail, and their escrows stand."}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/devices:
+    post:
+      operationId: addDevice
+      summary: Enrol another device, with the signature of this one
+      description: |
+        Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+        review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+        409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+      parameters:
+        - name: Device-Signature
+          in: header
+          description: The signature of `to_sign` by this session's device.
+          schema: {type: string}
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewDevice"}
+      responses:
+        "201":
+          description: The device, which can now sign in.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [device_id]
+                properties:
+                  device_id: {type: string}
+        "403": {$ref: "#/components/responses/StepUp"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/recipient-checks:
     post:
       operationId: checkRecipient
@@ -456,6 +487,11 @@ components:
       in: header
       description: Chooses the language of `message`, ko (the default) or en.
       schema: {type: string}
+    OptionalIdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: With one, a repeat creates nothing more, and gets what the first created. It never expires, and is not shared with other callers.
+      schema: {type: string, minLength: 1}
   responses:
     StepUp:
       description: "`step_up_required`, with `to_sign`; or `forbidden`, or `risk_blocked` for a delegation."
@@ -579,6 +615,12 @@ components:
           minimum: 1
           maximum: 9007199254740991
           x-go-type-skip-optional-pointer: true
+    NewDevice:
+      type: object
+      additionalProperties: false
+      required: [public_key_pem]
+      properties:
+        public_key_pem: {type: string, description: The new device's P-256 public key as SPKI PEM.}
     Delegation:
       type: object
       required: [delegation_id, account_id, customer_id, access, used_today, created_at]

@@ -50,6 +50,9 @@ func (b *Bank) addCustomer(ctx context.Context, wanted sandboxclient.NewCustomer
 	if c.DeviceID, c.DeviceKeyPem, err = b.enrolDevice(ctx, c.CustomerID); err != nil {
 		return c, err
 	}
+	if err := b.Fund(ctx, c.AccountID, wanted.Balance); err != nil { // after the device, which then needs no second operator
+		return c, err
+	}
 	var lifetime time.Duration
 	if wanted.TokenTTLSeconds != nil {
 		lifetime = time.Duration(*wanted.TokenTTLSeconds) * time.Second
@@ -58,7 +61,7 @@ func (b *Bank) addCustomer(ctx context.Context, wanted sandboxclient.NewCustomer
 	return c, err
 }
 
-// addAccountHolder creates a customer who has a funded account, and no device yet.
+// addAccountHolder creates a customer who has an empty account, and no device yet.
 func (b *Bank) addAccountHolder(ctx context.Context, wanted sandboxclient.NewCustomers) (c sandboxclient.Customer, err error) {
 	name := "Sandbox Customer"
 	if wanted.Name != nil {
@@ -82,7 +85,7 @@ func (b *Bank) addAccountHolder(ctx context.Context, wanted sandboxclient.NewCus
 	}
 	c.AccountID, c.BankCode, c.AccountNumber = opened.JSON201.AccountID, opened.JSON201.BankCode, opened.JSON201.AccountNumber
 
-	return c, b.Fund(ctx, c.AccountID, wanted.Balance)
+	return c, nil
 }
 
 // Fund has one operator request money for an account, and another approve it.

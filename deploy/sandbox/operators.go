@@ -21,9 +21,11 @@ var staff = []sandboxclient.Operator{
 	{Name: "support", Roles: []string{"support"}},
 }
 
-// loadFirstOperator reads the operators of an earlier run, or else runs
-// `write-service init`, as a real bank would.
-func (b *Bank) loadFirstOperator(ctx context.Context) (err error) {
+// founders is how many of the staff `write-service init` creates. It takes two to invite the rest.
+const founders = 2
+
+// loadFirstOperators reads the operators of an earlier run, or else runs `write-service init`.
+func (b *Bank) loadFirstOperators(ctx context.Context) (err error) {
 	if err := b.load(operatorsFile, &b.Operators); !errors.Is(err, fs.ErrNotExist) {
 		if err == nil {
 			_, err = output(b.Command(ctx, WriteProgram, "init")) // for any key that a newer release needs
@@ -34,10 +36,13 @@ func (b *Bank) loadFirstOperator(ctx context.Context) (err error) {
 	if err := b.Postgres.Exec(ctx, database, `UPDATE operators SET name = id, disabled = true`); err != nil {
 		return err
 	}
-	first := staff[0]
-	first.Token, err = output(b.Command(ctx, WriteProgram, "init", "--operator", first.Name))
-	b.Operators = []sandboxclient.Operator{first}
-	return err
+	for _, founder := range staff[:founders] {
+		if founder.Token, err = output(b.Command(ctx, WriteProgram, "init", "--operator", founder.Name)); err != nil {
+			return err
+		}
+		b.Operators = append(b.Operators, founder)
+	}
+	return nil
 }
 
 func (b *Bank) addOtherOperators(ctx context.Context) error {
@@ -46,14 +51,35 @@ func (b *Bank) addOtherOperators(ctx context.Context) error {
 		for _, role := range operator.Roles {
 			wanted.Roles = append(wanted.Roles, opsclient.Role(role))
 		}
-		added, err := b.ops(0).CreateOperatorWithResponse(ctx, wanted)
-		if err := expect(201, added, err); err != nil {
+		added, err := b.AddOperator(ctx, wanted)
+		if err != nil {
 			return fmt.Errorf("create operator %s: %w", operator.Name, err)
 		}
-		operator.Token = added.JSON201.Token
+		operator.Token = added.Token
 		b.Operators = append(b.Operators, operator)
 	}
 	return b.save(operatorsFile, b.Operators)
+}
+
+// AddOperator has one operator invite another and a second approve, and then accepts as the newcomer.
+func (b *Bank) AddOperator(ctx context.Context, wanted opsclient.NewOperator) (none opsclient.Operator, err error) {
+	requested, err := b.ops(0).CreateOperatorWithResponse(ctx, wanted)
+	if err == nil && requested.JSON201 != nil { // the bank asks for no second person
+		return *requested.JSON201, nil
+	}
+	if err := expect(202, requested, err); err != nil {
+		return none, err
+	}
+	approved, err := b.ops(1).ApproveWithResponse(ctx, requested.JSON202.ApprovalID)
+	if err := expect(200, approved, err); err != nil {
+		return none, err
+	}
+	accepted, err := b.ops(0).AcceptInvitationWithResponse(ctx,
+		opsclient.Invitation{Halves: []string{requested.JSON202.InvitationHalf, approved.JSON200.InvitationHalf}})
+	if err := expect(201, accepted, err); err != nil {
+		return none, err
+	}
+	return *accepted.JSON201, nil
 }
 
 // ops returns the operator API as one of the bank's operators.

@@ -45,7 +45,7 @@ func isDeviceKey(text string) bool {
 
 // addPhone makes an ordinary customer, whose private key the sandbox never sees.
 func (b *Bank) addPhone(ctx context.Context, publicKeyPEM string) (phone sandboxclient.Phone, err error) {
-	owner, err := b.addAccountHolder(ctx, sandboxclient.NewCustomers{Name: new("Demo Phone"), Balance: phoneBalance, Trusted: new(false)})
+	owner, err := b.addAccountHolder(ctx, sandboxclient.NewCustomers{Name: new("Demo Phone"), Trusted: new(false)})
 	if err != nil {
 		return phone, err
 	}
@@ -54,8 +54,11 @@ func (b *Bank) addPhone(ctx context.Context, publicKeyPEM string) (phone sandbox
 		return phone, err
 	}
 	device, err := b.enrolKey(ctx, owner.CustomerID, publicKeyPEM)
+	if err != nil {
+		return phone, err
+	}
 	return sandboxclient.Phone{
 		DeviceID: device, AccountID: owner.AccountID, BankCode: owner.BankCode, AccountNumber: owner.AccountNumber,
 		ShopAccountNumber: shop.AccountNumber,
-	}, err
+	}, b.Fund(ctx, owner.AccountID, phoneBalance)
 }

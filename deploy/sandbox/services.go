@@ -67,7 +67,7 @@ func (b *Bank) startServices(ctx context.Context) (err error) {
 	if err := b.ensurePolicy(); err != nil {
 		return err
 	}
-	if err := b.loadFirstOperator(ctx); err != nil {
+	if err := b.loadFirstOperators(ctx); err != nil {
 		return err
 	}
 	if b.WriteService, err = b.startService(ctx, WriteProgram, WriteProgram, &b.Addresses); err != nil {

@@ -18,13 +18,6 @@ func adjust(t *testing.T, as *opsclient.ClientWithResponses, c *drive.Customer, 
 		&opsclient.RequestAdjustmentParams{IdempotencyKey: key}, opsclient.Adjustment{Amount: amount, Direction: &direction, Reason: "A test"}))(t)
 }
 
-func newOperator(t *testing.T, bank drive.Bank, roles ...opsclient.Role) opsclient.Operator {
-	t.Helper()
-	added := drive.Must(bank.Ops(drive.Maker).CreateOperatorWithResponse(t.Context(), opsclient.NewOperator{Name: rand.Text(), Roles: roles}))(t)
-	require.Equal(t, "201", drive.Outcome(added))
-	return *added.JSON201
-}
-
 func TestFundingWaitsForASecondOperatorAndHappensOnce(t *testing.T) {
 	bank := setup(t)
 	customer, maker, checker, ctx := bank.NewCustomer(0), bank.Ops(drive.Maker), bank.Ops(drive.Checker), t.Context()
@@ -65,7 +58,7 @@ func TestEachRoleDoesOnlyItsOwnWork(t *testing.T) {
 	customer, ctx := bank.NewCustomer(0), t.Context()
 
 	for _, role := range []opsclient.Role{"support", "operator", "approver", "admin"} {
-		as := bank.OpsWith(newOperator(t, bank, role).Token)
+		as := bank.OpsWith(bank.NewOperator(role).Token)
 		approval := adjust(t, bank.Ops(drive.Maker), customer, rand.Text(), "credit", 1).JSON202.ApprovalID
 		for _, try := range []struct {
 			needs   opsclient.Role
@@ -106,7 +99,7 @@ func TestSupportSeesNamesAndNumbersMasked(t *testing.T) {
 
 func TestADisabledOperatorIsOut(t *testing.T) {
 	bank := setup(t)
-	admin, ctx := newOperator(t, bank, "admin"), t.Context()
+	admin, ctx := bank.NewOperator("admin"), t.Context()
 	as := bank.OpsWith(admin.Token)
 
 	assert.Equal(t, "409 name_taken", drive.Result(as.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: "MAKER", Roles: admin.Roles})))

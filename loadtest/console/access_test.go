@@ -1,7 +1,6 @@
 package console_test
 
 import (
-	"crypto/rand"
 	"net/http"
 	"net/url"
 	"strings"
@@ -18,7 +17,7 @@ import (
 )
 
 func (s scene) hire(roles ...opsclient.Role) opsclient.Operator {
-	return *drive.Must(s.Ops(drive.Maker).CreateOperatorWithResponse(s.t.Context(), opsclient.NewOperator{Name: rand.Text(), Roles: roles}))(s.t).JSON201
+	return s.NewOperator(roles...)
 }
 
 func TestSigningInLeadsToThePageThatWasAskedFor(t *testing.T) {

@@ -96,7 +96,7 @@ func TestApprovalDoesNotSendForARevokedDevice(t *testing.T) {
 	review := s.reviewed(from, from.Request(elsewhere, 100))
 	require.Equal(t, "200", drive.Result(s.Ops(drive.Checker).RevokeDeviceWithResponse(t.Context(), review.CustomerID, review.DeviceID)))
 
-	require.Equal(t, "200", s.approve(review))
+	require.Equal(t, "409 already_decided", s.approve(review))
 
 	s.becomes(onOtherDevice, review.TransferID, "FAILED risk_blocked")
 }

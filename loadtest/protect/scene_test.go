@@ -3,11 +3,7 @@
 package protect_test
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
 	"flag"
 	"os"
 	"path/filepath"
@@ -75,10 +71,11 @@ func (s scene) signIn(c *drive.Customer, signals ...string) *drive.Customer {
 // otherDevice enrols a second device, and returns it and the customer signed in on it.
 func (s scene) otherDevice(c *drive.Customer) (client.Device, *drive.Customer) {
 	s.t.Helper()
-	key := drive.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(s.t)
-	public := pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: drive.Must(x509.MarshalPKIXPublicKey(key.Public()))(s.t)})
-	enrolled := drive.Must(s.Ops(drive.Maker).EnrolDeviceWithResponse(s.t.Context(), c.CustomerID, opsclient.NewDevice{PublicKeyPem: string(public)}))(s.t)
-	device := client.Device{ID: enrolled.JSON201.DeviceID, Key: key}
+	key, public := drive.NewKey(s.t)
+	requested := drive.Must(s.Ops(drive.Maker).EnrolDeviceWithResponse(s.t.Context(), c.CustomerID, opsclient.NewDevice{PublicKeyPem: public}))(s.t)
+	require.Equal(s.t, "202", drive.Outcome(requested))
+	approved := drive.Must(s.Ops(drive.Checker).ApproveWithResponse(s.t.Context(), requested.JSON202.ApprovalID))(s.t)
+	device := client.Device{ID: approved.JSON200.DeviceID, Key: key}
 	return device, c.WithToken(drive.Must(device.SignIn(s.t.Context(), c.Write()))(s.t).Token)
 }
 

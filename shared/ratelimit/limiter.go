@@ -41,3 +41,24 @@ func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time
 	l.fullAt.Add(caller, after)
 	return nil
 }
+
+// Check returns the problem that Take would, and uses nothing up.
+func (l *Limiter[Caller]) Check(caller Caller, allowance Allowance, now time.Time) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if before, known := l.fullAt.Get(caller); known {
+		if _, wait := allowance.Take(before, now); wait > 0 {
+			return Refusal(l.detail, wait)
+		}
+	}
+	return nil
+}
+
+// GiveBack undoes one Take.
+func (l *Limiter[Caller]) GiveBack(caller Caller, allowance Allowance) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if fullAt, known := l.fullAt.Peek(caller); known {
+		l.fullAt.Add(caller, new(fullAt.Add(-allowance.Every)))
+	}
+}

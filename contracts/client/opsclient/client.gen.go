@@ -359,22 +359,38 @@ type Adjustment struct {
 
 // Approval defines model for Approval.
 type Approval struct {
-	AccountID  string `json:"account_id"`
-	Amount     int64  `json:"amount"`
+	// AccountID This, `amount` and `currency` are absent from a request for a device or an operator.
+	AccountID  string `json:"account_id,omitempty"`
+	Amount     int64  `json:"amount,omitempty"`
 	ApprovalID string `json:"approval_id"`
 
 	// Attempt That a resolution is about.
-	Attempt   int        `json:"attempt,omitempty"`
-	CreatedAt time.Time  `json:"created_at"`
-	Currency  string     `json:"currency"`
-	DecidedAt *time.Time `json:"decided_at,omitempty"`
-	DecidedBy *string    `json:"decided_by,omitempty"`
+	Attempt   int       `json:"attempt,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency,omitempty"`
+
+	// CustomerID Whom a device is for.
+	CustomerID string     `json:"customer_id,omitempty"`
+	DecidedAt  *time.Time `json:"decided_at,omitempty"`
+	DecidedBy  *string    `json:"decided_by,omitempty"`
+
+	// DeviceID Once a device is approved.
+	DeviceID string `json:"device_id,omitempty"`
 
 	// Direction A credit, the default, puts money into the customer's account.
 	Direction *Direction `json:"direction,omitempty"`
 
-	// Kind `adjustment`, `reversal` or `resolution`.
-	Kind    string   `json:"kind"`
+	// InvitationHalf Only for whoever requested or approved a new operator, and different for each. Give it to the newcomer, and to nobody else.
+	InvitationHalf string `json:"invitation_half,omitempty"`
+
+	// KeySha256 Of a device's key, to compare with what the customer's phone shows.
+	KeySha256 string `json:"key_sha256,omitempty"`
+
+	// Kind `adjustment`, `reversal`, `resolution`, `device` or `operator`.
+	Kind string `json:"kind"`
+
+	// Name Of a new operator.
+	Name    string   `json:"name,omitempty"`
 	Outcome *Outcome `json:"outcome,omitempty"`
 
 	// Reason Empty for a reader who sees masked values.
@@ -386,6 +402,7 @@ type Approval struct {
 	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
 	RecallStatus string         `json:"recall_status,omitempty"`
 	RequestedBy  string         `json:"requested_by"`
+	Roles        []Role         `json:"roles,omitempty"`
 	Status       ApprovalStatus `json:"status"`
 
 	// TransferID The transfer to correct, or the one that carried an adjustment out.
@@ -528,7 +545,16 @@ type Customer struct {
 type Device struct {
 	CustomerID string `json:"customer_id"`
 	DeviceID   string `json:"device_id"`
-	Revoked    bool   `json:"revoked"`
+
+	// EnrolledBy The device whose signature let it in, if the customer added it.
+	EnrolledBy string `json:"enrolled_by,omitempty"`
+
+	// KeySha256 The SHA-256 of its public key's SPKI DER, in hexadecimal.
+	KeySha256 string `json:"key_sha256,omitempty"`
+	Revoked   bool   `json:"revoked"`
+
+	// StoppedTransferIds In the reply to revoking it, what that has failed.
+	StoppedTransferIds []string `json:"stopped_transfer_ids,omitempty"`
 }
 
 // Direction A credit, the default, puts money into the customer's account.
@@ -554,6 +580,12 @@ type Finding struct {
 
 // FindingCheck defines model for Finding.Check.
 type FindingCheck string
+
+// Invitation defines model for Invitation.
+type Invitation struct {
+	// Halves In either order.
+	Halves []string `json:"halves"`
+}
 
 // Job defines model for Job.
 type Job struct {
@@ -608,10 +640,11 @@ type Limits struct {
 
 // MissingNotification defines model for MissingNotification.
 type MissingNotification struct {
+	DeviceID       string    `json:"device_id,omitempty"`
 	Kind           string    `json:"kind"`
 	NotificationID string    `json:"notification_id"`
 	OccurredAt     time.Time `json:"occurred_at"`
-	TransferID     string    `json:"transfer_id"`
+	TransferID     string    `json:"transfer_id,omitempty"`
 }
 
 // ModeChange defines model for ModeChange.
@@ -652,13 +685,19 @@ type NewCustomer struct {
 type NewDevice struct {
 	// PublicKeyPem A P-256 public key as SPKI PEM.
 	PublicKeyPem string `json:"public_key_pem"`
+
+	// Reason For whoever approves.
+	Reason string `json:"reason,omitempty"`
 }
 
 // NewOperator defines model for NewOperator.
 type NewOperator struct {
 	// Name Letters, digits and . _ @ -
-	Name  string `json:"name"`
-	Roles []Role `json:"roles"`
+	Name string `json:"name"`
+
+	// Reason For whoever approves.
+	Reason string `json:"reason,omitempty"`
+	Roles  []Role `json:"roles"`
 }
 
 // Note defines model for Note.
@@ -668,7 +707,10 @@ type Note struct {
 
 // Notification defines model for Notification.
 type Notification struct {
-	// Kind `sent`, `received`, `failed` or `returned`.
+	// DeviceID In place of `transfer_id`, for the kind `enrolled`.
+	DeviceID string `json:"device_id,omitempty"`
+
+	// Kind `sent`, `received`, `failed`, `returned`, `reversed` or `enrolled`.
 	Kind string `json:"kind"`
 
 	// LastError `timeout`, `connection_failed`, or a status such as `http_503`.
@@ -680,7 +722,7 @@ type Notification struct {
 
 	// Status `pending`, `delivered` or `dead`.
 	Status     string `json:"status"`
-	TransferID string `json:"transfer_id"`
+	TransferID string `json:"transfer_id,omitempty"`
 
 	// Tries Since it was last queued. Not kept once it is delivered.
 	Tries int `json:"tries,omitempty"`
@@ -1209,7 +1251,7 @@ type FindMissingNotificationsParams struct {
 	// To Its end. By default a minute ago, which leaves out events that are still on their way.
 	To *CheckTo `form:"to,omitempty" json:"to,omitempty"`
 
-	// Examine How many ledger transactions a page looks at, newest first.
+	// Examine How many ledger transactions and devices a page looks at, newest first.
 	Examine *CheckExamine `form:"examine,omitempty" json:"examine,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1224,7 +1266,7 @@ type SendMissingNotificationsParams struct {
 	// To Its end. By default a minute ago, which leaves out events that are still on their way.
 	To *CheckTo `form:"to,omitempty" json:"to,omitempty"`
 
-	// Examine How many ledger transactions a page looks at, newest first.
+	// Examine How many ledger transactions and devices a page looks at, newest first.
 	Examine *CheckExamine `form:"examine,omitempty" json:"examine,omitempty"`
 
 	// Cursor The `next_cursor` of the page before.
@@ -1344,6 +1386,9 @@ type SetLimitsJSONRequestBody = LimitChange
 
 // SetRiskProfileJSONRequestBody defines body for SetRiskProfile for application/json ContentType.
 type SetRiskProfileJSONRequestBody = RiskProfile
+
+// AcceptInvitationJSONRequestBody defines body for AcceptInvitation for application/json ContentType.
+type AcceptInvitationJSONRequestBody = Invitation
 
 // SetModeJSONRequestBody defines body for SetMode for application/json ContentType.
 type SetModeJSONRequestBody = ModeChange
@@ -1536,7 +1581,7 @@ type ClientInterface interface {
 
 	// CloseAccount Close an account for good (operator)
 	//
-	// An account that holds money is 409 `account_not_empty`.
+	// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
 	//
 	// Corresponds with POST /ops/v1/accounts/{id}/close (the `CloseAccount` operationId).
 	CloseAccount(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1561,7 +1606,7 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/approvals/{id} (the `GetApproval` operationId).
 	GetApproval(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// Approve Approve a request, and move its money (approver)
+	// Approve Approve a request, and carry it out (approver)
 	//
 	// Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 	// 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
@@ -1699,6 +1744,10 @@ type ClientInterface interface {
 
 	// EnrolDeviceWithBody Let a key sign in as the customer (operator)
 	//
+	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
@@ -1706,12 +1755,18 @@ type ClientInterface interface {
 
 	// EnrolDevice Let a key sign in as the customer (operator)
 	//
+	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
 	EnrolDevice(ctx context.Context, id ID, body EnrolDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RevokeDevice Revoke a device and all its sessions (operator)
+	//
+	// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1755,6 +1810,26 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
 	ExportTransfers(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AcceptInvitationWithBody Become the operator whom an invitation is for, and see the token once
+	//
+	// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+	// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+	AcceptInvitationWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AcceptInvitation Become the operator whom an invitation is for, and see the token once
+	//
+	// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+	// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+	AcceptInvitation(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListJobs List the scheduled jobs
 	//
@@ -1845,14 +1920,20 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/operators (the `ListOperators` operationId).
 	ListOperators(ctx context.Context, params *ListOperatorsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// CreateOperatorWithBody Create an operator, and show their token once (admin)
+	// CreateOperatorWithBody Invite an operator (admin)
+	//
+	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /ops/v1/operators (the `CreateOperator` operationId).
 	CreateOperatorWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// CreateOperator Create an operator, and show their token once (admin)
+	// CreateOperator Invite an operator (admin)
+	//
+	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2110,7 +2191,7 @@ func (c *Client) RequestAdjustment(ctx context.Context, id ID, params *RequestAd
 
 // CloseAccount Close an account for good (operator)
 //
-// An account that holds money is 409 `account_not_empty`.
+// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
 //
 // Corresponds with POST /ops/v1/accounts/{id}/close (the `CloseAccount` operationId).
 func (c *Client) CloseAccount(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2185,7 +2266,7 @@ func (c *Client) GetApproval(ctx context.Context, id ID, reqEditors ...RequestEd
 	return c.Client.Do(req)
 }
 
-// Approve Approve a request, and move its money (approver)
+// Approve Approve a request, and carry it out (approver)
 //
 // Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 // 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
@@ -2503,6 +2584,10 @@ func (c *Client) OpenAccount(ctx context.Context, id ID, body OpenAccountJSONReq
 
 // EnrolDeviceWithBody Let a key sign in as the customer (operator)
 //
+// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// can already sign in as the customer gives its device. The customer is notified of every new device.
+//
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
@@ -2520,6 +2605,10 @@ func (c *Client) EnrolDeviceWithBody(ctx context.Context, id ID, contentType str
 
 // EnrolDevice Let a key sign in as the customer (operator)
 //
+// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// can already sign in as the customer gives its device. The customer is notified of every new device.
+//
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
@@ -2536,6 +2625,8 @@ func (c *Client) EnrolDevice(ctx context.Context, id ID, body EnrolDeviceJSONReq
 }
 
 // RevokeDevice Revoke a device and all its sessions (operator)
+//
+// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
 //
 // Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 func (c *Client) RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2630,6 +2721,46 @@ func (c *Client) SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJ
 // Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
 func (c *Client) ExportTransfers(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewExportTransfersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AcceptInvitationWithBody Become the operator whom an invitation is for, and see the token once
+//
+// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+func (c *Client) AcceptInvitationWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAcceptInvitationRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AcceptInvitation Become the operator whom an invitation is for, and see the token once
+//
+// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+func (c *Client) AcceptInvitation(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAcceptInvitationRequest(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2859,7 +2990,10 @@ func (c *Client) ListOperators(ctx context.Context, params *ListOperatorsParams,
 	return c.Client.Do(req)
 }
 
-// CreateOperatorWithBody Create an operator, and show their token once (admin)
+// CreateOperatorWithBody Invite an operator (admin)
+//
+// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2876,7 +3010,10 @@ func (c *Client) CreateOperatorWithBody(ctx context.Context, contentType string,
 	return c.Client.Do(req)
 }
 
-// CreateOperator Create an operator, and show their token once (admin)
+// CreateOperator Invite an operator (admin)
+//
+// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -4553,6 +4690,46 @@ func NewExportTransfersRequest(server string, params *ExportTransfersParams) (*h
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewAcceptInvitationRequest calls the generic AcceptInvitation builder with application/json body
+func NewAcceptInvitationRequest(server string, body AcceptInvitationJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAcceptInvitationRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewAcceptInvitationRequestWithBody constructs an http.Request for the AcceptInvitation method, with any body, and a specified content type
+func NewAcceptInvitationRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/invitations/accept"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -6446,7 +6623,7 @@ type ClientWithResponsesInterface interface {
 
 	// CloseAccountWithResponse Close an account for good (operator)
 	//
-	// An account that holds money is 409 `account_not_empty`.
+	// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6481,7 +6658,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/approvals/{id} (the `GetApproval` operationId).
 	GetApprovalWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetApprovalReply, error)
 
-	// ApproveWithResponse Approve a request, and move its money (approver)
+	// ApproveWithResponse Approve a request, and carry it out (approver)
 	//
 	// Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 	// 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
@@ -6635,6 +6812,10 @@ type ClientWithResponsesInterface interface {
 
 	// EnrolDeviceWithBodyWithResponse Let a key sign in as the customer (operator)
 	//
+	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
@@ -6642,12 +6823,18 @@ type ClientWithResponsesInterface interface {
 
 	// EnrolDeviceWithResponse Let a key sign in as the customer (operator)
 	//
+	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
 	EnrolDeviceWithResponse(ctx context.Context, id ID, body EnrolDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*EnrolDeviceReply, error)
 
 	// RevokeDeviceWithResponse Revoke a device and all its sessions (operator)
+	//
+	// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6695,6 +6882,26 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
 	ExportTransfersWithResponse(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*ExportTransfersReply, error)
+
+	// AcceptInvitationWithBodyWithResponse Become the operator whom an invitation is for, and see the token once
+	//
+	// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+	// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+	AcceptInvitationWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AcceptInvitationReply, error)
+
+	// AcceptInvitationWithResponse Become the operator whom an invitation is for, and see the token once
+	//
+	// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+	// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+	AcceptInvitationWithResponse(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*AcceptInvitationReply, error)
 
 	// ListJobsWithResponse List the scheduled jobs
 	//
@@ -6807,14 +7014,20 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/operators (the `ListOperators` operationId).
 	ListOperatorsWithResponse(ctx context.Context, params *ListOperatorsParams, reqEditors ...RequestEditorFn) (*ListOperatorsReply, error)
 
-	// CreateOperatorWithBodyWithResponse Create an operator, and show their token once (admin)
+	// CreateOperatorWithBodyWithResponse Invite an operator (admin)
+	//
+	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /ops/v1/operators (the `CreateOperator` operationId).
 	CreateOperatorWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateOperatorReply, error)
 
-	// CreateOperatorWithResponse Create an operator, and show their token once (admin)
+	// CreateOperatorWithResponse Invite an operator (admin)
+	//
+	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -8228,6 +8441,8 @@ type EnrolDeviceReply struct {
 	HTTPResponse *http.Response
 	// JSON201 the response for an HTTP 201 `application/json` response
 	JSON201 *Device
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
@@ -8237,6 +8452,11 @@ type EnrolDeviceReply struct {
 // GetJSON201 returns the response for an HTTP 201 `application/json` response
 func (r EnrolDeviceReply) GetJSON201() *Device {
 	return r.JSON201
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r EnrolDeviceReply) GetJSON202() *Approval {
+	return r.JSON202
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
@@ -8487,6 +8707,61 @@ func (r ExportTransfersReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ExportTransfersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AcceptInvitationReplyDefaultHeaders the declared response headers of an HTTP default response for AcceptInvitation
+type AcceptInvitationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AcceptInvitationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Operator
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AcceptInvitationReplyDefaultHeaders
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r AcceptInvitationReply) GetJSON201() *Operator {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AcceptInvitationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AcceptInvitationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AcceptInvitationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AcceptInvitationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AcceptInvitationReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9179,6 +9454,8 @@ type CreateOperatorReply struct {
 	HTTPResponse *http.Response
 	// JSON201 the response for an HTTP 201 `application/json` response
 	JSON201 *Operator
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
@@ -9188,6 +9465,11 @@ type CreateOperatorReply struct {
 // GetJSON201 returns the response for an HTTP 201 `application/json` response
 func (r CreateOperatorReply) GetJSON201() *Operator {
 	return r.JSON201
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r CreateOperatorReply) GetJSON202() *Approval {
+	return r.JSON202
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
@@ -10759,7 +11041,7 @@ func (c *ClientWithResponses) RequestAdjustmentWithResponse(ctx context.Context,
 
 // CloseAccountWithResponse Close an account for good (operator)
 //
-// An account that holds money is 409 `account_not_empty`.
+// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -10824,7 +11106,7 @@ func (c *ClientWithResponses) GetApprovalWithResponse(ctx context.Context, id ID
 	return ParseGetApprovalReply(rsp)
 }
 
-// ApproveWithResponse Approve a request, and move its money (approver)
+// ApproveWithResponse Approve a request, and carry it out (approver)
 //
 // Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 // 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
@@ -11086,6 +11368,10 @@ func (c *ClientWithResponses) OpenAccountWithResponse(ctx context.Context, id ID
 
 // EnrolDeviceWithBodyWithResponse Let a key sign in as the customer (operator)
 //
+// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// can already sign in as the customer gives its device. The customer is notified of every new device.
+//
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
@@ -11099,6 +11385,10 @@ func (c *ClientWithResponses) EnrolDeviceWithBodyWithResponse(ctx context.Contex
 
 // EnrolDeviceWithResponse Let a key sign in as the customer (operator)
 //
+// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
+// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// can already sign in as the customer gives its device. The customer is notified of every new device.
+//
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
@@ -11111,6 +11401,8 @@ func (c *ClientWithResponses) EnrolDeviceWithResponse(ctx context.Context, id ID
 }
 
 // RevokeDeviceWithResponse Revoke a device and all its sessions (operator)
+//
+// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -11193,6 +11485,38 @@ func (c *ClientWithResponses) ExportTransfersWithResponse(ctx context.Context, p
 		return nil, err
 	}
 	return ParseExportTransfersReply(rsp)
+}
+
+// AcceptInvitationWithBodyWithResponse Become the operator whom an invitation is for, and see the token once
+//
+// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+func (c *ClientWithResponses) AcceptInvitationWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AcceptInvitationReply, error) {
+	rsp, err := c.AcceptInvitationWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAcceptInvitationReply(rsp)
+}
+
+// AcceptInvitationWithResponse Become the operator whom an invitation is for, and see the token once
+//
+// Anything but the two halves of an approved invitation is 401 `invalid_invitation`. One that has been used, was
+// approved over 72 hours ago, or comes from an operator who is now disabled is 409 `invitation_ended`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/invitations/accept (the `AcceptInvitation` operationId).
+func (c *ClientWithResponses) AcceptInvitationWithResponse(ctx context.Context, body AcceptInvitationJSONRequestBody, reqEditors ...RequestEditorFn) (*AcceptInvitationReply, error) {
+	rsp, err := c.AcceptInvitation(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAcceptInvitationReply(rsp)
 }
 
 // ListJobsWithResponse List the scheduled jobs
@@ -11384,7 +11708,10 @@ func (c *ClientWithResponses) ListOperatorsWithResponse(ctx context.Context, par
 	return ParseListOperatorsReply(rsp)
 }
 
-// CreateOperatorWithBodyWithResponse Create an operator, and show their token once (admin)
+// CreateOperatorWithBodyWithResponse Invite an operator (admin)
+//
+// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11397,7 +11724,10 @@ func (c *ClientWithResponses) CreateOperatorWithBodyWithResponse(ctx context.Con
 	return ParseCreateOperatorReply(rsp)
 }
 
-// CreateOperatorWithResponse Create an operator, and show their token once (admin)
+// CreateOperatorWithResponse Invite an operator (admin)
+//
+// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -12791,6 +13121,13 @@ func ParseEnrolDeviceReply(rsp *http.Response) (*EnrolDeviceReply, error) {
 		}
 		response.JSON201 = &dest
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
@@ -12990,6 +13327,52 @@ func ParseExportTransfersReply(rsp *http.Response) (*ExportTransfersReply, error
 		response.Headers200 = &headers
 	case true:
 		var headers ExportTransfersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAcceptInvitationReply parses an HTTP response from a AcceptInvitationWithResponse call
+func ParseAcceptInvitationReply(rsp *http.Response) (*AcceptInvitationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AcceptInvitationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Operator
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AcceptInvitationReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -13583,6 +13966,13 @@ func ParseCreateOperatorReply(rsp *http.Response) (*CreateOperatorReply, error) 
 			return nil, err
 		}
 		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem

@@ -173,6 +173,7 @@ type NewPhone struct {
 
 // Notification Its `type`, `timestamp` and `data` are the body that the bank sent.
 type Notification struct {
+	// Data A `device.enrolled` has only `customer_id` and `device_id`.
 	Data NotificationData `json:"data"`
 
 	// NotificationID The `webhook-id` header.
@@ -183,21 +184,22 @@ type Notification struct {
 	TimesReceived int       `json:"times_received"`
 	Timestamp     time.Time `json:"timestamp"`
 
-	// Type `transfer.sent`, `transfer.received`, `transfer.failed` or `transfer.returned`.
+	// Type `transfer.sent`, `transfer.received`, `transfer.failed`, `transfer.returned`, `transfer.reversed` or `device.enrolled`.
 	Type string `json:"type"`
 }
 
-// NotificationData defines model for NotificationData.
+// NotificationData A `device.enrolled` has only `customer_id` and `device_id`.
 type NotificationData struct {
-	AccountID  string `json:"account_id"`
-	Amount     int64  `json:"amount"`
-	Currency   string `json:"currency"`
+	AccountID  string `json:"account_id,omitempty"`
+	Amount     int64  `json:"amount,omitempty"`
+	Currency   string `json:"currency,omitempty"`
 	CustomerID string `json:"customer_id"`
-	Rail       string `json:"rail"`
+	DeviceID   string `json:"device_id,omitempty"`
+	Rail       string `json:"rail,omitempty"`
 
 	// Reason Why it failed.
 	Reason     string `json:"reason,omitempty"`
-	TransferID string `json:"transfer_id"`
+	TransferID string `json:"transfer_id,omitempty"`
 }
 
 // Operator defines model for Operator.

@@ -273,6 +273,12 @@ type NewClaim struct {
 	Reason string `json:"reason"`
 }
 
+// NewDevice defines model for NewDevice.
+type NewDevice struct {
+	// PublicKeyPem The new device's P-256 public key as SPKI PEM.
+	PublicKeyPem string `json:"public_key_pem"`
+}
+
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
 type Problem struct {
 	Code          string `json:"code"`
@@ -429,6 +435,12 @@ type ListClaimsParams struct {
 // ListClaimsParamsRole defines parameters for ListClaims.
 type ListClaimsParamsRole string
 
+// AddDeviceParams defines parameters for AddDevice.
+type AddDeviceParams struct {
+	// DeviceSignature The signature of `to_sign` by this session's device.
+	DeviceSignature *string `json:"Device-Signature,omitempty"`
+}
+
 // CreateSessionJSONBody defines body for CreateSession for application/json ContentType.
 type CreateSessionJSONBody struct {
 	Challenge string `json:"challenge"`
@@ -506,6 +518,9 @@ type GrantDelegationJSONRequestBody = Terms
 
 // AnswerClaimJSONRequestBody defines body for AnswerClaim for application/json ContentType.
 type AnswerClaimJSONRequestBody = Answer
+
+// AddDeviceJSONRequestBody defines body for AddDevice for application/json ContentType.
+type AddDeviceJSONRequestBody = NewDevice
 
 // LowerLimitsJSONRequestBody defines body for LowerLimits for application/json ContentType.
 type LowerLimitsJSONRequestBody = LimitChange
@@ -670,6 +685,28 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
 	AnswerClaim(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddDeviceWithBody Enrol another device, with the signature of this one
+	//
+	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+	AddDeviceWithBody(ctx context.Context, params *AddDeviceParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddDevice Enrol another device, with the signature of this one
+	//
+	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+	AddDevice(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetLimits Read the caller's limits
 	//
@@ -995,6 +1032,48 @@ func (c *Client) AnswerClaimWithBody(ctx context.Context, id ID, contentType str
 // Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
 func (c *Client) AnswerClaim(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewAnswerClaimRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddDeviceWithBody Enrol another device, with the signature of this one
+//
+// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+func (c *Client) AddDeviceWithBody(ctx context.Context, params *AddDeviceParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddDeviceRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddDevice Enrol another device, with the signature of this one
+//
+// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+func (c *Client) AddDevice(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddDeviceRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1731,6 +1810,61 @@ func NewAnswerClaimRequestWithBody(server string, id ID, contentType string, bod
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewAddDeviceRequest calls the generic AddDevice builder with application/json body
+func NewAddDeviceRequest(server string, params *AddDeviceParams, body AddDeviceJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAddDeviceRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewAddDeviceRequestWithBody constructs an http.Request for the AddDevice method, with any body, and a specified content type
+func NewAddDeviceRequestWithBody(server string, params *AddDeviceParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/devices"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.DeviceSignature != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Device-Signature", *params.DeviceSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Device-Signature", headerParam0)
+		}
+
+	}
 
 	return req, nil
 }
@@ -2475,6 +2609,28 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
 	AnswerClaimWithResponse(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerClaimReply, error)
 
+	// AddDeviceWithBodyWithResponse Enrol another device, with the signature of this one
+	//
+	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+	AddDeviceWithBodyWithResponse(ctx context.Context, params *AddDeviceParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddDeviceReply, error)
+
+	// AddDeviceWithResponse Enrol another device, with the signature of this one
+	//
+	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+	AddDeviceWithResponse(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*AddDeviceReply, error)
+
 	// GetLimitsWithResponse Read the caller's limits
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -3088,6 +3244,72 @@ func (r AnswerClaimReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r AnswerClaimReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AddDeviceReplyDefaultHeaders the declared response headers of an HTTP default response for AddDevice
+type AddDeviceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AddDeviceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *struct {
+		DeviceID string `json:"device_id"`
+	}
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AddDeviceReplyDefaultHeaders
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r AddDeviceReply) GetJSON201() *struct {
+	DeviceID string `json:"device_id"`
+} {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AddDeviceReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AddDeviceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AddDeviceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddDeviceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddDeviceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddDeviceReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -3964,6 +4186,40 @@ func (c *ClientWithResponses) AnswerClaimWithResponse(ctx context.Context, id ID
 	return ParseAnswerClaimReply(rsp)
 }
 
+// AddDeviceWithBodyWithResponse Enrol another device, with the signature of this one
+//
+// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+func (c *ClientWithResponses) AddDeviceWithBodyWithResponse(ctx context.Context, params *AddDeviceParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddDeviceReply, error) {
+	rsp, err := c.AddDeviceWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddDeviceReply(rsp)
+}
+
+// AddDeviceWithResponse Enrol another device, with the signature of this one
+//
+// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
+// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
+// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/devices (the `AddDevice` operationId).
+func (c *ClientWithResponses) AddDeviceWithResponse(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*AddDeviceReply, error) {
+	rsp, err := c.AddDevice(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddDeviceReply(rsp)
+}
+
 // GetLimitsWithResponse Read the caller's limits
 //
 // Returns a wrapper object for the known response body format(s).
@@ -4596,6 +4852,61 @@ func ParseAnswerClaimReply(rsp *http.Response) (*AnswerClaimReply, error) {
 	switch {
 	case true:
 		var headers AnswerClaimReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAddDeviceReply parses an HTTP response from a AddDeviceWithResponse call
+func ParseAddDeviceReply(rsp *http.Response) (*AddDeviceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddDeviceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest struct {
+			DeviceID string `json:"device_id"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AddDeviceReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

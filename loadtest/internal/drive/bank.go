@@ -4,6 +4,11 @@ package drive
 
 import (
 	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
 	"io"
 	"net/http"
 	"testing"
@@ -108,4 +113,17 @@ func Must[T any](value T, err error) func(testing.TB) T {
 		require.NoError(t, err)
 		return value
 	}
+}
+
+// NewOperator returns a new operator, with their token.
+func (b Bank) NewOperator(roles ...opsclient.Role) opsclient.Operator {
+	b.t.Helper()
+	return Must(b.AddOperator(b.t.Context(), opsclient.NewOperator{Name: rand.Text(), Roles: roles}))(b.t)
+}
+
+// NewKey returns a key for a device, and its public half as PEM.
+func NewKey(t testing.TB) (*ecdsa.PrivateKey, string) {
+	t.Helper()
+	key := Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
+	return key, string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: Must(x509.MarshalPKIXPublicKey(key.Public()))(t)}))
 }

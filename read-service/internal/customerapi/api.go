@@ -32,11 +32,7 @@ func (a API) Register(app *fiber.App) {
 // balance reader checks that it has not been revoked.
 func (a API) signedIn(handle func(*fiber.Ctx, token.Session) error) fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		caller, err := a.Door.Admit(httpapi.BearerToken(c))
-		if err != nil {
-			return err
-		}
-		return handle(c, caller)
+		return a.Door.Admit(httpapi.BearerToken(c), func(caller token.Session) error { return handle(c, caller) })
 	}
 }
 

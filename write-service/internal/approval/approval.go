@@ -1,15 +1,17 @@
 // Package approval holds the maker-checker rule: money that an operator asks to
-// move waits for a second operator.
+// move, and access that they ask to give, wait for a second operator.
 package approval
 
 import (
 	"cmp"
+	"reflect"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/typed"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -39,7 +41,23 @@ const (
 	Adjustment Kind = "adjustment" // to credit or debit a customer's account, against the funding account
 	Reversal   Kind = "reversal"   // to take a POSTED transfer's money back
 	Resolution Kind = "resolution" // to force the result of a transfer to another bank
+	Device     Kind = "device"     // to let a key sign in as a customer
+	Operator   Kind = "operator"   // to invite a new operator
 )
+
+// GivesAccess reports whether a request of this kind has an Access, and no account or amount.
+func (k Kind) GivesAccess() bool { return k == Device || k == Operator }
+
+// CorrectsTransfer reports whether a request of this kind is about a transfer that exists already.
+func (k Kind) CorrectsTransfer() bool { return k == Reversal || k == Resolution }
+
+// Access is a customer with the key of their new device, or the name and roles of a new operator.
+type Access struct {
+	Customer id.Customer        `json:"customer_id,omitzero"`
+	Key      customer.DeviceKey `json:"key,omitzero"`
+	Name     string             `json:"name,omitzero"`
+	Roles    []string           `json:"roles,omitzero"`
+}
 
 // Outcome is what a resolution says that the network did.
 type Outcome string
@@ -64,17 +82,19 @@ type Request struct {
 	Account   id.Account // the one to adjust, or the transfer's source
 	Direction ledger.Direction
 	Amount    money.Amount
+
+	Access Access
 }
 
 // Repeats reports whether r, as an operator gave it, asks for the same as one that was stored.
 func (r Request) Repeats(stored Request) bool {
-	if r.Kind == Adjustment {
-		r.Transfer = stored.Transfer
-	} else {
+	if r.Kind.CorrectsTransfer() {
 		r.Account, r.Amount, r.From, r.Attempt = stored.Account, stored.Amount, stored.From, cmp.Or(r.Attempt, stored.Attempt)
+	} else {
+		r.Transfer = stored.Transfer
 	}
 	r.Reason, stored.Reason = typed.Normal(r.Reason), typed.Normal(stored.Reason)
-	return r == stored
+	return reflect.DeepEqual(r, stored)
 }
 
 // Approval is a request and its decision.
@@ -88,6 +108,7 @@ type Approval struct {
 	Status    Status
 	DecidedBy id.Operator
 	DecidedAt *time.Time
+	Device    id.Device // that approving it enrolled
 }
 
 // Decide returns a after an operator's verdict. Repeating a verdict changes nothing.

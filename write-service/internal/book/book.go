@@ -48,6 +48,8 @@ type Needs struct {
 
 	// These are only read. The lock of whoever they belong to guards them.
 	Devices     []id.Device
+	DevicesOf   []id.Customer // all that they have ever had, with their keys
+	EscrowsTo   []id.Account  // those that are held
 	Keys        []transfer.Key
 	Recipients  []limit.Pair
 	Delegations []id.Account // those in force
@@ -123,6 +125,26 @@ func (b *Book) DelegatesOf(account id.Account) map[id.Customer]customer.Delegati
 		}
 	}
 	return inForce
+}
+
+// DevicesOf returns every device of a customer whom Needs.DevicesOf names.
+func (b *Book) DevicesOf(owner id.Customer) (devices []customer.Device) {
+	for d := range b.Devices.All() {
+		if d.Customer == owner {
+			devices = append(devices, d)
+		}
+	}
+	return devices
+}
+
+// AwaitsEscrow reports whether money is held for an account that Needs.EscrowsTo names.
+func (b *Book) AwaitsEscrow(account id.Account) bool {
+	for t := range b.Transfers.All() {
+		if t.Hold == transfer.Escrow && t.DestinationAccount == account && t.Scheduled() {
+			return true
+		}
+	}
+	return false
 }
 
 // CountOf returns how many of the rows that needs would lock are in the book.

@@ -3,6 +3,7 @@ package console
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
@@ -25,23 +26,44 @@ var approvalQueue = listing{
 
 func (v *visit) approvalRow(a opsclient.Approval) (shown row) {
 	kind := plain(v.word("approval", a.Kind)).noting(v.word("direction", given(a.Direction)) + v.word("forced", given(a.Outcome)))
-	about, requester := accountLink(a.AccountID), plain(v.nameOf(a.RequestedBy))
-	if a.TransferID != nil {
-		about = transferLink(*a.TransferID)
+	about, requester := v.aboutRequest(a), plain(v.nameOf(a.RequestedBy))
+	var amount cell
+	if a.Amount != 0 {
+		amount = v.amount(a.Amount, a.Currency)
 	}
 	if a.Status == opsclient.ApprovalStatusPending {
 		if a.RequestedBy == v.session.Operator.ID.String() {
 			requester.Note = v.say("approval.yours")
 		} else {
-			subject := joined(" · ", kind.Text, kind.Note, v.money(a.Amount, a.Currency), about.Text, a.Reason)
+			subject := joined(" · ", kind.Text, kind.Note, amount.Text, about.Text, about.Note, a.Reason)
 			shown.Buttons = v.offer(a.ApprovalID, subject, approveRequest, rejectRequest)
 		}
 	}
 	shown.Cells = []cell{
 		v.since(a.CreatedAt), v.pill("status", a.Status), kind, about,
-		v.amount(a.Amount, a.Currency), typed(a.Reason), requester, plain(v.nameOf(given(a.DecidedBy))),
+		amount, typed(a.Reason), requester, plain(v.nameOf(given(a.DecidedBy))),
+	}
+	if a.InvitationHalf != "" && a.Status == opsclient.ApprovalStatusApproved {
+		shown.Cells[slices.Index(approvalHeadings, "reason")].Note = v.say("approval.half", a.InvitationHalf)
 	}
 	return shown
+}
+
+// aboutRequest shows whoever decides a request what they are deciding.
+func (v *visit) aboutRequest(a opsclient.Approval) cell {
+	switch {
+	case a.CustomerID != "":
+		return code(a.CustomerID).noting(v.say("approval.key", a.KeySha256))
+	case a.Name != "":
+		var roles []string
+		for _, role := range a.Roles {
+			roles = append(roles, v.word("role", role))
+		}
+		return typed(a.Name).noting(strings.Join(roles, ", "))
+	case a.TransferID != nil:
+		return transferLink(*a.TransferID)
+	}
+	return accountLink(a.AccountID)
 }
 
 // requestsAbout returns the latest requests that a transfer's timeline names, and any others that are given.
@@ -68,6 +90,9 @@ var (
 		reply, err := v.api.ApproveWithResponse(v.ctx(), id)
 		if err == nil && reply.JSON202 != nil {
 			return receipt{Action: "recall_started"}, nil
+		}
+		if err == nil && reply.JSON200.InvitationHalf != "" {
+			return receipt{Action: "invited", To: home + "/approvals?status=approved"}, nil
 		}
 		return receipt{}, err
 	}}

@@ -70,7 +70,7 @@ var deadLetters = listing{
 		}
 		return rowsOf(reply.JSON200.Items, func(n opsclient.Notification) row {
 			return row{
-				[]cell{transferLink(n.TransferID), v.since(n.UpdatedAt), plain(v.word("notification", n.Kind)), count(n.Tries), code(n.LastError)},
+				[]cell{transferLink(n.TransferID).noting(n.DeviceID), v.since(n.UpdatedAt), plain(v.word("notification", n.Kind)), count(n.Tries), code(n.LastError)},
 				v.offer(n.NotificationID, "", resendOne),
 			}
 		}), reply.JSON200.NextCursor, nil

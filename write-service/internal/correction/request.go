@@ -1,5 +1,5 @@
-// Package correction is how operators move money: adjustments, reversals and
-// forced resolutions. One operator requests it, and it is done when another approves.
+// Package correction is how operators move money or give access: adjustments, reversals,
+// forced resolutions, devices and new operators. One operator requests it, and it is done when another approves.
 package correction
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -26,8 +27,8 @@ type Desk struct {
 	Trail audit.Trail
 }
 
-// Request stores a request, or returns the one that the operator's key already
-// stands for. It moves no money, so it needs no lock but the key's unique index.
+// Request stores a request, or returns the one that the operator's key, if they gave one,
+// already stands for. It moves no money, so it needs no lock but the key's unique index.
 func (d Desk) Request(ctx context.Context, act audit.Act, key string, asked approval.Request) (stored approval.Approval, replayed bool, err error) {
 	err = pgx.BeginFunc(ctx, d.Pool, func(tx pgx.Tx) (err error) {
 		if stored, replayed, err = Store(ctx, tx, id.Operator(act.Actor), key, asked); err != nil {
@@ -41,30 +42,16 @@ func (d Desk) Request(ctx context.Context, act audit.Act, key string, asked appr
 // Store is Request within a transaction, which the caller audits, and rolls back on an error.
 func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked approval.Request) (stored approval.Approval, replayed bool, err error) {
 	fresh := approval.Approval{ID: id.New[id.Approval](), Request: asked}
-	var impossible error
-	if asked.Kind == approval.Adjustment {
-		account, err := onboarding.FindAccount(ctx, tx, asked.Account)
-		if err != nil {
-			return stored, false, err
-		}
-		fresh.Currency = account.Currency
-	} else {
-		t, err := payment.FindAny(ctx, tx, asked.Transfer)
-		if err != nil {
-			return stored, false, err
-		}
-		fresh.Account, fresh.Amount, fresh.Currency = t.Source, t.Amount, t.Currency
-		if asked.Kind == approval.Resolution {
-			fresh.From = t.Status()
-			fresh.Attempt, impossible = interbank.AttemptToResolve(t, asked.Attempt)
-		}
-		impossible = cmp.Or(impossible, Possible(fresh.Request, t))
+	impossible, err := lookInto(ctx, tx, &fresh)
+	if err != nil {
+		return stored, false, err
 	}
+	key = cmp.Or(key, "\n"+fresh.ID.String()) // which no header can spell
 	if _, err := tx.Exec(ctx, `
-		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason, attempt, from_status)
-		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11, $12, $13) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
+		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason, attempt, from_status, access)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11, $12, $13, $14) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
 		fresh.ID, by, key, fresh.Kind, fresh.Transfer, fresh.Outcome, fresh.Account, fresh.Direction, fresh.Amount, fresh.Currency, fresh.Reason,
-		fresh.Attempt, fresh.From); err != nil {
+		fresh.Attempt, fresh.From, fresh.AccessColumn()); err != nil {
 		return stored, false, err
 	}
 	stored, err = postgres.One(ctx, tx, "approval", approval.Scan, approval.Select+`WHERE requested_by = $1 AND idempotency_key = $2`, by, key)
@@ -79,13 +66,41 @@ func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked app
 	return stored, true, nil
 }
 
+// lookInto fills in what a new request takes from the thing that it is about, and says why
+// the request cannot be made now, if it cannot. A repeat of an earlier one is answered all the same.
+func lookInto(ctx context.Context, tx pgx.Tx, fresh *approval.Approval) (impossible, err error) {
+	switch fresh.Kind {
+	case approval.Device:
+		return nil, nil // whoever asks has just found the customer
+	case approval.Operator:
+		return operator.CheckNameIsFree(ctx, tx, fresh.Access.Name), nil
+	case approval.Adjustment:
+		account, err := onboarding.FindAccount(ctx, tx, fresh.Account)
+		fresh.Currency = account.Currency
+		return nil, err
+	default:
+		t, err := payment.FindAny(ctx, tx, fresh.Transfer)
+		if err != nil {
+			return nil, err
+		}
+		fresh.Account, fresh.Amount, fresh.Currency = t.Source, t.Amount, t.Currency
+		if fresh.Kind == approval.Resolution {
+			fresh.From = t.Status()
+			fresh.Attempt, impossible = interbank.AttemptToResolve(t, fresh.Attempt)
+		}
+		return cmp.Or(impossible, Possible(fresh.Request, t)), nil
+	}
+}
+
 func detailsOf(a approval.Approval) any {
 	return struct {
 		ID        id.Approval `json:"approval_id"`
 		Direction string      `json:"direction,omitzero"`
 		Outcome   string      `json:"outcome,omitzero"`
-		Amount    int64       `json:"amount"`
-	}{a.ID, string(a.Direction), string(a.Outcome), int64(a.Amount)}
+		Amount    int64       `json:"amount,omitzero"`
+		Roles     []string    `json:"roles,omitzero"`
+		Device    id.Device   `json:"device_id,omitzero"`
+	}{a.ID, string(a.Direction), string(a.Outcome), int64(a.Amount), a.Access.Roles, a.Device}
 }
 
 // Find returns a request.
@@ -100,4 +115,9 @@ func (d Desk) List(ctx context.Context, status approval.Status, before id.Approv
 		return postgres.All(ctx, d.Pool, approval.Scan, approval.Select+`WHERE `+older, before, limit)
 	}
 	return postgres.All(ctx, d.Pool, approval.Scan, approval.Select+`WHERE status = $3 AND `+older, before, limit, status)
+}
+
+// HasKey reports whether an operator has made a request under a key.
+func (d Desk) HasKey(ctx context.Context, by id.Operator, key string) (bool, error) {
+	return postgres.One(ctx, d.Pool, "approval", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM approvals WHERE requested_by = $1 AND idempotency_key = $2)`, by, key)
 }

@@ -8,8 +8,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -53,6 +55,9 @@ type Verdict struct {
 func (v *Verdict) Need(needs *book.Needs) {
 	needs.Approvals = append(needs.Approvals, v.Request.ID)
 	switch {
+	case v.Request.Kind == approval.Operator:
+	case v.Request.Kind == approval.Device:
+		onboarding.NeedDevices(needs, v.Request.Access.Customer)
 	case v.Request.Kind == approval.Adjustment:
 		needs.Accounts = append(needs.Accounts, v.Request.Account)
 		needs.AccountNumbers = append(needs.AccountNumbers, ledger.FundingNumber(v.Request.Currency))
@@ -73,9 +78,12 @@ func (v *Verdict) Decide(b *book.Book) (err error) {
 	}
 	switch {
 	case before.Status != approval.Pending:
-	case v.Verdict == approval.Rejected && before.Kind != approval.Adjustment:
+	case v.Verdict == approval.Rejected && before.Kind.CorrectsTransfer():
 		v.tell(b, string(approval.Rejected))
 	case v.Verdict == approval.Rejected:
+	case before.Kind == approval.Operator: // who is created when they accept their invitation
+	case before.Kind == approval.Device:
+		v.enrol(b)
 	case before.Kind == approval.Adjustment:
 		err = v.adjust(b)
 	default:
@@ -87,6 +95,12 @@ func (v *Verdict) Decide(b *book.Book) (err error) {
 	b.Approvals.Put(v.Approval)
 	b.Record(v.Act.Allowed(detailsOf(v.Approval)))
 	return nil
+}
+
+func (v *Verdict) enrol(b *book.Book) {
+	access := v.Approval.Access
+	v.Approval.Device = onboarding.Enrol(b, customer.Device{ID: id.New[id.Device](), Customer: access.Customer, Key: access.Key}).ID
+	b.Record(v.Act.Does("device.enrol", audit.On(access.Customer)).Allowed(detailsOf(v.Approval)))
 }
 
 // adjust posts the adjustment as a transfer, so that it has an id to be asked

@@ -13,7 +13,8 @@ import (
 type Device struct {
 	ID              id.Device
 	Customer        id.Customer
-	Key             DeviceKey // set only at enrolment; whoever checks a signature reads it for itself
+	Key             DeviceKey // read only to enrol or to show a device; whoever checks a signature reads it for itself
+	EnrolledBy      id.Device // whose signature let it in, or the zero id if staff did; read with Key
 	EnrolledAt      time.Time
 	Revoked         bool
 	RevokedSessions map[id.Session]time.Time // to the time at which the token expires

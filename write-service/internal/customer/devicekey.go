@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"math/big"
 	"strings"
 )
@@ -49,3 +50,6 @@ func (k DeviceKey) Signed(text, signature string) bool {
 	return ecdsa.VerifyASN1(key, digest[:], raw) ||
 		len(raw) == 64 && ecdsa.Verify(key, digest[:], new(big.Int).SetBytes(raw[:32]), new(big.Int).SetBytes(raw[32:]))
 }
+
+// Fingerprint returns the key's SHA-256 in hexadecimal, for people to compare with what a phone shows.
+func (k DeviceKey) Fingerprint() string { return fmt.Sprintf("%x", sha256.Sum256(k)) }

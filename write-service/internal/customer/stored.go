@@ -28,3 +28,12 @@ func ScanDelegation(row pgx.CollectableRow) (d Delegation, err error) {
 	err = row.Scan(&d.ID, &d.Account, &d.Delegate, &d.Access, &d.DailyCap, &d.Usage.Day, &d.Usage.Amount, &d.CreatedAt, &d.RevokedAt)
 	return d, err
 }
+
+// SelectDevicesWithKeys starts a query whose rows ScanDeviceWithKey reads.
+const SelectDevicesWithKeys = `SELECT id, customer_id, created_at, revoked, revoked_sessions, version, public_key, enrolled_by FROM devices `
+
+// ScanDeviceWithKey reads a row of SelectDevicesWithKeys.
+func ScanDeviceWithKey(row pgx.CollectableRow) (d Device, err error) {
+	err = row.Scan(&d.ID, &d.Customer, &d.EnrolledAt, &d.Revoked, &d.RevokedSessions, &d.Version, &d.Key, &d.EnrolledBy)
+	return d, err
+}

@@ -61,6 +61,7 @@ func (a API) Register(app *fiber.App) {
 	app.Post("/v1/claims/:id/answer", later(a.signedIn(a.answerClaim)))
 	app.Post("/v1/recipient-checks", later(a.signedIn(a.checkRecipient)))
 	app.Post("/v1/accounts/:id/delegations", later(a.signedIn(a.grant)))
+	app.Post("/v1/devices", later(a.signedIn(a.addDevice)))
 }
 
 // signedIn checks the token's signature and expiry, and its customer's rate. The
@@ -85,13 +86,11 @@ func (a API) unlessCrowded(handle fiber.Handler) fiber.Handler {
 	}
 }
 
-func through(admit func(string) (token.Session, error), handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
+func through(admit func(string, func(token.Session) error) error, handle func(*fiber.Ctx, session.Caller) error) fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		verified, err := admit(httpapi.BearerToken(c))
-		if err != nil {
-			return err
-		}
-		return handle(c, session.Caller{Session: verified, CorrelationID: httpapi.CorrelationID(c)})
+		return admit(httpapi.BearerToken(c), func(verified token.Session) error {
+			return handle(c, session.Caller{Session: verified, CorrelationID: httpapi.CorrelationID(c)})
+		})
 	}
 }
 

@@ -70,6 +70,13 @@ func queueReads(pipeline *pgx.Batch, b *book.Book, needs book.Needs) {
 	if len(needs.Devices) > 0 {
 		load(pipeline, &b.Devices, customer.ScanDevice, customer.SelectDevices+`WHERE id = ANY($1)`, needs.Devices)
 	}
+	if len(needs.DevicesOf) > 0 { // after Devices, whose rows lack their keys
+		load(pipeline, &b.Devices, customer.ScanDeviceWithKey, customer.SelectDevicesWithKeys+`WHERE customer_id = ANY($1)`, needs.DevicesOf)
+	}
+	if len(needs.EscrowsTo) > 0 { // CASE keeps the planner on the recipient's index
+		load(pipeline, &b.Transfers, transfer.Scan, transfer.Select+`
+			WHERE recipient_id = ANY (ARRAY(SELECT owner_id FROM accounts WHERE id = ANY($1))) AND CASE WHEN status = 'RESERVED' THEN true END`, needs.EscrowsTo)
+	}
 	if len(needs.Keys) > 0 {
 		keys := postgres.Columns(needs.Keys, func(k transfer.Key) []any { return []any{k.Text, [16]byte(k.Caller)} })
 		load(pipeline, &b.Transfers, transfer.Scan,

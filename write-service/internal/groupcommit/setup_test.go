@@ -175,11 +175,11 @@ type holder struct {
 func (b bank) customer(currencies ...money.Currency) []holder {
 	b.t.Helper()
 	owner := id.New[id.Customer]()
-	enrol := &onboarding.EnrolDevice{Act: b.act(), Customer: owner, Key: []byte("unused")}
+	enrol := &onboarding.EnrolFirstDevice{Act: b.act(), ID: id.New[id.Device](), Customer: owner, Key: []byte("unused")}
 	commands := []book.Command{&onboarding.AddCustomer{Act: b.act(), ID: owner, Name: "홍길동", Limits: limit.Default}, enrol}
 	var opened []*onboarding.OpenAccount
 	for _, currency := range currencies {
-		open := &onboarding.OpenAccount{Act: b.act(), Owner: owner, Currency: currency, Numbers: onboarding.DrawNumbers()}
+		open := &onboarding.OpenAccount{Act: b.act(), ID: id.New[id.Account](), Owner: owner, Currency: currency, Numbers: onboarding.DrawNumbers()}
 		opened, commands = append(opened, open), append(commands, open)
 	}
 	b.must(commands...)

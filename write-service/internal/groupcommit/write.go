@@ -30,7 +30,7 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 		}
 	})
 	write(pipeline, addDevices, b.Devices.Added(), func(d customer.Device) []any {
-		return []any{d.ID, d.Customer, []byte(d.Key), d.Version}
+		return []any{d.ID, d.Customer, []byte(d.Key), d.Version, d.EnrolledBy}
 	})
 	write(pipeline, updateDevices, b.Devices.Updated(), func(d customer.Device) []any {
 		return []any{d.ID, d.Revoked, d.RevokedSessions, d.Version}
@@ -42,7 +42,7 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 	writeTransfers(pipeline, b)
 	writeLedger(pipeline, b)
 	write(pipeline, updateApprovals, b.Approvals.Updated(), func(a approval.Approval) []any {
-		return []any{a.ID, string(a.Status), a.DecidedBy, a.DecidedAt, a.Transfer}
+		return []any{a.ID, string(a.Status), a.DecidedBy, a.DecidedAt, a.Transfer, a.Device}
 	})
 
 	if err := outbox.Append(pipeline, b); err != nil {
@@ -108,7 +108,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
 			string(t.Status()), t.StepsColumn(), t.CreatedAt,
 			t.Sender, t.NextActionAt, reference, network,
-			hold, executeAt, t.Owner, t.Delegation, t.Recipient,
+			hold, executeAt, t.Owner, t.Delegation, t.Recipient, t.Device,
 		}
 	})
 	write(pipeline, updateTransfers, b.Transfers.Updated(), func(t transfer.Transfer) []any {

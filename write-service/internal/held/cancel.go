@@ -75,11 +75,17 @@ func cancel(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 		// Its time may have passed while the bank was closed, and nobody could ask.
 	case !t.Cancellable(b.Now):
 		return t, errNotCancellable
-	case t.UnderReview():
+	}
+	return abandon(b, t, transfer.Cancelled)
+}
+
+// abandon fails a transfer that is waiting, and ends its review if it has one.
+func abandon(b *book.Book, t transfer.Transfer, why transfer.Reason) (transfer.Transfer, error) {
+	if t.UnderReview() {
 		review, _ := b.Reviews.Get(id.Review(t.ID))
 		b.Reviews.Put(review.End(risk.Cancelled, b.Now))
 	}
-	t, err := payment.Abandon(b, t, transfer.Cancelled)
+	t, err := payment.Abandon(b, t, why)
 	b.Transfers.Put(t)
 	return t, err
 }

@@ -15,9 +15,12 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 )
 
-// OpenAccount is the command that gives a customer a new, empty account.
+var errEscrowPending = problem.New(problem.Conflict, "escrow_pending", "An escrow is held for this account. It has to be paid or cancelled before the account closes.")
+
+// OpenAccount is the command that gives a customer a new, empty account, unless one already has its id.
 type OpenAccount struct {
 	Act      audit.Act
+	ID       id.Account
 	Owner    id.Customer
 	Currency money.Currency
 	Numbers  []string // the account takes the first that is free
@@ -41,6 +44,7 @@ func DrawNumbers() []string {
 // Need implements book.Command.
 func (c *OpenAccount) Need(needs *book.Needs) {
 	needs.Customers = append(needs.Customers, c.Owner)
+	needs.Accounts = append(needs.Accounts, c.ID)
 	needs.AccountNumbers = append(append(needs.AccountNumbers, c.Numbers...), ledger.FundingNumber(c.Currency))
 }
 
@@ -49,6 +53,11 @@ func (c *OpenAccount) Decide(b *book.Book) error {
 	owner, found := b.Customers.Get(c.Owner)
 	if !found {
 		return problem.Missing("customer")
+	}
+	if existing, repeated := b.Accounts.Get(c.ID); repeated {
+		c.Account = existing
+		b.Record(c.Act.Allowed(map[string]id.Account{"account_id": c.ID}))
+		return nil
 	}
 	if _, kept := b.AccountNumbered(ledger.FundingNumber(c.Currency)); !kept {
 		return problem.Field("currency", "is not one that this bank keeps")
@@ -60,7 +69,7 @@ func (c *OpenAccount) Decide(b *book.Book) error {
 	if free < 0 {
 		return errors.New("every account number that was drawn is taken")
 	}
-	c.Account = ledger.Open(id.New[id.Account](), owner.ID, c.Numbers[free], c.Currency, b.Now)
+	c.Account = ledger.Open(c.ID, owner.ID, c.Numbers[free], c.Currency, b.Now)
 	owner, err := owner.WithAccount(c.Account.ID)
 	if err != nil {
 		return err
@@ -81,13 +90,21 @@ type SetAccountStatus struct {
 }
 
 // Need implements book.Command.
-func (c *SetAccountStatus) Need(needs *book.Needs) { needs.Accounts = append(needs.Accounts, c.ID) }
+func (c *SetAccountStatus) Need(needs *book.Needs) {
+	needs.Accounts = append(needs.Accounts, c.ID)
+	if c.Status == ledger.Closed {
+		needs.EscrowsTo = append(needs.EscrowsTo, c.ID)
+	}
+}
 
 // Decide implements book.Command.
 func (c *SetAccountStatus) Decide(b *book.Book) (err error) {
 	account, found := b.Accounts.Get(c.ID)
 	if !found || account.BelongsToBank() {
 		return problem.Missing("account")
+	}
+	if c.Status == ledger.Closed && account.Status != ledger.Closed && b.AwaitsEscrow(c.ID) {
+		return errEscrowPending
 	}
 	if c.Account, err = account.WithStatus(c.Status, b.Now); err != nil {
 		return err

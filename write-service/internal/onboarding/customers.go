@@ -12,7 +12,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 )
 
-// AddCustomer is the command that creates a customer.
+// AddCustomer is the command that creates a customer, unless one already has its id.
 type AddCustomer struct {
 	Act         audit.Act
 	ID          id.Customer
@@ -24,10 +24,15 @@ type AddCustomer struct {
 }
 
 // Need implements book.Command.
-func (*AddCustomer) Need(*book.Needs) {}
+func (c *AddCustomer) Need(needs *book.Needs) { needs.Customers = append(needs.Customers, c.ID) }
 
 // Decide implements book.Command.
 func (c *AddCustomer) Decide(b *book.Book) error {
+	if existing, repeated := b.Customers.Get(c.ID); repeated {
+		c.Customer = existing
+		b.Record(c.Act.Allowed(map[string]id.Customer{"customer_id": c.ID}))
+		return nil
+	}
 	c.Customer = customer.Customer{
 		ID: c.ID, Name: c.Name, Limits: c.Limits, Usage: limit.Usage{}.At(b.Now), RiskProfile: c.RiskProfile, Version: 1,
 	}

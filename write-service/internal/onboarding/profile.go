@@ -26,7 +26,7 @@ func FindProfile(ctx context.Context, pool *pgxpool.Pool, wanted id.Customer) (p
 	if p.Accounts, err = postgres.All(ctx, pool, ledger.ScanAccount, ledger.SelectAccounts+`WHERE id = ANY($1) ORDER BY id DESC`, p.Customer.Accounts); err != nil {
 		return Profile{}, err
 	}
-	p.Devices, err = postgres.All(ctx, pool, customer.ScanDevice, customer.SelectDevices+`WHERE customer_id = $1 ORDER BY created_at DESC LIMIT 100`, wanted)
+	p.Devices, err = postgres.All(ctx, pool, customer.ScanDeviceWithKey, customer.SelectDevicesWithKeys+`WHERE customer_id = $1 ORDER BY created_at DESC LIMIT 100`, wanted)
 	return p, err
 }
 

@@ -36,7 +36,7 @@ func (a API) accountOf(account ledger.Account, unmasked bool) accountView {
 	}
 }
 
-func (a API) openAccount(c *fiber.Ctx, act audit.Act) error {
+func (a API) openAccount(c *fiber.Ctx, act audit.Act) (err error) {
 	var body struct {
 		Currency *string `json:"currency"`
 	}
@@ -47,10 +47,12 @@ func (a API) openAccount(c *fiber.Ctx, act audit.Act) error {
 	}
 	open := &onboarding.OpenAccount{Act: act, Owner: id.Customer(act.Object.ID), Currency: money.KRW, Numbers: onboarding.DrawNumbers()}
 	if body.Currency != nil {
-		var err error
 		if open.Currency, err = money.ParseCurrency(*body.Currency); err != nil {
 			return problem.Field("currency", err.Error())
 		}
+	}
+	if open.ID, err = idToCreate(a, c, act, id.New[id.Account]()); err != nil {
+		return err
 	}
 	if err := a.Committer.Do(c.UserContext(), open); err != nil {
 		return err

@@ -127,6 +127,7 @@ func (a API) Register(app *fiber.App) {
 	v1.Get("/operators", a.read(a.listOperators))
 	v1.Post("/operators", a.change(operator.Admin, "operator.add", toCreate[id.Operator], a.addOperator))
 	v1.Post("/operators/:id/disable", a.change(operator.Admin, "operator.disable", inPath[id.Operator]("id"), a.disableOperator))
+	v1.Post("/invitations/accept", a.acceptInvitation)
 }
 
 // read admits any operator.

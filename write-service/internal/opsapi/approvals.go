@@ -23,12 +23,12 @@ type approvalView struct {
 	ID          id.Approval      `json:"approval_id"`
 	Kind        approval.Kind    `json:"kind"`
 	Status      approval.Status  `json:"status"`
-	Account     id.Account       `json:"account_id"`
+	Account     id.Account       `json:"account_id,omitzero"`
 	Direction   ledger.Direction `json:"direction,omitzero"`
 	Outcome     approval.Outcome `json:"outcome,omitzero"`
 	Attempt     int              `json:"attempt,omitzero"`
-	Amount      money.Amount     `json:"amount"`
-	Currency    money.Currency   `json:"currency"`
+	Amount      money.Amount     `json:"amount,omitzero"`
+	Currency    money.Currency   `json:"currency,omitzero"`
 	Reason      string           `json:"reason"`
 	RequestedBy id.Operator      `json:"requested_by"`
 	CreatedAt   time.Time        `json:"created_at"`
@@ -38,17 +38,30 @@ type approvalView struct {
 
 	Recall       id.Recall             `json:"recall_id,omitzero"`
 	RecallStatus transfer.RecallStatus `json:"recall_status,omitzero"`
+
+	Customer    id.Customer `json:"customer_id,omitzero"`
+	Fingerprint string      `json:"key_sha256,omitzero"`
+	Device      id.Device   `json:"device_id,omitzero"`
+
+	Name           string   `json:"name,omitzero"`
+	Roles          []string `json:"roles,omitzero"`
+	InvitationHalf string   `json:"invitation_half,omitzero"`
 }
 
-func approvalOf(a approval.Approval, unmasked bool) approvalView {
+func (a API) approvalOf(r approval.Approval, reader id.Operator, unmasked bool) approvalView {
 	if !unmasked {
-		a.Reason = "" // free text, which is bound to hold names and numbers
+		r.Reason = "" // free text, which is bound to hold names and numbers
 	}
-	return approvalView{
-		ID: a.ID, Kind: a.Kind, Outcome: a.Outcome, Attempt: a.Attempt, Status: a.Status, Account: a.Account, Direction: a.Direction, Amount: a.Amount,
-		Currency: a.Currency, Reason: a.Reason, RequestedBy: a.RequestedBy, CreatedAt: a.CreatedAt.UTC(),
-		DecidedBy: a.DecidedBy, DecidedAt: utc(a.DecidedAt), Transfer: a.Transfer,
+	view := approvalView{
+		ID: r.ID, Kind: r.Kind, Outcome: r.Outcome, Attempt: r.Attempt, Status: r.Status, Account: r.Account, Direction: r.Direction, Amount: r.Amount,
+		Currency: r.Currency, Reason: r.Reason, RequestedBy: r.RequestedBy, CreatedAt: r.CreatedAt.UTC(),
+		DecidedBy: r.DecidedBy, DecidedAt: utc(r.DecidedAt), Transfer: r.Transfer,
+		Customer: r.Access.Customer, Device: r.Device, Name: r.Access.Name, Roles: r.Access.Roles, InvitationHalf: a.Roster.HalfFor(r, reader),
 	}
+	if r.Kind == approval.Device {
+		view.Fingerprint = r.Access.Key.Fingerprint()
+	}
+	return view
 }
 
 func (a API) decide(verdict approval.Status) func(*fiber.Ctx, audit.Act) error {
@@ -58,7 +71,7 @@ func (a API) decide(verdict approval.Status) func(*fiber.Ctx, audit.Act) error {
 			return err
 		}
 		command := &correction.Verdict{Act: act, Request: request, Verdict: verdict, BankCode: a.BankCode}
-		if request.Kind != approval.Adjustment {
+		if request.Kind.CorrectsTransfer() {
 			if command.About, err = payment.FindAny(c.UserContext(), a.Pool, request.Transfer); err != nil {
 				return err
 			}
@@ -66,7 +79,7 @@ func (a API) decide(verdict approval.Status) func(*fiber.Ctx, audit.Act) error {
 		if err := a.Committer.Do(c.UserContext(), command); err != nil {
 			return err
 		}
-		view, t := approvalOf(command.Approval, true), command.Transfer
+		view, t := a.approvalOf(command.Approval, id.Operator(act.Actor), true), command.Transfer
 		if verdict != approval.Approved || request.Kind != approval.Reversal || t.Rail != transfer.Interbank {
 			return httpapi.Send(c, fiber.StatusOK, view)
 		}
@@ -88,7 +101,7 @@ func (a API) getApproval(c *fiber.Ctx, who operator.Operator) error {
 	if err != nil {
 		return err
 	}
-	return httpapi.Send(c, fiber.StatusOK, approvalOf(found, who.SeesUnmasked()))
+	return httpapi.Send(c, fiber.StatusOK, a.approvalOf(found, who.ID, who.SeesUnmasked()))
 }
 
 func (a API) listApprovals(c *fiber.Ctx, who operator.Operator) error {
@@ -101,6 +114,6 @@ func (a API) listApprovals(c *fiber.Ctx, who operator.Operator) error {
 			return a.Desk.List(c.UserContext(), status, before, limit)
 		},
 		func(found approval.Approval) (id.Approval, approvalView) {
-			return found.ID, approvalOf(found, who.SeesUnmasked())
+			return found.ID, a.approvalOf(found, who.ID, who.SeesUnmasked())
 		})
 }

@@ -79,6 +79,20 @@ func (a API) request(c *fiber.Ctx, act audit.Act, asked approval.Request, checks
 	if err := cmp.Or(err, checks.Err()); err != nil {
 		return err
 	}
+	return a.sendRequest(c, act, key, asked)
+}
+
+// optionalReason checks the reason of a request that need not give one.
+func optionalReason(checks *problem.Checks, reason *string) string {
+	if reason == nil {
+		return ""
+	}
+	checks.Field("reason", checkLine(*reason, 500))
+	return *reason
+}
+
+// sendRequest stores a request for a second operator, and answers with it.
+func (a API) sendRequest(c *fiber.Ctx, act audit.Act, key string, asked approval.Request) error {
 	stored, replayed, err := a.Desk.Request(c.UserContext(), act, key, asked)
 	if err != nil {
 		return err
@@ -87,7 +101,7 @@ func (a API) request(c *fiber.Ctx, act audit.Act, asked approval.Request, checks
 		httpapi.MarkReplayed(c)
 	}
 	c.Location("/ops/v1/approvals/" + stored.ID.String())
-	return httpapi.Send(c, fiber.StatusAccepted, approvalOf(stored, true))
+	return httpapi.Send(c, fiber.StatusAccepted, a.approvalOf(stored, id.Operator(act.Actor), true))
 }
 
 func (a API) dismiss(c *fiber.Ctx, act audit.Act) error {

@@ -10,22 +10,16 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
-	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 )
 
-type deviceView struct {
-	ID       id.Device   `json:"device_id"`
-	Customer id.Customer `json:"customer_id"`
-	Revoked  bool        `json:"revoked"`
-}
-
-func deviceOf(d customer.Device) deviceView { return deviceView{d.ID, d.Customer, d.Revoked} }
+const uniqueViolation = "23505" // a SQLSTATE
 
 type customerView struct {
 	ID          id.Customer    `json:"customer_id"`
@@ -68,10 +62,18 @@ func (a API) addCustomer(c *fiber.Ctx, act audit.Act) error {
 	if err := checks.Err(); err != nil {
 		return err
 	}
-	add := &onboarding.AddCustomer{
-		Act: act, ID: id.Customer(act.Object.ID), Name: strings.TrimSpace(body.Name), Limits: tier.With(body.Limits.Change), RiskProfile: body.RiskProfile,
+	created, err := idToCreate(a, c, act, id.Customer(act.Object.ID))
+	if err != nil {
+		return err
 	}
-	if err := a.Committer.Do(c.UserContext(), add); err != nil {
+	add := &onboarding.AddCustomer{
+		Act: act, ID: created, Name: strings.TrimSpace(body.Name), Limits: tier.With(body.Limits.Change), RiskProfile: body.RiskProfile,
+	}
+	err = a.Committer.Do(c.UserContext(), add)
+	if postgres.Code(err) == uniqueViolation { // a row that does not exist has no lock, so a repeat on another instance can get in first
+		err = a.Committer.Do(c.UserContext(), add)
+	}
+	if err != nil {
 		return err
 	}
 	return httpapi.Send(c, fiber.StatusCreated, a.customerOf(onboarding.Profile{Customer: add.Customer}, true))
@@ -83,30 +85,4 @@ func (a API) getCustomer(c *fiber.Ctx, who operator.Operator) error {
 		return err
 	}
 	return httpapi.Send(c, fiber.StatusOK, a.customerOf(profile, who.SeesUnmasked()))
-}
-
-func (a API) enrolDevice(c *fiber.Ctx, act audit.Act) error {
-	var body struct {
-		PublicKeyPEM string `json:"public_key_pem"`
-	}
-	if err := httpapi.Decode(c, &body); err != nil {
-		return err
-	}
-	key, err := customer.ParseDeviceKey(body.PublicKeyPEM)
-	if err != nil {
-		return problem.Field("public_key_pem", err.Error())
-	}
-	enrol := &onboarding.EnrolDevice{Act: act, Customer: id.Customer(act.Object.ID), Key: key}
-	if err := a.Committer.Do(c.UserContext(), enrol); err != nil {
-		return err
-	}
-	return httpapi.Send(c, fiber.StatusCreated, deviceOf(enrol.Device))
-}
-
-func (a API) revokeDevice(c *fiber.Ctx, act audit.Act) error {
-	revoke := &onboarding.RevokeDevice{Act: act, Customer: httpapi.PathID[id.Customer](c, "id"), ID: id.Device(act.Object.ID)}
-	if err := a.Committer.Do(c.UserContext(), revoke); err != nil {
-		return err
-	}
-	return httpapi.Send(c, fiber.StatusOK, deviceOf(revoke.Device))
 }

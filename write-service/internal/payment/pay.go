@@ -14,6 +14,9 @@ import (
 func Need(needs *book.Needs, t transfer.Transfer) {
 	needParties(needs, t)
 	needs.Transfers = append(needs.Transfers, t.ID)
+	if !t.Device.IsZero() {
+		needs.Devices = append(needs.Devices, t.Device)
+	}
 }
 
 // NeedWithReview is Need for a step that may end the transfer's risk review.
@@ -89,8 +92,8 @@ func DelegationStands(b *book.Book, t transfer.Transfer) bool {
 // now. The destination is zero at another bank.
 func (r Rules) ends(b *book.Book, t transfer.Transfer) (source, destination ledger.Account, err error) {
 	source, _ = b.Accounts.Get(t.Source)
-	switch {
-	case r.Policy.BlockList.Has(t.Caller(), t.Payer(), t.Destination):
+	switch device, _ := b.Devices.Get(t.Device); {
+	case device.Revoked || r.Policy.BlockList.HasDevice(t.Device) || r.Policy.BlockList.Has(t.Caller(), t.Payer(), t.Destination):
 		err = risk.ErrBlocked
 	case source.Status != ledger.Active:
 		err = ledger.ErrAccountInactive

@@ -90,6 +90,9 @@ func (s *Send) Decide(b *book.Book) error {
 	if s.Transfer, err = s.actOn(b, received, graded.Live); err != nil {
 		return err
 	}
+	if s.Transfer.Scheduled() || s.Transfer.UnderReview() {
+		s.Transfer.Device = s.Caller.Device
+	}
 	openReview(b, s.Transfer, s.Caller.Device, graded)
 	s.Order = Store(b, s.Transfer)
 	b.Record(Result(s.Caller.Origin().Does(sendAction, audit.On(received.ID)), s.Transfer, judged))

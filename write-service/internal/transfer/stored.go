@@ -14,7 +14,7 @@ import (
 const Select = `SELECT id, caller_id, idempotency_key, request_hash,
 	source_account_id, destination_bank_code, destination_account_number, amount, currency, memo,
 	rail, destination_account_id, transaction_id, source_version, usage_day,
-	coalesce(hold, ''), execute_at, owner_id, delegation_id, recipient_id,
+	coalesce(hold, ''), execute_at, owner_id, delegation_id, recipient_id, device_id,
 	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, coalesce(updated_at, created_at) FROM transfers `
 
 // Scan reads a row of Select.
@@ -24,7 +24,7 @@ func Scan(row pgx.CollectableRow) (t Transfer, err error) {
 	err = row.Scan(&t.ID, (*[16]byte)(&t.Key.Caller), &t.Key.Text, &hash,
 		&t.Source, &t.Destination.BankCode, &t.Destination.AccountNumber, &t.Amount, &t.Currency, &t.Memo,
 		&t.Rail, &t.DestinationAccount, &t.Transaction, &t.SourceVersion, &t.UsageDay,
-		&t.Hold, (*zeronull.Timestamptz)(&t.ExecuteAt), &t.Owner, &t.Delegation, &t.Recipient,
+		&t.Hold, (*zeronull.Timestamptz)(&t.ExecuteAt), &t.Owner, &t.Delegation, &t.Recipient, &t.Device,
 		&t.Sender, &network, &t.NextActionAt, &t.Attention, (*StoredSteps)(&t.Steps), &t.CreatedAt, &t.UpdatedAt)
 	copy(t.Hash[:], hash)
 	if network != nil {

@@ -64,6 +64,7 @@ type Transfer struct {
 	Owner      id.Customer   // of the source account, if a delegate sent it
 	Delegation id.Delegation // under which they did
 	Recipient  id.Customer   // whom an escrow is held for, if they are at this bank
+	Device     id.Device     // that sent it; kept only if it had to wait
 
 	Sender       *Party // of an Incoming transfer
 	Network      Network

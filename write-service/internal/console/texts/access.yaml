@@ -1,0 +1,10 @@
+# Devices and new operators, as [Korean, English].
+approval.device: [기기 등록, New device]
+approval.operator: [운영자 초대, New operator]
+approval.key: ["고객의 휴대폰에 표시된 키와 같은지 확인하세요: {1}", "Check that the customer's phone shows this key: {1}"]
+approval.half: ["초대 코드의 절반입니다. 새 운영자 본인에게만 전달하세요: {1}", "Your half of the invitation, for the newcomer and nobody else: {1}"]
+done.invited: [승인했습니다. 아래에 표시된 초대 코드의 절반을 새 운영자 본인에게 직접 전달하세요., "Approved. Give your half of the invitation, shown below, to the newcomer yourself."]
+notification.reversed: [입금 취소 알림, Money taken back]
+notification.enrolled: [새 기기 알림, New device]
+action.transfer.stop: [기기 해지로 중단, Stopped because its device was revoked]
+detail.device_id: [기기, device]
