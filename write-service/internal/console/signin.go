@@ -79,6 +79,9 @@ func signIn(v *visit) error {
 		page.Complaint = v.say("sign_in.stale")
 		return page.show(v)
 	}
+	if err := v.checkFields("token"); err != nil {
+		return err
+	}
 	// A token copied out of JSON comes with its quotes.
 	secret, err := v.Roster.SignIn(v.ctx(), strings.Trim(v.field("token"), `"`), httpapi.CorrelationID(v.c))
 	if errors.Is(err, token.ErrInvalid) {

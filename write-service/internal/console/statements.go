@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -80,14 +81,18 @@ func upload(v *visit) error {
 		return err
 	}
 	file, err := v.readFields(body)
-	if err := cmp.Or(err, v.checkForm(v.field("csrf"))); err != nil {
+	if err := cmp.Or(err, v.checkForm(v.field("csrf")), v.checkFields("route", "encoding", "from", "to")); err != nil {
 		return err
 	}
 	if v.may(operator.Acting) {
 		// A browser shows no answer until it has sent the whole file.
 		defer func() { _, _ = io.Copy(io.Discard, body) }()
 	}
-	params := opsclient.UploadStatementParams{Route: v.field("route"), Encoding: optional[string](v.field("encoding")), DryRun: new(v.c.Query("dry_run") != "")}
+	dryRun := v.c.Query("dry_run", "false")
+	if err := problem.OneOf(dryRun, []string{"true", "false"}); err != nil {
+		return problem.Field("dry_run", err.Error())
+	}
+	params := opsclient.UploadStatementParams{Route: v.field("route"), Encoding: optional[string](v.field("encoding")), DryRun: new(dryRun == "true")}
 	if params.From, err = v.timeField("from"); err != nil {
 		return err
 	}
@@ -96,6 +101,8 @@ func upload(v *visit) error {
 	}
 	reply, err := v.api.UploadStatementWithBodyWithResponse(v.ctx(), &params, fiber.MIMEOctetStream, io.NopCloser(file))
 	switch {
+	case file.followed:
+		return errNoFile
 	case err != nil:
 		return err
 	case *params.DryRun:
@@ -107,7 +114,7 @@ func upload(v *visit) error {
 }
 
 // readFields reads a multipart form as far as its file.
-func (v *visit) readFields(body io.Reader) (io.Reader, error) {
+func (v *visit) readFields(body io.Reader) (*lastPart, error) {
 	_, parameters, _ := mime.ParseMediaType(v.c.Get(fiber.HeaderContentType))
 	head := &io.LimitedReader{R: body, N: 2 * maxFields * maxFieldBytes}
 	parts := multipart.NewReader(head, parameters["boundary"])
@@ -118,12 +125,32 @@ func (v *visit) readFields(body io.Reader) (io.Reader, error) {
 		}
 		if part.FormName() == "file" {
 			head.N += statement.MaxBytes
-			return part, nil
+			return &lastPart{part: part, form: parts}, nil
 		}
-		value, _ := io.ReadAll(io.LimitReader(part, maxFieldBytes)) // the next part has any error
-		v.form.SetBytesV(part.FormName(), value)
+		value, _ := io.ReadAll(io.LimitReader(part, maxFieldBytes+1)) // the next part has any error
+		if v.form.AddBytesV(part.FormName(), value); len(value) > maxFieldBytes {
+			return nil, problem.Field(part.FormName(), "is over 1 KiB")
+		}
 	}
 	return nil, errNoFile
+}
+
+// lastPart is a form's file. It fails at its end if a field follows, which would come too late to count.
+type lastPart struct {
+	part     io.Reader
+	form     *multipart.Reader
+	followed bool
+}
+
+func (l *lastPart) Read(into []byte) (int, error) {
+	count, err := l.part.Read(into)
+	if errors.Is(err, io.EOF) {
+		if next, _ := l.form.NextRawPart(); next != nil || l.followed {
+			l.followed = true
+			return count, errNoFile
+		}
+	}
+	return count, err
 }
 
 // timeField reads a datetime-local input, which is in Seoul like every time here.

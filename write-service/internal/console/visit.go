@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -39,7 +40,11 @@ func (s Console) open(handle func(*visit) error) fiber.Handler {
 		if !c.Request().IsBodyStream() { // PostArgs would read an upload whole, whoever sent it
 			v.form = c.Request().PostArgs()
 		}
-		if err := handle(v); err != nil {
+		err := v.checkQuery()
+		if err == nil {
+			err = handle(v)
+		}
+		if err != nil {
 			return v.fail(err)
 		}
 		return nil
@@ -50,7 +55,7 @@ func (s Console) open(handle func(*visit) error) fiber.Handler {
 func (s Console) signedIn(handle func(*visit) error) fiber.Handler {
 	return s.inSession(func(v *visit) error {
 		if v.c.Method() == fiber.MethodPost {
-			if err := v.checkForm(v.field("csrf")); err != nil {
+			if err := cmp.Or(v.checkForm(v.field("csrf")), v.checkFields()); err != nil {
 				return err
 			}
 		}
