@@ -162,3 +162,28 @@ func TestACursorKeepsItsFilter(t *testing.T) {
 		assert.Equal(t, "400 invalid_request to", drive.Outcome(check(opsclient.FindMissingNotificationsParams{Cursor: cursor, To: new(to.Add(time.Hour))})))
 	})
 }
+
+func TestWhatCannotTakeEffectIsRefused(t *testing.T) {
+	bank := setup(t)
+	customer, maker := bank.NewCustomer(1000), bank.Operators[drive.Maker].Token
+	write, ops := bank.Addresses.Write+"/v1/", bank.Addresses.Ops+"/ops/v1/"
+	claims := write + "transfers/" + customer.Pay(bank.NewCustomer(0), 1).TransferID + "/claims"
+	claim := ops + "claims/" + call(t, http.MethodPost, claims, customer.Token, `{"reason": "A wrong number"}`).member(t, "claim_id")
+	const verdict = `{"verdict": "lost", "decided_by": "bank", "note": "By letter"}`
+
+	for _, step := range []struct{ method, address, token, body, want string }{
+		{"GET", write + "transfers?role=owner&idempotency_key=key", customer.Token, "", "400 invalid_request role"},
+		{"PUT", ops + "mode", maker, `{"mode": "normal", "reason": "x", "transfers_per_second": 100}`, "400 invalid_request transfers_per_second"},
+		{"PUT", ops + "mode", maker, `{"mode": "normal", "reason": "x", "open": ["088"]}`, "400 invalid_request open"},
+		{"PUT", ops + "mode", maker, `{"mode": "normal", "reason": "x", "inquiring": ["088"]}`, "400 invalid_request inquiring"},
+		{"POST", claims, customer.Token, `{"reason": "A wrong number"}`, "200"},
+		{"POST", claims, customer.Token, `{"reason": "A wrong amount"}`, "409 already_claimed"},
+		{"POST", claim + "/evidence", maker, `{"note": "One digit differs"}`, "200"},
+		{"POST", claim + "/verdict", maker, verdict, "200"},
+		{"POST", claim + "/verdict", maker, verdict, "200"},
+		{"POST", claim + "/verdict", maker, strings.Replace(verdict, "letter", "telephone", 1), "409 already_decided"},
+		{"POST", claim + "/verdict", maker, strings.Replace(verdict, "bank", "recipient", 1), "409 already_decided"},
+	} {
+		assert.Equal(t, step.want, drive.Outcome(call(t, step.method, step.address, step.token, step.body)), "%s %s", step.address, step.body)
+	}
+}

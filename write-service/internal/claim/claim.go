@@ -10,6 +10,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -17,6 +18,7 @@ const maxEvidence = 20
 
 var (
 	errNotClaimable    = problem.New(problem.Conflict, "not_claimable", "Only a POSTED transfer can be claimed, by the owner of the account that it left.")
+	errClaimed         = problem.New(problem.Conflict, "already_claimed", "The transfer has a claim with another reason, which stays as it was.")
 	errDecided         = problem.New(problem.Conflict, "already_decided", "The claim has a verdict.")
 	errNoEvidence      = problem.New(problem.Conflict, "evidence_required", "A claim needs evidence before it can have a verdict.")
 	errTooMuchEvidence = problem.New(problem.Conflict, "too_much_evidence", fmt.Sprintf("A claim holds %d pieces of evidence at most.", maxEvidence))
@@ -84,7 +86,7 @@ func (c Claim) SeenBy(customer id.Customer) bool {
 // With returns c with more evidence. Repeating the latest changes nothing.
 func (c Claim) With(e Evidence) (Claim, error) {
 	switch last := len(c.Evidence) - 1; {
-	case last >= 0 && c.Evidence[last].Note == e.Note && c.Evidence[last].Operator == e.Operator:
+	case last >= 0 && typed.Normal(c.Evidence[last].Note) == e.Note && c.Evidence[last].Operator == e.Operator:
 		return c, nil
 	case c.DecidedBy != "":
 		return c, errDecided
@@ -93,6 +95,11 @@ func (c Claim) With(e Evidence) (Claim, error) {
 	}
 	c.Evidence, c.Status = append(slices.Clip(c.Evidence), e), AwaitingVerdict
 	return c, nil
+}
+
+// hasNote reports whether a note is among the evidence, however it was written.
+func (c Claim) hasNote(note string) bool {
+	return slices.ContainsFunc(c.Evidence, func(e Evidence) bool { return typed.Normal(e.Note) == note })
 }
 
 // Decide returns c with a verdict, Won or Lost. Repeating it changes nothing.

@@ -10,6 +10,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/correction"
@@ -41,6 +42,8 @@ func (d Desk) Open(ctx context.Context, origin audit.Origin, t transfer.Transfer
 		switch c, err = find(ctx, tx, id.Claim(t.ID), ""); {
 		case refusal != nil && c.Claimant != id.Customer(origin.Actor): // a claimant may repeat it after the money is back
 			return refusal
+		case err == nil && typed.Normal(c.Reason) != reason:
+			return errClaimed
 		case err != nil || !opened:
 			return err
 		}
@@ -59,6 +62,9 @@ func (d Desk) Attach(ctx context.Context, act audit.Act, note string) (Case, err
 // Record stores a verdict that an operator was given, with a note of how it came.
 func (d Desk) Record(ctx context.Context, act audit.Act, verdict Status, by Source, note string) (Case, error) {
 	return d.change(ctx, act, func(c Claim, now time.Time) (Claim, error) {
+		if c.DecidedBy != "" && (c.DecidedBy != by || !c.hasNote(note)) { // this is no repeat, and would be kept nowhere
+			return c, errDecided
+		}
 		decided, err := c.Decide(verdict, by)
 		if decided.Status != c.Status {
 			decided.Evidence = append(decided.Evidence, Evidence{now, id.Operator(act.Actor), note})

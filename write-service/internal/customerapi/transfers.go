@@ -131,6 +131,9 @@ func readFilter(c *fiber.Ctx) (filter payment.Filter, err error) {
 	if key := c.Query("idempotency_key"); key != "" {
 		filter.Key, err = httpapi.ParseIdempotencyKey(key)
 		checks.Field("idempotency_key", err)
+		if filter.Role != payment.Sender {
+			checks.Field("role", errors.New("must be sender with idempotency_key, since a key is its sender's own"))
+		}
 	}
 	return filter, checks.Err()
 }

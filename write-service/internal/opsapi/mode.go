@@ -47,6 +47,7 @@ func (a API) setMode(c *fiber.Ctx, act audit.Act) error {
 	}
 	checks.Field("inquiring", a.checkInstitutions(body.Inquiring))
 	checks.Field("open", a.checkInstitutions(body.Open))
+	refuseUnused(&checks, body.Terms)
 	if err := checks.Err(); err != nil {
 		return err
 	}
@@ -56,6 +57,20 @@ func (a API) setMode(c *fiber.Ctx, act audit.Act) error {
 	}
 	_ = a.Mode.Look(c.UserContext()) // or else this process follows a moment later, as the others do
 	return httpapi.Send(c, fiber.StatusOK, standing)
+}
+
+// refuseUnused keeps an admin from believing in a cap, or a list of banks, that the mode does not apply.
+func refuseUnused(checks *problem.Checks, terms mode.Terms) {
+	used, errUnused := terms.Trimmed(), fmt.Errorf("has no effect in the mode %s: leave it out", terms.Mode)
+	if used.TransfersPerSecond != terms.TransfersPerSecond {
+		checks.Field("transfers_per_second", errUnused)
+	}
+	if len(terms.Open) > 0 && len(used.Open) == 0 {
+		checks.Field("open", errUnused)
+	}
+	if len(terms.Inquiring) > 0 && len(used.Inquiring)+len(used.Open) == 0 {
+		checks.Field("inquiring", errUnused)
+	}
 }
 
 func (a API) checkInstitutions(codes []string) error {
