@@ -45,26 +45,28 @@ func (l Limits) Within(other Limits) bool {
 }
 
 // Tiers are the sets of limits that a bank offers, each as it differs from Default.
-type Tiers map[string]Change
+type Tiers map[string]Figures
 
-// Limits returns those of a tier.
+// Limits returns those of a tier, in won.
 func (t Tiers) Limits(tier string) (Limits, error) {
-	change, offered := t[tier]
+	figures, offered := t[tier]
 	if !offered {
 		return Limits{}, fmt.Errorf("must be one of %s", strings.Join(slices.Sorted(maps.Keys(t)), ", "))
 	}
-	limits := Default.With(change)
+	limits := Default.With(figures.Change)
 	limits.Tier = tier
 	return limits, nil
 }
 
 // Standing is a customer's limits and usage, as the APIs show them.
 type Standing struct {
-	Tier         string        `json:"tier"`
+	Tier         string        `json:"tier,omitzero"`
 	PerTransfer  money.Amount  `json:"per_transfer"`
 	Daily        money.Amount  `json:"daily"`
 	PerRecipient *money.Amount `json:"per_recipient,omitzero"`
 	UsedToday    money.Amount  `json:"used_today"`
+
+	Currencies map[money.Currency]Standing `json:"currencies,omitempty"` // other than won
 }
 
 // Standing returns l beside the usage that counts at an instant.
@@ -72,6 +74,18 @@ func (l Limits) Standing(used Usage, now time.Time) Standing {
 	standing := Standing{Tier: l.Tier, PerTransfer: l.PerTransfer, Daily: l.Daily, UsedToday: used.At(now).Amount}
 	if l.PerRecipient != None {
 		standing.PerRecipient = &l.PerRecipient
+	}
+	return standing
+}
+
+// Standing returns the limits and the usage in won, and in every currency that has figures.
+func (a Allowance) Standing(tiers Tiers, now time.Time) Standing {
+	standing := a.Won.Standing(a.Used, now)
+	standing.Currencies = map[money.Currency]Standing{}
+	for _, currency := range a.currencies(tiers) {
+		limits, used := a.In(currency, tiers)
+		limits.Tier = ""
+		standing.Currencies[currency] = limits.Standing(used, now)
 	}
 	return standing
 }

@@ -16,8 +16,7 @@ var ErrExceeded = problem.New(problem.Declined, "limit_exceeded", "The amount wo
 // None is the limit that no amount can pass.
 const None = money.MaxAmount
 
-// Limits apply to all of a customer's accounts together. The bank has no
-// exchange rates, so they count minor units, whatever the currency.
+// Limits apply to all of a customer's accounts in one currency together, in its minor units.
 type Limits struct {
 	Tier         string // the one that they started from
 	PerTransfer  money.Amount
@@ -25,13 +24,13 @@ type Limits struct {
 	PerRecipient money.Amount // a day, to any one account
 }
 
-// Default is what a customer has unless an operator or the bank's policy says otherwise.
+// Default is what a customer has in won, unless an operator or the bank's policy says otherwise.
 var Default = Limits{Tier: "standard", PerTransfer: 100_000_000, Daily: 500_000_000, PerRecipient: None}
 
 // Usage is how much was sent on the last day that anything was.
 type Usage struct {
-	Day    time.Time
-	Amount money.Amount
+	Day    time.Time    `json:"day"`
+	Amount money.Amount `json:"amount"`
 }
 
 // At returns the usage that counts at an instant. A clock that steps back over

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -65,9 +66,9 @@ func (p *Policy) faults() (faults []error) {
 	return faults
 }
 
-func checkTier(name string, tier limit.Change) error {
+func checkTier(name string, tier limit.Figures) error {
 	var checks problem.Checks
-	tier.Check(&checks, "")
+	tier.CheckTier(&checks)
 	if fault, found := errors.AsType[*problem.Error](checks.Err()); found {
 		return errors.New(fault.Detail)
 	}
@@ -105,15 +106,17 @@ func checkRule(r Rule, earlier []Rule) error {
 		return errors.New("the name is taken")
 	case !r.Grade.Above(Allow):
 		return errors.New("grade must be challenge, review or block")
-	case r.AmountFrom < 0 || r.DeviceNewerThan < 0:
+	case r.AmountFrom.plain < 0 || r.DeviceNewerThan < 0:
 		return errors.New("amount_from and device_newer_than cannot be negative")
 	case r.Currency != "" && currencyFault != nil:
 		return fmt.Errorf("currency %w", currencyFault)
 	case CheckSignals(r.Signals) != nil:
 		return fmt.Errorf("signals %w", CheckSignals(r.Signals))
+	case r.AmountFrom.check(r.Currency) != nil:
+		return r.AmountFrom.check(r.Currency)
 	case r.Velocity != nil:
-		return checkVelocity(*r.Velocity)
-	case !r.NewRecipient && r.AmountFrom == 0 && r.Currency == "" && r.DeviceNewerThan == 0 && len(r.Signals) == 0:
+		return cmp.Or(checkVelocity(*r.Velocity), r.Velocity.Amount.check(r.Currency))
+	case !r.NewRecipient && !r.AmountFrom.isSet() && r.Currency == "" && r.DeviceNewerThan == 0 && len(r.Signals) == 0:
 		return errors.New("it has no condition; write `amount_from: 1` for every transfer")
 	}
 	return nil
@@ -125,7 +128,7 @@ func checkVelocity(v Velocity) error {
 		return errors.New("velocity.by must be customer, device or address")
 	case v.Within < time.Second || v.Within > longest:
 		return errors.New("velocity.within must be from 1s to 744h")
-	case v.Transfers < 0 || v.Amount < 0 || (v.Transfers == 0) == (v.Amount == 0):
+	case v.Transfers < 0 || v.Amount.plain < 0 || (v.Transfers != 0) == v.Amount.isSet():
 		return errors.New("velocity needs a positive transfers or amount, and not both")
 	case v.Transfers > v.Within.Microseconds():
 		return errors.New("velocity cannot count more than one transfer a microsecond")

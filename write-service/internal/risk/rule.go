@@ -45,7 +45,7 @@ type Rule struct {
 	Shadow bool   `yaml:"shadow"` // it stops nothing, and queues what it would have stopped
 
 	NewRecipient    bool           `yaml:"new_recipient"`
-	AmountFrom      money.Amount   `yaml:"amount_from"`
+	AmountFrom      Threshold      `yaml:"amount_from"`
 	Currency        money.Currency `yaml:"currency"`
 	DeviceNewerThan time.Duration  `yaml:"device_newer_than"`
 	Signals         []string       `yaml:"signals"` // any one of them
@@ -72,7 +72,7 @@ type Facts struct {
 
 func (r Rule) matches(f Facts) bool {
 	return (!r.NewRecipient || f.NewRecipient) &&
-		f.Amount >= r.AmountFrom &&
+		r.AmountFrom.metBy(f, r.Currency) &&
 		(r.Currency == "" || f.Currency == r.Currency) &&
 		(r.DeviceNewerThan == 0 || f.Now.Sub(f.EnrolledAt) < r.DeviceNewerThan) &&
 		(len(r.Signals) == 0 || slices.ContainsFunc(r.Signals, func(signal string) bool { return slices.Contains(f.Signals, signal) }))

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -21,24 +22,25 @@ const (
 // Velocity is met by a transfer that takes its subject past a number of transfers,
 // or past an amount, within a time. It is a bucket of that size, which drains in
 // that time. So its whole state is one time, when it will be empty, and no
-// transfer has to look at earlier ones.
+// transfer has to look at earlier ones. Amounts have a bucket for each currency.
 type Velocity struct {
 	By        Subject       `yaml:"by"`
 	Transfers int64         `yaml:"transfers"`
-	Amount    money.Amount  `yaml:"amount"`
+	Amount    Threshold     `yaml:"amount"`
 	Within    time.Duration `yaml:"within"`
 }
 
 // add returns when the bucket will drain with one more transfer in it, and whether that overflows it.
-func (v Velocity) add(drainsAt time.Time, amount money.Amount, now time.Time) (after time.Time, overflows bool) {
+// Size is the velocity's amount in the transfer's currency. If that has none, any money overflows.
+func (v Velocity) add(drainsAt time.Time, amount, size money.Amount, now time.Time) (after time.Time, overflows bool) {
 	var share time.Duration
 	switch {
 	case v.Transfers > 0:
 		share = v.Within / time.Duration(v.Transfers)
-	case amount > v.Amount:
+	case amount > size:
 		return now.Add(v.Within), true
-	default:
-		share = time.Duration(float64(v.Within) * (float64(amount) / float64(v.Amount)))
+	case amount > 0:
+		share = time.Duration(float64(v.Within) * (float64(amount) / float64(size)))
 	}
 	level := max(drainsAt.Sub(now), 0) + share.Truncate(time.Microsecond)
 	return now.Add(min(level, v.Within)), level > v.Within
@@ -78,18 +80,21 @@ type AddressCounter struct {
 
 // count adds a transfer to a rule's bucket, and reports whether that overflows it.
 func (a *Assessment) count(profile string, rule Rule, f Facts) (overflows bool) {
-	name := rule.Name
+	name, size := rule.Name, rule.Velocity.Amount.in(f.Currency, rule.Currency)
+	if rule.Velocity.Amount.isSet() && f.Currency != cmp.Or(rule.Currency, money.KRW) {
+		name += "." + string(f.Currency)
+	}
 	switch rule.Velocity.By {
 	case ByAddress:
 		counter := AddressCounter{AddressRule: AddressRule{Address: Subscriber(f.Address), Rule: profile + "." + name}}
-		counter.DrainsAt, overflows = rule.Velocity.add(f.AddressDrainsAt(counter.AddressRule), f.Amount, f.Now)
+		counter.DrainsAt, overflows = rule.Velocity.add(f.AddressDrainsAt(counter.AddressRule), f.Amount, size, f.Now)
 		a.AddressCounters = append(a.AddressCounters, counter)
 		return overflows
 	case ByDevice:
 		name += "." + f.Device.String()
 	case ByCustomer:
 	}
-	drainsAt, overflows := rule.Velocity.add(time.UnixMicro(a.Counters[name]), f.Amount, f.Now)
+	drainsAt, overflows := rule.Velocity.add(time.UnixMicro(a.Counters[name]), f.Amount, size, f.Now)
 	a.Counters[name] = drainsAt.UnixMicro()
 	return overflows
 }

@@ -1,0 +1,157 @@
+package limit
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/wonjang/wonjang/shared/money"
+)
+
+// Foreign is what a customer's row holds for a currency other than won.
+type Foreign struct {
+	Set   Change `json:"set,omitzero"` // for this customer, in this currency
+	Usage Usage  `json:"usage,omitzero"`
+
+	// The limits that the latest transfer met. The database has no policy, and holds transfers to these.
+	PerTransfer money.Amount `json:"per_transfer"`
+	Daily       money.Amount `json:"daily"`
+}
+
+// Currencies has an entry only for a currency that was used, or was given limits of its own.
+type Currencies map[money.Currency]Foreign
+
+// With returns a copy of c with an entry changed.
+func (c Currencies) With(currency money.Currency, entry Foreign) Currencies {
+	changed := Currencies{}
+	maps.Copy(changed, c)
+	changed[currency] = entry
+	return changed
+}
+
+// Allowance is all of one customer's limits and usage.
+type Allowance struct {
+	Won     Limits
+	Used    Usage // of won
+	Foreign Currencies
+}
+
+// In returns the limits and the usage in a currency.
+func (a Allowance) In(currency money.Currency, tiers Tiers) (Limits, Usage) {
+	if currency == money.KRW {
+		return a.Won, a.Used
+	}
+	return tiers.following(a.Won, currency).With(a.Foreign[currency].Set), a.Foreign[currency].Usage
+}
+
+// following returns the tier's limits in a currency, each cut by as much as the customer's
+// limit in won is below the tier's. So nobody who is held back in won is loose in dollars.
+// Where the tier has no figures, nothing gets through.
+func (t Tiers) following(won Limits, currency money.Currency) Limits {
+	full := Limits{Tier: won.Tier, PerRecipient: None}.With(t[won.Tier].Currencies[currency])
+	fullWon := Default.With(t[won.Tier].Change)
+	limits := Limits{
+		Tier: won.Tier, PerTransfer: cut(full.PerTransfer, won.PerTransfer, fullWon.PerTransfer),
+		Daily: cut(full.Daily, won.Daily, fullWon.Daily), PerRecipient: full.PerRecipient,
+	}
+	switch {
+	case won.PerRecipient == None:
+	case full.PerRecipient != None && fullWon.PerRecipient != None:
+		limits.PerRecipient = cut(full.PerRecipient, won.PerRecipient, fullWon.PerRecipient)
+	default: // the same share of a day's limit
+		limits.PerRecipient = min(full.PerRecipient, cut(full.Daily, won.PerRecipient, fullWon.Daily))
+	}
+	return limits
+}
+
+// cut returns a limit times part/whole, rounded down, and never raises it.
+func cut(limit, part, whole money.Amount) money.Amount {
+	if part >= whole {
+		return limit
+	}
+	high, low := bits.Mul64(uint64(limit), uint64(part)) //nolint:gosec // no limit is negative
+	share, _ := bits.Div64(high, low, uint64(whole))     //nolint:gosec // no limit is negative
+	return money.Amount(share)                           //nolint:gosec // it is less than limit
+}
+
+// OnTier returns a with a tier's limits in place of all that were set.
+func (a Allowance) OnTier(tier Limits) Allowance {
+	a.Won = tier
+	for currency, entry := range a.Foreign {
+		entry.Set = Change{}
+		a.Foreign = a.Foreign.With(currency, entry)
+	}
+	return a
+}
+
+// With returns a after a change. Lowering a limit in won lowers it in proportion
+// wherever it was set for another currency, so that a daily limit of zero stops everything.
+func (a Allowance) With(figures Figures) Allowance {
+	before, after := a.Won, a.Won.With(figures.Change)
+	lowered := func(set *money.Amount, part, whole money.Amount) *money.Amount {
+		if set == nil {
+			return nil
+		}
+		return new(cut(*set, part, whole))
+	}
+	for currency, entry := range a.Foreign {
+		entry.Set.PerTransfer = lowered(entry.Set.PerTransfer, after.PerTransfer, before.PerTransfer)
+		entry.Set.Daily = lowered(entry.Set.Daily, after.Daily, before.Daily)
+		if after.PerRecipient < before.PerRecipient {
+			entry.Set.PerRecipient = lowered(entry.Set.PerRecipient, after.PerRecipient, min(before.PerRecipient, before.Daily))
+		}
+		a.Foreign = a.Foreign.With(currency, entry)
+	}
+	for currency, change := range figures.Currencies {
+		entry := a.Foreign[currency]
+		entry.Set = Change{
+			cmp.Or(change.PerTransfer, entry.Set.PerTransfer), cmp.Or(change.Daily, entry.Set.Daily), cmp.Or(change.PerRecipient, entry.Set.PerRecipient),
+		}
+		a.Foreign = a.Foreign.With(currency, entry)
+	}
+	a.Won = after
+	return a
+}
+
+// Within reports whether none of a's limits, in any currency, is above the same one in other.
+func (a Allowance) Within(other Allowance, tiers Tiers) bool {
+	for _, currency := range append(a.currencies(tiers), money.KRW) {
+		own, _ := a.In(currency, tiers)
+		if others, _ := other.In(currency, tiers); !own.Within(others) {
+			return false
+		}
+	}
+	return true
+}
+
+// currencies returns those other than won in which a has figures. One may come twice.
+func (a Allowance) currencies(tiers Tiers) []money.Currency {
+	return slices.AppendSeq(slices.Collect(maps.Keys(a.Foreign)), maps.Keys(tiers[a.Won.Tier].Currencies))
+}
+
+// Take returns a after sending an amount, or ErrExceeded.
+func (a Allowance) Take(amount money.Amount, currency money.Currency, tiers Tiers, now time.Time) (Allowance, error) {
+	limits, used := a.In(currency, tiers)
+	used, err := limits.Take(used, amount, now)
+	switch {
+	case err != nil:
+	case currency == money.KRW:
+		a.Used = used
+	default:
+		a.Foreign = a.Foreign.With(currency, Foreign{a.Foreign[currency].Set, used, limits.PerTransfer, limits.Daily})
+	}
+	return a, err
+}
+
+// GiveBack returns a without an amount that was counted in a currency on a day.
+func (a Allowance) GiveBack(amount money.Amount, currency money.Currency, day time.Time) Allowance {
+	if entry, foreign := a.Foreign[currency]; foreign {
+		entry.Usage = entry.Usage.GiveBack(amount, day)
+		a.Foreign = a.Foreign.With(currency, entry)
+	} else if currency == money.KRW {
+		a.Used = a.Used.GiveBack(amount, day)
+	}
+	return a
+}
