@@ -41,6 +41,10 @@ var bugs = []bug{
 		{"write-service/internal/interbank/judge.go", "return h.stillUnknown()", "return h.bury(transfer.NeverProcessed, transfer.NotProcessed, false)"},
 	}},
 
+	{"input-ignored", "P12", sandbox.WriteProgram, []patch{
+		{"shared/httpapi/server.go", "refuseUndocumented(config.OpenAPI)", "refuseUndocumented(nil)"},
+	}},
+
 	{"sign-out-ignored", "P7", sandbox.ReadProgram, []patch{
 		{"read-service/internal/balance/access.go", "case signedOut:", "case signedOut && false:"},
 	}},

@@ -15,6 +15,7 @@ type History struct {
 	Payments    []Payment
 	Credits     []Credit
 	Readings    []Reading
+	Slips       []Slip
 	Revocations map[string]Call // of a customer's only session or device
 
 	// WithoutCopies are the payments that were made while Redis and Kafka were both gone.

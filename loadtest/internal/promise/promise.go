@@ -44,6 +44,7 @@ var checkers = []struct {
 	{"P7", balancesAreTrue},
 	{"P7", accessIsCurrent},
 	{"P8", copiesAreRebuilt},
+	{"P12", nothingIsIgnored},
 }
 
 // Check returns every violation that the evidence shows.

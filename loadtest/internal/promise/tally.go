@@ -18,8 +18,8 @@ var least = Tally{
 	"transfers, declined insufficient_funds": 1, "transfers, declined limit_exceeded": 1, "transfers, declined rail_unavailable": 1,
 	"transfers, cancelled": 1, "transfers, with Redis and Kafka gone": 1, "credits": 1,
 	"sends, replayed": 1, "sends, unanswered": 1, "sends, 503 outcome_unknown": 1, "commits whose reply was cut": 1,
-	"network, on the alternate route": 1,
-	"reads, from the projection":      100, "reads, from the ledger": 1, "reads, with min_version": 1,
+	"network, on the alternate route": 1, "requests refused for dry_run": 1, "requests refused for amount": 1, "requests refused for as_of": 1,
+	"reads, from the projection": 100, "reads, from the ledger": 1, "reads, with min_version": 1,
 	"reads, revoked for longer than the bound": 1, "audits of the books": 1,
 }
 
@@ -36,6 +36,9 @@ func Count(e Evidence) Tally {
 	}
 	for _, p := range e.Network {
 		t.addIf(p.Route == "alternate", "network, on the alternate route")
+	}
+	for _, s := range e.Slips {
+		t.addIf(s.Status == http.StatusBadRequest, "requests refused for "+s.Extra)
 	}
 	for _, r := range e.Readings {
 		t["reads"]++
