@@ -25,6 +25,21 @@ groups:
           summary: "The bank is in the mode {{ $labels.mode }}, and only an admin can open it."
           runbook: docs/runbook.md#banknotopen
 
+      - alert: ClockWrong
+        expr: sum by (clock) (increase(wonjang_clock_wrong_readings_total[10m])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "A clock has jumped ({{ $labels.clock }}). While the database's is wrong, the bank does nothing."
+          runbook: docs/runbook.md#clockwrong
+
+      - alert: ClocksApart
+        expr: max(abs(wonjang_clock_difference_seconds)) > 1
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "A service's clock and the database's are over a second apart."
+          runbook: docs/runbook.md#clocksapart
+
       - alert: RecoveryExhausted
         expr: max by (reason) (wonjang_transfers_needing_attention{reason=~"tries_spent|vanished|contradicted|return_refused"}) > 0
         labels: {severity: page}

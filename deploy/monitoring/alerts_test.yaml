@@ -42,6 +42,32 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="BankNotOpen", alertstate="firing"})', eval_time: 1m, exp_samples: []}
 
+  - name: ClockWrong fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_clock_wrong_readings_total{clock="database"}', values: '0 0 48x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="ClockWrong", alertstate="firing"})', eval_time: 5m, exp_samples: [{value: 1}]}
+  - name: ClockWrong is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_clock_wrong_readings_total{clock="database"}', values: '0 0 48x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="ClockWrong", alertstate="firing"})', eval_time: 15m, exp_samples: []}
+
+  - name: ClocksApart fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_clock_difference_seconds', values: '-1.5x10'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="ClocksApart", alertstate="firing"})', eval_time: 6m, exp_samples: [{value: 1}]}
+  - name: ClocksApart is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_clock_difference_seconds', values: '0.5x10'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="ClocksApart", alertstate="firing"})', eval_time: 6m, exp_samples: []}
+
   - name: RecoveryExhausted fires
     interval: 1m
     input_series:

@@ -11,7 +11,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/wonjang/wonjang/deploy/internal/toolbox"
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // FalseClock is a file that says how far a process's clock is from the machine's, in
@@ -45,4 +48,27 @@ func (b *Bank) FalsifyPostgresClock(ctx context.Context) (FalseClock, error) {
 		return cmd
 	}
 	return clock, b.Postgres.Start(ctx)
+}
+
+// FollowClock accepts the time whenever the bank disputes it and PostgreSQL has this
+// machine's. A virtual machine on a laptop that has slept counts none of that time, so
+// its waking looks like a jump of every clock, and a sandbox has no operator on call.
+// It returns when ctx ends.
+func (b *Bank) FollowClock(ctx context.Context) {
+	for wait.For(ctx, 2*time.Second) {
+		if b.clockIsDisputed(ctx) {
+			_, _ = output(b.Command(ctx, WriteProgram, "accept-clock")) // which refuses any other time
+		}
+	}
+}
+
+func (b *Bank) clockIsDisputed(ctx context.Context) (disputed bool) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, b.OwnerURL())
+	if err != nil {
+		return false
+	}
+	defer conn.Close(ctx)
+	return conn.QueryRow(ctx, `SELECT disputed FROM ledger_clock`).Scan(&disputed) == nil && disputed
 }

@@ -64,6 +64,7 @@ func (c runCommand) run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	defer bank.Stop()
+	go bank.FollowClock(ctx)
 
 	c.printAddresses(bank)
 	if err := bank.Demo(ctx, os.Stdout); err != nil && ctx.Err() == nil {

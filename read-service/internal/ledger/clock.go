@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/wait"
 )
@@ -49,11 +50,14 @@ func (c *Clock) Read(ctx context.Context) (Moment, error) {
 	}
 	defer conn.Release()
 
-	r := reading{askedAt: time.Now()}
+	r, asked := reading{askedAt: time.Now()}, clock.Ask()
 	err = conn.QueryRow(ctx, `SELECT clock_timestamp(), epoch, partitions, server_run(), mode = 'verify' FROM ledger_state, mode_in_force WHERE only_row`).
 		Scan(&r.Now, &r.Epoch, &r.Partitions, &r.Server, &r.Closed)
 	if err != nil {
 		return Moment{}, fmt.Errorf("read the ledger's clock: %w", err)
+	}
+	if err := asked.Check(r.Now); err != nil {
+		return Moment{}, err
 	}
 	c.last.Store(&r)
 	return r.Moment, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 )
@@ -122,6 +123,9 @@ func (k Kind) collect(rows pgx.Rows, into map[string]Fact) error {
 		var fact Fact
 		key, state, err := k.scan(rows, &fact)
 		if err != nil {
+			return err
+		}
+		if err := clock.CheckPast(fact.AsOf); err != nil {
 			return err
 		}
 		if fact.State, err = json.Marshal(state); err != nil {

@@ -10,6 +10,8 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Run the service."`
 	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, or change the number of partitions."`
 
+	AcceptClock acceptClockCommand `cmd:"" help:"Say that the clocks are right, after they have all been set to another time."`
+
 	Verify       verifyCommand       `cmd:"" help:"Check the books and the seals, while the bank goes on."`
 	Export       exportCommand       `cmd:"" help:"Write sealed rows to an archive."`
 	CheckArchive checkArchiveCommand `cmd:"" help:"Check archives with the public key, and no database."`

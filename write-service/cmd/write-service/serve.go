@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/migrations"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
@@ -94,6 +95,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 	process := service.New(log, b.ready)
 	process.Certificate, process.Drain = c.Certificate, c.Drain
+	process.Go(clock.Watch{Pool: b.queries, Log: log, Testifies: true}.Start())
 	process.Go(b.mode.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	if slices.Contains(c.Roles, "api") {
@@ -121,6 +123,9 @@ func (b bank) ready(ctx context.Context) error {
 	}
 	if applied < migrations.Latest() {
 		return errors.New("the schema is older than this program: run `write-service migrate`")
+	}
+	if err := clock.Ready(); err != nil {
+		return err
 	}
 	return b.mode.Look(ctx)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/telemetry"
 )
 
@@ -83,6 +84,10 @@ func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (relayed bool, err 
 	ctx, cancel := context.WithTimeout(ctx, roundBudget)
 	defer cancel()
 
+	if _, err := clock.Trusted(); err != nil {
+		return false, err
+	}
+	asked := clock.Ask()
 	var now round
 	err = r.Pool.QueryRow(ctx, beginRound, self, idleRoundEvery, turnLasts, rowsPerRound).
 		Scan(&now.startedAt, &now.epoch, &now.partitions, &now.pending)
@@ -91,6 +96,9 @@ func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (relayed bool, err 
 	}
 	if err = errors.Join(err, ctx.Err()); err != nil { // a cancelled commit may not have waited for the standby
 		return false, fmt.Errorf("begin a round: %w", err)
+	}
+	if err := asked.Check(now.startedAt); err != nil { // which becomes a watermark
+		return false, err
 	}
 	if err := r.EnsureTopic(ctx, now.partitions); err != nil {
 		return false, err
