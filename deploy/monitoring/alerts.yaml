@@ -25,6 +25,15 @@ groups:
           summary: "The bank is in the mode {{ $labels.mode }}, and only an admin can open it."
           runbook: docs/runbook.md#banknotopen
 
+      - alert: LedgerWentBack
+        expr: |
+          wonjang_projection_generations_total{cause="ledger_went_back"} > 0
+          unless wonjang_projection_generations_total == wonjang_projection_generations_total offset 15m
+        labels: {severity: page}
+        annotations:
+          summary: "Redis had seen a commit that the ledger lacks."
+          runbook: docs/runbook.md#ledgerwentback
+
       - alert: ClockWrong
         expr: sum by (clock) (increase(wonjang_clock_wrong_readings_total[10m])) > 0
         labels: {severity: page}
@@ -154,6 +163,25 @@ groups:
         annotations:
           summary: "Over a tenth of payments to bank {{ $labels.institution }} get no result."
           runbook: docs/runbook.md#institutionfailing
+
+      # Like LedgerWentBack, this can happen before a new process is first scraped, which increase() would miss.
+      - alert: EventsLost
+        expr: |
+          (wonjang_notification_gaps_total > 0 unless wonjang_notification_gaps_total == wonjang_notification_gaps_total offset 1h)
+          or (wonjang_projection_generations_total{cause="lost_message"} > 0
+              unless wonjang_projection_generations_total == wonjang_projection_generations_total offset 1h)
+        labels: {severity: ticket}
+        annotations:
+          summary: "Kafka has lost a message, so notifications may be missing."
+          runbook: docs/runbook.md#eventslost
+
+      - alert: TopicUnderReplicated
+        expr: max by (setting) (wonjang_topic_copies_lacking) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The topic's {{ $labels.setting }} is lower than the cluster allows."
+          runbook: docs/runbook.md#topicunderreplicated
 
       - alert: NotificationsLate
         expr: |

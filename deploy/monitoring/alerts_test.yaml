@@ -204,6 +204,49 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="StaleBalances", alertstate="firing"})', eval_time: 3m, exp_samples: []}
 
+  - name: LedgerWentBack fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_projection_generations_total{cause="ledger_went_back"}', values: '1x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="LedgerWentBack", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
+  - name: LedgerWentBack is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_projection_generations_total{cause="ledger_went_back"}', values: '0 1x20'}
+      - {series: 'wonjang_projection_generations_total{cause="new_epoch"}', values: '0+1x21'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="LedgerWentBack", alertstate="firing"})', eval_time: 20m, exp_samples: []}
+
+  - name: EventsLost fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_projection_generations_total{cause="lost_message"}', values: '0 0 1x3'}
+      - {series: 'wonjang_notification_gaps_total', values: '2x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="EventsLost", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 2}]}
+  - name: EventsLost is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_projection_generations_total{cause="lost_message"}', values: '0x70'}
+      - {series: 'wonjang_projection_generations_total{cause="no_position"}', values: '0+1x70'}
+      - {series: 'wonjang_notification_gaps_total', values: '2x70'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="EventsLost", alertstate="firing"})', eval_time: 65m, exp_samples: []}
+
+  - name: TopicUnderReplicated fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_topic_copies_lacking{setting="replicas"}', values: '2x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="TopicUnderReplicated", alertstate="firing"})', eval_time: 18m, exp_samples: [{value: 1}]}
+  - name: TopicUnderReplicated is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_topic_copies_lacking{setting="replicas"}', values: '2x5 0x15'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="TopicUnderReplicated", alertstate="firing"})', eval_time: 18m, exp_samples: []}
+
   - name: RequestsFailing fires
     interval: 1m
     input_series:
