@@ -7,6 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/ratelimit"
 )
@@ -48,12 +49,22 @@ func (d Door) AdmitUrgent(token string, work func(Session) error) error {
 	return d.admit(token, func(s Session) [16]byte { return s.Device }, work)
 }
 
-func (d Door) admit(token string, countedAgainst func(Session) [16]byte, work func(Session) error) error {
-	now := time.Now()
+// verify calls no token good or expired while the time is in doubt.
+func (d Door) verify(token string) (Session, error) {
+	now, doubt := clock.Trusted()
 	session, err := d.tokens.Verify(token, now)
+	if doubt != nil && !errors.Is(err, ErrInvalid) {
+		return Session{}, doubt
+	}
+	return session, err
+}
+
+func (d Door) admit(token string, countedAgainst func(Session) [16]byte, work func(Session) error) error {
+	session, err := d.verify(token)
 	if err != nil {
 		return err
 	}
+	now := time.Now() // for its monotonic reading
 	if why, known := d.revoked.Peek(session.ID); known {
 		return why
 	}

@@ -45,6 +45,10 @@ var bugs = []bug{
 		{"shared/httpapi/server.go", "refuseUndocumented(config.OpenAPI)", "refuseUndocumented(nil)"},
 	}},
 
+	{"any-clock-believed", "P7", sandbox.ReadProgram, []patch{
+		{"shared/clock/clock.go", "const Tolerance = 2 * time.Second", "const Tolerance = 24 * time.Hour"},
+	}},
+
 	{"sign-out-ignored", "P7", sandbox.ReadProgram, []patch{
 		{"read-service/internal/balance/access.go", "case signedOut:", "case signedOut && false:"},
 	}},

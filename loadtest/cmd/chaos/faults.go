@@ -54,6 +54,9 @@ var faults = []fault{
 	{"kill -9 of the network", theNetwork, brief, kill(network)},
 	{"pause of the network", theNetwork, 2 * brief, pause(network)},
 
+	{"PostgreSQL's clock 9 hours ahead", theClock, 2 * brief, moveClock(9 * time.Hour)},
+	{"PostgreSQL's clock 9 hours behind", theClock, 2 * brief, moveClock(-9 * time.Hour)},
+
 	{"Redis flushed", theRedis, shortest, flushRedis},
 	{"Redis rolled back", theRedis, 2 * brief, rollRedisBack},
 	{"the topic lost", theKafka, shortest, loseTopic},

@@ -24,6 +24,7 @@ type stage struct {
 	*sandbox.Bank
 	writers, readers [instances]instance
 	links            []*link
+	clock            sandbox.FalseClock // PostgreSQL's
 
 	// These two go straight to their servers.
 	ledger *pgxpool.Pool
@@ -55,6 +56,9 @@ func setStage(ctx context.Context, config sandbox.Config) (*stage, error) {
 }
 
 func (s *stage) prepare(ctx context.Context) (err error) {
+	if s.clock, err = s.FalsifyPostgresClock(ctx); err != nil {
+		return err
+	}
 	if s.ledger, err = pgxpool.New(ctx, s.OwnerURL()); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/kafka"
 )
 
@@ -31,6 +32,7 @@ var (
 	// ErrMoved means that Redis was flushed or restored, or that another projector has the partition.
 	ErrMoved      = errors.New("the partition is not at the message before this one")
 	ErrOtherEpoch = errors.New("the message and the partition are from different epochs")
+	ErrPostdated  = errors.New("the partition has a time from a clock that was ahead")
 )
 
 // LastApplied returns a partition's position, which is zero if it has none.
@@ -62,13 +64,18 @@ func (s *Store) Apply(ctx context.Context, delivery kafka.Delivery, message even
 	if err != nil {
 		return 0, err
 	}
-	if late {
+	// A time in the future vouches for nothing. Stored, it would seem true when that time came.
+	latest := clock.Now().Add(clock.Tolerance)
+	if late || message.Watermark.After(latest) {
 		message.Watermark = time.Time{}
 	}
-	args := make([]any, 0, 7+5*len(message.Events))
+	args := make([]any, 0, 8+5*len(message.Events))
 	args = append(args, positionText(delivery.After), positionText(delivery.At), message.Epoch, max(message.Watermark.UnixMicro(), 0))
-	args = append(args, found.server, markText(message.Mark), trailText(trail))
+	args = append(args, found.server, markText(message.Mark), trailText(trail), latest.UnixMicro())
 	for _, e := range message.Events {
+		if e.OccurredAt.After(latest) {
+			e.OccurredAt = time.Unix(0, 0)
+		}
 		args = append(args, e.AggregateID, e.Version, e.OccurredAt.UnixMicro(), []byte(e.State), e.PreviousVersion)
 	}
 	switch gaps, err = applyScript.Run(ctx, s.redis, []string{hashOf(delivery.Partition)}, args...).Int(); {
@@ -78,6 +85,8 @@ func (s *Store) Apply(ctx context.Context, delivery kafka.Delivery, message even
 		return 0, ErrMoved
 	case gaps == -2:
 		return 0, ErrOtherEpoch
+	case gaps == -3:
+		return 0, ErrPostdated
 	}
 	return gaps, nil
 }

@@ -1,14 +1,15 @@
 -- Applies one message, if it directly follows the last one applied.
 -- Then come five arguments for each event: key, version, time, state, previous version.
-local after, position, epoch, watermark, server, mark, trail = unpack(ARGV, 1, 7)
+local after, position, epoch, watermark, server, mark, trail, latest_time = unpack(ARGV, 1, 8)
 
-local stored = redis.call('HMGET', KEYS[1], 'position', 'epoch', 'watermark', 'server', 'mark')
+local stored = redis.call('HMGET', KEYS[1], 'position', 'epoch', 'watermark', 'server', 'mark', 'born')
 if stored[1] ~= after or (stored[4] or '') ~= server then return -1 end
 if stored[2] ~= epoch then return -2 end
+if math.max(tonumber(stored[3]) or 0, tonumber(stored[6]) or 0) > tonumber(latest_time) then return -3 end
 
 local gaps = 0
 local chunk = 5 * 500 -- a call costs more than a field, and unpack takes only so many
-for first = 8, #ARGV, chunk do
+for first = 9, #ARGV, chunk do
     local keys = {}
     for i = first, math.min(first + chunk - 1, #ARGV), 5 do
         keys[#keys + 1] = ARGV[i]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
+	"github.com/wonjang/wonjang/shared/clock"
 )
 
 var (
@@ -33,8 +34,12 @@ type target struct {
 
 // Add takes a fact that was read after seen was. The higher version wins.
 func (r *Repairs) Add(seen Snapshot, fact ledger.Fact) {
-	// A database that is behind Redis may have been restored, and must not vouch for what it has lost.
-	if seen.Facts[fact.Key].Version <= fact.Version {
+	switch had := seen.Facts[fact.Key]; {
+	case had.Version > fact.Version:
+		// A database that is behind Redis may have been restored, and must not vouch for what it has lost.
+	case had.AsOf.After(clock.Now().Add(clock.Tolerance)):
+		r.Replace(seen, fact) // or the record would keep its time from the future
+	default:
 		r.add(seen, fact, "")
 	}
 }

@@ -108,6 +108,8 @@ func (p Projector) causeOf(err error) string {
 	switch wentBack := errors.Is(err, projection.ErrWentBack); {
 	case errors.Is(err, projection.ErrGap):
 		return lostMessage
+	case errors.Is(err, projection.ErrPostdated):
+		return "future_time"
 	case wentBack && now.Server != "":
 		return ledgerWentBack
 	case wentBack, errors.Is(err, projection.ErrNoTrail): // a standby may only be behind

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/seal"
 )
@@ -66,7 +67,7 @@ func Export(ctx context.Context, pool *pgxpool.Pool, key ed25519.PrivateKey, fir
 	case last == 0:
 		last = newest
 	}
-	signed, err := seal.Sign(key, header{Format: format, First: first, Last: last, ExportedAt: time.Now().UTC().Truncate(time.Second)})
+	signed, err := seal.Sign(key, header{Format: format, First: first, Last: last, ExportedAt: clock.Now().UTC().Truncate(time.Second)})
 	if err != nil {
 		return contents, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -47,7 +48,7 @@ func (d Desk) Open(ctx context.Context, origin audit.Origin, t transfer.Transfer
 		case err != nil || !opened:
 			return err
 		}
-		return d.Trail.Write(ctx, tx, time.Now(), origin.Does("claim.open", audit.On(c.ID)).Allowed(nil))
+		return d.Trail.Write(ctx, tx, clock.Now(), origin.Does("claim.open", audit.On(c.ID)).Allowed(nil))
 	})
 	return c, opened, postgres.Explain(err)
 }
@@ -91,7 +92,7 @@ func (d Desk) change(ctx context.Context, act audit.Act, rule func(Claim, time.T
 		if c, err = find(ctx, tx, id.Claim(act.Object.ID), "FOR NO KEY UPDATE"); err != nil {
 			return err
 		}
-		before, now := c.Status, time.Now().UTC().Truncate(time.Microsecond)
+		before, now := c.Status, clock.Now().UTC().Truncate(time.Microsecond)
 		if c.Claim, err = rule(c.Claim, now); err != nil {
 			return err
 		}

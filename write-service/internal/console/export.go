@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/write-service/internal/spreadsheet"
 )
 
@@ -47,7 +47,7 @@ func joined(separator string, parts ...string) string {
 
 // download says in the file's name when there was more than a file holds.
 func (v *visit) download(name string, sheet []byte, partial bool) error {
-	name += inSeoul(time.Now(), "-20060102-150405")
+	name += inSeoul(clock.Now(), "-20060102-150405")
 	if partial {
 		name += "-partial"
 	}

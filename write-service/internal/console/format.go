@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/money"
 
 	"github.com/wonjang/wonjang/write-service/internal/calendar"
@@ -69,7 +70,7 @@ func (t tongue) span(d time.Duration) string {
 	return part("days", seconds/86400) + " " + part("hours", seconds%86400/3600)
 }
 
-func (t tongue) age(since time.Time) string { return t.span(time.Since(since)) }
+func (t tongue) age(since time.Time) string { return t.span(clock.Now().Sub(since)) }
 
 // short keeps the ends of an id: its kind, and the part that differs from its neighbours'.
 func short(id string) string {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
+	"github.com/wonjang/wonjang/shared/clock"
 )
 
 // lateAfter is the age at which a queue's oldest item is shown in red.
@@ -61,7 +62,7 @@ func (t tongue) queueCards(queues []opsclient.Queue) (cards []queueCard) {
 		}
 		if q.OldestAt != nil {
 			card.Oldest, card.Tone = t.age(*q.OldestAt), "wait"
-			if time.Since(*q.OldestAt) > lateAfter {
+			if clock.Now().Sub(*q.OldestAt) > lateAfter {
 				card.Tone = "bad"
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/token"
@@ -29,7 +30,7 @@ var errStaleForm = problem.New(problem.Forbidden, "stale_form", "The form did no
 
 func setCookie(c *fiber.Ctx, name, value string, lasts time.Duration) {
 	c.Cookie(&fiber.Cookie{
-		Name: name, Value: value, Path: home, Expires: time.Now().Add(lasts), HTTPOnly: true, SameSite: fiber.CookieSameSiteStrictMode,
+		Name: name, Value: value, Path: home, Expires: clock.Now().Add(lasts), HTTPOnly: true, SameSite: fiber.CookieSameSiteStrictMode,
 		// TLS ends at a proxy. These headers need no trust, since all that they can do is protect the cookie.
 		Secure: strings.HasPrefix(c.Get(fiber.HeaderOrigin), "https:") || c.Get(fiber.HeaderXForwardedProto) == "https",
 	})

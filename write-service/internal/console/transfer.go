@@ -2,9 +2,9 @@ package console
 
 import (
 	"slices"
-	"time"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 )
 
@@ -94,7 +94,7 @@ func (v *visit) buttonsOf(t opsclient.Transfer) []button {
 		if t.Status == "RECEIVED" {
 			reviewing = v.offer(sibling[id.Review](t), v.subjectOf(t), approveReview, rejectReview)
 		}
-		if time.Now().Before(given(t.ExecuteAt)) && len(t.Attempts) == 0 {
+		if clock.Now().Before(given(t.ExecuteAt)) && len(t.Attempts) == 0 {
 			possible = []action{cancelTransfer}
 		}
 	case t.Status == "UNKNOWN":

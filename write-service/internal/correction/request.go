@@ -5,11 +5,11 @@ package correction
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
@@ -34,7 +34,7 @@ func (d Desk) Request(ctx context.Context, act audit.Act, key string, asked appr
 		if stored, replayed, err = Store(ctx, tx, id.Operator(act.Actor), key, asked); err != nil {
 			return err
 		}
-		return d.Trail.Write(ctx, tx, time.Now(), act.Allowed(detailsOf(stored)))
+		return d.Trail.Write(ctx, tx, clock.Now(), act.Allowed(detailsOf(stored)))
 	})
 	return stored, replayed, postgres.Explain(err)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
@@ -26,7 +27,7 @@ type delegationView struct {
 }
 
 func delegationOf(d customer.Delegation) delegationView {
-	return delegationView{d.ID, d.Account, d.Terms, d.Usage.At(time.Now()).Amount, d.CreatedAt.UTC()}
+	return delegationView{d.ID, d.Account, d.Terms, d.Usage.At(clock.Now()).Amount, d.CreatedAt.UTC()}
 }
 
 func (a API) grant(c *fiber.Ctx, caller session.Caller) (err error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
@@ -73,7 +74,7 @@ func viewOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) transferVi
 
 func sendTransfer(c *fiber.Ctx, status int, viewer session.Caller, t transfer.Transfer) error {
 	if t.Status().Open() {
-		wait := min(max(time.Until(t.ExecuteAt), time.Second), time.Minute)
+		wait := min(max(t.ExecuteAt.Sub(clock.Now()), time.Second), time.Minute)
 		if !t.Scheduled() {
 			wait = time.Second
 		}

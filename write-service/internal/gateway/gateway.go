@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
@@ -139,4 +140,4 @@ func notSent(trace rail.Trace, why string) rail.Trace {
 	return trace.Ended(rail.Outcome{Kind: rail.NotSent, Code: why}, now())
 }
 
-func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+func now() time.Time { return clock.Now().UTC().Truncate(time.Microsecond) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -38,7 +39,7 @@ func (Format) ContentType() string { return "application/xml" }
 
 func header(messageID string, more ...element) element {
 	return group("GrpHdr", append([]element{
-		leaf("MsgId", messageID), leaf("CreDtTm", time.Now().UTC().Format("2006-01-02T15:04:05.000Z")),
+		leaf("MsgId", messageID), leaf("CreDtTm", clock.Now().UTC().Format("2006-01-02T15:04:05.000Z")),
 	}, more...)...)
 }
 

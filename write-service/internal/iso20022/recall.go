@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
 )
 
@@ -19,7 +20,7 @@ func (Format) WriteRecall(r rail.Recall) []byte {
 	return write(recallMessage, group("FIToFIPmtCxlReq",
 		group("Assgnmt",
 			leaf("Id", rand.Text()), leaf("Assgnr/"+bankPath, r.FromBank), leaf("Assgne/"+bankPath, r.ToBank),
-			leaf("CreDtTm", time.Now().UTC().Format(time.RFC3339)),
+			leaf("CreDtTm", clock.Now().UTC().Format(time.RFC3339)),
 		),
 		group("Undrlyg/TxInf",
 			leaf("CxlId", r.ID),

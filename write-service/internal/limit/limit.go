@@ -34,9 +34,9 @@ type Usage struct {
 }
 
 // At returns the usage that counts at an instant. A clock that steps back over
-// midnight does not open yesterday again.
+// midnight does not open yesterday again, and one that was days ahead does not keep today from ending.
 func (u Usage) At(now time.Time) Usage {
-	if today := calendar.DayOf(now); today.After(u.Day) {
+	if today := calendar.DayOf(now); today.After(u.Day) || u.Day.After(today.AddDate(0, 0, 1)) {
 		return Usage{Day: today}
 	}
 	return u

@@ -15,6 +15,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/write-service/internal/configfile"
 )
 
@@ -61,8 +62,8 @@ func NewGateway(address string, signer *standardwebhooks.Webhook, timeout time.D
 func (g *Gateway) push(ctx context.Context, notification ID, body []byte) answer {
 	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
-	now := time.Now()
-	defer func() { callSeconds.Observe(time.Since(now).Seconds()) }()
+	now, started := clock.Now(), time.Now()
+	defer func() { callSeconds.Observe(time.Since(started).Seconds()) }()
 
 	signature, signErr := g.signer.Sign(notification.String(), now, body)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, g.url, bytes.NewReader(body))

@@ -5,11 +5,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -73,7 +73,7 @@ func (r Roster) addIf(ctx context.Context, act audit.Act, name string, roles []R
 		if tag.RowsAffected() == 0 {
 			return errNameTaken
 		}
-		return r.Trail.Write(ctx, tx, time.Now(), act.Allowed(map[string][]Role{"roles": added.Roles}))
+		return r.Trail.Write(ctx, tx, clock.Now(), act.Allowed(map[string][]Role{"roles": added.Roles}))
 	})
 	return added, secret, postgres.Explain(err)
 }
@@ -97,7 +97,7 @@ func (r Roster) Disable(ctx context.Context, act audit.Act, who id.Operator) (di
 		if err != nil {
 			return err
 		}
-		return r.Trail.Write(ctx, tx, time.Now(), act.Allowed(nil))
+		return r.Trail.Write(ctx, tx, clock.Now(), act.Allowed(nil))
 	})
 	return disabled, postgres.Explain(err)
 }

@@ -2,11 +2,11 @@ package opsapi
 
 import (
 	"regexp"
-	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -52,7 +52,7 @@ func (a API) changeJob(c *fiber.Ctx, act audit.Act, change func(pgx.Tx, string) 
 		if state, err = change(tx, c.Params("name")); err != nil {
 			return err
 		}
-		return a.Trail.Write(c.UserContext(), tx, time.Now(), act.Allowed(map[string]string{"job": state.Name}))
+		return a.Trail.Write(c.UserContext(), tx, clock.Now(), act.Allowed(map[string]string{"job": state.Name}))
 	})
 	if err != nil {
 		return postgres.Explain(err)

@@ -6,6 +6,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
@@ -42,7 +43,7 @@ func (a API) requestVerification(c *fiber.Ctx, act audit.Act) error {
 		if accepted.ID, err = verification.Request(c.UserContext(), tx, id.Verification(act.Object.ID)); err != nil {
 			return err
 		}
-		return a.Trail.Write(c.UserContext(), tx, time.Now(), act.Allowed(accepted))
+		return a.Trail.Write(c.UserContext(), tx, clock.Now(), act.Allowed(accepted))
 	})
 	if err != nil {
 		return postgres.Explain(err)

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
@@ -62,7 +63,7 @@ type Standing struct {
 
 // Read returns the overview, with the hours of the network's currency.
 func Read(ctx context.Context, pool *pgxpool.Pool, currency money.Currency) (o Overview, err error) {
-	o.AsOf, o.Currency = time.Now().UTC(), currency
+	o.AsOf, o.Currency = clock.Now().UTC(), currency
 	if o.Queues, err = postgres.All(ctx, pool, scanQueue, selectQueues, maxCounted); err != nil {
 		return o, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -150,5 +151,5 @@ func (d Desk) store(ctx context.Context, tx pgx.Tx, act audit.Act, change record
 		WHERE only_row`, change.Mode, change.TransfersPerSecond, change.Inquiring, change.Open, reason, change.NewEpoch); err != nil {
 		return err
 	}
-	return d.Trail.Write(ctx, tx, time.Now(), act.Allowed(change))
+	return d.Trail.Write(ctx, tx, clock.Now(), act.Allowed(change))
 }

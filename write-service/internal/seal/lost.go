@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 )
@@ -78,7 +79,7 @@ func AcceptLoss(ctx context.Context, pool *pgxpool.Pool, key ed25519.PublicKey, 
 		}
 	}
 	if err := pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
-		return trail.Write(ctx, tx, time.Now(), audit.BySystem("accept-lost-checkpoints").Does(acceptLoss, chain).Allowed(loss))
+		return trail.Write(ctx, tx, clock.Now(), audit.BySystem("accept-lost-checkpoints").Does(acceptLoss, chain).Allowed(loss))
 	}); err != nil {
 		return loss, err
 	}

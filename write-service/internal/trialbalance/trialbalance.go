@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -88,7 +89,7 @@ func (c *Clerk) draw(ctx context.Context) (Balance, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestSum)
 	defer cancel()
 	var lines []Line
-	at := time.Now().UTC()
+	at := clock.Now().UTC()
 	err := pgx.BeginFunc(ctx, c.Pool, func(tx pgx.Tx) (err error) {
 		if err := postgres.PlanForBulk(ctx, tx); err != nil {
 			return err
