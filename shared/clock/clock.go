@@ -36,6 +36,17 @@ type machine struct {
 	uptime func() time.Duration
 }
 
+// both reads the two clocks at one instant. It tries again if the process was held up between them.
+func (m machine) both() (wall time.Time, uptime time.Duration) {
+	for range 5 {
+		uptime, wall = m.uptime(), m.wall().Round(0)
+		if m.uptime()-uptime < 50*time.Microsecond {
+			break
+		}
+	}
+	return wall, uptime
+}
+
 // process is a global as time.Now is: all that a process does shares one time.
 var process = &Clock{machine: machine{boot: bootID(), wall: time.Now, uptime: uptime}}
 

@@ -12,7 +12,7 @@ func (c *Clock) read(ctx context.Context, conn *pgx.Conn) (reading, error) {
 	r, asked := reading{boot: c.machine.boot}, c.machine.uptime()
 	err := conn.QueryRow(ctx, `SELECT clock_timestamp(), vouched_at, uptime, boot, disputed FROM ledger_clock WHERE only_row`).
 		Scan(&r.database, &r.word.time, &r.word.uptime, &r.word.boot, &r.word.disputed)
-	r.own, r.uptime = c.machine.wall().Round(0), c.machine.uptime()
+	r.own, r.uptime = c.machine.both()
 	r.took = r.uptime - asked
 	return r, err
 }
