@@ -44,8 +44,8 @@ func (d *Disk) listenTo(config *pgconn.Config) {
 	}
 }
 
-// Err returns an error while the disk is full.
-func (d *Disk) Err() error {
+// HasRoom returns an error while the disk is full.
+func (d *Disk) HasRoom(context.Context) error {
 	if refusal := d.refusal.Load(); refusal != nil {
 		return fmt.Errorf("PostgreSQL's disk is full: %w", refusal)
 	}
@@ -54,7 +54,7 @@ func (d *Disk) Err() error {
 
 // Watch probes the disk until ctx ends. A process that is not ready gets no requests, so
 // nothing else would show that there is room again.
-func (d *Disk) Watch(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) {
+func (d *Disk) Watch(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 	var reported *pgconn.PgError
 	var probedAt time.Time
 	for ; ctx.Err() == nil; wait.For(ctx, lookEvery) {
@@ -75,6 +75,7 @@ func (d *Disk) Watch(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) 
 		}
 		reported = refusal
 	}
+	return nil
 }
 
 // probeFits has a query spill a megabyte into a temporary file beside the ledger's tables.

@@ -36,10 +36,10 @@ var settings = map[string]string{
 // pg_stat_activity. It connects on first use, so a service can start while
 // PostgreSQL is down.
 func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
-	return open(ctx, url, name, size, &succession{}, nil)
+	return new(Pools).open(ctx, url, name, size)
 }
 
-func open(ctx context.Context, url, name string, size int32, primaries *succession, admit func(context.Context, *pgx.Conn) error) (*pgxpool.Pool, error) {
+func (p *Pools) open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's own message can quote the password.
@@ -49,12 +49,20 @@ func open(ctx context.Context, url, name string, size int32, primaries *successi
 	config.ConnConfig.ConnectTimeout = 3 * time.Second
 	config.ConnConfig.RuntimeParams["application_name"] = name
 	maps.Copy(config.ConnConfig.RuntimeParams, settings)
-	config.ConnConfig.ValidateConnect = primaries.unlessDeposed(config.ConnConfig.ValidateConnect)
+	failCancelledWaits(&config.ConnConfig.Config)
+	p.Disk.listenTo(&config.ConnConfig.Config)
+	config.PrepareConn = noteUse
+	config.ConnConfig.ValidateConnect = p.primaries.unlessDeposed(config.ConnConfig.ValidateConnect)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		types := conn.TypeMap()
 		types.TryWrapEncodePlanFuncs = append([]pgtype.TryWrapEncodePlanFunc{planColumn}, types.TryWrapEncodePlanFuncs...)
-		if admit != nil {
-			return admit(ctx, conn)
+		if p.ForService {
+			if err := refusePowerfulLogin(ctx, conn); err != nil {
+				return err
+			}
+		}
+		if p.Admit != nil {
+			return p.Admit(ctx, conn)
 		}
 		return nil
 	}
@@ -70,6 +78,10 @@ func open(ctx context.Context, url, name string, size int32, primaries *successi
 type Pools struct {
 	// Admit, if set before a pool is opened, has each new connection before anyone else does.
 	Admit func(context.Context, *pgx.Conn) error
+	// ForService refuses every connection of a login that could rewrite the ledger.
+	ForService bool
+	// Disk hears from all of the pools when PostgreSQL has no room.
+	Disk Disk
 
 	opened    []*pgxpool.Pool
 	primaries succession
@@ -79,7 +91,7 @@ type Pools struct {
 // Open is like the function Open, with the URL of a named setting. Check Err
 // before using the pool.
 func (p *Pools) Open(ctx context.Context, setting, url, name string, size int32) *pgxpool.Pool {
-	pool, err := open(ctx, url, name, size, &p.primaries, p.Admit)
+	pool, err := p.open(ctx, url, name, size)
 	if err == nil {
 		p.opened = append(p.opened, pool)
 	} else if p.err == nil {

@@ -23,6 +23,17 @@ var isReady = promauto.NewGauge(prometheus.GaugeOpts{
 	Name: "wonjang_ready", Help: "1 while the process's own check of its readiness passes.",
 })
 
+// Require adds a condition of readiness, which is checked before those that there are.
+func (p *Process) Require(condition func(context.Context) error) {
+	rest := p.ready
+	p.ready = func(ctx context.Context) error {
+		if err := condition(ctx); err != nil {
+			return err
+		}
+		return rest(ctx)
+	}
+}
+
 // reportReadiness logs why the process is not ready, which a probe is never told, and
 // keeps a gauge of it, whether or not anything probes.
 func (p *Process) reportReadiness(ctx context.Context) error {

@@ -68,7 +68,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	defer store.Close()
 
 	// Separate pools, so that no kind of work can take another's connections.
-	var pools postgres.Pools
+	pools := postgres.Pools{ForService: true}
 	defer pools.Close()
 	clock := ledger.NewClock(pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service clock", 1))
 	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
@@ -79,15 +79,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	barrier := postgres.NewBarrier(confirming) // on the primary, even if history is read from a standby
 	defer barrier.Close()
-	key := &ledger.KeyCheck{Pool: balances, Fingerprint: token.Fingerprint(publicKey), Log: log}
 
 	// Redis and Kafka only make it faster, so it is ready without them.
 	process := service.New(log, func(context.Context) error {
 		if _, known := clock.Estimate(); !known {
 			return errors.New("the ledger has not been reached yet")
-		}
-		if slices.Contains(c.Roles, "api") {
-			return key.Err()
 		}
 		return nil
 	})
@@ -104,7 +100,9 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if slices.Contains(c.Roles, "api") {
 		reader := balance.NewReader(store, clock, balances, c.FreshnessBound, log)
 		defer reader.Close()
+		key := &ledger.KeyCheck{Pool: balances, Fingerprint: token.Fingerprint(publicKey), Log: log}
 		process.Go(key.Run)
+		process.Require(func(context.Context) error { return key.Err() })
 		process.API("--listen", c.Listen, openapi.Read, func(app *fiber.App) {
 			app.Use(customerapi.WithRightKey(key))
 			customerapi.API{Door: token.NewDoor(publicKey), Balances: reader, History: history}.Register(app)

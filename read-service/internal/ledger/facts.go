@@ -95,7 +95,8 @@ func RequirePrimary(ctx context.Context, pool *pgxpool.Pool) error {
 	return nil
 }
 
-// Load returns the facts of those keys that exist, in one round trip.
+// Load returns the facts of those keys that exist, in one round trip, once a
+// synchronous standby has them.
 func Load(ctx context.Context, pool *pgxpool.Pool, keys []string) (map[string]Fact, error) {
 	facts := make(map[string]Fact, len(keys))
 	pipeline := &pgx.Batch{}
@@ -112,6 +113,7 @@ func Load(ctx context.Context, pool *pgxpool.Pool, keys []string) (map[string]Fa
 		}
 	}
 	queueMark(pipeline, facts)
+	postgres.QueueConfirmation(pipeline)
 	if err := pool.SendBatch(ctx, pipeline).Close(); err != nil {
 		return nil, fmt.Errorf("read the ledger: %w", err)
 	}

@@ -64,6 +64,9 @@ type bank struct {
 
 func (b bank) addAPI(process *service.Process) {
 	public, _ := b.keys.Signing.Public().(ed25519.PublicKey)
+	announcer := &session.Announcer{Pool: b.working, Fingerprint: token.Fingerprint(public), Log: b.log}
+	process.Go(announcer.Run)
+	process.Require(announcer.Announced)
 	process.API("--listen", b.Listen, openapi.Write, customerapi.API{
 		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Committer: b.committer, Door: token.NewDoor(public), Proxies: b.proxies,
 		Gate: session.Gate{
@@ -112,7 +115,7 @@ func (b bank) addWorker(process *service.Process) error {
 		job.ForgetAddresses(b.bulk),
 		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().From(mode.Institutions),
 		b.statements().Fetch(b.courier.Gateway).From(mode.Institutions), b.statements().Recheck().From(mode.Institutions),
-		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir)}.Job(),
+		seal.Sealer{Pool: b.bulk, Key: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir), Log: b.log}.Job(),
 		b.verifier(b.bulk, b.keys).Job(b.log),
 	}}.Run)
 	return b.notify(process, b.cluster, b.notifying, b.log)

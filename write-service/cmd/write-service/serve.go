@@ -71,12 +71,12 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	witnesses := &recovery.Witnesses{
 		Trail: b.trail, Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Key: b.keys.SealPublic(), Log: log,
 	}
-	pools := postgres.Pools{Admit: witnesses.Admit}
+	pools := postgres.Pools{ForService: true, Admit: witnesses.Admit}
 	defer pools.Close()
 	open := func(name string, size int32) *pgxpool.Pool {
 		return pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service "+name, size)
 	}
-	commits := open("commits", groupcommit.Connections)
+	commits, confirming := open("commits", groupcommit.Connections), open("barrier", 1)
 	b.queries, b.relaying, b.working = open("queries", 8), open("relay", 1), open("worker", 2)
 	b.notifying, b.bulk = open("notifier", 2), open("back office", 4)
 	if err := pools.Err(); err != nil {
@@ -93,8 +93,15 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 	b.mode = &recovery.Watch{Desk: recovery.Desk{Pool: b.queries, Trail: b.trail}, Witnesses: witnesses, KeepMode: c.KeepModeAfterPromotion, Log: log}
 
+	barrier := postgres.NewBarrier(confirming)
+	defer barrier.Close()
+
 	process := service.New(log, b.ready)
-	process.Certificate, process.Drain = c.Certificate, c.Drain
+	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
+	process.Go(postgres.CheckLogin("--database-url", confirming))
+	process.Go(func(ctx context.Context) error { return pools.Disk.Watch(ctx, b.queries, log) })
+	process.Require(barrier.Wait)
+	process.Require(pools.Disk.HasRoom)
 	process.Go(clock.Watch{Pool: b.queries, Log: log, Testifies: true}.Start())
 	process.Go(b.mode.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)

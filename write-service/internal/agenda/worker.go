@@ -138,7 +138,7 @@ func (w *Worker) lease() time.Duration {
 	return lease
 }
 
-// claim is a write, so what it returns has reached a synchronous standby.
+// claim returns only what has reached a synchronous standby.
 func (w *Worker) claim(ctx context.Context) (due []transfer.Transfer, claimedAt time.Time, err error) {
 	// This time decides whether "not found" is final.
 	if claimedAt, err = clock.Earliest(); err != nil {
@@ -151,5 +151,11 @@ func (w *Worker) claim(ctx context.Context) (due []transfer.Transfer, claimedAt 
 		return nil, claimedAt, err
 	}
 	due, err = postgres.All(ctx, w.Pool, transfer.Scan, transfer.Select+`WHERE id = ANY($1) AND next_action_at <= $2`, claimed, claimedAt)
-	return due, claimedAt, err
+	if err == nil {
+		err = postgres.Confirm(ctx, w.Pool) // they may have changed since the claim
+	}
+	if err != nil {
+		return nil, claimedAt, err
+	}
+	return due, claimedAt, nil
 }

@@ -21,7 +21,7 @@ import (
 
 // attemptBudget only frees a lane from a connection that has silently died. It
 // is no caller's deadline, and outlasts them all: an expiring context cancels
-// the wait for a synchronous standby, and leaves a commit visible but not safe.
+// the wait for a synchronous standby, and so the outcome of every command in the batch is unknown.
 const attemptBudget = 30 * time.Second
 
 // SQLSTATE codes.
@@ -56,6 +56,9 @@ func (c *Committer) attempt(calls []*call, decided makeWay) (answers []error, er
 		if err != nil {
 			return bug{err}
 		}
+		if statements.Len() == 0 {
+			postgres.QueueConfirmation(statements) // the answers tell of what was read, and only a write waits for the standby
+		}
 		committed := c.Observe(statements)
 		statements.Queue("COMMIT")
 		switch err := conn.SendBatch(ctx, statements).Close(); {
@@ -65,7 +68,7 @@ func (c *Committer) attempt(calls []*call, decided makeWay) (answers []error, er
 		case rolledBack(err):
 			return c.notCommitted(err)
 		default:
-			return fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+			return fmt.Errorf("%w: %w", problem.ErrOutcomeUnknown, err)
 		}
 	})
 	return answers, err

@@ -41,10 +41,6 @@ const (
 	minOverlap = 128
 )
 
-// ErrOutcomeUnknown means that a commit was sent and its result was lost.
-var ErrOutcomeUnknown = problem.New(problem.Unavailable, "outcome_unknown",
-	"The request may or may not have taken effect. Send it again unchanged, with the same Idempotency-Key if it had one.")
-
 // errTryAgain marks a failure that certainly committed nothing, and may pass.
 var errTryAgain = errors.New("nothing was committed")
 
@@ -117,7 +113,7 @@ func (c *Committer) run(ctx context.Context, command book.Command) error {
 	case errors.Is(err, batch.ErrFull):
 		return problem.ErrOverloaded
 	case errors.Is(err, batch.ErrAbandoned):
-		return fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+		return fmt.Errorf("%w: %w", problem.ErrOutcomeUnknown, err)
 	case errors.Is(err, batch.ErrNotStarted), errors.Is(err, errTryAgain):
 		return fmt.Errorf("%w: %w", problem.ErrUnavailable, err)
 	}

@@ -185,7 +185,7 @@ func TestACallerWhoGivesUpIsToldWhetherItMayHaveHappened(t *testing.T) {
 	told := make(chan struct{})
 	err := b.Do(ctx, spoilt(send(ann, ben, 10, "running"), func(*book.Book) error { giveUp(); <-told; return nil }))
 	close(told)
-	require.ErrorIs(t, err, groupcommit.ErrOutcomeUnknown)
+	require.ErrorIs(t, err, problem.ErrOutcomeUnknown)
 
 	// While waiting: it never starts.
 	resume := b.stall()

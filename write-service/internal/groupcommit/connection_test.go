@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 )
 
@@ -77,7 +78,7 @@ func TestACutAfterCommitIsUnknownAndTheRetryHasOneEffect(t *testing.T) {
 	ann, ben := b.funded(100), b.funded(0)
 
 	cut.after.Store(new("COMMIT"))
-	require.ErrorIs(t, b.do(send(ann, ben, 10, "key")), groupcommit.ErrOutcomeUnknown)
+	require.ErrorIs(t, b.do(send(ann, ben, 10, "key")), problem.ErrOutcomeUnknown)
 	assert.Equal(t, []money.Amount{90, 10}, b.balances(ann, ben), "it did commit")
 
 	retry := send(ann, ben, 10, "key")

@@ -81,6 +81,7 @@ func (w *Witnesses) refresh(ctx context.Context, pool *pgxpool.Pool) error {
 	defer cancel()
 	pipeline := &pgx.Batch{}
 	remember := w.Observe(pipeline)
+	postgres.QueueConfirmation(pipeline) // a commit that no standby had is no loss in a fail-over
 	err := pool.SendBatch(ctx, pipeline).Close()
 	if err == nil {
 		remember()

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/job"
 )
 
@@ -29,6 +31,7 @@ type Sealer struct {
 	Pool   *pgxpool.Pool
 	Key    ed25519.PrivateKey
 	Folder Folder // "" keeps no copies
+	Log    *slog.Logger
 }
 
 // Job returns the job that seals whatever has been committed.
@@ -81,7 +84,7 @@ func (s Sealer) seal(ctx context.Context, run job.Run, last Checkpoint, piece Ra
 		return err
 	})
 	if err == nil && s.Folder != "" {
-		err = s.Folder.add(next)
+		err = s.copyOut(ctx, next)
 	}
 	return next, err
 }
@@ -120,7 +123,10 @@ func (s Sealer) catchUp(ctx context.Context, newest int64) error {
 		if !c.Follows(before) {
 			return fmt.Errorf("the database's checkpoint %d does not follow the one before", number)
 		}
-		if err := s.Folder.add(c); err != nil {
+		if err := postgres.Confirm(ctx, s.Pool); err != nil { // its own commit may have been cancelled
+			return err
+		}
+		if err := s.copyOut(ctx, c); err != nil {
 			return err
 		}
 		before = c.Link()

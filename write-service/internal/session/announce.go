@@ -47,8 +47,8 @@ type Announcer struct {
 	announced atomic.Bool
 }
 
-// Err returns an error until the ledger has been told once.
-func (a *Announcer) Err() error {
+// Announced returns an error until the ledger has been told once.
+func (a *Announcer) Announced(context.Context) error {
 	if !a.announced.Load() {
 		return errors.New("the token key has not been recorded in the ledger yet")
 	}
