@@ -59,6 +59,7 @@ var faults = []fault{
 
 	{"Redis flushed", theRedis, shortest, flushRedis},
 	{"Redis rolled back", theRedis, 2 * brief, rollRedisBack},
+	{"Kafka rolled back", theKafka, brief, rollKafkaBack},
 	{"the topic lost", theKafka, shortest, loseTopic},
 	{"Redis and Kafka lost together", append(theRedis, theKafka...), brief, loseRedisAndKafka},
 

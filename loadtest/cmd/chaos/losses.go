@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -61,6 +62,20 @@ func (r *round) awaitRedisKeys(ctx context.Context) (keys []string, err error) {
 		return nil
 	})
 	return keys, err
+}
+
+// rollKafkaBack loses the newest messages, as when a replica that is behind becomes the leader.
+func rollKafkaBack(ctx context.Context, r *round, b blow) error {
+	data, kept := filepath.Join(r.Dir, "kafka"), filepath.Join(r.Dir, "kafka-earlier")
+	r.Broker.Pause()
+	err := exec.CommandContext(ctx, "cp", "-Rp", data, kept).Run()
+	r.Broker.Resume()
+	wait.For(ctx, b.lasts)
+	if err := errors.Join(err, isUp(r.Broker)); err != nil {
+		return err
+	}
+	r.Broker.Kill()
+	return errors.Join(os.RemoveAll(data), os.Rename(kept, data), r.Broker.Start(ctx))
 }
 
 // loseTopic tries again while the broker is starting, or the relay has yet to replace the last one.
