@@ -385,6 +385,11 @@ components:
         amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
         reference: {type: string, minLength: 1, maxLength: 35}
         bank_code: {type: string, pattern: "^[0-9]{3}$", default: "088", description: The sender's bank., x-go-type-skip-optional-pointer: true}
+        settlement_date:
+          description: On another date, a reference is another credit. By default it is that of the reference's first credit, or today.
+          type: string
+          pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"
+          x-go-type-skip-optional-pointer: true
         sender_name: {type: string, maxLength: 140, x-go-type-skip-optional-pointer: true}
         memo: {type: string, maxLength: 140, x-go-type-skip-optional-pointer: true}
     NetworkCreditResult:
@@ -399,7 +404,7 @@ components:
       additionalProperties: false
       required: [mode]
       properties:
-        mode: {type: string, enum: [normal, slow, silent, hang, refuse], x-go-type: string}
+        mode: {type: string, enum: [normal, slow, silent, hang, refuse, refuse_inquiries], x-go-type: string}
     Problem:
       description: An RFC 9457 problem document. Act on `code`; `detail` is for people.
       type: object

@@ -28,7 +28,7 @@ func (b *Bank) NetworkStatement(ctx context.Context, route string) ([]byte, erro
 	return reply.Body, nil
 }
 
-// SetBankMode makes a member bank normal, slow, silent, hang or refuse on the primary route.
+// SetBankMode makes a member bank normal, slow, silent, hang, refuse or refuse_inquiries on the primary route.
 func (b *Bank) SetBankMode(ctx context.Context, code, mode string) error {
 	reply, err := b.network().SetBankModeWithResponse(ctx, code, sandboxclient.BankMode{Mode: mode})
 	return expect(200, reply, err)

@@ -114,6 +114,9 @@ type NetworkCredit struct {
 	Memo       string `json:"memo,omitempty"`
 	Reference  string `json:"reference"`
 	SenderName string `json:"sender_name,omitempty"`
+
+	// SettlementDate On another date, a reference is another credit. By default it is that of the reference's first credit, or today.
+	SettlementDate string `json:"settlement_date,omitempty"`
 }
 
 // NetworkCreditResult defines model for NetworkCreditResult.

@@ -19,6 +19,7 @@ type transfer struct {
 	Amount     int64  `json:"amount"`
 	Sender     string `json:"sender,omitempty"`
 	Memo       string `json:"memo,omitempty"`
+	Date       string `json:"date,omitempty"` // of a credit's settlement
 }
 
 // payment is all that has happened under one reference.
@@ -29,7 +30,7 @@ type payment struct {
 	verdict                     verdict // for inquiries
 }
 
-type creditKey struct{ bank, reference string }
+type creditKey struct{ bank, reference, date string }
 
 // books are the network's state. It is all in memory, and changes only by
 // applying a record, so replaying the journal rebuilds it.
@@ -42,6 +43,7 @@ type books struct {
 	payments    []*payment
 	byReference map[string]*payment
 	credited    map[creditKey]bool
+	firstDates  map[creditKey]string // by bank and reference alone
 	entries     []entry
 	modes       map[string]mode
 	tasks       map[int]*task // unfinished, by the number of the record that began them
@@ -51,7 +53,8 @@ type books struct {
 func openBooks(path string) (*books, error) {
 	b := &books{
 		wake: make(chan struct{}, 1), byReference: map[string]*payment{}, credited: map[creditKey]bool{}, tasks: map[int]*task{},
-		modes: map[string]mode{"002": refuse, "003": hang, "004": refuse},
+		firstDates: map[creditKey]string{},
+		modes:      map[string]mode{"002": refuse, "003": hang, "004": refuse},
 	}
 	var err error
 	b.journal, err = openJournal(path, b.apply)

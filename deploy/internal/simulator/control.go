@@ -88,8 +88,8 @@ func (n *network) putMode(c *fiber.Ctx) error {
 	if err := httpapi.Decode(c, &wanted); err != nil {
 		return err
 	}
-	if !slices.Contains([]mode{normal, slow, silent, hang, refuse}, mode(wanted.Mode)) {
-		return problem.Field("mode", "must be normal, slow, silent, hang or refuse")
+	if !slices.Contains([]mode{normal, slow, silent, hang, refuse, refuseInquiries}, mode(wanted.Mode)) {
+		return problem.Field("mode", "must be normal, slow, silent, hang, refuse or refuse_inquiries")
 	}
 	if err := n.setMode(c.UserContext(), c.Params("code"), mode(wanted.Mode)); err != nil {
 		return err
@@ -105,6 +105,7 @@ func (n *network) postCredit(c *fiber.Ctx) error {
 	credit := transfer{
 		Route: Primary, Reference: wanted.Reference, EndToEndID: wanted.Reference, Bank: wanted.BankCode,
 		Account: separators.Replace(wanted.AccountNumber), Amount: wanted.Amount, Sender: cmp.Or(wanted.SenderName, holderName), Memo: wanted.Memo,
+		Date: wanted.SettlementDate,
 	}
 	if err := checkCredit(credit); err != nil {
 		return err
@@ -136,6 +137,8 @@ func checkCredit(t transfer) error {
 	check("account_number", accountNumber.MatchString(t.Account), "must be 1 to 34 digits")
 	check("amount", t.Amount >= 1 && t.Amount <= int64(money.MaxAmount), fmt.Sprintf("must be an integer from 1 to %d", int64(money.MaxAmount)))
 	check("reference", printable && checkID("reference", t.Reference) == nil, "must be 1 to 35 printable characters, with no space at either end")
+	_, badDate := time.Parse(time.DateOnly, t.Date)
+	check("settlement_date", t.Date == "" || badDate == nil, "must be a date, such as 2026-03-04")
 	check("bank_code", bankCode.MatchString(t.Bank) && t.Bank != ourBank, "must be another bank's three digits")
 	for _, text := range [][2]string{{"sender_name", t.Sender}, {"memo", t.Memo}} {
 		check(text[0], utf8.RuneCountInString(text[1]) <= maxText && !strings.ContainsRune(text[1], 0), "must be at most 140 characters, with no NUL")

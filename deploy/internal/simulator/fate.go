@@ -15,6 +15,7 @@ const (
 	settleAndReturn fate = "settle_and_return"
 	settleAndFail   fate = "settle_and_fail"
 	settleAndDeny   fate = "settle_and_deny"
+	settleAndEvade  fate = "settle_and_evade"
 	tooLate         fate = "too_late"
 	wrongCurrency   fate = "wrong_currency"
 )
@@ -28,6 +29,7 @@ var fateByEnding = map[string]fate{
 	"0006": settleAndReturn,
 	"0007": settleAndFail,
 	"0008": settleAndDeny,
+	"0011": settleAndEvade,
 }
 
 // verdict is a pacs.002's status and reason.
@@ -37,6 +39,7 @@ var (
 	accepted = verdict{Status: "ACSC"}
 	pending  = verdict{Status: "PDNG"}
 	notFound = verdict{"RJCT", "AG09"}
+	evaded   = verdict{Status: "RJCT"} // the inquiry is refused, for whatever reason
 )
 
 func fateOfAccount(number string) fate {
@@ -56,7 +59,9 @@ func fateOf(o order, now time.Time) fate {
 	return fateOfAccount(o.Account)
 }
 
-func (f fate) settlesAtOnce() bool { return f.verdict() == accepted || f == settleAndDeny }
+func (f fate) settlesAtOnce() bool {
+	return f.verdict() == accepted || f == settleAndDeny || f == settleAndEvade
+}
 
 // verdict is what the network says of a payment that has just arrived.
 func (f fate) verdict() verdict {
@@ -69,6 +74,8 @@ func (f fate) verdict() verdict {
 		return verdict{"RJCT", "AM03"}
 	case lose, settleAndDeny:
 		return notFound
+	case settleAndEvade:
+		return evaded
 	case settleLater:
 		return pending
 	default:

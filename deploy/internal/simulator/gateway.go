@@ -90,7 +90,7 @@ func (g gateway) pay(body []byte) http.HandlerFunc {
 		return neverAnswer
 	case settleAndReset:
 		return resetConnection
-	case settleAndFail:
+	case settleAndFail, settleAndEvade:
 		return failure(errors.New("a simulated fault"))
 	default:
 		return send(http.StatusOK, xmlType, writeStatus(o.Reference, o.EndToEndID, f.verdict()))
@@ -106,7 +106,19 @@ func (g gateway) inquire(body []byte) http.HandlerFunc {
 	if err != nil {
 		return failure(err)
 	}
+	if v == evaded || g.books.modeOf(g.member) == refuseInquiries {
+		return send(http.StatusOK, xmlType, g.refuseInquiry(q))
+	}
 	return send(http.StatusOK, xmlType, writeStatus(q.Reference, q.EndToEndID, v))
+}
+
+// refuseInquiry takes turns at the ways in which a gateway says no to the question, and not to the payment.
+func (g gateway) refuseInquiry(q inquiry) []byte {
+	reasons := []string{"FF01", "NARR", "AB05"}
+	if turn := int(g.refusals.Add(1)-1) % (len(reasons) + 1); turn < len(reasons) {
+		return writeStatus(q.Reference, q.EndToEndID, verdict{"RJCT", reasons[turn]})
+	}
+	return writeStatusOf(&original{ID: q.MessageID, Kind: "pacs.028.001.03"}, q.Reference, q.EndToEndID, notFound)
 }
 
 func checkRecipient(body []byte) http.HandlerFunc {

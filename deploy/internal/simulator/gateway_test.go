@@ -218,3 +218,28 @@ func TestSlowBankRecordsAtOnce(t *testing.T) {
 	b.await(func() bool { return b.payment("r").Settled })
 	require.ErrorIs(t, giveUp().err, context.Canceled)
 }
+
+func TestAnInquiryCanBeRefusedWhileItsPaymentStands(t *testing.T) {
+	t.Parallel()
+	b := newBed(t)
+	assert.Contains(t, b.pay("088", "evaded", "0011").String(), "500")
+	b.pay("088", "plain", "1234")
+	assert.True(t, b.payment("evaded").Settled)
+	assert.Equal(t, []string{"RJCT FF01", "RJCT NARR"}, []string{b.inquire("088", "evaded"), b.inquire("088", "evaded")})
+
+	b.setMode("088", "refuse_inquiries")
+	assert.Equal(t, "RJCT AB05", b.inquire("088", "plain"))
+	assert.Equal(t, "pacs.028.001.03", textOf(b.call("088", "inquiries", inquiryXML("plain")).body, "OrgnlMsgNmId"))
+	b.setMode("088", "normal")
+	assert.Equal(t, "ACSC", b.inquire("088", "plain"))
+}
+
+func TestOneReferenceOnTwoDatesIsTwoCredits(t *testing.T) {
+	t.Parallel()
+	b := newBed(t)
+	for _, date := range []string{"2026-03-04", "2026-03-05", "2026-03-05", ""} {
+		b.credit(sandboxclient.NetworkCredit{AccountNumber: "1", Amount: 5, Reference: "r", SettlementDate: date})
+	}
+	assert.Equal(t, "2026-03-04", textOf(b.deliveries()[3].body, "IntrBkSttlmDt"), "with no date, it repeats the first")
+	assert.Equal(t, []string{"r", "r"}, textsOf(b.statement(Primary), "TxId"))
+}

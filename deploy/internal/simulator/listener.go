@@ -16,6 +16,8 @@ const (
 	silent mode = "silent"
 	hang   mode = "hang"
 	refuse mode = "refuse"
+
+	refuseInquiries mode = "refuse_inquiries"
 )
 
 // listener is an address that can be shut, so that connections are really refused.

@@ -81,16 +81,19 @@ func (a amount) units() (int64, error) {
 type inquiry struct {
 	Reference  string `xml:"OrgnlTxId"`
 	EndToEndID string `xml:"OrgnlEndToEndId"`
+	MessageID  string `xml:"-"` // its own
 }
 
 func readInquiry(body []byte) (inquiry, error) {
 	var document struct {
+		ID           string    `xml:"FIToFIPmtStsReq>GrpHdr>MsgId"`
 		Transactions []inquiry `xml:"FIToFIPmtStsReq>TxInf"`
 	}
 	q, err := readOne(body, "pacs.028.001.03", &document, &document.Transactions)
 	if err != nil {
 		return q, err
 	}
+	q.MessageID = document.ID
 	return q, errors.Join(checkID("OrgnlTxId", q.Reference), checkID("OrgnlEndToEndId", q.EndToEndID))
 }
 

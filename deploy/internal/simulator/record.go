@@ -1,6 +1,9 @@
 package simulator
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 type recordKind string
 
@@ -36,7 +39,7 @@ func (b *books) apply(r record) {
 	case recalled:
 		b.beginReturn(r)
 	case creditOrdered:
-		b.begin(deliverCredit, r.Transfer, r.At)
+		b.beginCredit(r)
 	case taskDone:
 		b.applyTaskDone(r)
 	case modeSet:
@@ -65,6 +68,14 @@ func (b *books) applyArrival(r record) {
 	}
 }
 
+// beginCredit takes a credit with no date for a repeat of the first under its reference, even on a later day.
+func (b *books) beginCredit(r record) {
+	credit, key := *r.Transfer, creditKey{bank: r.Transfer.Bank, reference: r.Transfer.Reference}
+	credit.Date = cmp.Or(credit.Date, b.firstDates[key], date(r.At))
+	b.firstDates[key] = cmp.Or(b.firstDates[key], credit.Date)
+	b.begin(deliverCredit, &credit, r.At)
+}
+
 func (b *books) beginReturn(r record) {
 	b.byReference[r.Transfer.Reference].returning = true
 	b.begin(bookReturn, r.Transfer, r.At.Add(r.Wait))
@@ -85,7 +96,7 @@ func (b *books) applyTaskDone(r record) {
 		b.begin(deliverReturn, t.transfer, r.At)
 	case deliverCredit:
 		// The bank accepts a repeated credit again, but applies it once.
-		if key := (creditKey{t.Bank, t.Reference}); r.Status == accepted.Status && !b.credited[key] {
+		if key := (creditKey{t.Bank, t.Reference, t.Date}); r.Status == accepted.Status && !b.credited[key] {
 			b.credited[key] = true
 			b.book(creditEntry, t.transfer, r.At)
 		}

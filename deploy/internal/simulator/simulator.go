@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
@@ -65,6 +66,8 @@ type network struct {
 	log    *slog.Logger
 	books  *books
 	toBank *http.Client
+
+	refusals atomic.Uint32 // of inquiries, so far
 
 	switching sync.Mutex // keeps the listeners in step with the modes
 	general   []*listener

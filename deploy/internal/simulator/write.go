@@ -45,17 +45,28 @@ func writeDocument(message string, body any) []byte {
 	return append([]byte(xml.Header), text...)
 }
 
+// original is the message that a status is of.
+type original struct {
+	ID   string `xml:"OrgnlMsgId"`
+	Kind string `xml:"OrgnlMsgNmId"`
+}
+
 func writeStatus(reference, endToEndID string, v verdict) []byte {
+	return writeStatusOf(nil, reference, endToEndID, v)
+}
+
+func writeStatusOf(message *original, reference, endToEndID string, v verdict) []byte {
 	return writeDocument("pacs.002.001.10", struct {
-		XMLName    struct{} `xml:"FIToFIPmtStsRpt"`
-		ID         string   `xml:"GrpHdr>MsgId"`
-		Created    string   `xml:"GrpHdr>CreDtTm"`
-		EndToEndID string   `xml:"TxInfAndSts>OrgnlEndToEndId"`
-		Reference  string   `xml:"TxInfAndSts>OrgnlTxId"`
-		Status     string   `xml:"TxInfAndSts>TxSts"`
-		Reason     *string  `xml:"TxInfAndSts>StsRsnInf>Rsn>Cd"`
+		XMLName    struct{}  `xml:"FIToFIPmtStsRpt"`
+		ID         string    `xml:"GrpHdr>MsgId"`
+		Created    string    `xml:"GrpHdr>CreDtTm"`
+		Original   *original `xml:"TxInfAndSts>OrgnlGrpInf"`
+		EndToEndID string    `xml:"TxInfAndSts>OrgnlEndToEndId"`
+		Reference  string    `xml:"TxInfAndSts>OrgnlTxId"`
+		Status     string    `xml:"TxInfAndSts>TxSts"`
+		Reason     *string   `xml:"TxInfAndSts>StsRsnInf>Rsn>Cd"`
 	}{
-		ID: rand.Text(), Created: dateTime(time.Now()),
+		ID: rand.Text(), Created: dateTime(time.Now()), Original: message,
 		EndToEndID: endToEndID, Reference: reference, Status: v.Status, Reason: optional(v.Reason),
 	})
 }
@@ -91,7 +102,7 @@ func writeCredit(t *task) []byte {
 		Header      groupHeader `xml:"GrpHdr"`
 		Transaction transaction `xml:"CdtTrfTxInf"`
 	}{Header: headerOf(t.Reference, t.due), Transaction: transaction{
-		EndToEndID: t.EndToEndID, Reference: t.Reference, Amount: won(t.Amount), Date: date(t.due), Charges: "SLEV",
+		EndToEndID: t.EndToEndID, Reference: t.Reference, Amount: won(t.Amount), Date: t.Date, Charges: "SLEV",
 		Sender: t.Sender, SenderAccount: senderAccount, SenderBank: t.Bank, Bank: ourBank, Account: t.Account, Memo: optional(t.Memo),
 	}})
 }
