@@ -586,6 +586,9 @@ paths:
       description: |
         The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
         is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+
+        It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
+        name, for another operator to approve. That becomes obsolete if later lines undo the payment.
       parameters:
         - {name: route, in: query, required: true, schema: {type: string, minLength: 1}}
         - {name: dry_run, in: query, description: Only read the file., schema: {type: boolean}}
@@ -670,7 +673,8 @@ paths:
       summary: Name a break's cause (operator)
       description: |
         It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-        and once the difference has gone 409 `already_cleared`.
+        and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+        it as that, which for its uploader is 403 `maker_checker_violation`.
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -1210,8 +1214,8 @@ components:
         receivable: {type: integer, format: int64, description: "What the bank lent the sender, when it learnt late that this was paid.", x-go-type-skip-optional-pointer: true}
         attention:
           description: |
-            Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`,
-            `route_missing`, `vanished`, `contradicted`, `return_refused` or `recall_unanswered`.
+            Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`, `inconclusive`,
+            `route_missing`, `vanished`, `unreachable`, `contradicted`, `return_refused` or `recall_unanswered`.
           type: string
           x-go-type-skip-optional-pointer: true
         next_action_at: {type: string, format: date-time}
@@ -1309,7 +1313,7 @@ components:
         Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
         `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
         `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
-        `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
+        `code`, `said` (the status and reasons of an `inconclusive` answer), `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
         A `notification` has `notification_id`, `notification_kind` and `status`, and while it is failing `tries` and `last_error`.
       type: object
       additionalProperties: true
@@ -1509,6 +1513,7 @@ components:
         entries: {type: integer, description: That are booked.}
         matched: {type: integer, description: Lines that agreed with the books. Each payment of a batch entry is a line.}
         breaks: {type: integer, description: That it opened.}
+        requests: {type: integer, description: "Resolutions that it asked for, each of which waits in the approvals.", x-go-type-skip-optional-pointer: true}
         warnings: {type: array, items: {type: string}}
         periods:
           description: The times of which it has every line. A payment that is absent from them is a break.
@@ -1524,7 +1529,7 @@ components:
         unfinished: {type: boolean, description: "It is being matched, or that was cut short.", x-go-type-skip-optional-pointer: true}
     BreakCause:
       type: string
-      enum: [fee, amount_mismatch, late_file, duplicate, missing_on_our_side, missing_on_their_side, return_not_applied, other]
+      enum: [fee, amount_mismatch, late_file, duplicate, missing_on_our_side, missing_on_their_side, return_not_applied, uploaded_reversal, other]
     Break:
       type: object
       required: [break_id, status, route, reference, amount, ours, theirs, currency, suggested_cause, urgent, opened_at]

@@ -70,9 +70,10 @@ func aStatementDecidesAnUnknown(s scene) {
 		s.becomes(each, "UNKNOWN awaiting_statement")
 	}
 
-	assert.Equal(t, "201 2/1/2", s.uploadFor(started.Add(-time.Minute), pastGrace(), csvOf(line(exact.id, -1000), line(charged.reference, -2500))))
+	assert.Equal(t, "201 2/0/2", s.uploadFor(started.Add(-time.Minute), pastGrace(), csvOf(line(exact.id, -1000), line(charged.reference, -2500))))
+	require.Equal(t, "200", s.approve(drive.Checker, s.requestsAre(exact, "pending")[0]))
 	s.becomes(exact, "POSTED")
-	assert.Subset(t, s.story(exact), []string{"rail rail.statement", "state POSTED statement", "posting"})
+	assert.Subset(t, s.story(exact), []string{"operator resolution.request", "state POSTED corrected", "posting"})
 	s.becomes(charged, "UNKNOWN awaiting_statement")
 	s.becomes(lost, "UNKNOWN awaiting_statement")
 	assert.Equal(t, []string{"missing_on_their_side 4000", "fee 500"}, told(s.breaks("open")))

@@ -72,6 +72,7 @@ const (
 	BreakCauseMissingOnTheirSide BreakCause = "missing_on_their_side"
 	BreakCauseOther              BreakCause = "other"
 	BreakCauseReturnNotApplied   BreakCause = "return_not_applied"
+	BreakCauseUploadedReversal   BreakCause = "uploaded_reversal"
 )
 
 // Valid indicates whether the value is a known member of the BreakCause enum.
@@ -92,6 +93,8 @@ func (e BreakCause) Valid() bool {
 	case BreakCauseOther:
 		return true
 	case BreakCauseReturnNotApplied:
+		return true
+	case BreakCauseUploadedReversal:
 		return true
 	default:
 		return false
@@ -949,7 +952,10 @@ type Statement struct {
 		To   time.Time `json:"to"`
 	} `json:"periods"`
 	ReceivedAt *time.Time `json:"received_at,omitempty"`
-	Route      string     `json:"route"`
+
+	// Requests Resolutions that it asked for, each of which waits in the approvals.
+	Requests int    `json:"requests,omitempty"`
+	Route    string `json:"route"`
 
 	// StatementID Absent in a dry run.
 	StatementID string `json:"statement_id,omitempty"`
@@ -988,7 +994,7 @@ type StatementLine struct {
 // TimelineItem Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
 // `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
 // `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
-// `code`, `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
+// `code`, `said` (the status and reasons of an `inconclusive` answer), `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
 // A `notification` has `notification_id`, `notification_kind` and `status`, and while it is failing `tries` and `last_error`.
 type TimelineItem struct {
 	At time.Time `json:"at"`
@@ -1003,8 +1009,8 @@ type Transfer struct {
 	Amount   int64     `json:"amount"`
 	Attempts []Attempt `json:"attempts"`
 
-	// Attention Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`,
-	// `route_missing`, `vanished`, `contradicted`, `return_refused` or `recall_unanswered`.
+	// Attention Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`, `inconclusive`,
+	// `route_missing`, `vanished`, `unreachable`, `contradicted`, `return_refused` or `recall_unanswered`.
 	Attention string    `json:"attention,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	Currency  string    `json:"currency"`
@@ -1642,7 +1648,8 @@ type ClientInterface interface {
 	// ConfirmBreakWithBody Name a break's cause (operator)
 	//
 	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-	// and once the difference has gone 409 `already_cleared`.
+	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1652,7 +1659,8 @@ type ClientInterface interface {
 	// ConfirmBreak Name a break's cause (operator)
 	//
 	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-	// and once the difference has gone 409 `already_cleared`.
+	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2005,6 +2013,9 @@ type ClientInterface interface {
 	// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
 	// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
 	//
+	// It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
+	// name, for another operator to approve. That becomes obsolete if later lines undo the payment.
+	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /ops/v1/statements (the `UploadStatement` operationId).
@@ -2352,7 +2363,8 @@ func (c *Client) GetBreak(ctx context.Context, id ID, reqEditors ...RequestEdito
 // ConfirmBreakWithBody Name a break's cause (operator)
 //
 // It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-// and once the difference has gone 409 `already_cleared`.
+// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+// it as that, which for its uploader is 403 `maker_checker_violation`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2372,7 +2384,8 @@ func (c *Client) ConfirmBreakWithBody(ctx context.Context, id ID, contentType st
 // ConfirmBreak Name a break's cause (operator)
 //
 // It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-// and once the difference has gone 409 `already_cleared`.
+// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+// it as that, which for its uploader is 403 `maker_checker_violation`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -3204,6 +3217,9 @@ func (c *Client) ListStatements(ctx context.Context, params *ListStatementsParam
 //
 // The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
 // is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+//
+// It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
+// name, for another operator to approve. That becomes obsolete if later lines undo the payment.
 //
 // Takes any type of body and a specified content type.
 //
@@ -6704,7 +6720,8 @@ type ClientWithResponsesInterface interface {
 	// ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
 	//
 	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-	// and once the difference has gone 409 `already_cleared`.
+	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -6714,7 +6731,8 @@ type ClientWithResponsesInterface interface {
 	// ConfirmBreakWithResponse Name a break's cause (operator)
 	//
 	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-	// and once the difference has gone 409 `already_cleared`.
+	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7120,6 +7138,9 @@ type ClientWithResponsesInterface interface {
 	//
 	// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
 	// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	//
+	// It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
+	// name, for another operator to approve. That becomes obsolete if later lines undo the payment.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -11182,7 +11203,8 @@ func (c *ClientWithResponses) GetBreakWithResponse(ctx context.Context, id ID, r
 // ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
 //
 // It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-// and once the difference has gone 409 `already_cleared`.
+// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+// it as that, which for its uploader is 403 `maker_checker_violation`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11198,7 +11220,8 @@ func (c *ClientWithResponses) ConfirmBreakWithBodyWithResponse(ctx context.Conte
 // ConfirmBreakWithResponse Name a break's cause (operator)
 //
 // It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
-// and once the difference has gone 409 `already_cleared`.
+// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
+// it as that, which for its uploader is 403 `maker_checker_violation`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11892,6 +11915,9 @@ func (c *ClientWithResponses) ListStatementsWithResponse(ctx context.Context, pa
 //
 // The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
 // is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+//
+// It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
+// name, for another operator to approve. That becomes obsolete if later lines undo the payment.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //

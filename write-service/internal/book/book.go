@@ -51,6 +51,7 @@ type Needs struct {
 	DevicesOf   []id.Customer // all that they have ever had, with their keys
 	EscrowsTo   []id.Account  // those that are held
 	Keys        []transfer.Key
+	UETRs       []transfer.UETR // of credits
 	Recipients  []limit.Pair
 	Delegations []id.Account // those in force
 	Reviews     []id.Review
@@ -86,6 +87,7 @@ type Book struct {
 
 	accountByNumber map[string]id.Account
 	transferByKey   map[transfer.Key]id.Transfer
+	creditByUETR    map[transfer.UETR]id.Transfer
 	traceparents    map[fmt.Stringer][]string // by a row's id; nil unless a command is Traced
 }
 
@@ -98,7 +100,12 @@ func New() *Book {
 	b.Accounts.keyOf = func(a ledger.Account) id.Account { return a.ID }
 	b.Accounts.index = func(a ledger.Account) { b.accountByNumber[a.Number] = a.ID }
 	b.Transfers.keyOf = func(t transfer.Transfer) id.Transfer { return t.ID }
-	b.Transfers.index = func(t transfer.Transfer) { b.transferByKey[t.Key] = t.ID }
+	b.creditByUETR = map[transfer.UETR]id.Transfer{}
+	b.Transfers.index = func(t transfer.Transfer) {
+		if b.transferByKey[t.Key] = t.ID; t.Sender != nil && t.Sender.UETR != "" {
+			b.creditByUETR[t.Sender.UETR] = t.ID
+		}
+	}
 	b.Recipients.keyOf = func(r limit.Recipient) limit.Pair { return r.Pair }
 	b.Delegations.keyOf = func(d customer.Delegation) id.Delegation { return d.ID }
 	b.Reviews.keyOf = func(r risk.Review) id.Review { return r.ID }
@@ -114,6 +121,11 @@ func (b *Book) AccountNumbered(number string) (ledger.Account, bool) {
 // TransferKeyed returns the transfer that has used a key.
 func (b *Book) TransferKeyed(key transfer.Key) (transfer.Transfer, bool) {
 	return b.Transfers.Get(b.transferByKey[key])
+}
+
+// CreditNamed returns the credit that has a UETR.
+func (b *Book) CreditNamed(uetr transfer.UETR) (transfer.Transfer, bool) {
+	return b.Transfers.Get(b.creditByUETR[uetr])
 }
 
 // DelegatesOf returns an account's delegations that are in force, by delegate.

@@ -56,7 +56,8 @@ var confirmBreak = action{
 	name: "confirm_break", role: operator.Acting, tone: "primary",
 	fields: []field{
 		{Name: "cause", Choices: []string{
-			"fee", "amount_mismatch", "late_file", "duplicate", "missing_on_our_side", "missing_on_their_side", "return_not_applied", "other",
+			"fee", "amount_mismatch", "late_file", "duplicate", "missing_on_our_side", "missing_on_their_side", "return_not_applied",
+			"uploaded_reversal", "other",
 		}},
 		{Name: "note", Optional: true},
 	},

@@ -82,6 +82,10 @@ func queueReads(pipeline *pgx.Batch, b *book.Book, needs book.Needs) {
 		load(pipeline, &b.Transfers, transfer.Scan,
 			transfer.Select+`JOIN unnest($1::text[], $2::uuid[]) AS k (idempotency_key, caller_id) USING (idempotency_key, caller_id)`, keys...)
 	}
+	if len(needs.UETRs) > 0 {
+		load(pipeline, &b.Transfers, transfer.Scan,
+			transfer.Select+`WHERE id = ANY (ARRAY(SELECT transfer_id FROM credit_uetrs WHERE uetr = ANY ($1::text[]::uuid[])))`, needs.UETRs)
+	}
 	if len(needs.Recipients) > 0 {
 		pairs := postgres.Columns(needs.Recipients, func(p limit.Pair) []any { return []any{p.Payer, p.Account} })
 		load(pipeline, &b.Recipients, limit.ScanRecipient,

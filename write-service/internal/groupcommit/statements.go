@@ -15,6 +15,8 @@ var (
 	addTransactions string
 	//go:embed sql/add_transfers.sql
 	addTransfers string
+	//go:embed sql/add_uetrs.sql
+	addUETRs string
 	//go:embed sql/count_addresses.sql
 	countAddresses string
 	//go:embed sql/keep_agenda.sql

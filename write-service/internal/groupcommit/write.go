@@ -99,7 +99,8 @@ func writeAddresses(pipeline *pgx.Batch, b *book.Book) {
 }
 
 func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
-	write(pipeline, addTransfers, b.Transfers.Added(), func(t transfer.Transfer) []any {
+	added := b.Transfers.Added()
+	write(pipeline, addTransfers, added, func(t transfer.Transfer) []any {
 		reference, network := t.NetworkColumns()
 		hold, executeAt := t.HoldColumns()
 		return []any{
@@ -110,6 +111,10 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 			t.Sender, t.NextActionAt, reference, network,
 			hold, executeAt, t.Owner, t.Delegation, t.Recipient, t.Device,
 		}
+	})
+	withoutUETR := func(t transfer.Transfer) bool { return t.Sender == nil || t.Sender.UETR == "" }
+	write(pipeline, addUETRs, slices.DeleteFunc(added, withoutUETR), func(t transfer.Transfer) []any {
+		return []any{string(t.Sender.UETR), t.ID}
 	})
 	write(pipeline, updateTransfers, b.Transfers.Updated(), func(t transfer.Transfer) []any {
 		reference, network := t.NetworkColumns()

@@ -3,8 +3,6 @@ package interbank
 import (
 	"errors"
 
-	"github.com/google/uuid"
-
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -28,22 +26,19 @@ type Credit struct {
 	Refusal rail.Refusal
 }
 
-// key makes each bank a caller, so a credit is one whichever route it comes by.
-// Keys are stored for ever, so this never changes.
-func (c *Credit) key() transfer.Key {
-	return transfer.Key{Caller: uuid.NewSHA1(uuid.Nil, []byte("bank "+c.Payment.From.BankCode)), Text: c.Payment.Reference}
-}
-
 // accountNumber is empty, which no account's is, for text that is not a number.
 func (c *Credit) accountNumber() string {
 	digits, _ := transfer.ParseAccountNumber(c.Payment.To.AccountNumber)
 	return digits
 }
 
-// Need implements book.Command. The clearing account's lock guards the key.
+// Need implements book.Command. The clearing account's lock guards the keys and the UETR.
 func (c *Credit) Need(needs *book.Needs) {
 	needs.AccountNumbers = append(needs.AccountNumbers, ledger.ClearingNumber(c.Currency), c.accountNumber())
-	needs.Keys = append(needs.Keys, c.key())
+	needs.Keys = append(needs.Keys, keysOf(c.Payment)...)
+	if c.Payment.UETR != "" {
+		needs.UETRs = append(needs.UETRs, c.Payment.UETR)
+	}
 }
 
 // Decide implements book.Command.
@@ -59,8 +54,9 @@ func (c *Credit) Decide(b *book.Book) (err error) {
 	}
 	details := map[string]string{"route": c.Route, "institution": p.From.BankCode}
 
-	if first, repeated := b.TransferKeyed(c.key()); repeated {
-		if c.Refusal = rail.Refusal(first.Reason()); first.Hash != request.Hash() {
+	first, likeness, key := identify(b, p, request.Hash())
+	if likeness != distinct {
+		if c.Refusal = rail.Refusal(first.Reason()); likeness == clashing {
 			c.Refusal = rail.Duplication
 			b.Record(c.Origin.Does("rail.credit", audit.On(first.ID)).Declined(string(c.Refusal), details))
 		}
@@ -69,8 +65,8 @@ func (c *Credit) Decide(b *book.Book) (err error) {
 	if !b.Terms.Hears(p.From.BankCode) {
 		return problem.ErrRecovering // and the network sends it again
 	}
-	t := transfer.Receive(c.key(), request, transfer.Incoming, b.Now)
-	t.Sender = &p.From
+	t := transfer.Receive(key, request, transfer.Incoming, b.Now)
+	t.Sender = &transfer.Sender{Party: p.From, UETR: p.UETR, SettlementDate: p.SettlementDate}
 	account, _ := b.AccountNumbered(c.accountNumber())
 	act := c.Origin.Does("rail.credit", audit.On(t.ID))
 	if c.Refusal = c.refusalBy(account); c.Refusal != "" {

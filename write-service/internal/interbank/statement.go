@@ -18,7 +18,7 @@ type Booking struct {
 	Row       int          `json:"row"`
 }
 
-// SettleByStatement is the command that takes a statement as proof that an attempt
+// SettleByStatement is the command that takes a gateway's statement as proof that an attempt
 // settled. It judges the transfer under its lock. If an inquiry has decided the
 // attempt meanwhile it changes nothing, and a disagreement becomes a break.
 type SettleByStatement struct {
@@ -35,7 +35,7 @@ func (c *SettleByStatement) Need(needs *book.Needs) { needOutgoing(needs, c.Abou
 func (c *SettleByStatement) Decide(b *book.Book) error {
 	before, _ := b.Transfers.Get(c.About.ID)
 	number := transfer.ParseReference(c.Booking.Reference).Attempt
-	if !before.Status().Holds() || before.Network.Attempts[number-1].Fate != transfer.Undecided {
+	if !before.Status().Holds() || number > len(before.Network.Attempts) || before.Network.Attempts[number-1].Fate != transfer.Undecided {
 		return nil
 	}
 	after, err := judge(c.Network, before, Report{Attempt: number, Outcome: rail.Outcome{Kind: rail.Settled}}, b.Now)
@@ -48,5 +48,25 @@ func (c *SettleByStatement) Decide(b *book.Book) error {
 	}
 	b.Transfers.Put(after)
 	b.Record(c.Origin.Does("rail.statement", audit.On(after.ID)).Allowed(c.Booking))
+	return nil
+}
+
+// MarkSeen is the command that notes a debit which falls short of proving an attempt.
+// It is still a sign of payment, so "not found" no longer frees the hold.
+type MarkSeen transfer.Reference
+
+// Need implements book.Command.
+func (c MarkSeen) Need(needs *book.Needs) { needs.Transfers = append(needs.Transfers, c.Transfer) }
+
+// Decide implements book.Command.
+func (c MarkSeen) Decide(b *book.Book) error {
+	t, _ := b.Transfers.Get(c.Transfer)
+	if c.Attempt > len(t.Network.Attempts) {
+		return nil
+	}
+	if attempt := t.Network.Attempts[c.Attempt-1]; attempt.Fate == transfer.Undecided {
+		attempt.Seen = true
+		b.Transfers.Put(t.WithAttempt(c.Attempt, attempt))
+	}
 	return nil
 }

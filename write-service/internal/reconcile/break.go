@@ -1,9 +1,10 @@
 // Package reconcile holds the bank's books to each route's statements. It settles
-// what a statement proves, and queues every other difference as a break, for a
+// what a gateway's statement proves, and queues every other difference as a break, for a
 // person. The unit is a reference on a route: all that either side has booked under it.
 package reconcile
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -22,11 +23,12 @@ const (
 	MissingOnOurs    Cause = "missing_on_our_side"
 	MissingOnTheirs  Cause = "missing_on_their_side"
 	ReturnNotApplied Cause = "return_not_applied"
+	UploadedReversal Cause = "uploaded_reversal" // only an upload says that an urgent break's money came back
 	Other            Cause = "other"
 )
 
 // Causes lists every cause.
-var Causes = []Cause{Fee, AmountMismatch, LateFile, Duplicate, MissingOnOurs, MissingOnTheirs, ReturnNotApplied, Other}
+var Causes = []Cause{Fee, AmountMismatch, LateFile, Duplicate, MissingOnOurs, MissingOnTheirs, ReturnNotApplied, UploadedReversal, Other}
 
 // Status is where a break stands.
 type Status string
@@ -85,10 +87,21 @@ type Break struct {
 }
 
 // stillSays reports whether b stands for a difference. What a person has confirmed
-// is not asked again for the sake of a new suggestion, unless it waited for a file.
+// is not asked again for the sake of a new suggestion, unless it waited for a file,
+// or the suggestion is itself a question.
 func (b Break) stillSays(d Difference) bool {
-	sameCause := b.Suggested == d.Suggested || b.Status == Confirmed && b.Suggested != LateFile
+	sameCause := b.Suggested == d.Suggested || b.Status == Confirmed && b.Suggested != LateFile && d.Suggested != UploadedReversal
 	return sameCause && b.Theirs-b.Ours == d.Theirs-d.Ours && b.Urgent == d.Urgent
+}
+
+// secondLook returns what b must go on saying, if b is urgent and its money has come
+// back on one operator's word. That stands until another confirms it with this cause.
+func (b Break) secondLook(now verdict, ours position, theirs []Line) (d Difference, needed bool) {
+	byUpload := len(theirs) > maxLines || slices.ContainsFunc(theirs, func(l Line) bool { return l.Amount > 0 && l.uploaded() })
+	accepted := b.Suggested == UploadedReversal && b.Cause == UploadedReversal
+	d = b.Difference
+	d.Suggested = UploadedReversal
+	return d, b.Urgent && ours.dead && now.Theirs > b.Theirs && byUpload && !accepted
 }
 
 // ending says what has made b's difference go.

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -12,6 +13,7 @@ type changes struct {
 	added, revised  []Line
 	opened, cleared []Break
 	watches         []watch
+	sighted         []string // payments with no result, of which a line is the network's first sign
 }
 
 type watch struct {
@@ -28,7 +30,8 @@ func (c comparison) decide(references []string, arrived []Line, ours map[string]
 		theirs[line.Reference] = all
 		switch {
 		case changed == nil:
-		case len(all) > len(known) && len(known) <= maxLines: // past which it may be stored, and not have been read
+		case replace(found.added, *changed), replace(found.revised, *changed):
+		case len(all) > len(known) && len(known) <= ours[line.Reference].mostLines(): // past which it may be stored, and not have been read
 			found.added = append(found.added, *changed)
 		default:
 			found.revised = append(found.revised, *changed)
@@ -39,10 +42,19 @@ func (c comparison) decide(references []string, arrived []Line, ours map[string]
 		breaks[b.Reference] = b
 	}
 	for _, reference := range references {
-		v := c.judge(ours[reference], theirs[reference])
-		found.verdicts[reference] = v
+		v := c.weigh(ours[reference], theirs[reference])
 		old, had := breaks[reference]
+		if d, needed := old.secondLook(v, ours[reference], theirs[reference]); needed {
+			v.outcome, v.Difference = disagree, d
+		}
+		found.verdicts[reference] = v
+		debited := slices.ContainsFunc(theirs[reference], func(l Line) bool { return l.Amount < 0 })
+		if p := ours[reference]; p.undecided && !p.seen && debited && v.outcome != settles {
+			found.sighted = append(found.sighted, reference)
+		}
 		switch {
+		case v.outcome == proposes: // until the payment has a result, which may not be the one proposed
+			found.watches = append(found.watches, watch{reference, c.now.Add(c.route.Statements.Grace)})
 		case v.outcome == settles || v.outcome == waits: // the first in case this process dies before it has settled
 			found.watches = append(found.watches, watch{reference, v.until})
 		case v.outcome == agreed && had:
@@ -58,4 +70,16 @@ func (c comparison) decide(references []string, arrived []Line, ours map[string]
 		}
 	}
 	return found
+}
+
+// replace overwrites a line that this batch has already changed, if it has. The
+// lines of one reference arrive together, so only the last few can be it.
+func replace(lines []Line, changed Line) bool {
+	for i := len(lines) - 1; i >= 0 && lines[i].Reference == changed.Reference; i-- {
+		if lines[i].Day.Equal(changed.Day) && lines[i].Amount == changed.Amount && lines[i].Currency == changed.Currency {
+			lines[i] = changed
+			return true
+		}
+	}
+	return false
 }

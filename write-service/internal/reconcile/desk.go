@@ -50,7 +50,7 @@ type File struct {
 // Upload takes an operator's file, under the id of the act's object. Seen means
 // that the same file was taken before, and the statement is that one.
 func (d *Desk) Upload(ctx context.Context, act audit.Act, file File) (s Statement, seen bool, err error) {
-	m := &matcher{Desk: d, route: file.Route, origin: act.Origin, commit: func(ctx context.Context, work func(pgx.Tx) error) error {
+	m := &matcher{Desk: d, route: file.Route, origin: act.Origin, uploader: id.Operator(act.Actor), commit: func(ctx context.Context, work func(pgx.Tx) error) error {
 		return pgx.BeginFunc(ctx, d.Bulk, work)
 	}}
 	s, seen, err = m.takeIn(ctx, act, file)
@@ -63,7 +63,7 @@ func (m *matcher) takeIn(ctx context.Context, act audit.Act, file File) (s State
 	}
 	defer admitted.Release(1)
 	arrived := time.Now()
-	path, digest, err := spool(file)
+	path, digest, err := spool(file, m.uploader.IsZero())
 	defer os.Remove(path)
 	if err != nil {
 		return s, false, err
@@ -96,7 +96,7 @@ func (m *matcher) takeIn(ctx context.Context, act audit.Act, file File) (s State
 }
 
 // spool copies a file to disk, so that a slow sender holds nothing that others wait for.
-func spool(file File) (path string, digest []byte, err error) {
+func spool(file File, fetched bool) (path string, digest []byte, err error) {
 	disk, err := os.CreateTemp("", "wonjang-statement-")
 	if err != nil {
 		return "", nil, err
@@ -109,6 +109,9 @@ func spool(file File) (path string, digest []byte, err error) {
 	}
 	if file.Period != (statement.Period{}) { // with another period, the same lines say something new
 		fmt.Fprint(hash, file.Period.From.Unix(), file.Period.To.Unix())
+	}
+	if fetched { // and so they do from the gateway, even if an operator has uploaded them
+		fmt.Fprint(hash, "fetched")
 	}
 	return disk.Name(), hash.Sum(nil), err
 }
@@ -124,14 +127,12 @@ func (m *matcher) store(ctx context.Context, act audit.Act, s Statement, path st
 		return s, false, err
 	}
 	s = s.with(summary)
-	if s.ID = id.Statement(act.Object.ID); act.ActorType == "operator" {
-		s.UploadedBy = id.Operator(act.Actor)
-	}
+	s.ID, s.UploadedBy = id.Statement(act.Object.ID), m.uploader
 	if m.statement, err = m.begin(ctx, s); err != nil {
 		return s, false, err
 	}
 	var matched int
-	err = staged.each(ctx, m.statement, func(lines []Line) error {
+	err = staged.each(ctx, m.statement, m.uploader.IsZero(), func(lines []Line) error {
 		references := make([]string, len(lines))
 		for i, line := range lines {
 			references[i] = line.Reference
@@ -150,6 +151,11 @@ func (m *matcher) store(ctx context.Context, act audit.Act, s Statement, path st
 	// Only now is a payment's absence from these times worth anything.
 	if err := m.extend(ctx, "covered", s.Periods...); err != nil {
 		return s, false, err
+	}
+	if m.uploader.IsZero() {
+		if err := m.vouch(ctx, s.Periods); err != nil {
+			return s, false, err
+		}
 	}
 	if err := m.sweep(ctx); err != nil {
 		return s, false, err

@@ -62,7 +62,8 @@ func (d *Desk) Fetch(client *gateway.Client) job.Job {
 		if err != nil {
 			return err
 		}
-		for _, day := range append(missed, calendar.DayOf(now)) {
+		// The newest first, so that a debit is never judged before a reversal that has already followed it.
+		for _, day := range slices.Backward(append(missed, calendar.DayOf(now))) {
 			if err := m.fetch(ctx, client, day, now); err != nil {
 				failures = errors.Join(failures, fmt.Errorf("%s: %w", day.Format(time.DateOnly), err))
 			}

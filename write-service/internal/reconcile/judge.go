@@ -15,7 +15,8 @@ type outcome int
 
 const (
 	agreed   outcome = iota // or they differ only by what no statement can show yet
-	settles                 // a line proves a payment that had no result
+	settles                 // the lines prove a payment that had no result
+	proposes                // they would, but an operator uploaded them, so a second has to agree
 	waits                   // the network has just booked money that may be on its way here
 	disagree                // a break
 )
@@ -23,7 +24,7 @@ const (
 type verdict struct {
 	outcome
 	Difference
-	proof Line      // if it settles
+	proof Line      // of a payment that had no result, if the lines hold any
 	until time.Time // if it waits
 }
 
@@ -31,7 +32,47 @@ type verdict struct {
 type comparison struct {
 	route   routing.Route
 	covered []statement.Period // by the route's statements, in order and apart
+	vouched []statement.Period // by those of them that its gateway gave
 	now     time.Time
+}
+
+// weigh judges a reference, and gives the gateway the last word. An uploaded line can
+// open a break, propose a result, or fill in a time of which the gateway has said
+// nothing. It cannot settle a payment, or hide a difference from the gateway's statements.
+func (c comparison) weigh(ours position, theirs []Line) verdict {
+	all := c.judge(ours, theirs)
+	if !slices.ContainsFunc(theirs, Line.uploaded) {
+		return all
+	}
+	c.covered = c.vouched
+	switch gateway := c.judge(ours, fetchedOf(theirs)); {
+	case gateway.outcome == disagree && gateway.Suggested != LateFile:
+		gateway.proof = all.proof
+		return gateway
+	case gateway.outcome == waits && all.outcome == agreed, gateway.outcome == settles && all.outcome == settles:
+		return gateway
+	case all.outcome == settles:
+		all.outcome = proposes
+	}
+	return all
+}
+
+// proofOf returns the line that shows a payment to have been made, once all that
+// came back under its reference has been set against it. A debit for another amount,
+// such as a fee, takes nothing from the proof.
+func proofOf(ours position, theirs []Line) (proof Line, proven bool) {
+	var standing int
+	for _, line := range theirs {
+		switch {
+		case line.Currency != ours.currency, line.Amount < 0 && line.Doubtful, line.Amount > 0 && line.Amount != ours.amount:
+			return Line{}, false
+		case line.Amount == ours.amount:
+			standing -= line.Times
+		case line.Amount == -ours.amount:
+			proof, standing = line, standing+line.Times
+		}
+	}
+	return proof, standing > 0 && len(theirs) <= maxLines
 }
 
 // judge compares all that the two sides have under one reference.
@@ -43,11 +84,11 @@ func (c comparison) judge(ours position, theirs []Line) verdict {
 			foreign = true
 			continue
 		}
-		if ours.undecided && line.Amount == -ours.amount {
-			v.outcome, v.proof = settles, line
-			return v
-		}
 		v.Theirs = addUp(v.Theirs, line)
+	}
+	if proof, proven := proofOf(ours, theirs); proven && ours.undecided {
+		v.outcome, v.proof = settles, proof
+		return v
 	}
 	absent, extra := pairOff(ours.movements, theirs)
 	var due []movement
@@ -61,7 +102,7 @@ func (c comparison) judge(ours position, theirs []Line) verdict {
 
 	// Pieces that add up to a payment are no proof of it.
 	balanced := v.Ours == v.Theirs || v.Theirs == 0 && ours.returned
-	if balanced && !foreign && len(theirs) <= maxLines && (!ours.undecided || len(extra) == 0) {
+	if balanced && !foreign && len(theirs) <= ours.mostLines() && (!ours.undecided || len(theirs) == 0) {
 		return v
 	}
 	if v.until = c.arrivalOf(extra); len(absent) == 0 && !v.until.IsZero() {
@@ -72,8 +113,11 @@ func (c comparison) judge(ours position, theirs []Line) verdict {
 	if v.Suggested = c.causeOfExtra(ours, extra, v.Difference); len(extra) == 0 {
 		v.Suggested = c.causeOfAbsence(absent)
 	}
-	if len(theirs) > maxLines {
+	switch {
+	case len(theirs) > ours.mostLines(), ours.undecided && len(absent)+len(extra) == 0 && !foreign:
 		v.Suggested = Other
+	case ours.undecided && len(absent) == 0 && v.Theirs == 0 && !foreign:
+		v.Suggested = MissingOnTheirs // it was booked, and undone
 	}
 	return v
 }

@@ -49,10 +49,13 @@ var positions = map[string]position{
 func lineOf(amount money.Amount) Line { return Line{Amount: amount, Currency: money.KRW, Times: 1} }
 
 func judged(ours string, from, to int, theirs ...Line) string {
-	c := comparison{route, []statement.Period{{From: minute(from), To: minute(to)}}, minute(60)}
-	v := c.judge(positions[ours], theirs)
+	c := comparison{route: route, covered: []statement.Period{{From: minute(from), To: minute(to)}}, now: minute(60)}
+	return told(c.judge(positions[ours], theirs))
+}
+
+func told(v verdict) string {
 	if v.outcome != disagree {
-		return map[outcome]string{agreed: "agreed", settles: "settles", waits: "waits"}[v.outcome]
+		return map[outcome]string{agreed: "agreed", settles: "settles", proposes: "proposes", waits: "waits"}[v.outcome]
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%s %d urgent=%t", v.Suggested, v.Theirs-v.Ours, v.Urgent), " urgent=false")
 }
@@ -76,6 +79,10 @@ func TestEachDifferenceHasItsCause(t *testing.T) {
 		{"posted", nil, "missing_on_their_side 10000"},
 		{"unknown", amounts{-10_000}, "settles"},
 		{"unknown", amounts{-10_000, -10_000}, "settles"},
+		{"unknown", amounts{-10_000, -510}, "settles"},
+		{"unknown", amounts{-10_000, 10_000}, "missing_on_their_side 10000"},
+		{"unknown", amounts{-10_000, 10_000, -10_000}, "settles"},
+		{"unknown", amounts{-10_000, 4000}, "return_not_applied 4000"},
 		{"unknown", amounts{-9999}, "amount_mismatch 1"},
 		{"unknown", amounts{-4000, -6000}, "amount_mismatch 0"},
 		{"unknown", amounts{10_000}, "return_not_applied 20000"},
@@ -141,7 +148,7 @@ func TestWhateverFilesOverlapTheyComeToTheSame(t *testing.T) {
 			return line
 		}), 1, 3, func(l Line) money.Amount { return l.Amount }).Draw(t, "booked")
 		ours := map[string]position{"r": positions[rapid.SampledFrom([]string{"posted", "failed", "returned", "credit", "nothing"}).Draw(t, "ours")]}
-		c := comparison{route, []statement.Period{{From: minute(0), To: minute(60)}}, minute(60)}
+		c := comparison{route: route, covered: []statement.Period{{From: minute(0), To: minute(60)}}, now: minute(60)}
 
 		theirs := map[string][]Line{}
 		first := c.decide([]string{"r"}, booked, ours, theirs, nil)

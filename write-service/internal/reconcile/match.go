@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/statement"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -42,6 +43,7 @@ type matcher struct {
 	commit    commit
 	origin    audit.Origin
 	statement id.Statement // that is being matched, if one is
+	uploader  id.Operator  // of that statement, unless it was fetched
 }
 
 // laneOf must be the same on every instance.
@@ -69,7 +71,14 @@ func (m *matcher) match(ctx context.Context, references []string, arrived []Line
 }
 
 func (m *matcher) matchLane(ctx context.Context, references []string, arrived []Line) (map[string]verdict, error) {
-	verdicts, err := m.compare(ctx, references, arrived)
+	found, err := m.compare(ctx, references, arrived)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := found.verdicts
+	err = m.command(ctx, found.sighted, func(_ transfer.Transfer, reference string) book.Command {
+		return interbank.MarkSeen(transfer.ParseReference(reference))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -82,53 +91,52 @@ func (m *matcher) matchLane(ctx context.Context, references []string, arrived []
 	if len(proven) == 0 {
 		return verdicts, nil
 	}
-	if err := m.settle(ctx, proven, verdicts); err != nil {
+	err = m.command(ctx, proven, func(t transfer.Transfer, reference string) book.Command {
+		proof := verdicts[reference].proof
+		return &interbank.SettleByStatement{
+			Network: m.Network, Origin: m.origin, About: t,
+			Booking: interbank.Booking{Route: m.route, Reference: reference, Statement: proof.Statement, Row: proof.Row},
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	again, err := m.compare(ctx, proven, nil) // it may have been paid twice, or have failed meanwhile
-	maps.Copy(verdicts, again)
+	maps.Copy(verdicts, again.verdicts)
 	return verdicts, err
 }
 
-func (m *matcher) settle(ctx context.Context, references []string, verdicts map[string]verdict) error {
-	wanted := make([]id.Transfer, len(references))
-	for i, reference := range references {
-		wanted[i] = transferNamed(reference)
+// command commits one command about each of some attempts.
+func (m *matcher) command(ctx context.Context, references []string, about func(transfer.Transfer, string) book.Command) error {
+	if len(references) == 0 {
+		return nil
 	}
-	transfers, err := postgres.All(ctx, m.Bulk, transfer.Scan, transfer.Select+`WHERE id = ANY ($1)`, wanted)
+	var committing errgroup.Group
+	committing.SetLimit(settlingAtOnce)
+	commands, err := transfer.Beside(ctx, m.Bulk, references, transferNamed, func(reference string, t transfer.Transfer) book.Command { return about(t, reference) })
 	if err != nil {
 		return err
 	}
-	var settling errgroup.Group
-	settling.SetLimit(settlingAtOnce)
-	for _, t := range transfers {
-		attempt, _ := attemptOn(t, m.route)
-		proof := verdicts[attempt.String()].proof
-		settling.Go(func() error {
-			return m.Committer.Do(ctx, &interbank.SettleByStatement{
-				Network: m.Network, Origin: m.origin, About: t,
-				Booking: interbank.Booking{Route: m.route, Reference: proof.Reference, Statement: proof.Statement, Row: proof.Row},
-			})
-		})
+	for _, command := range commands {
+		committing.Go(func() error { return m.Committer.Do(ctx, command) })
 	}
-	return settling.Wait()
+	return committing.Wait()
 }
 
-func (m *matcher) compare(ctx context.Context, references []string, arrived []Line) (map[string]verdict, error) {
+func (m *matcher) compare(ctx context.Context, references []string, arrived []Line) (found changes, err error) {
 	if len(references) == 0 {
-		return nil, nil
+		return found, nil
 	}
-	var found changes
-	err := m.commit(ctx, func(tx pgx.Tx) error {
+	err = m.commit(ctx, func(tx pgx.Tx) error {
 		c, err := m.takeTurn(ctx, tx, laneOf(references[0]))
 		if err != nil {
 			return err
 		}
-		theirs, err := linesOf(ctx, tx, m.route, references)
+		ours, err := positionsOf(ctx, tx, m.Network, m.route, references)
 		if err != nil {
 			return err
 		}
-		ours, err := positionsOf(ctx, tx, m.Network, m.route, references)
+		theirs, err := linesOf(ctx, tx, m.route, references, ours)
 		if err != nil {
 			return err
 		}
@@ -138,13 +146,16 @@ func (m *matcher) compare(ctx context.Context, references []string, arrived []Li
 			return err
 		}
 		found = c.decide(references, arrived, ours, theirs, standing)
-		return m.write(ctx, tx, references, found)
+		if err := m.write(ctx, tx, references, found); err != nil {
+			return err
+		}
+		return m.keepRequests(ctx, tx, c.now, ours, found.verdicts, len(arrived) > 0)
 	})
 	if err != nil {
-		return nil, err
+		return changes{}, err
 	}
 	m.announce(ctx, found.opened)
-	return found.verdicts, nil
+	return found, nil
 }
 
 // takeTurn waits for one of the route's locks, which is only ever held for one batch.
@@ -154,11 +165,13 @@ func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx, lane int) (comparison
 	batch.Queue(`SET LOCAL lock_timeout = '30s'`)
 	batch.Queue(`SELECT clock_timestamp() FROM pg_advisory_xact_lock(hashtext('statements of ' || $1), $2)`, m.route, lane).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&c.now) })
-	batch.Queue(`SELECT lower(c), upper(c) FROM statement_routes, unnest(covered) c WHERE route = $1 ORDER BY 1`, m.route).
-		Query(func(rows pgx.Rows) (err error) {
-			c.covered, err = pgx.CollectRows(rows, pgx.RowToStructByPos[statement.Period])
-			return err
-		})
+	for column, periods := range map[string]*[]statement.Period{"covered": &c.covered, "vouched": &c.vouched} {
+		batch.Queue(`SELECT lower(c), upper(c) FROM statement_routes, unnest(`+column+`) c WHERE route = $1 ORDER BY 1`, m.route).
+			Query(func(rows pgx.Rows) (err error) {
+				*periods, err = pgx.CollectRows(rows, pgx.RowToStructByPos[statement.Period])
+				return err
+			})
+	}
 	err := tx.SendBatch(ctx, batch).Close()
 	return c, err
 }

@@ -19,6 +19,8 @@ type position struct {
 
 	outgoing      bool
 	undecided     bool // its payment has no result yet
+	unknown       bool // and its sender has stopped waiting for one
+	seen          bool // the network has given a sign of having it
 	dead          bool // its payment is held to have moved no money
 	paidElsewhere bool // by the transfer's other attempt
 	returned      bool
@@ -43,7 +45,7 @@ func positionOf(t transfer.Transfer, number int, route routing.Route) position {
 		p.dead, p.paidElsewhere = true, !paid.until.IsZero()
 	case attempt.Fate == transfer.Undecided:
 		paid.until = attempt.SendBy.Add(route.FinalityWindow)
-		p.undecided, p.movements = true, []movement{paid}
+		p.undecided, p.unknown, p.seen, p.movements = true, t.Status() == transfer.Unknown, attempt.Seen, []movement{paid}
 	case attempt.Fate == transfer.Returned || t.Status() == transfer.Reversed:
 		// A dead attempt that comes back is posted neither way, so it has no time by which to be missing.
 		back := movement{amount: t.Amount, since: paid.since, until: cmp.Or(reached(t, transfer.Reversed), never)}
@@ -55,7 +57,7 @@ func positionOf(t transfer.Transfer, number int, route routing.Route) position {
 	return p
 }
 
-// withCredit returns p with a payment from another bank. Two banks may use one reference.
+// withCredit returns p with a payment from another bank. Two banks may use one reference, and so may one on two days.
 func (p position) withCredit(t transfer.Transfer) position {
 	p.transfer, p.amount, p.currency = t.ID, t.Amount, t.Currency
 	if at := reached(t, transfer.Posted); !at.IsZero() {

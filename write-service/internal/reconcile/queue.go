@@ -22,6 +22,7 @@ const selectBreaks = `SELECT id, status, route, reference, transfer_id, statemen
 
 var (
 	errAlreadyConfirmed = problem.New(problem.Conflict, "already_decided", "The break has been confirmed with another cause.")
+	errOwnUpload        = problem.New(problem.Forbidden, "maker_checker_violation", "An uploaded reversal is confirmed by someone other than who uploaded it.")
 	errCleared          = problem.New(problem.Conflict, "already_cleared", "The difference has gone, so the break has left the queue.")
 )
 
@@ -74,7 +75,7 @@ func FindBreak(ctx context.Context, db postgres.Querier, wanted id.Break) (Break
 	if err != nil {
 		return b, nil, err
 	}
-	lines, err := linesOf(ctx, db, b.Route, []string{b.Reference})
+	lines, err := linesOf(ctx, db, b.Route, []string{b.Reference}, nil)
 	return b, lines[b.Reference], err
 }
 
@@ -83,8 +84,16 @@ func FindBreak(ctx context.Context, db postgres.Querier, wanted id.Break) (Break
 func Confirm(ctx context.Context, pool *pgxpool.Pool, trail audit.Trail, act audit.Act, cause Cause, note string) error {
 	return postgres.Explain(pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
 		b, err := postgres.One(ctx, tx, "break", scanBreak, selectBreaks+`WHERE id = $1 FOR NO KEY UPDATE`, id.Break(act.Object.ID))
+		var own bool
+		if err == nil && b.Suggested == UploadedReversal {
+			err = tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM statements WHERE uploaded_by = $4 AND id IN (
+				SELECT statement_id FROM statement_lines WHERE reference = $1 AND route = $2 AND amount > 0 UNION SELECT $3::uuid))`,
+				b.Reference, b.Route, b.Statement, id.Operator(act.Actor)).Scan(&own)
+		}
 		switch {
 		case err != nil:
+		case own:
+			err = errOwnUpload
 		case b.Status == Open:
 			_, err = tx.Exec(ctx, `UPDATE breaks SET status = 'confirmed', cause = $2, note = nullif($3, ''), confirmed_by = $4, confirmed_at = now() WHERE id = $1`,
 				b.ID, cause, note, id.Operator(act.Actor))

@@ -16,12 +16,16 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
-//go:embed sql/credits.sql
-var creditsSQL string
+var (
+	//go:embed sql/credits.sql
+	creditsSQL string
+	//go:embed sql/lines.sql
+	linesSQL string
+)
 
 const (
 	selectTransfers = `SELECT id, amount, currency, created_at, steps, network, idempotency_key FROM transfers `
-	lineColumns     = ` reference, day, amount, currency, times, booked_at, entry_id, note, statement_id, file_row `
+	lineColumns     = ` reference, day, amount, currency, times, booked_at, entry_id, note, statement_id, file_row, fetched_times, doubtful `
 )
 
 // scanTransfer reads only as much of a transfer as its position needs.
@@ -38,15 +42,18 @@ func scanTransfer(row pgx.CollectableRow) (t transfer.Transfer, err error) {
 
 func scanLine(row pgx.CollectableRow) (l Line, err error) {
 	err = row.Scan(&l.Reference, &l.Day, (*int64)(&l.Amount), (*string)(&l.Currency), &l.Times, (*zeronull.Timestamptz)(&l.At),
-		&l.EntryID, &l.Note, &l.Statement, &l.Row)
+		&l.EntryID, &l.Note, &l.Statement, &l.Row, &l.Fetched, &l.Doubtful)
 	return l, err
 }
 
-// linesOf returns what a route's statements have under each of some references.
-func linesOf(ctx context.Context, db postgres.Querier, route string, references []string) (map[string][]Line, error) {
-	found, err := postgres.All(ctx, db, scanLine, `SELECT l.* FROM unnest($2::text[]) wanted,
-		LATERAL (SELECT`+lineColumns+`FROM statement_lines WHERE reference = wanted AND route = $1 ORDER BY day, amount LIMIT $3) l`,
-		route, references, maxLines+1)
+// linesOf returns what a route's statements have under each of some references: one
+// line more than the bank's position there allows, if they have so many.
+func linesOf(ctx context.Context, db postgres.Querier, route string, references []string, ours map[string]position) (map[string][]Line, error) {
+	limits := make([]int, len(references))
+	for i, reference := range references {
+		limits[i] = ours[reference].mostLines() + 1
+	}
+	found, err := postgres.All(ctx, db, scanLine, linesSQL, route, references, limits)
 	lines := make(map[string][]Line, len(references))
 	for _, line := range found {
 		lines[line.Reference] = append(lines[line.Reference], line)
@@ -68,7 +75,7 @@ func positionsOf(ctx context.Context, db postgres.Querier, network *routing.Netw
 	}
 	positions := make(map[string]position, len(references))
 	for _, t := range sent {
-		if attempt, took := attemptOn(t, route); took {
+		for _, attempt := range attemptsOn(t, route) {
 			positions[attempt.String()] = positionOf(t, attempt.Attempt, network.Routes[route])
 		}
 	}
@@ -85,14 +92,14 @@ func positionsOf(ctx context.Context, db postgres.Querier, network *routing.Netw
 	return positions, err
 }
 
-// attemptOn returns a transfer's attempt on a route. It has one at most.
-func attemptOn(t transfer.Transfer, route string) (transfer.Reference, bool) {
+// attemptsOn returns a transfer's attempts on a route. Only an escrow can have two.
+func attemptsOn(t transfer.Transfer, route string) (attempts []transfer.Reference) {
 	for i, attempt := range t.Network.Attempts {
 		if attempt.Route == route {
-			return transfer.Reference{Transfer: t.ID, Attempt: i + 1}, true
+			attempts = append(attempts, transfer.Reference{Transfer: t.ID, Attempt: i + 1})
 		}
 	}
-	return transfer.Reference{}, false
+	return attempts
 }
 
 // transferNamed returns the transfer that a text names, by an attempt's reference or by its id.

@@ -21,8 +21,9 @@ type Statement struct {
 	Route      string             `json:"route"`
 	Format     string             `json:"format"`
 	Entries    int                `json:"entries"`
-	Matched    int                `json:"matched"` // lines
-	Breaks     int                `json:"breaks"`  // that it opened
+	Matched    int                `json:"matched"`  // lines
+	Breaks     int                `json:"breaks"`   // that it opened
+	Requests   int                `json:"requests"` // for a second operator, that it raised
 	Warnings   []string           `json:"warnings"`
 	Periods    []statement.Period `json:"periods"`
 	UploadedBy id.Operator        `json:"uploaded_by,omitzero"`
@@ -32,10 +33,10 @@ type Statement struct {
 	digest []byte
 }
 
-const selectStatements = `SELECT id, route, format, entries, matched, breaks, warnings, periods, uploaded_by, received_at, finished_at IS NULL FROM statements `
+const selectStatements = `SELECT id, route, format, entries, matched, breaks, requests, warnings, periods, uploaded_by, received_at, finished_at IS NULL FROM statements `
 
 func scanStatement(row pgx.CollectableRow) (s Statement, err error) {
-	err = row.Scan(&s.ID, &s.Route, &s.Format, &s.Entries, &s.Matched, &s.Breaks, &s.Warnings, &s.Periods, &s.UploadedBy, &s.ReceivedAt, &s.Unfinished)
+	err = row.Scan(&s.ID, &s.Route, &s.Format, &s.Entries, &s.Matched, &s.Breaks, &s.Requests, &s.Warnings, &s.Periods, &s.UploadedBy, &s.ReceivedAt, &s.Unfinished)
 	s.ReceivedAt = s.ReceivedAt.UTC()
 	return s, err
 }
@@ -57,7 +58,7 @@ func (s Statement) with(summary statement.Summary) Statement {
 
 // result is what the audit trail keeps. Warnings quote the file, so they stay out.
 func (s Statement) result(seen bool) map[string]any {
-	return map[string]any{"statement_id": s.ID, "route": s.Route, "entries": s.Entries, "matched": s.Matched, "breaks": s.Breaks, "seen": seen}
+	return map[string]any{"statement_id": s.ID, "route": s.Route, "entries": s.Entries, "matched": s.Matched, "breaks": s.Breaks, "requests": s.Requests, "seen": seen}
 }
 
 // addRoute starts a route's record. Fetching begins with the bank's first day of

@@ -23,6 +23,8 @@ var (
 	unsweptSQL string
 	//go:embed sql/absent.sql
 	absentSQL string
+	//go:embed sql/vouch.sql
+	vouchSQL string
 )
 
 // stretch is a time, and the clearing account's entries in it.
@@ -35,8 +37,9 @@ type stretch struct {
 // sweep looks for what the bank has and the statements lack. It follows the clearing
 // account, and reads each entry once however many statements cover its time.
 func (m *matcher) sweep(ctx context.Context) error {
+	route := m.Network.Routes[m.route].Statements
 	stretches, err := postgres.All(ctx, m.Bulk, pgx.RowToStructByPos[stretch], unsweptSQL,
-		m.route, m.Network.Routes[m.route].Statements.Grace, ledger.ClearingNumber(m.Network.Currency))
+		m.route, route.Grace, ledger.ClearingNumber(m.Network.Currency))
 	if err != nil {
 		return err
 	}
@@ -45,7 +48,7 @@ func (m *matcher) sweep(ctx context.Context) error {
 		sweeping.SetLimit(lanes)
 		for from := s.First; from < s.Next && untilFailure.Err() == nil; from += batchSize {
 			sweeping.Go(func() error {
-				return m.matchTransfers(ctx, absentSQL, m.route, s.Account, from, min(from+batchSize, s.Next))
+				return m.matchTransfers(ctx, absentSQL, m.route, s.Account, from, min(from+batchSize, s.Next), !route.UploadOnly)
 			})
 		}
 		if err := sweeping.Wait(); err != nil {
@@ -75,9 +78,10 @@ func (m *matcher) matchTransfers(ctx context.Context, query string, args ...any)
 
 func referencesOn(transfers []transfer.Transfer, route string) (references []string) {
 	for _, t := range transfers {
-		if attempt, took := attemptOn(t, route); took {
+		for _, attempt := range attemptsOn(t, route) {
 			references = append(references, attempt.String())
-		} else if len(t.Network.Attempts) == 0 {
+		}
+		if len(t.Network.Attempts) == 0 {
 			references = append(references, t.Key.Text) // a credit, which finds nothing if it came by another route
 		}
 	}
@@ -97,13 +101,22 @@ func (m *matcher) matchAll(ctx context.Context, references []string) error {
 
 // extend adds periods to the route's fetched, covered or swept times.
 func (m *matcher) extend(ctx context.Context, column string, periods ...statement.Period) error {
+	return m.changeTimes(ctx, `UPDATE statement_routes SET `+column+` = `+column+` +
+		(SELECT coalesce(range_agg(tstzrange(f, t)), '{}') FROM unnest($2::timestamptz[], $3::timestamptz[]) p (f, t)) WHERE route = $1`, periods)
+}
+
+// vouch adds periods to the times that the gateway's own statements cover.
+func (m *matcher) vouch(ctx context.Context, periods []statement.Period) error {
+	return m.changeTimes(ctx, vouchSQL, periods, m.Network.Routes[m.route].Statements.Grace)
+}
+
+func (m *matcher) changeTimes(ctx context.Context, update string, periods []statement.Period, more ...any) error {
 	return m.commit(ctx, func(tx pgx.Tx) error {
 		if _, err := m.takeTurn(ctx, tx, routeLane); err != nil {
 			return err
 		}
-		_, err := tx.Exec(ctx, `UPDATE statement_routes SET `+column+` = `+column+` +
-			(SELECT coalesce(range_agg(tstzrange(f, t)), '{}') FROM unnest($2::timestamptz[], $3::timestamptz[]) p (f, t)) WHERE route = $1`,
-			append([]any{m.route}, postgres.Columns(periods, func(p statement.Period) []any { return []any{p.From, p.To} })...)...)
+		ends := postgres.Columns(periods, func(p statement.Period) []any { return []any{p.From, p.To} })
+		_, err := tx.Exec(ctx, update, slices.Concat([]any{m.route}, ends, more)...)
 		return err
 	})
 }

@@ -15,7 +15,7 @@ import (
 var reviseLinesSQL string
 
 func lineValues(l Line) []any {
-	return []any{l.Reference, l.Day, int64(l.Amount), string(l.Currency), l.Times, zeronull.Timestamptz(l.At), l.EntryID, l.Note, l.Statement, l.Row}
+	return []any{l.Reference, l.Day, int64(l.Amount), string(l.Currency), l.Times, zeronull.Timestamptz(l.At), l.EntryID, l.Note, l.Statement, l.Row, l.Fetched, l.Doubtful}
 }
 
 func (m *matcher) write(ctx context.Context, tx pgx.Tx, references []string, found changes) error {

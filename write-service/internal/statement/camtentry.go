@@ -16,7 +16,7 @@ const (
 
 type camtEntry struct {
 	sum
-	status, booked, valued, number, servicerRef, text string
+	status, reversal, booked, valued, number, servicerRef, text string
 
 	payments []camtPayment
 	payment  camtPayment // the one being read
@@ -25,7 +25,7 @@ type camtEntry struct {
 
 type camtPayment struct {
 	sum
-	txID, endToEndID, instructionID, servicerRef, text string
+	txID, uetr, endToEndID, instructionID, servicerRef, text string
 }
 
 func (n *camtEntry) note(e element, where func() string) error {
@@ -47,6 +47,8 @@ func (n *camtEntry) note(e element, where func() string) error {
 		field = &n.side
 	case "Sts", "Sts/Cd", "Sts/Prtry": // text up to version 7, and then a choice
 		field = &n.status
+	case "RvslInd":
+		field = &n.reversal
 	case "BookgDt/Dt", "BookgDt/DtTm":
 		field = &n.booked
 	case "ValDt/Dt", "ValDt/DtTm":
@@ -72,6 +74,8 @@ func (p *camtPayment) note(path []byte, e element) {
 	switch string(path) {
 	case "/Refs/TxId":
 		p.txID = string(e.text)
+	case "/Refs/UETR":
+		p.uetr = strings.ToLower(string(e.text))
 	case "/Refs/EndToEndId":
 		p.endToEndID = string(e.text)
 	case "/Refs/InstrId":
@@ -98,15 +102,23 @@ func (c *camt) endEntry() error {
 }
 
 func (c *camt) addEntry(n camtEntry) (err error) {
+	line := Line{Row: c.seen + 1, EntryID: n.servicerRef}
 	switch status := strings.ToUpper(n.status); status {
 	case "BOOK":
 	case "":
+		line.Standing = Unstated
 		c.warn(c.where(), "it has no status, and is taken as booked")
 	default:
 		c.warn(c.where(), "its status is %s and not BOOK, so it is left out", quoted(status))
 		return nil
 	}
-	line := Line{Row: c.seen + 1, EntryID: n.servicerRef}
+	switch strings.ToLower(n.reversal) {
+	case "true", "1":
+		line.Standing = Reversal
+	case "false", "0", "":
+	default:
+		return fault(c.where(), "RvslInd is %s, and must be true or false", quoted(n.reversal))
+	}
 	if line.Amount, line.Currency, err = c.value(n.sum); err != nil {
 		return fault(c.where(), "%s", err)
 	}
@@ -123,7 +135,7 @@ func (c *camt) addEntry(n camtEntry) (err error) {
 	payments, amounts := c.split(n, line)
 	for i, p := range payments {
 		line.Amount, line.Note = amounts[i], cmp.Or(p.text, n.text)
-		line.References = []string{p.txID, p.endToEndID, p.instructionID, p.servicerRef, n.servicerRef, n.number}
+		line.References = []string{p.txID, p.uetr, p.endToEndID, p.instructionID, p.servicerRef, n.servicerRef, n.number}
 		if line.Amount == 0 {
 			continue
 		}

@@ -48,7 +48,7 @@ var headings = map[role]string{
 	creditColumn:    "입금 입금액 입금금액 맡기신금액 대변 대변금액 credit credits creditamount deposit deposits depositamount paidin moneyin",
 	balanceColumn:   "잔액 거래후잔액 잔고 balance runningbalance balanceafter",
 	currencyColumn:  "통화 통화코드 currency currencycode ccy",
-	statusColumn:    "상태 거래상태 처리상태 처리결과 status",
+	statusColumn:    "상태 거래상태 처리상태 이체상태 진행상태 결과 처리결과 거래결과 이체결과 status state result sts transactionstatus paymentstatus bookingstatus",
 	sideColumn:      "입출금구분 입출구분 입출금 입지구분 차대구분 direction debitcredit creditdebit drcr crdr dc cdtdbtind",
 	kindColumn:      "구분 거래구분 거래유형 type transactiontype",
 	noteColumn:      "적요 내용 거래내용 기재내용 메모 비고 description memo note details narrative remarks",

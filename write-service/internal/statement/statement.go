@@ -44,7 +44,19 @@ type Line struct {
 	At         time.Time // zero if the file has only the day
 	EntryID    string    // the network's own name for the booking, if it gives one
 	Note       string
+	Standing   Standing
 }
+
+// Standing says whether a line is a plain booking.
+type Standing int
+
+// The standings.
+const (
+	Booked    Standing = iota
+	Reversal           // it undoes an earlier line that went the other way
+	Unstated           // the file should say whether it is booked, and does not
+	Cancelled          // it moves no money, and speaks against any line for the same amount
+)
 
 // Summary is what a whole file has shown.
 type Summary struct {
@@ -84,7 +96,7 @@ func (e *Encoding) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Read gives take each booked line of a file. A fault of the file is a problem
+// Read gives take each booked or cancelled line of a file. A fault of the file is a problem
 // that names the row, and can come after any number of lines. Errors of take pass through.
 func Read(path string, options Options, take func(Line) error) (Summary, error) {
 	file, err := os.Open(path)
@@ -164,7 +176,9 @@ func (r *reading) add(line Line, where func() string) error {
 	if line.Currency != r.Currency {
 		r.warn(where(), "the currency is %s, and the network's is %s", line.Currency, r.Currency)
 	}
-	r.span.extend(line)
+	if line.Standing != Cancelled {
+		r.span.extend(line)
+	}
 	return r.take(line)
 }
 

@@ -16,7 +16,10 @@ var (
 	outWords  = regexp.MustCompile(`(출금|지급)$|^(출|차변|debit|dbit|dr|d|withdrawal|out)$`)
 	inWords   = regexp.MustCompile(`입금$|^(입|대변|credit|crdt|cr|c|deposit|in)$`)
 	booked    = []string{"", "정상", "완료", "성공", "정상처리", "처리완료", "이체완료", "정산완료", "book", "booked", "posted", "settled", "completed", "success", "ok", "acsc"}
-	notBooked = []string{"실패", "불능", "거절", "오류", "대기", "처리중", "예정", "pdng", "pending", "failed", "rejected", "rjct"}
+	notBooked = []string{"실패", "불능", "거절", "오류", "대기", "처리중", "예정", "pdng", "pending", "failed", "rejected", "rjct", "declined", "processing", "scheduled"}
+	cancelled = []string{"cancelled", "canceled", "reverted", "void", "voided"}
+	// A row of such a kind may be the booking that was cancelled, or the one that undoes it.
+	undoWords = regexp.MustCompile(`취소|정정|cancel|revers|revert`)
 )
 
 var rounded = regexp.MustCompile(`^\d\.\d+E\+\d+$`)
@@ -30,6 +33,9 @@ func (t *table) readLine(line Line) (err error) {
 	case slices.Contains(notBooked, key(status)):
 		t.warn(t.where(), "its status is %s, so it is left out", quoted(status))
 		return nil
+	case slices.Contains(cancelled, key(status)):
+		t.warn(t.where(), "its status is %s, so it is left out", quoted(status))
+		line.Standing = Cancelled
 	case !slices.Contains(booked, key(status)):
 		return fault(t.where(), "the status %s does not say whether it was booked; write 완료 or 실패, or Booked or Failed", quoted(status))
 	}
@@ -41,6 +47,17 @@ func (t *table) readLine(line Line) (err error) {
 	}
 	if line.Amount, err = t.amount(line.Currency); err != nil {
 		return fault(t.where(), "%s", err)
+	}
+	if line.Standing == Cancelled {
+		if line.Amount == 0 {
+			return nil
+		}
+		return t.add(line, t.where) // another row, or an earlier file, may have it as booked
+	}
+	if kind := t.cell(kindColumn); undoWords.MatchString(key(kind)) {
+		if line.Standing = Reversal; line.Amount < 0 && !strings.HasPrefix(key(kind), "입금") {
+			return fault(t.where(), "it is money out of the kind %s, so it may never have been paid; remove the row, or write the money that came back as money in", quoted(kind))
+		}
 	}
 	if text := t.cell(balanceColumn); text != "" {
 		if balance, _, err := parseAmount(text, line.Currency); err == nil {

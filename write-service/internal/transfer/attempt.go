@@ -16,6 +16,7 @@ type Network struct {
 	Attempts      []Attempt `json:"attempts"`                 // all but the last are dead
 	Inquiries     int       `json:"inquiries,omitzero"`       // that were sent about the last
 	LastCheckedAt time.Time `json:"last_checked_at,omitzero"` // when its result was last found to be unknown
+	UnreachableAt time.Time `json:"unreachable_at,omitzero"`  // when an escrow first failed to get there
 
 	Recall     Recall       `json:"recall,omitzero"`
 	Receivable money.Amount `json:"receivable,omitzero"` // what the bank lent the sender, when it learnt late that this was paid
@@ -58,6 +59,7 @@ const (
 	Inconclusive      Attention = "inconclusive"       // the network answers, and proves nothing of the payment; inquiries go on
 	RouteMissing      Attention = "route_missing"      // its route is no longer in the network file
 	Vanished          Attention = "vanished"           // the network had it, and now cannot find it
+	Unreachable       Attention = "unreachable"        // an escrow cannot be got to the other bank, and is still held
 	RecallUnanswered  Attention = "recall_unanswered"  // the other bank has neither refused a recall nor sent the money
 
 	Contradicted  Attention = "contradicted"   // an attempt was decided one way, and a late answer says the other
@@ -82,6 +84,16 @@ type Party struct {
 	Name string `json:"name"`
 	Destination
 }
+
+// Sender is who sent a credit, with what their message named it by besides its TxId.
+type Sender struct {
+	Party
+	UETR           UETR   `json:"uetr,omitempty"`
+	SettlementDate string `json:"settlement_date,omitempty"`
+}
+
+// MostAttempts is how many attempts a transfer keeps.
+const MostAttempts = 2
 
 // WithAttempt returns t with an attempt replaced, or with one added after the last.
 // Attempts are numbered from 1.

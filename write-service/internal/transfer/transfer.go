@@ -66,7 +66,7 @@ type Transfer struct {
 	Recipient  id.Customer   // whom an escrow is held for, if they are at this bank
 	Device     id.Device     // that sent it; kept only if it had to wait
 
-	Sender       *Party // of an Incoming transfer
+	Sender       *Sender // of an Incoming transfer
 	Network      Network
 	NextActionAt *time.Time // when a worker takes it up
 	Attention    Attention

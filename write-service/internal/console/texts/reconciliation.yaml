@@ -12,6 +12,9 @@ break.urgent: [긴급, Urgent]
 break.urgent_about:
   - 실패로 처리한 이체를 금융망은 지급했습니다. 고객이 다시 보내기 전에 이체 화면에서 정정을 요청하세요.
   - The network paid what the bank holds to have failed. Request the correction on the transfer's page, before the customer sends it again.
+break.uploaded_reversal_about:
+  - 올린 파일에 따르면 이 금액은 돌아왔습니다. 올린 사람이 아닌 담당자가 금융망 기록과 대조한 뒤 이 원인으로 확정하면 해소됩니다.
+  - An uploaded file says that this money came back. Someone other than its uploader checks that with the network, and confirming this cause then clears it.
 break.no_transfer: [당행에 기록 없음, None at this bank]
 break.opened: [발견 시각, Found]
 break.lines: [거래명세서 내역, The network's lines]
@@ -24,6 +27,7 @@ cause.duplicate: [중복, Duplicate]
 cause.missing_on_our_side: [당행 누락, Missing on our side]
 cause.missing_on_their_side: [금융망 누락, Missing on theirs]
 cause.return_not_applied: [반환 미반영, Return not applied]
+cause.uploaded_reversal: [올린 파일에만 있는 취소, Reversed only in an upload]
 cause.other: [기타, Other]
 cleared.statement_arrived: [명세서 도착, its statement arrived]
 cleared.return_applied: [반환 반영, the return was applied]
@@ -64,6 +68,7 @@ column.format: [형식, Format]
 column.entries: [거래 건수, Entries]
 column.matched: [일치, Matched]
 column.breaks: [불일치, Breaks]
+column.requests: [승인 대기 요청, To approve]
 column.warnings: [경고, Warnings]
 column.uploaded_by: [올린 사람, Uploaded by]
 upload.file: ["파일 (camt.053, CSV, xlsx, 최대 2 GiB)", "File: camt.053, CSV or xlsx, up to 2 GiB"]
@@ -78,6 +83,7 @@ upload.go: [올리고 대사하기, Upload and match]
 problem.body_too_large: [파일이 너무 큽니다., The file is too large.]
 reason.statement: [거래명세서로 확인, Shown by a statement]
 action.rail.statement: [거래명세서 일치, Matched in a statement]
+action.resolution.withdraw: [근거가 사라져 요청 철회, "Request withdrawn, as it no longer rests on an upload"]
 detail.statement_id: [명세서, statement]
 job.fetch_statements: [거래명세서 수집, Fetch statements]
 job.recheck_breaks: [불일치 재확인, Recheck breaks]
