@@ -38,16 +38,26 @@ func (c *FallDue) Need(needs *book.Needs) { payment.Need(needs, c.About) }
 func (c *FallDue) Decide(b *book.Book) error {
 	c.Order = nil
 	t, found := b.Transfers.Get(c.About.ID)
-	if !found || !t.Scheduled() || b.Now.Before(t.ExecuteAt) {
+	switch {
+	case !found || !t.Scheduled() || b.Now.Before(t.ExecuteAt) && !t.AwaitsRetry():
 		return nil
-	}
-	if !payment.ModeAdmits(b, t) {
+	case t.Attention.Disputed(): // an earlier attempt may have paid after all
+		b.Transfers.Put(t.Awaiting(nil, t.Attention))
+		return nil
+	case !payment.ModeAdmits(b, t):
 		return putOff(b, t)
 	}
 	executed, err := c.Execute(b, t, transfer.FellDue)
 	switch reason := problem.CodeOf(err); {
 	case errors.Is(err, payment.ErrShut):
 		// Windows are known in advance, so failing would let a sender time an escrow to come back.
+		return putOff(b, t)
+	case t.Hold == transfer.Escrow && reason == string(transfer.RailUnavailable):
+		// Its bank has no route, which only a person can mend.
+		if t.Attention != transfer.Unreachable {
+			t.Attention = transfer.Unreachable
+			b.Record(audit.BySystem("agenda").Does("rail.alert", audit.On(t.ID)).Allowed(map[string]transfer.Attention{"attention": t.Attention}))
+		}
 		return putOff(b, t)
 	case reason != "":
 		t, err = payment.Abandon(b, t, transfer.Reason(reason))
@@ -63,7 +73,7 @@ func (c *FallDue) Decide(b *book.Book) error {
 }
 
 func putOff(b *book.Book, t transfer.Transfer) error {
-	b.Transfers.Put(t.Awaiting(new(b.Now.Add(shutPause)), ""))
+	b.Transfers.Put(t.Awaiting(new(b.Now.Add(shutPause)), t.Attention))
 	return nil
 }
 
@@ -96,8 +106,8 @@ func (c *Release) Decide(b *book.Book) (err error) {
 		return refuse(b, act, c.Caller, errNotSender)
 	case t.Hold != transfer.Escrow || t.UnderReview() || t.Status() == transfer.Failed:
 		return refuse(b, act, c.Caller, errNotReleasable)
-	case !t.Scheduled():
-		return nil // it has gone already
+	case !t.Scheduled() || t.AwaitsRetry():
+		return nil // it has gone already, or will as soon as it can
 	case !payment.ModeAdmits(b, t):
 		return problem.ErrRecovering
 	}

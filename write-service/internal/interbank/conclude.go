@@ -40,8 +40,13 @@ func (c *Conclude) Need(needs *book.Needs) { needOutgoing(needs, c.About) }
 // Decide implements book.Command.
 func (c *Conclude) Decide(b *book.Book) error {
 	before, found := b.Transfers.Get(c.About.ID)
-	if !found || len(before.Network.Attempts) < c.Report.Attempt {
-		return fmt.Errorf("the ledger has no attempt %d of transfer %s", c.Report.Attempt, c.About.ID)
+	if !found {
+		return fmt.Errorf("the ledger has no transfer %s", c.About.ID)
+	}
+	c.Transfer, c.Order, c.Flagged = before, nil, false
+	if attempts := before.Network.Attempts; len(attempts) < c.Report.Attempt || !attempts[c.Report.Attempt-1].SendBy.Equal(c.Report.SendBy) {
+		c.record(b) // of an attempt that has made way for another, about which it says nothing
+		return nil
 	}
 	if !b.Terms.Hears(before.Destination.BankCode) {
 		return problem.ErrRecovering // an inquiry will find it out again
@@ -54,17 +59,19 @@ func (c *Conclude) Decide(b *book.Book) error {
 	if c.Transfer, err = payment.EndHold(b, before, after); err != nil {
 		return err
 	}
-	c.Order = nil
 	if after.Reference() != before.Reference() {
 		c.Order = payment.OrderOf(b, after)
 	}
 	b.Transfers.Put(c.Transfer)
-
-	if !c.Report.isInquiry() || c.Report.Outcome.Kind != rail.NotSent {
-		b.Record(c.Origin.Does("rail."+c.Trace.Call, audit.On(after.ID)).Allowed(c.Trace))
-	}
+	c.record(b)
 	c.Flagged = alert(b, c.Origin, before, after)
 	return nil
+}
+
+func (c *Conclude) record(b *book.Book) {
+	if !c.Report.isInquiry() || c.Report.Outcome.Kind != rail.NotSent {
+		b.Record(c.Origin.Does("rail."+c.Trace.Call, audit.On(c.About.ID)).Allowed(c.Trace))
+	}
 }
 
 // alert records that a transfer has just come to need an operator, if it has.

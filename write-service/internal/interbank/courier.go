@@ -75,10 +75,11 @@ func (c *Courier) Inquire(ctx context.Context, t transfer.Transfer, claimedAt ti
 func (c *Courier) record(ctx context.Context, t transfer.Transfer, trace rail.Trace, askedAt time.Time, correlationID string) (transfer.Transfer, *payment.Order) {
 	ctx, cancel := context.WithTimeout(ctx, recordBudget)
 	defer cancel()
+	number := t.Reference().Attempt
 	concluded, err := backoff.Retry(ctx, func() (*Conclude, error) {
 		command := &Conclude{
 			Network: c.Network, Origin: audit.BySystem(correlationID), About: t, Trace: trace,
-			Report: Report{Attempt: t.Reference().Attempt, Outcome: trace.Result(), AskedAt: askedAt},
+			Report: Report{Attempt: number, SendBy: t.Network.Attempts[number-1].SendBy, Outcome: trace.Result(), AskedAt: askedAt},
 		}
 		err := c.Committer.Do(ctx, command)
 		if err != nil && problem.CodeOf(err) == "" {

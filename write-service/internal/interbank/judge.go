@@ -3,6 +3,7 @@
 package interbank
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/wonjang/wonjang/write-service/internal/rail"
@@ -13,6 +14,7 @@ import (
 // Report is what one call showed about one attempt.
 type Report struct {
 	Attempt int
+	SendBy  time.Time // the attempt's, which tells it from a later one that has taken its number
 	Outcome rail.Outcome
 	// AskedAt is a database time from before an inquiry started. It is zero for the payment's own call.
 	AskedAt time.Time
@@ -86,7 +88,7 @@ func (h hearing) end(fate transfer.Fate) transfer.Transfer {
 	return h.WithAttempt(h.Attempt, h.attempt).Awaiting(nil, "")
 }
 
-// bury ends an attempt that moved no money, and with it the transfer unless it is rerouted.
+// bury ends an attempt that moved no money, and with it the transfer unless it is sent again.
 func (h hearing) bury(fate transfer.Fate, reason transfer.Reason, mayReroute bool) (transfer.Transfer, error) {
 	if h.Attention.Disputed() {
 		// The network has also given a sign that it paid, so the hold stays and nothing more is sent.
@@ -94,10 +96,37 @@ func (h hearing) bury(fate transfer.Fate, reason transfer.Reason, mayReroute boo
 		return h.Awaiting(nil, h.Attention), err
 	}
 	ended := h.end(fate)
+	if h.Attention == transfer.Unreachable && fate != transfer.Rejected {
+		ended.Attention = h.Attention
+	}
 	if rerouted, has := h.network.NextAttempt(ended, h.now); has && mayReroute && !h.closed {
 		return rerouted, nil
 	}
+	if h.Hold == transfer.Escrow && fate != transfer.Rejected {
+		return h.keepEscrow(ended, fate, reason)
+	}
 	return ended.Apply(h.now, reason, transfer.Reject)
+}
+
+// keepEscrow holds on to an escrow that did not get to the other bank. Its sender
+// cannot cancel it, so an outage must not do that for them.
+func (h hearing) keepEscrow(ended transfer.Transfer, fate transfer.Fate, reason transfer.Reason) (t transfer.Transfer, err error) {
+	if fate != transfer.NeverSent && h.Attempt == transfer.MostAttempts {
+		// Its last number is used, so what is left is for a statement or two operators.
+		err := h.loseWord(reason)
+		return h.Awaiting(nil, transfer.Unreachable), err
+	}
+	if t = ended; t.Status() == transfer.Unknown {
+		if t, err = t.Apply(h.now, reason, transfer.Reserve); err != nil {
+			return t, err
+		}
+	}
+	t.Network.UnreachableAt = cmp.Or(t.Network.UnreachableAt, h.now)
+	budget, waited := h.network.Inquiries, h.now.Sub(t.Network.UnreachableAt)
+	if t.NextActionAt = new(h.now.Add(budget.Pause(waited))); waited > budget.AlertAfter {
+		t.Attention = transfer.Unreachable
+	}
+	return t, nil
 }
 
 func (h hearing) stillUnknown() (transfer.Transfer, error) {

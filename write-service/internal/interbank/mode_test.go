@@ -16,7 +16,8 @@ func TestAnAnswerWaitsUntilItsBankIsReconnected(t *testing.T) {
 	s := begin(t, routing.Fail, "")
 	s.book.Terms = mode.Terms{Mode: mode.Institutions, Open: []string{"004"}}
 
-	settled := &interbank.Conclude{Network: s.network, About: s.send.Transfer, Report: interbank.Report{Attempt: 1, Outcome: outcomes["settled"]}}
+	report := interbank.Report{Attempt: 1, SendBy: s.transfer().Network.Attempts[0].SendBy, Outcome: outcomes["settled"]}
+	settled := &interbank.Conclude{Network: s.network, About: s.send.Transfer, Report: report}
 
 	require.ErrorIs(t, settled.Decide(s.book), problem.ErrRecovering)
 	assert.Equal(t, "RESERVED due", s.ending())

@@ -34,7 +34,7 @@ type story struct {
 	send    *payment.Send
 }
 
-func begin(t require.TestingT, policy routing.NotFoundPolicy, alternate string) story {
+func begin(t require.TestingT, policy routing.NotFoundPolicy, alternate string, edits ...func(*transfer.Request)) story {
 	route := routing.Route{CallTimeout: 3 * time.Second, FinalityWindow: 10 * time.Second, NotFound: policy}
 	s := story{t: t, book: book.New(), network: &routing.Network{
 		Currency: money.KRW, Routes: map[string]routing.Route{"primary": route, "alternate": route},
@@ -53,6 +53,9 @@ func begin(t require.TestingT, policy routing.NotFoundPolicy, alternate string) 
 	s.send = &payment.Send{Caller: caller, Key: "key", Rail: transfer.Interbank, Rules: payment.Rules{Network: s.network, Policy: &risk.Policy{}}, Request: transfer.Request{
 		Source: source.ID, Destination: transfer.Destination{BankCode: "088", AccountNumber: "2"}, Amount: 300, Currency: money.KRW,
 	}}
+	for _, edit := range edits {
+		edit(&s.send.Request)
+	}
 	require.NoError(t, s.send.Decide(s.book))
 	return s
 }
@@ -95,7 +98,7 @@ func (s story) hear(event string) {
 		return
 	}
 	require.Contains(s.t, outcomes, outcome)
-	report := interbank.Report{Attempt: attempt, Outcome: outcomes[outcome]}
+	report := interbank.Report{Attempt: attempt, SendBy: s.transfer().Network.Attempts[attempt-1].SendBy, Outcome: outcomes[outcome]}
 	if verb == "ask" {
 		report.AskedAt = start.Add(time.Duration(second) * time.Second)
 		if committed := report.AskedAt.Add(5 * time.Second); committed.After(s.book.Now) {

@@ -34,8 +34,10 @@ func (r Rules) Execute(b *book.Book, t transfer.Transfer, why transfer.Reason) (
 		if r.Network.Shut(t.Destination.BankCode, b.Now) {
 			return t, ErrShut
 		}
-		acquaint(b, t, +1)
-		t, _ = r.Network.NextAttempt(t, b.Now)
+		if !t.AwaitsRetry() {
+			acquaint(b, t, +1)
+		}
+		t = r.Network.SetOut(t, b.Now)
 		t.UpdatedAt = b.Now
 		return t, nil
 	}

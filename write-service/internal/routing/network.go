@@ -106,14 +106,32 @@ func (n *Network) NextAttempt(t transfer.Transfer, now time.Time) (transfer.Tran
 	untried := slices.DeleteFunc(n.Institutions[t.Destination.BankCode].Paths(), func(route string) bool {
 		return number > 1 && route == t.Network.Attempts[0].Route
 	})
-	if number > 2 || len(untried) == 0 {
+	if number > transfer.MostAttempts || len(untried) == 0 {
 		return t, false
 	}
-	timeout := n.Routes[untried[0]].Timeout(number)
+	return n.attempt(t, untried[0], now), true
+}
+
+// SetOut returns a held transfer with an attempt on the first route to its bank, which
+// must have one. An escrow may have tried before. The attempts that never left the
+// bank then give up their numbers, since no gateway has had a payment under them.
+func (n *Network) SetOut(t transfer.Transfer, now time.Time) transfer.Transfer {
+	for last := len(t.Network.Attempts) - 1; last >= 0 && t.Network.Attempts[last].Fate == transfer.NeverSent; last-- {
+		t.Network.Attempts = t.Network.Attempts[:last]
+	}
+	return n.attempt(t, n.Institutions[t.Destination.BankCode].Paths()[0], now)
+}
+
+func (n *Network) attempt(t transfer.Transfer, route string, now time.Time) transfer.Transfer {
+	number := len(t.Network.Attempts) + 1
+	timeout := n.Routes[route].Timeout(number)
 	sendBy := now.Add(timeout).Truncate(time.Millisecond)
 	// If the sender has recorded nothing by then, it is taken for dead.
-	t = t.Awaiting(new(sendBy.Add(timeout)), "")
-	return t.WithAttempt(number, transfer.Attempt{Route: untried[0], SendBy: sendBy}), true
+	t.NextActionAt = new(sendBy.Add(timeout))
+	if t.Attention != transfer.Unreachable { // which only a result ends
+		t = t.Awaiting(t.NextActionAt, "")
+	}
+	return t.WithAttempt(number, transfer.Attempt{Route: route, SendBy: sendBy})
 }
 
 // Shut reports whether an institution has routes, and every one is in maintenance at a time.

@@ -25,13 +25,23 @@ func (r Request) CheckExecuteAt(now time.Time) error {
 	return nil
 }
 
-// Scheduled reports whether t's money is held, and has not started on its way.
-func (t Transfer) Scheduled() bool { return t.Status() == Reserved && len(t.Network.Attempts) == 0 }
+// Scheduled reports whether t's money is held, and is not on its way.
+func (t Transfer) Scheduled() bool {
+	return t.Status() == Reserved && len(t.Network.Attempts) == 0 || t.AwaitsRetry()
+}
+
+// AwaitsRetry reports whether t is an escrow that did not get to the other bank, and is to be sent again.
+func (t Transfer) AwaitsRetry() bool {
+	attempts := t.Network.Attempts
+	return t.Status() == Reserved && len(attempts) > 0 && attempts[len(attempts)-1].Fate != Undecided
+}
 
 // UnderReview reports whether t waits for an operator, with nothing held.
 func (t Transfer) UnderReview() bool { return t.Status() == Received }
 
-// Cancellable reports whether t is a held transfer whose time has not come.
+// Cancellable reports whether t is a held transfer whose time has not come, or an
+// escrow that cannot get to its bank.
 func (t Transfer) Cancellable(now time.Time) bool {
-	return t.Hold != "" && now.Before(t.ExecuteAt) && (t.Scheduled() || t.UnderReview())
+	stuck := t.AwaitsRetry() || t.Scheduled() && t.Attention == Unreachable
+	return stuck || t.Hold != "" && now.Before(t.ExecuteAt) && (t.Scheduled() || t.UnderReview())
 }

@@ -60,6 +60,7 @@ var transitions = map[transition]Status{
 	{Reserved, Confirm}:  Posted,
 	{Reserved, Reject}:   Failed,
 	{Reserved, LoseWord}: Unknown,
+	{Unknown, Reserve}:   Reserved, // an escrow that is proven not to have arrived
 	{Unknown, Confirm}:   Posted,
 	{Unknown, Reject}:    Failed,
 	{Posted, Reverse}:    Reversed,

@@ -19,7 +19,7 @@ func TestEveryEventInEveryStatus(t *testing.T) {
 		Received:  {Validated, Failed, no, no, no, no, no, no, no},
 		Validated: {no, no, Posted, Reserved, no, no, no, no, no},
 		Reserved:  {no, no, Posted, no, Posted, Failed, Unknown, no, no},
-		Unknown:   {no, no, no, no, Posted, Failed, no, no, no},
+		Unknown:   {no, no, no, Reserved, Posted, Failed, no, no, no},
 		Posted:    {no, no, no, no, no, no, no, Reversed, no},
 		Failed:    {no, no, no, no, no, no, no, no, Posted},
 		Reversed:  {no, no, no, no, no, no, no, no, no},
