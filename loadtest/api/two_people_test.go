@@ -1,0 +1,55 @@
+package api_test
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/contracts/openapi"
+)
+
+// onePersonIsEnough says, of each operation that changes something and never waits for a second
+// operator, why it cannot move a customer's money, take over their account or make a checker.
+var onePersonIsEnough = map[string]string{
+	"createCustomer openAccount":                 "there is nothing in it yet",
+	"setLimits setRiskProfile unfreezeAccount":   "only the customer's own device can use what it allows",
+	"approveReview":                              "it lets the customer's own request go on",
+	"revokeDevice freezeAccount disableOperator": "it only takes access away",
+	"cancelTransfer rejectReview reject":         "the money stays with its owner",
+	"closeAccount":                               "the account is empty, owes nothing and awaits no escrow",
+	"approve":                                    "it is the second person",
+	"acceptInvitation":                           "it takes a half from each of two people",
+	"attachEvidence recordVerdict":               "a claim that is won only requests a reversal",
+	"uploadStatement confirmBreak":               "a file only requests a resolution, and a cause is only a label",
+	"resumeInquiries":                            "the network gives the result",
+	"dismissAttention":                           "the transfer has its result, and a statement still shows any difference",
+	"closeDay":                                   "settlement is between the bank's own accounts",
+	"setMode enableJob disableJob runJob":        "it changes when the bank works, and not what it decides",
+	"requestVerification":                        "it only reads",
+	"resendNotification resendDeadLetters":       "it touches no money",
+	"sendMissingNotifications":                   "it touches no money",
+}
+
+// A new route fails this until it either answers with a request, or has been thought about here.
+func TestEveryOperatorRouteSaysWhyOnePersonIsEnough(t *testing.T) {
+	document, err := openapi3.NewLoader().LoadFromData(openapi.Ops)
+	require.NoError(t, err)
+	var alone []string
+	for _, path := range document.Paths.Map() {
+		for method, operation := range path.Operations() {
+			accepted := operation.Responses.Status(http.StatusAccepted)
+			requests := accepted != nil && accepted.Ref == "#/components/responses/Approval" && operation.OperationID != "approve"
+			if method != http.MethodGet && !requests {
+				alone = append(alone, operation.OperationID)
+			}
+		}
+	}
+
+	assert.ElementsMatch(t, strings.Fields(strings.Join(slices.Collect(maps.Keys(onePersonIsEnough)), " ")), alone)
+}
