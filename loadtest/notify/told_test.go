@@ -37,23 +37,28 @@ func TestEachCustomerIsToldOfTheirOwnMoney(t *testing.T) {
 
 	told := func(c *drive.Customer) (lines []string) {
 		for _, n := range s.Inbox.Read(c.CustomerID, "").Items {
+			if n.Type == "device.enrolled" {
+				assert.Equal(t, c.DeviceID, n.Data.DeviceID)
+				lines = append(lines, n.Type)
+				continue
+			}
 			assert.Equal(t, c.AccountID, n.Data.AccountID)
 			lines = append(lines, strings.TrimSpace(fmt.Sprint(n.Type, " ", n.Data.Amount, " ", n.Data.Rail, " ", n.Data.Reason)))
 		}
 		return lines
 	}
 	assert.ElementsMatch(t, []string{
-		"transfer.received 1000 adjustment",
+		"device.enrolled", "transfer.received 1000 adjustment",
 		"transfer.sent 10 interbank", "transfer.returned 10 interbank",
 		"transfer.sent 20 internal",
 		"transfer.failed 5000 internal insufficient_funds",
 		"transfer.sent 30 interbank",
 		"transfer.failed 40 interbank rail_rejected",
 	}, told(payer))
-	assert.ElementsMatch(t, []string{"transfer.received 20 internal", "transfer.received 50 incoming"}, told(shop))
+	assert.ElementsMatch(t, []string{"device.enrolled", "transfer.received 20 internal", "transfer.received 50 incoming"}, told(shop))
 
 	all := s.Inbox.Read("", "")
-	assert.Len(t, all.Items, 9, "the bank's own accounts get none")
+	assert.Len(t, all.Items, 11, "the bank's own accounts get none")
 	assert.Zero(t, all.BadSignatures)
 	assert.True(t, paid.CreatedAt.Equal(s.Inbox.Read(shop.CustomerID, paid.TransferID).Items[0].Timestamp))
 	assert.ElementsMatch(t, []map[string]any{

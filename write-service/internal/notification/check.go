@@ -11,11 +11,11 @@ import (
 	"github.com/wonjang/wonjang/shared/postgres"
 )
 
-// MaxExamined is the most ledger transactions that one check looks at.
+// MaxExamined is the most ledger transactions and devices that one check looks at.
 const MaxExamined = 2000
 
-// Window is a range of ledger transactions. Their ids are in time order, so the
-// primary key finds what was posted in a period, whenever it had been asked for.
+// Window is a range of ledger transactions and devices. Their ids are in time order, so the
+// primary keys find what was posted or enrolled in a period, whenever it had been asked for.
 type Window struct {
 	From   id.Transaction `json:"from"`
 	Before id.Transaction `json:"before"`
@@ -37,27 +37,35 @@ type Findings struct {
 	Rest     *Window // what is left to check, if anything is
 }
 
-// Check looks at a window's newest ledger transactions for transfers that lack a
+// Check looks at a window's newest ledger transactions and devices for those that lack a
 // notification: one that is neither delivered, pending nor a dead letter.
 func Check(ctx context.Context, db database, window Window, examine int) (found Findings, err error) {
-	type posting struct {
+	type candidate struct {
 		ID       id.Transaction
 		Transfer id.Transfer
+		Device   id.Device
 	}
-	postings, err := postgres.All(ctx, db, pgx.RowToStructByPos[posting], `
-		SELECT id, transfer_id FROM ledger_transactions WHERE id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3`,
+	candidates, err := postgres.All(ctx, db, pgx.RowToStructByPos[candidate], `
+		(SELECT id, transfer_id, NULL::uuid FROM ledger_transactions WHERE id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3)
+		UNION ALL
+		(SELECT id, NULL, id FROM devices WHERE id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3)
+		ORDER BY id DESC LIMIT $3`,
 		window.From, window.Before, examine+1)
 	if err != nil {
 		return found, err
 	}
-	if len(postings) > examine {
-		postings, found.Rest = postings[:examine], &Window{From: window.From, Before: postings[examine-1].ID}
+	if len(candidates) > examine {
+		candidates, found.Rest = candidates[:examine], &Window{From: window.From, Before: candidates[examine-1].ID}
 	}
-	transfers := make([]id.Transfer, len(postings))
-	for i, p := range postings {
-		transfers[i] = p.Transfer
+	var examined subjects
+	for _, c := range candidates {
+		if c.Device.IsZero() {
+			examined.transfers = append(examined.transfers, c.Transfer)
+		} else {
+			examined.devices = append(examined.devices, c.Device)
+		}
 	}
-	found.Examined = len(postings)
-	found.Missing, err = queue{db}.owedFor(ctx, transfers)
+	found.Examined = len(candidates)
+	found.Missing, err = queue{db}.owedAbout(ctx, examined)
 	return found, err
 }

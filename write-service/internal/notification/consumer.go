@@ -9,22 +9,18 @@ import (
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/wonjang/wonjang/contracts/events"
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/wait"
-	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
 // Group is the consumers' group. It is their own, so that they hold up no projector.
 const Group = "wonjang-notifier"
 
 const (
-	transfersAtOnce = 500
+	subjectsAtOnce = 500
 	// Each consumer may add this many between two looks at the queue's length.
 	addedPerLook = 1000
 	rest         = 500 * time.Millisecond
@@ -32,7 +28,7 @@ const (
 
 // Consumer queues the notifications that the ledger's events call for.
 //
-// An event only says which transfer to look at, and the ledger says what is owed.
+// An event only says which transfer or device to look at, and the ledger says what is owed.
 // So repeats and reordering change nothing, and no customer is told of a transfer
 // that a restore has lost, or that someone with access to Kafka made up.
 type Consumer struct {
@@ -83,11 +79,11 @@ func gather(first *message.Message, more <-chan *message.Message) []*message.Mes
 }
 
 func (c *Consumer) consume(ctx context.Context, batch []*message.Message) error {
-	var transfers []id.Transfer
+	var named subjects
 	reached := map[int]time.Time{}
 	for _, msg := range batch {
 		from := kafka.DeliveryOf(msg)
-		ended, read, err := endedTransfers(msg.Payload)
+		read, err := named.read(msg.Payload)
 		if read.Epoch != 0 && c.trails.missed(from, read) {
 			gaps.Inc()
 			c.Log.ErrorContext(ctx, "Kafka has lost a message, so notifications may be missing", "partition", from.Partition, "offset", from.At.Offset)
@@ -96,15 +92,17 @@ func (c *Consumer) consume(ctx context.Context, batch []*message.Message) error 
 			unreadable.Inc()
 			c.Log.ErrorContext(ctx, "the notifier cannot read a message", "partition", from.Partition, "offset", from.At.Offset)
 		}
-		if transfers = append(transfers, ended...); !read.Watermark.IsZero() {
+		if !read.Watermark.IsZero() {
 			reached[from.Partition] = read.Watermark
 		}
 	}
-	for some := range slices.Chunk(transfers, transfersAtOnce) {
-		if err := c.awaitRoom(ctx); err != nil {
+	for some := range slices.Chunk(named.devices, subjectsAtOnce) {
+		if err := c.enqueue(ctx, subjects{devices: some}); err != nil {
 			return err
 		}
-		if err := c.enqueue(ctx, some); err != nil {
+	}
+	for some := range slices.Chunk(named.transfers, subjectsAtOnce) {
+		if err := c.enqueue(ctx, subjects{transfers: some}); err != nil {
 			return err
 		}
 	}
@@ -112,32 +110,6 @@ func (c *Consumer) consume(ctx context.Context, batch []*message.Message) error 
 		watermarks.WithLabelValues(strconv.Itoa(partition)).Set(float64(watermark.UnixMilli()) / 1000)
 	}
 	return nil
-}
-
-// endedTransfers returns the transfers that a message does not show to be open.
-// With an error, it still returns those that it could read.
-func endedTransfers(payload []byte) (ended []id.Transfer, read events.Message, err error) {
-	if err := json.Unmarshal(payload, &read); err != nil {
-		return nil, events.Message{}, err
-	}
-	for _, event := range read.Events {
-		if event.Type != events.TransferChanged {
-			continue
-		}
-		var state struct {
-			Status transfer.Status `json:"status"`
-		}
-		_ = json.Unmarshal(event.State, &state) // in any doubt, the ledger is asked
-		if slices.Contains(transfer.Statuses, state.Status) && state.Status.Open() {
-			continue
-		}
-		if named, parseErr := id.Parse[id.Transfer](event.AggregateID); parseErr != nil {
-			err = parseErr
-		} else {
-			ended = append(ended, named)
-		}
-	}
-	return ended, read, err
 }
 
 // awaitRoom waits while the queue is long, which leaves the backlog in Kafka.
@@ -156,12 +128,15 @@ func (c *Consumer) awaitRoom(ctx context.Context) error {
 	return nil
 }
 
-func (c *Consumer) enqueue(ctx context.Context, transfers []id.Transfer) error {
+func (c *Consumer) enqueue(ctx context.Context, some subjects) error {
+	if err := c.awaitRoom(ctx); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, queryBudget)
 	defer cancel()
-	owed, err := queue{c.Pool}.owedFor(ctx, transfers)
+	owed, err := queue{c.Pool}.owedAbout(ctx, some)
 	if err != nil {
-		return fmt.Errorf("read the transfers: %w", err)
+		return fmt.Errorf("read what is owed: %w", err)
 	}
 	c.room -= len(owed)
 	return queue{c.Pool}.add(ctx, owed)

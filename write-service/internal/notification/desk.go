@@ -40,11 +40,11 @@ func (d Desk) Resend(ctx context.Context, act audit.Act, letter ID) (resent Reco
 	err = pgx.BeginFunc(ctx, d.Pool, func(tx pgx.Tx) error {
 		revived, err := tx.Exec(ctx, `
 			UPDATE notification_queue SET due_at = now(), changed_at = now(), tries = 0
-			WHERE transfer_id = $1 AND kind = $2 AND due_at IS NULL`, letter.Transfer, letter.Kind)
+			WHERE transfer_id = $1 AND kind = $2 AND due_at IS NULL`, letter.About, letter.Kind)
 		if err != nil {
 			return err
 		}
-		records, err := Of(ctx, tx, letter.Transfer)
+		records, err := Of(ctx, tx, letter.About)
 		at := slices.IndexFunc(records, func(r Record) bool { return r.ID == letter })
 		switch {
 		case err != nil:
@@ -105,5 +105,5 @@ func (d Desk) queueMany(ctx context.Context, act audit.Act, change func(pgx.Tx) 
 }
 
 func doneTo(act audit.Act, notification ID) audit.Event {
-	return act.Does(act.Action, audit.On(notification.Transfer)).Allowed(map[string]ID{"notification_id": notification})
+	return act.Does(act.Action, notification.Object()).Allowed(map[string]ID{"notification_id": notification})
 }

@@ -1,4 +1,4 @@
-// Package notification tells customers what became of their transfers, through
+// Package notification tells customers what became of their transfers, and of each new device, through
 // the bank's push gateway. It reads the ledger and never writes to it, so nothing
 // that happens to a notification can move money.
 package notification
@@ -9,26 +9,64 @@ import (
 	"strings"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/audit"
 )
 
 // Kind is what a customer is told.
 type Kind string
 
-// The kinds. Received goes to the owner of the destination, and the rest to the owner of the source.
+// The kinds.
 const (
+	// To the owner of a transfer's source.
 	Sent     Kind = "sent"
-	Received Kind = "received"
 	Failed   Kind = "failed"
 	Returned Kind = "returned"
+	// To the owner of its destination.
+	Received Kind = "received"
+	Reversed Kind = "reversed"
+	// To the customer whom a new device signs in as.
+	Enrolled Kind = "enrolled"
 )
 
-var kinds = []Kind{Sent, Received, Failed, Returned}
+var kinds = []Kind{Sent, Received, Failed, Returned, Reversed, Enrolled}
 
 // ID names a notification. Nothing in it is drawn at random, so whoever finds
 // that one is owed, however often and in whatever order, gives it the same id.
 type ID struct {
-	Transfer id.Transfer
-	Kind     Kind
+	About [16]byte // the id of a transfer, or of a device
+	Kind  Kind
+}
+
+// Transfer returns the transfer that i is about, or the zero id if it is about a device.
+func (i ID) Transfer() id.Transfer {
+	if i.Kind == Enrolled {
+		return id.Transfer{}
+	}
+	return i.About
+}
+
+// Device returns the device that i is about, or the zero id if it is about a transfer.
+func (i ID) Device() id.Device {
+	if i.Kind != Enrolled {
+		return id.Device{}
+	}
+	return i.About
+}
+
+// Object returns what i is about, as the audit trail names it.
+func (i ID) Object() audit.Object {
+	if i.Kind == Enrolled {
+		return audit.On(i.Device())
+	}
+	return audit.On(i.Transfer())
+}
+
+// eventType is what the gateway is told that it is.
+func (i ID) eventType() string {
+	if i.Kind == Enrolled {
+		return "device." + string(i.Kind)
+	}
+	return "transfer." + string(i.Kind)
 }
 
 const idPrefix = "ntf_"
@@ -36,7 +74,7 @@ const idPrefix = "ntf_"
 // String returns text such as ntf_06dbm3v1e9vq3c2x7k0t5w8yhr_sent. Gateways
 // remember it to drop repeats, so its form never changes.
 func (i ID) String() string {
-	return idPrefix + strings.TrimPrefix(i.Transfer.String(), i.Transfer.Prefix()) + "_" + string(i.Kind)
+	return idPrefix + string(id.AppendBare(nil, i.About)) + "_" + string(i.Kind)
 }
 
 // ParseID reads an id's text. On error it returns the zero ID, which names nothing.

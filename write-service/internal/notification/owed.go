@@ -22,12 +22,13 @@ type Notification struct {
 // Data is all that the gateway learns. It ends up on a locked phone's screen, so
 // it has no name, account number or memo.
 type Data struct {
-	Transfer id.Transfer     `json:"transfer_id"`
+	Transfer id.Transfer     `json:"transfer_id,omitzero"`
+	Device   id.Device       `json:"device_id,omitzero"`
 	Customer id.Customer     `json:"customer_id"`
-	Account  id.Account      `json:"account_id"`
-	Amount   money.Amount    `json:"amount"`
-	Currency money.Currency  `json:"currency"`
-	Rail     transfer.Rail   `json:"rail"`
+	Account  id.Account      `json:"account_id,omitzero"`
+	Amount   money.Amount    `json:"amount,omitzero"`
+	Currency money.Currency  `json:"currency,omitzero"`
+	Rail     transfer.Rail   `json:"rail,omitzero"`
 	Reason   transfer.Reason `json:"reason,omitzero"`
 }
 
@@ -37,7 +38,7 @@ func (n Notification) body() ([]byte, error) {
 		Type      string    `json:"type"`
 		Timestamp time.Time `json:"timestamp"`
 		Data      Data      `json:"data"`
-	}{"transfer." + string(n.ID.Kind), n.At, n.Data})
+	}{n.ID.eventType(), n.At, n.Data})
 }
 
 // standing is a transfer as the ledger has it, with what has been done about it.
@@ -66,6 +67,7 @@ func (s standing) owed() (owed []Notification) {
 			tell(Received, s.recipient, s.DestinationAccount, step)
 		case step.To == transfer.Reversed:
 			tell(Returned, s.sender, s.Source, step)
+			tell(Reversed, s.recipient, s.DestinationAccount, step)
 		case step.To == transfer.Failed && s.Status() == transfer.Failed: // or it was paid after all, and "failed" invites a second payment
 			tell(Failed, s.sender, s.Source, step)
 		}

@@ -1,6 +1,7 @@
 package notification
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -24,6 +25,8 @@ const (
 var (
 	//go:embed sql/standings.sql
 	standingsSQL string
+	//go:embed sql/untold_devices.sql
+	untoldDevicesSQL string
 	//go:embed sql/add.sql
 	addSQL string
 	//go:embed sql/count.sql
@@ -58,6 +61,24 @@ func (q queue) owedFor(ctx context.Context, transfers []id.Transfer) (owed []Not
 	return owed, err
 }
 
+func (q queue) owedAbout(ctx context.Context, some subjects) ([]Notification, error) {
+	ofTransfers, transfersErr := q.owedFor(ctx, some.transfers)
+	ofDevices, devicesErr := q.owedForDevices(ctx, some.devices)
+	return append(ofTransfers, ofDevices...), cmp.Or(transfersErr, devicesErr)
+}
+
+// owedForDevices is owedFor for devices.
+func (q queue) owedForDevices(ctx context.Context, devices []id.Device) ([]Notification, error) {
+	if len(devices) == 0 {
+		return nil, nil
+	}
+	return postgres.All(ctx, q.db, func(row pgx.CollectableRow) (n Notification, err error) {
+		err = row.Scan(&n.Data.Device, &n.Data.Customer, &n.At)
+		n.ID, n.At = ID{n.Data.Device, Enrolled}, n.At.UTC()
+		return n, err
+	}, untoldDevicesSQL, devices)
+}
+
 func (q queue) add(ctx context.Context, notifications []Notification) error {
 	if len(notifications) == 0 {
 		return nil
@@ -71,7 +92,7 @@ func (q queue) add(ctx context.Context, notifications []Notification) error {
 		letters[i] = letter{id: n.ID, body: body}
 	}
 	_, err := q.db.Exec(ctx, addSQL, append(postgres.Columns(letters, func(l letter) []any {
-		return []any{l.id.Transfer, string(l.id.Kind), l.body}
+		return []any{l.id.About, string(l.id.Kind), l.body}
 	}), clock.Now())...)
 	return err
 }
@@ -97,7 +118,7 @@ func (q queue) claim(ctx context.Context, most int, lease time.Duration) ([]lett
 		return nil, err
 	}
 	return postgres.All(ctx, q.db, func(row pgx.CollectableRow) (l letter, err error) {
-		err = row.Scan(&l.id.Transfer, &l.id.Kind, &l.try, &l.body)
+		err = row.Scan(&l.id.About, &l.id.Kind, &l.try, &l.body)
 		return l, err
 	}, claimSQL, most, lease, now)
 }
@@ -134,7 +155,7 @@ func (e ending) status() Status {
 
 func (q queue) settle(ctx context.Context, endings []ending) error {
 	_, err := q.db.Exec(ctx, settleSQL, append(postgres.Columns(endings, func(e ending) []any {
-		return []any{e.id.Transfer, string(e.id.Kind), e.try, e.answer.accepted(), e.answer.String(), e.pause}
+		return []any{e.id.About, string(e.id.Kind), e.try, e.answer.accepted(), e.answer.String(), e.pause}
 	}), clock.Now())...)
 	return err
 }

@@ -53,7 +53,7 @@ func TestPagesOfAnySizeListEachNotificationOnce(t *testing.T) {
 		for status, want := range by {
 			assert.Equal(t, want, s.find(Search{Status: status}, limit), "%q by %d", status, limit)
 		}
-		assert.Equal(t, all[2:4], s.find(Search{Transfer: &all[2].Transfer}, limit))
+		assert.Equal(t, all[2:4], s.find(Search{Transfer: new(all[2].Transfer())}, limit))
 	}
 }
 

@@ -40,13 +40,13 @@ type Record struct {
 var listSQL string
 
 func scanRecord(row pgx.CollectableRow) (r Record, err error) {
-	err = row.Scan(&r.ID.Transfer, &r.ID.Kind, &r.Status, &r.ChangedAt, &r.NextTryAt, &r.Tries, &r.LastError)
+	err = row.Scan(&r.ID.About, &r.ID.Kind, &r.Status, &r.ChangedAt, &r.NextTryAt, &r.Tries, &r.LastError)
 	return r, err
 }
 
-// Of returns a transfer's notifications.
-func Of(ctx context.Context, db postgres.Querier, transfer id.Transfer) ([]Record, error) {
-	return postgres.All(ctx, db, scanRecord, `SELECT $1::uuid, * FROM notifications_of($1) ORDER BY kind DESC`, transfer)
+// Of returns the notifications about a transfer or a device.
+func Of(ctx context.Context, db postgres.Querier, about [16]byte) ([]Record, error) {
+	return postgres.All(ctx, db, scanRecord, `SELECT $1::uuid, * FROM notifications_of($1) ORDER BY kind DESC`, about)
 }
 
 // Search is an operator's question. Its zero value finds every notification.
@@ -65,9 +65,9 @@ func (s Search) Find(ctx context.Context, db postgres.Querier, after *ID, limit 
 		})
 	} else {
 		if after == nil {
-			after = &ID{Transfer: id.Transfer(uuid.Max)}
+			after = &ID{About: uuid.Max}
 		}
-		page, err = postgres.All(ctx, db, scanRecord, listSQL, s.Status, after.Transfer, after.Kind, limit+1)
+		page, err = postgres.All(ctx, db, scanRecord, listSQL, s.Status, after.About, after.Kind, limit+1)
 	}
 	if len(page) > limit {
 		page, next = page[:limit], &page[limit-1].ID

@@ -39,7 +39,7 @@ func TestWhatIsOwedFollowsFromTheSteps(t *testing.T) {
 		"RECEIVED VALIDATED RESERVED UNKNOWN":         "",
 		"RECEIVED FAILED":                             "failed",
 		"RECEIVED VALIDATED POSTED":                   "sent received",
-		"RECEIVED VALIDATED RESERVED POSTED REVERSED": "sent received returned",
+		"RECEIVED VALIDATED RESERVED POSTED REVERSED": "sent received returned reversed",
 		"RECEIVED VALIDATED RESERVED FAILED POSTED":   "sent received",
 	} {
 		assert.Equal(t, want, kindsOf(story(steps)), steps)
@@ -47,9 +47,9 @@ func TestWhatIsOwedFollowsFromTheSteps(t *testing.T) {
 
 	fromTheBank, toAnotherBank, halfTold := story("POSTED REVERSED"), story("POSTED REVERSED"), story("POSTED REVERSED")
 	fromTheBank.sender, toAnotherBank.recipient, halfTold.known = id.Customer{}, id.Customer{}, []Kind{Sent, Failed}
-	assert.Equal(t, "received", kindsOf(fromTheBank))
+	assert.Equal(t, "received reversed", kindsOf(fromTheBank))
 	assert.Equal(t, "sent returned", kindsOf(toAnotherBank))
-	assert.Equal(t, "received returned", kindsOf(halfTold))
+	assert.Equal(t, "received returned reversed", kindsOf(halfTold))
 }
 
 func TestANotificationIsTheSameWhateverHappenedSince(t *testing.T) {

@@ -24,7 +24,8 @@ const (
 
 type notificationView struct {
 	ID        notification.ID     `json:"notification_id"`
-	Transfer  id.Transfer         `json:"transfer_id"`
+	Transfer  id.Transfer         `json:"transfer_id,omitzero"`
+	Device    id.Device           `json:"device_id,omitzero"`
 	Kind      notification.Kind   `json:"kind"`
 	Status    notification.Status `json:"status"`
 	UpdatedAt time.Time           `json:"updated_at"`
@@ -35,7 +36,7 @@ type notificationView struct {
 
 func notificationOf(r notification.Record) notificationView {
 	view := notificationView{
-		ID: r.ID, Transfer: r.ID.Transfer, Kind: r.ID.Kind, Status: r.Status, UpdatedAt: r.ChangedAt.UTC(), Tries: r.Tries, LastError: r.LastError,
+		ID: r.ID, Transfer: r.ID.Transfer(), Device: r.ID.Device(), Kind: r.ID.Kind, Status: r.Status, UpdatedAt: r.ChangedAt.UTC(), Tries: r.Tries, LastError: r.LastError,
 	}
 	if r.NextTryAt != nil {
 		view.NextTryAt = r.NextTryAt.UTC()
@@ -76,7 +77,7 @@ func notificationInPath(c *fiber.Ctx) notification.ID {
 }
 
 // notifiedTransfer puts a resend in its transfer's timeline.
-func notifiedTransfer(c *fiber.Ctx) audit.Object { return audit.On(notificationInPath(c).Transfer) }
+func notifiedTransfer(c *fiber.Ctx) audit.Object { return notificationInPath(c).Object() }
 
 func manyNotifications(*fiber.Ctx) audit.Object { return notification.Many }
 
@@ -110,7 +111,8 @@ func (a API) sendMissingNotifications(c *fiber.Ctx, act audit.Act) error {
 
 type missingView struct {
 	ID         notification.ID   `json:"notification_id"`
-	Transfer   id.Transfer       `json:"transfer_id"`
+	Transfer   id.Transfer       `json:"transfer_id,omitzero"`
+	Device     id.Device         `json:"device_id,omitzero"`
 	Kind       notification.Kind `json:"kind"`
 	OccurredAt time.Time         `json:"occurred_at"`
 }
@@ -130,7 +132,7 @@ func answerCheck(c *fiber.Ctx, check func(window notification.Window, examine in
 	}
 	list := httpapi.List[missingView]{NextCursor: httpapi.Cursor(c, found.Rest)}
 	for _, n := range found.Missing {
-		list.Items = append(list.Items, missingView{n.ID, n.ID.Transfer, n.ID.Kind, n.At})
+		list.Items = append(list.Items, missingView{n.ID, n.ID.Transfer(), n.ID.Device(), n.ID.Kind, n.At})
 	}
 	return httpapi.Send(c, fiber.StatusOK, struct {
 		httpapi.List[missingView]
