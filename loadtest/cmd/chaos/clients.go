@@ -58,6 +58,9 @@ func signUp(ctx context.Context, bank *stage) (c *clients, err error) {
 	c.poor = add(4, promise.Terms{Funds: poorFunds, PerTransfer: plenty, Daily: 10 * plenty})
 	c.tight = add(16, promise.Terms{Funds: plenty, PerTransfer: tightPerTransfer, Daily: tightDaily})
 	c.everyone = slices.Concat([]*customer{c.merchant}, c.rich, c.quiet, c.poor, c.tight)
+	if err == nil {
+		c.history.AccessAtStart, err = readAccess(ctx, bank.ledger)
+	}
 	return c, err
 }
 

@@ -137,6 +137,9 @@ func (a *actor) tryDoomedToken(ctx context.Context) {
 
 // revoke signs the even customers out, and has an operator revoke the odd ones' devices.
 func (c *clients) revoke(ctx context.Context, doomed *customer, number int) {
+	if number%2 == 1 {
+		c.leaveWaiting(ctx, doomed)
+	}
 	replies := insist(ctx, number/2, func(instance int) (r promise.Reply) {
 		if number%2 == 0 {
 			r.Call, _ = timed(func() (*writeclient.DeleteSessionReply, error) {

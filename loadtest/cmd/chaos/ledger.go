@@ -19,11 +19,12 @@ var witnessSQL string
 // readLedger reads one snapshot.
 func readLedger(ctx context.Context, pool *pgxpool.Pool) (l promise.Ledger, err error) {
 	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, func(tx pgx.Tx) error {
-		var transfersErr, entriesErr, statesErr error
+		var transfersErr, entriesErr, statesErr, accessErr error
 		l.Transfers, transfersErr = readTransfers(ctx, tx)
 		l.Entries, entriesErr = readEntries(ctx, tx)
 		l.States, statesErr = readStates(ctx, tx)
-		return errors.Join(transfersErr, entriesErr, statesErr)
+		l.Access, accessErr = readAccess(ctx, tx)
+		return errors.Join(transfersErr, entriesErr, statesErr, accessErr)
 	})
 	return l, err
 }

@@ -30,6 +30,7 @@ var habits = []habit{
 	{4, 15 * time.Millisecond, (*actor).readBalance},
 	{2, 30 * time.Millisecond, (*actor).awaitTakings},
 	{2, 100 * time.Millisecond, (*actor).tryDoomedToken},
+	{1, time.Second, (*actor).actAlone},
 	{2, time.Second, (*actor).askForWhatIsNotOffered},
 }
 

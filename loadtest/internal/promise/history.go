@@ -18,6 +18,9 @@ type History struct {
 	Slips       []Slip
 	Revocations map[string]Call // of a customer's only session or device
 
+	SoloActs      []SoloAct
+	AccessAtStart Access
+	LeftWaiting   []Key // held transfers of the devices that are then revoked
 	// WithoutCopies are the payments that were made while Redis and Kafka were both gone.
 	WithoutCopies []Payment
 }

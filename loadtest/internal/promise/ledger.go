@@ -14,6 +14,7 @@ type Ledger struct {
 	Transfers []Transfer
 	Entries   []Entry
 	States    []State // oldest first
+	Access    Access
 }
 
 // Transfer is a transfer as it is stored.

@@ -44,6 +44,7 @@ var checkers = []struct {
 	{"P7", balancesAreTrue},
 	{"P7", accessIsCurrent},
 	{"P8", copiesAreRebuilt},
+	{"P11", onePersonIsNotEnough},
 	{"P12", nothingIsIgnored},
 }
 

@@ -19,6 +19,7 @@ var least = Tally{
 	"transfers, cancelled": 1, "transfers, with Redis and Kafka gone": 1, "credits": 1,
 	"sends, replayed": 1, "sends, unanswered": 1, "sends, 503 outcome_unknown": 1, "commits whose reply was cut": 1,
 	"network, on the alternate route": 1, "requests refused for dry_run": 1, "requests refused for amount": 1, "requests refused for as_of": 1,
+	"an operator alone, refused": 3, "transfers, left waiting by a revoked device": 1,
 	"reads, from the projection": 100, "reads, from the ledger": 1, "reads, with min_version": 1,
 	"reads, revoked for longer than the bound": 1, "audits of the books": 1,
 }
@@ -40,6 +41,10 @@ func Count(e Evidence) Tally {
 	for _, s := range e.Slips {
 		t.addIf(s.Status == http.StatusBadRequest, "requests refused for "+s.Extra)
 	}
+	for _, act := range e.SoloActs {
+		t.addIf(act.Final() && act.Status != http.StatusAccepted, "an operator alone, refused")
+	}
+	t["transfers, left waiting by a revoked device"] = len(e.LeftWaiting)
 	for _, r := range e.Readings {
 		t["reads"]++
 		t.addIf(r.putOff(), "reads, unanswered or 503")
