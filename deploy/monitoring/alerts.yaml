@@ -216,6 +216,36 @@ groups:
           summary: "Nothing reports {{ $labels.metric }}, so its alerts cannot fire."
           runbook: docs/runbook.md#metricabsent
 
+      - alert: DatabaseDiskFull
+        expr: max(max_over_time(wonjang_database_disk_full[2m])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "PostgreSQL's disk is full, so no money moves."
+          runbook: docs/runbook.md#databasediskfull
+
+      - alert: CheckpointsNotCopied
+        expr: sum(increase(wonjang_checkpoint_copy_failures_total[5m])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The checkpoints' folder cannot be written, so sealing has stopped."
+          runbook: docs/runbook.md#checkpointsnotcopied
+
+      - alert: TokenKeysDiffer
+        expr: max(wonjang_other_token_keys) > 0
+        for: 10m
+        labels: {severity: page}
+        annotations:
+          summary: "Write services sign tokens with different keys."
+          runbook: docs/runbook.md#tokenkeysdiffer
+
+      - alert: NotReady
+        expr: wonjang_ready == 0
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.instance }} is running, and cannot serve."
+          runbook: docs/runbook.md#notready
+
       - alert: InstanceDown
         expr: up{job=~"wonjang-.+"} == 0
         for: 2m

@@ -360,6 +360,58 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="MetricAbsent", alertstate="firing"})', eval_time: 5m, exp_samples: []}
 
+  - name: DatabaseDiskFull fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_database_disk_full', values: '0 0 0 1 0'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="DatabaseDiskFull", alertstate="firing"})', eval_time: 4m, exp_samples: [{value: 1}]}
+  - name: DatabaseDiskFull is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_database_disk_full', values: '1 0x4'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="DatabaseDiskFull", alertstate="firing"})', eval_time: 4m, exp_samples: []}
+
+  - name: CheckpointsNotCopied fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_checkpoint_copy_failures_total', values: '0x8 3 9'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="CheckpointsNotCopied", alertstate="firing"})', eval_time: 10m, exp_samples: [{value: 1}]}
+  - name: CheckpointsNotCopied is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_checkpoint_copy_failures_total', values: '0 3x9'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="CheckpointsNotCopied", alertstate="firing"})', eval_time: 10m, exp_samples: []}
+
+  - name: TokenKeysDiffer fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_other_token_keys', values: '0 1x12'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="TokenKeysDiffer", alertstate="firing"})', eval_time: 12m, exp_samples: [{value: 1}]}
+  - name: TokenKeysDiffer is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_other_token_keys', values: '0 1x8 0x4'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="TokenKeysDiffer", alertstate="firing"})', eval_time: 12m, exp_samples: []}
+
+  - name: NotReady fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_ready', values: '1 0x4'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="NotReady", alertstate="firing"})', eval_time: 4m, exp_samples: [{value: 1}]}
+  - name: NotReady is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_ready', values: '1 0 0 1 1'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="NotReady", alertstate="firing"})', eval_time: 4m, exp_samples: []}
+
   - name: InstanceDown fires
     interval: 1m
     input_series:
