@@ -37,6 +37,14 @@ var bugs = []bug{
 		c.out, c.err = out, err`,
 	}}},
 
+	{"cancelled-wait-is-success", "P4", sandbox.WriteProgram, []patch{
+		{"shared/postgres/standby.go", `notice.Routine == "SyncRepWaitForLSN"`, "false"},
+	}},
+
+	{"read-before-standby", "P4", sandbox.ReadProgram, []patch{
+		{"read-service/internal/ledger/facts.go", "postgres.QueueConfirmation(pipeline)", ""},
+	}},
+
 	{"timeout-is-failure", "P5", sandbox.WriteProgram, []patch{
 		{"write-service/internal/interbank/judge.go", "return h.stillUnknown()", "return h.bury(transfer.NeverProcessed, transfer.NotProcessed, false)"},
 	}},

@@ -57,6 +57,10 @@ var faults = []fault{
 	{"PostgreSQL's clock 9 hours ahead", theClock, 2 * brief, moveClock(9 * time.Hour)},
 	{"PostgreSQL's clock 9 hours behind", theClock, 2 * brief, moveClock(-9 * time.Hour)},
 
+	{"commits cancelled as they wait for a standby", thePostgres, brief, cancelCommits},
+	{"a full disk under the tables", thePostgres, brief, fillDisk},
+	{"a full disk under the WAL", thePostgres, time.Second, fillWALDisk},
+
 	{"Redis flushed", theRedis, shortest, flushRedis},
 	{"Redis rolled back", theRedis, 2 * brief, rollRedisBack},
 	{"Kafka rolled back", theKafka, brief, rollKafkaBack},

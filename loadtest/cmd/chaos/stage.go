@@ -25,6 +25,7 @@ type stage struct {
 	writers, readers [instances]instance
 	links            []*link
 	clock            sandbox.FalseClock // PostgreSQL's
+	noFullDisk       error              // why its disk cannot be filled here, if it cannot
 
 	// These two go straight to their servers.
 	ledger *pgxpool.Pool
@@ -57,6 +58,9 @@ func setStage(ctx context.Context, config sandbox.Config) (*stage, error) {
 
 func (s *stage) prepare(ctx context.Context) (err error) {
 	if s.clock, err = s.FalsifyPostgresClock(ctx); err != nil {
+		return err
+	}
+	if err := s.allowFullDisk(ctx); err != nil {
 		return err
 	}
 	if s.ledger, err = pgxpool.New(ctx, s.OwnerURL()); err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -39,7 +40,11 @@ func (r *round) strike(ctx context.Context, blows []blow) error {
 				return ctx.Err()
 			}
 			from := time.Now()
-			if err := b.fault.strike(ctx, r, b); err != nil {
+			switch err := b.fault.strike(ctx, r, b); {
+			case errors.Is(err, errors.ErrUnsupported):
+				fmt.Printf("Skipped: %s, since %v.\n", b.fault.name, err) // and it is not counted as struck
+				return nil
+			case err != nil:
 				return fmt.Errorf("%s: %w", b, err)
 			}
 			r.mu.Lock()

@@ -94,6 +94,12 @@ func (w *watcher) noteCommitsLost(count int) {
 	w.seen.CommitsLost += count
 }
 
+func (w *watcher) noteSilence(s promise.Silence) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen.Silences = append(w.seen.Silences, s)
+}
+
 func (w *watcher) copy() promise.Watch {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -59,6 +59,7 @@ type Watch struct {
 	BookFaults []string        // that they found
 	// CommitsLost counts the commits that PostgreSQL confirmed, and the service never heard of.
 	CommitsLost int
+	Silences    []Silence
 }
 
 // Sighting says that by some time, an account had reached a version.

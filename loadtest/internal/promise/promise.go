@@ -39,6 +39,7 @@ var checkers = []struct {
 	{"P2", moneyMovesOnce},
 	{"P3", nobodyOverspends},
 	{"P4", answersStand},
+	{"P4", nothingUnconfirmedLeaves},
 	{"P5", endingsAgreeWithTheNetwork},
 	{"P6", nothingIsForgotten},
 	{"P7", balancesAreTrue},

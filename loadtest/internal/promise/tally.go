@@ -21,13 +21,16 @@ var least = Tally{
 	"network, on the alternate route": 1, "requests refused for dry_run": 1, "requests refused for amount": 1, "requests refused for as_of": 1,
 	"an operator alone, refused": 3, "transfers, left waiting by a revoked device": 1,
 	"reads, from the projection": 100, "reads, from the ledger": 1, "reads, with min_version": 1,
-	"reads, revoked for longer than the bound": 1, "audits of the books": 1,
+	"reads, revoked for longer than the bound": 1, "audits of the books": 1, "accounts changed while no standby answered": 1,
 }
 
 // Count needs only the history, the watch and the network's books.
 func Count(e Evidence) Tally {
 	t := Tally{"credits": len(e.Credits), "commits whose reply was cut": e.CommitsLost, "audits of the books": e.Audits}
 	t["transfers, with Redis and Kafka gone"] = len(e.WithoutCopies)
+	for _, s := range e.Silences {
+		t["accounts changed while no standby answered"] += len(s.Unconfirmed)
+	}
 	carried := e.carriages()
 	for _, p := range e.Payments {
 		t.countPayment(p)
