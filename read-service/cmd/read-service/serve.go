@@ -16,6 +16,7 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/customerapi"
 	"github.com/wonjang/wonjang/read-service/internal/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/projector"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
@@ -70,7 +71,8 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	// Separate pools, so that no kind of work can take another's connections.
 	pools := postgres.Pools{ForService: true}
 	defer pools.Close()
-	clock := ledger.NewClock(pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service clock", 1))
+	times := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service clock", 1)
+	ledgerClock := ledger.NewClock(times)
 	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
 	history := pools.Open(ctx, "--history-database-url", cmp.Or(c.HistoryDatabaseURL, c.DatabaseURL), "read-service history", 4)
 	confirming := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service barrier", 1)
@@ -82,7 +84,10 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 
 	// Redis and Kafka only make it faster, so it is ready without them.
 	process := service.New(log, func(context.Context) error {
-		if _, known := clock.Estimate(); !known {
+		if err := clock.Ready(); err != nil {
+			return err
+		}
+		if _, known := ledgerClock.Estimate(); !known {
 			return errors.New("the ledger has not been reached yet")
 		}
 		return nil
@@ -93,12 +98,13 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.Go(postgres.CheckLogin("--history-database-url", history))
 	}
 	process.Metrics("--metrics-listen", c.MetricsListen)
+	process.Go(clock.Watch{Pool: times, Log: log}.Start())
 	process.Go(func(ctx context.Context) error {
-		clock.KeepInStep(ctx, log)
+		ledgerClock.KeepInStep(ctx, log)
 		return nil
 	})
 	if slices.Contains(c.Roles, "api") {
-		reader := balance.NewReader(store, clock, balances, c.FreshnessBound, log)
+		reader := balance.NewReader(store, ledgerClock, balances, c.FreshnessBound, log)
 		defer reader.Close()
 		key := &ledger.KeyCheck{Pool: balances, Fingerprint: token.Fingerprint(publicKey), Log: log}
 		process.Go(key.Run)
@@ -114,7 +120,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		})
 		defer subscriber.Close()
 		process.Go(func(ctx context.Context) error {
-			return projector.Projector{Store: store, Clock: clock, Log: log}.Run(ctx, subscriber, string(c.Topic))
+			return projector.Projector{Store: store, Clock: ledgerClock, Log: log}.Run(ctx, subscriber, string(c.Topic))
 		})
 	}
 	return process.Run(ctx)

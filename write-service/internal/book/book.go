@@ -64,9 +64,8 @@ type Needs struct {
 // Book holds rows by value: a command changes a copy, and puts it back when it
 // knows that all of its steps have worked.
 type Book struct {
-	// Now is the database's time once every lock was held. It is never before the
-	// last change to one of the book's accounts, so an account's entries are in
-	// time order even if the clock steps back.
+	// Now is the database's time once every lock was held. It has been checked
+	// against the process's own count, so no command runs while that clock is wrong.
 	Now time.Time
 	// Terms are the operating mode at that time.
 	Terms mode.Terms

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/held"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
@@ -20,23 +21,34 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
+// dated is a command that is decided at another time.
+type dated struct {
+	book.Command
+	at time.Time
+}
+
+func (d dated) Decide(b *book.Book) error {
+	b.Now = d.at
+	return d.Command.Decide(b)
+}
+
 func TestUsageBelongsToItsDayInSeoul(t *testing.T) {
 	t.Parallel()
 	b := setup(t)
 	from, to := b.funded(1000), b.funded(0)
 	b.must(&onboarding.SetLimits{Act: b.act(), ID: from.Owner, Limits: limit.Change{Daily: new(money.Amount(100)), PerRecipient: new(money.Amount(100))}})
-	// A book's time is never before its accounts' last change.
-	at := func(instant string) { b.exec(`UPDATE accounts SET updated_at = $1 WHERE id = $2`, instant, from.ID) }
+	var now time.Time
+	at := func(instant string) { require.NoError(t, now.UnmarshalText([]byte(instant))) }
 	reason := func(amount money.Amount) transfer.Reason {
 		pay := send(from, to, amount, rand.Text())
-		b.must(pay)
+		b.must(dated{pay, now})
 		return pay.Transfer.Reason()
 	}
 
 	at("2099-01-01T14:59:59Z")
 	delayed := send(from, to, 100, "delayed")
 	delayed.Request.Hold, delayed.Request.ExecuteAt = transfer.Delayed, time.Date(2099, 2, 1, 0, 0, 0, 0, time.UTC)
-	b.must(delayed)
+	b.must(dated{delayed, now})
 	assert.EqualValues(t, "limit_exceeded", reason(1))
 
 	at("2099-01-01T15:00:00Z")
@@ -44,7 +56,7 @@ func TestUsageBelongsToItsDayInSeoul(t *testing.T) {
 
 	at("2099-01-02T00:00:00Z")
 	assert.EqualValues(t, "limit_exceeded", reason(1), "it is midnight only in UTC")
-	b.must(&held.Cancel{Caller: from.caller, About: delayed.Transfer})
+	b.must(dated{&held.Cancel{Caller: from.caller, About: delayed.Transfer}, now})
 	assert.EqualValues(t, "limit_exceeded", reason(1), "yesterday's usage is not given back to today")
 }
 
@@ -62,7 +74,7 @@ func TestInstancesLoseNoCountOfAnAddress(t *testing.T) {
 	instances := []bank{b, b.instance(t, b.database.WriterURL, groupcommit.Connections)}
 	const each = 20
 	pairs := [][2]holder{{b.funded(each), b.funded(0)}, {b.funded(each), b.funded(0)}}
-	b.exec(`UPDATE accounts SET updated_at = '2099-01-01T00:00:00Z'`) // so that nothing drains
+	now := time.Date(2099, 1, 1, 0, 0, 0, 0, time.UTC) // so that nothing drains
 
 	var senders sync.WaitGroup
 	for i, instance := range instances {
@@ -70,7 +82,7 @@ func TestInstancesLoseNoCountOfAnAddress(t *testing.T) {
 		senders.Go(func() {
 			for range each {
 				pay.Key = rand.Text()
-				assert.NoError(t, instance.do(pay))
+				assert.NoError(t, instance.do(dated{pay, now}))
 			}
 		})
 	}

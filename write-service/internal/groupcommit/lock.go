@@ -3,10 +3,12 @@ package groupcommit
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/book"
@@ -28,24 +30,22 @@ const (
 // lock begins a transaction, and returns a book of the rows that a batch needs.
 // It is one round trip.
 func lock(ctx context.Context, conn *pgxpool.Conn, needs book.Needs) (*book.Book, error) {
-	b := book.New()
+	b, asked := book.New(), clock.Ask()
+	var began time.Time
 	pipeline := &pgx.Batch{}
 	pipeline.Queue("BEGIN")
 	queueLocks(pipeline, b, needs, waitForLocks)
 	queueReads(pipeline, b, needs)
-	pipeline.Queue(`SELECT` + mode.Columns + `, clock_timestamp() FROM mode_in_force`).
-		QueryRow(func(row pgx.Row) error { return row.Scan(append(b.Terms.Fields(), &b.Now)...) })
+	pipeline.Queue(`SELECT` + mode.Columns + `, now(), clock_timestamp() FROM mode_in_force`).
+		QueryRow(func(row pgx.Row) error { return row.Scan(append(b.Terms.Fields(), &began, &b.Now)...) })
 
 	if err := conn.SendBatch(ctx, pipeline).Close(); err != nil {
 		return nil, fmt.Errorf("lock and read: %w", err)
 	}
-	for account := range b.Accounts.All() {
-		if account.UpdatedAt.After(b.Now) {
-			b.Now = account.UpdatedAt
-		}
+	if err := asked.Check(began, b.Now); err != nil {
+		return nil, err
 	}
-	b.Now = b.Now.UTC()
-	return b, nil
+	return b, keepInOrder(ctx, conn, b)
 }
 
 func queueLocks(pipeline *pgx.Batch, b *book.Book, needs book.Needs, locking string) {

@@ -109,6 +109,8 @@ func (a Account) WithStatus(status Status, at time.Time) (Account, error) {
 
 func (a Account) changed(at time.Time) Account {
 	a.Version++
-	a.UpdatedAt = at
+	if at.After(a.UpdatedAt) { // so its entries stay in time order
+		a.UpdatedAt = at
+	}
 	return a
 }

@@ -88,8 +88,9 @@ func Post(t Transaction, from, to Account, amount money.Amount) (Posting, error)
 func (a Account) enter(t Transaction, direction Direction, amount, balance money.Amount) (Account, Entry) {
 	a.Balance = balance
 	a.LastSequence++
-	return a.changed(t.At), Entry{
+	a = a.changed(t.At)
+	return a, Entry{
 		Transaction: t.ID, Account: a.ID, Direction: direction, Amount: amount,
-		Sequence: a.LastSequence, BalanceAfter: balance, At: t.At,
+		Sequence: a.LastSequence, BalanceAfter: balance, At: a.UpdatedAt,
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -62,7 +63,10 @@ func (m *matcher) takeIn(ctx context.Context, act audit.Act, file File) (s State
 		return s, false, problem.ErrOverloaded
 	}
 	defer admitted.Release(1)
-	arrived := time.Now()
+	arrived, err := clock.Trusted() // which bounds what the statement covers
+	if err != nil {
+		return s, false, err
+	}
 	path, digest, err := spool(file, m.uploader.IsZero())
 	defer os.Remove(path)
 	if err != nil {
@@ -164,5 +168,5 @@ func (m *matcher) store(ctx context.Context, act audit.Act, s Statement, path st
 }
 
 func (m *matcher) record(ctx context.Context, act audit.Act, details any) error {
-	return m.commit(ctx, func(tx pgx.Tx) error { return m.Trail.Write(ctx, tx, time.Now(), act.Allowed(details)) })
+	return m.commit(ctx, func(tx pgx.Tx) error { return m.Trail.Write(ctx, tx, clock.Now(), act.Allowed(details)) })
 }

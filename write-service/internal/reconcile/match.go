@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -162,6 +163,7 @@ func (m *matcher) compare(ctx context.Context, references []string, arrived []Li
 func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx, lane int) (comparison, error) {
 	c := comparison{route: m.Network.Routes[m.route]}
 	batch := &pgx.Batch{}
+	asked := clock.Ask()
 	batch.Queue(`SET LOCAL lock_timeout = '30s'`)
 	batch.Queue(`SELECT clock_timestamp() FROM pg_advisory_xact_lock(hashtext('statements of ' || $1), $2)`, m.route, lane).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&c.now) })
@@ -172,8 +174,10 @@ func (m *matcher) takeTurn(ctx context.Context, tx pgx.Tx, lane int) (comparison
 				return err
 			})
 	}
-	err := tx.SendBatch(ctx, batch).Close()
-	return c, err
+	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
+		return c, err
+	}
+	return c, asked.Check(c.now)
 }
 
 func (m *matcher) announce(ctx context.Context, opened []Break) {

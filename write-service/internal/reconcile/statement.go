@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -69,7 +70,7 @@ func (m *matcher) addRoute(ctx context.Context, tx pgx.Tx) error {
 			SELECT (posted_at AT TIME ZONE interval '+09:00')::date FROM ledger_entries
 			WHERE account_id = (SELECT id FROM accounts WHERE number = $2) AND sequence_no = 1), $3::date))
 		WHERE NOT EXISTS (SELECT FROM statement_routes WHERE route = $1) ON CONFLICT DO NOTHING`,
-		m.route, ledger.ClearingNumber(m.Network.Currency), calendar.DayOf(time.Now()))
+		m.route, ledger.ClearingNumber(m.Network.Currency), calendar.DayOf(clock.Now()))
 	return err
 }
 
@@ -105,7 +106,7 @@ func (m *matcher) finish(ctx context.Context, act audit.Act, matched int) (s Sta
 		if s, err = FindStatement(ctx, tx, m.statement); err != nil {
 			return err
 		}
-		return m.Trail.Write(ctx, tx, time.Now(), act.Allowed(s.result(seen)))
+		return m.Trail.Write(ctx, tx, clock.Now(), act.Allowed(s.result(seen)))
 	})
 	return s, seen, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/job"
 )
@@ -75,7 +76,7 @@ func (s Sealer) seal(ctx context.Context, run job.Run, last Checkpoint, piece Ra
 	if err != nil {
 		return last, err
 	}
-	next, err := last.Next(s.Key, piece.To, digests, time.Now())
+	next, err := last.Next(s.Key, piece.To, digests, clock.Now())
 	if err != nil {
 		return last, err
 	}
