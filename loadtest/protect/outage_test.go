@@ -25,7 +25,7 @@ func TestAnEscrowWaitsForABankThatCannotBeReached(t *testing.T) {
 	due, delayed, lost := s.hold(from, refusing, writeclient.HoldEscrow, soon), s.hold(from, refusing, writeclient.HoldDelayed, soon), s.hold(from, hanging, writeclient.HoldEscrow, soon)
 	released, givenUp := s.hold(from, refusing, writeclient.HoldEscrow, time.Hour), s.hold(from, refusing, writeclient.HoldEscrow, soon)
 
-	require.Equal(t, "202", s.release(from, released))
+	require.Equal(t, "200", s.release(from, released))
 
 	s.becomes(from, delayed, "FAILED rail_unavailable")
 	for _, escrow := range []string{due, released, givenUp} {

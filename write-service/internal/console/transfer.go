@@ -94,7 +94,8 @@ func (v *visit) buttonsOf(t opsclient.Transfer) []button {
 		if t.Status == "RECEIVED" {
 			reviewing = v.offer(sibling[id.Review](t), v.subjectOf(t), approveReview, rejectReview)
 		}
-		if clock.Now().Before(given(t.ExecuteAt)) && len(t.Attempts) == 0 {
+		awaitsRetry := t.Attention == "unreachable" || len(t.Attempts) > 0 && t.Attempts[len(t.Attempts)-1].Fate != ""
+		if awaitsRetry || clock.Now().Before(given(t.ExecuteAt)) && len(t.Attempts) == 0 {
 			possible = []action{cancelTransfer}
 		}
 	case t.Status == "UNKNOWN":
