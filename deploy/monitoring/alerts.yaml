@@ -50,7 +50,7 @@ groups:
           runbook: docs/runbook.md#clocksapart
 
       - alert: RecoveryExhausted
-        expr: max by (reason) (wonjang_transfers_needing_attention{reason=~"tries_spent|vanished|contradicted|return_refused"}) > 0
+        expr: max by (reason) (wonjang_transfers_needing_attention{reason=~"tries_spent|vanished|unreachable|contradicted|return_refused"}) > 0
         labels: {severity: page}
         annotations:
           summary: "The bank cannot finish a transfer alone ({{ $labels.reason }})."

@@ -72,8 +72,9 @@ tests:
     interval: 1m
     input_series:
       - {series: 'wonjang_transfers_needing_attention{reason="tries_spent"}', values: '_ 1x4'}
+      - {series: 'wonjang_transfers_needing_attention{reason="unreachable"}', values: '_ 1x4'}
     promql_expr_test:
-      - {expr: 'count(ALERTS{alertname="RecoveryExhausted", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
+      - {expr: 'count(ALERTS{alertname="RecoveryExhausted", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 2}]}
   - name: RecoveryExhausted is quiet
     interval: 1m
     input_series:

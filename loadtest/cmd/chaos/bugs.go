@@ -57,6 +57,14 @@ var bugs = []bug{
 		{"shared/clock/clock.go", "const Tolerance = 2 * time.Second", "const Tolerance = 24 * time.Hour"},
 	}},
 
+	{"refusal-is-failure", "P13", sandbox.WriteProgram, []patch{
+		{"write-service/internal/iso20022/reason.go", "len(reasons) == 0 || slices.ContainsFunc(reasons, unlisted)", "len(reasons) == 0 && unlisted != nil"},
+	}},
+
+	{"upload-believed", "P13", sandbox.WriteProgram, []patch{
+		{"write-service/internal/reconcile/judge.go", "all.outcome = proposes", "all.outcome = settles"},
+	}},
+
 	{"sign-out-ignored", "P7", sandbox.ReadProgram, []patch{
 		{"read-service/internal/balance/access.go", "case signedOut:", "case signedOut && false:"},
 	}},

@@ -78,6 +78,7 @@ var faults = []fault{
 	{"a bank that is slow", theNetwork, 2 * brief, behave("slow")},
 	{"a bank that hangs", theNetwork, 2 * brief, behave("hang")},
 	{"a bank that refuses", theNetwork, brief, behave("refuse")},
+	{"a gateway that refuses inquiries", theNetwork, 2 * brief, behave("refuse_inquiries")},
 }
 
 type choosePart = func(r *round, instance int) *sandbox.Part

@@ -27,15 +27,15 @@ func (r *round) gather(ctx context.Context) (e *promise.Evidence, err error) {
 
 	e = &promise.Evidence{History: r.clients.history.copy()}
 	_ = eventually(ctx, time.Second, func() error { // the checker names whatever never comes to rest
-		if e.Ledger, err = readLedger(ctx, r.ledger); err != nil || !e.AtRest() {
+		if e.Ledger, err = readLedger(ctx, r.ledger); err != nil {
+			return errNotYet
+		}
+		if e.Network, err = r.NetworkPayments(ctx); err != nil || !e.AtRest() {
 			return errNotYet
 		}
 		return nil
 	})
 	if err != nil {
-		return nil, err
-	}
-	if e.Network, err = r.NetworkPayments(ctx); err != nil {
 		return nil, err
 	}
 	e.Rebuilt = r.clients.readAtRest(ctx)
@@ -45,6 +45,9 @@ func (r *round) gather(ctx context.Context) (e *promise.Evidence, err error) {
 	}
 	e.History, e.Watch = r.clients.history.copy(), r.watcher.copy()
 	if e.Breaks, err = r.reconcile(ctx, e.PaidThoughFailed()); err != nil {
+		return nil, err
+	}
+	if e.Uploads, err = readUploads(ctx, r.ledger); err != nil {
 		return nil, err
 	}
 	return e, ctx.Err()

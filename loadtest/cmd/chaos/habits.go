@@ -90,18 +90,23 @@ func (a *actor) holdAndPerhapsCancel(ctx context.Context) {
 	a.notePayment(p)
 }
 
-// takeCredit has another bank pay a customer, now and then twice under one reference.
+// takeCredit has another bank pay a customer. Now and then it sends a credit twice, or
+// uses its reference again for one that settles on another day.
 func (a *actor) takeCredit(ctx context.Context) {
-	to := pick(a, pick(a, [][]*customer{a.poor, a.quiet}))
-	credit := promise.Credit{Reference: fmt.Sprintf("credit-%x", a.dice.Uint64()), To: to.AccountID, Amount: a.amount(500)}
-	for range 1 + a.dice.IntN(2) {
-		_ = eventually(ctx, retryPause, func() error { // the checker finds one that never got through
-			result, err := a.bank.SendCredit(ctx, sandboxclient.NetworkCredit{AccountNumber: to.AccountNumber, Amount: credit.Amount, Reference: credit.Reference})
-			credit.Accepted = credit.Accepted || result.Status == "ACSC"
-			return err
-		})
+	to, amount, reference := pick(a, pick(a, [][]*customer{a.poor, a.quiet})), a.amount(500), fmt.Sprintf("credit-%x", a.dice.Uint64())
+	today := time.Now()
+	for day := range 1 + a.dice.IntN(2) {
+		date := today.AddDate(0, 0, day).Format(time.DateOnly)
+		credit := promise.Credit{Reference: reference + " on " + date, To: to.AccountID, Amount: amount}
+		for range 1 + a.dice.IntN(2) {
+			_ = eventually(ctx, retryPause, func() error { // the checker finds one that never got through
+				result, err := a.bank.SendCredit(ctx, sandboxclient.NetworkCredit{AccountNumber: to.AccountNumber, Amount: amount, Reference: reference, SettlementDate: date})
+				credit.Accepted = credit.Accepted || result.Status == "ACSC"
+				return err
+			})
+		}
+		a.history.note(func(h *promise.History) { h.Credits = append(h.Credits, credit) })
 	}
-	a.history.note(func(h *promise.History) { h.Credits = append(h.Credits, credit) })
 }
 
 // readBalance now and then asks for someone else's.

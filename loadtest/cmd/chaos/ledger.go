@@ -36,9 +36,19 @@ func readTransfers(ctx context.Context, db postgres.Querier) ([]promise.Transfer
 		err = row.Scan(&transfer, &source, &t.Text, &t.Rail, &t.Status, &t.Reason, &t.Amount, &t.CreatedAt, &t.ChangedAt, &t.UsageDay, &t.Attention)
 		t.ID, t.From = transfer.String(), source.String()
 		return t, err
-	}, `SELECT id, source_account_id, idempotency_key, rail, status, CASE status WHEN 'FAILED' THEN steps -> -1 ->> 'reason' ELSE '' END, amount,
+	}, `SELECT id, source_account_id, idempotency_key || coalesce(' on ' || (sender ->> 'settlement_date'), ''),
+			rail, status, CASE status WHEN 'FAILED' THEN steps -> -1 ->> 'reason' ELSE '' END, amount,
 			created_at, coalesce((steps -> -1 ->> 'at')::timestamptz, created_at), coalesce(usage_day::text, ''), coalesce(attention, '')
 		FROM transfers WHERE rail IN ('internal', 'interbank', 'incoming') ORDER BY id`)
+}
+
+func readUploads(ctx context.Context, db postgres.Querier) (u promise.Uploads, err error) {
+	if u.AfterUploads, err = readTransfers(ctx, db); err != nil {
+		return u, err
+	}
+	requested, err := postgres.All(ctx, db, pgx.RowTo[id.Transfer], `SELECT transfer_id FROM approvals WHERE kind = 'resolution' AND status = 'pending'`)
+	u.Requested = id.Strings(requested)
+	return u, err
 }
 
 func readEntries(ctx context.Context, db postgres.Querier) ([]promise.Entry, error) {

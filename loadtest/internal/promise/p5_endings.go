@@ -7,6 +7,7 @@ const (
 	rejects = "0001"
 	returns = "0006"
 	denies  = "0008" // it pays, and tells every inquiry that it did not
+	evades  = "0011" // it pays, answers 500, and refuses every inquiry
 )
 
 // carriage is what the network did with all of a transfer's attempts.

@@ -41,7 +41,8 @@ func (e Evidence) inTransit(complain complain) {
 
 // AtRest reports whether no more money is going to move.
 func (e Evidence) AtRest() bool {
-	moving := slices.ContainsFunc(e.Ledger.Transfers, Transfer.open)
+	unproven := e.unproven()
+	moving := slices.ContainsFunc(e.Ledger.Transfers, func(t Transfer) bool { return t.open() && (t.Attention == "" || !unproven[t.ID]) })
 	e.inTransit(func(string, ...any) { moving = true })
 	return !moving
 }

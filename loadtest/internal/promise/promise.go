@@ -15,6 +15,7 @@ import (
 type Evidence struct {
 	History
 	Watch
+	Uploads
 	Ledger  Ledger
 	Network []sandboxclient.NetworkPayment
 	Breaks  []string // the transfers that the network's statements put in the operators' queue
@@ -47,6 +48,7 @@ var checkers = []struct {
 	{"P8", copiesAreRebuilt},
 	{"P11", onePersonIsNotEnough},
 	{"P12", nothingIsIgnored},
+	{"P13", moneyMovesOnProof},
 }
 
 // Check returns every violation that the evidence shows.

@@ -7,7 +7,7 @@ import (
 )
 
 // Endings are the last digits of an account for each thing that the simulator can do with a payment.
-var Endings = []string{"0000", rejects, "0002", "0003", "0004", "0005", returns, "0007", denies}
+var Endings = []string{"0000", rejects, "0002", "0003", "0004", "0005", returns, "0007", denies, evades}
 
 // Tally counts what happened in a round, by name.
 type Tally map[string]int
