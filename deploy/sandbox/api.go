@@ -21,8 +21,9 @@ import (
 // Register adds the sandbox's own routes and pages to an app.
 func (b *Bank) Register(app *fiber.App) {
 	routes := app.Group("/sandbox", refuseOtherSites)
-	routes.Post("/customers", b.postCustomers)
-	routes.Post("/phones", b.postPhone)
+	once := oncePerKey()
+	routes.Post("/customers", once, b.postCustomers)
+	routes.Post("/phones", once, b.postPhone)
 	routes.Get("/operators", func(c *fiber.Ctx) error {
 		return httpapi.Send(c, fiber.StatusOK, sandboxclient.Operators{Items: b.Operators})
 	})

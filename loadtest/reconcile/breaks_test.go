@@ -64,6 +64,7 @@ func theQueueIsOrderedAndConfirmed(s scene) {
 	assert.Equal(t, "404 not_found", s.confirm(opsclient.Break{BreakID: "brk_none"}, "fee", ""))
 	assert.Equal(t, "403 forbidden", drive.Result(s.Ops(drive.Support).ConfirmBreakWithResponse(t.Context(), open[1].BreakID, opsclient.BreakConfirmation{Cause: "fee"})))
 	assert.Equal(t, []string{"200", "200", "200"}, []string{s.confirm(open[1], "fee", ""), s.confirm(open[1], "fee", ""), s.confirm(open[2], "other", "<이자>")})
+	assert.Equal(t, "409 already_decided", s.confirm(open[1], "fee", "A note that would be kept nowhere"))
 	raced := drive.Race(t, 2, func(i int) (string, error) {
 		return s.confirm(open[3], []string{"late_file", "duplicate"}[i], ""), nil
 	})

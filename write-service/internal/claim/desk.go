@@ -53,9 +53,12 @@ func (d Desk) Open(ctx context.Context, origin audit.Origin, t transfer.Transfer
 	return c, opened, postgres.Explain(err)
 }
 
-// Attach adds an operator's evidence.
-func (d Desk) Attach(ctx context.Context, act audit.Act, note string) (Case, error) {
+// Attach adds an operator's evidence. A request that is repeated adds it only if the first did not.
+func (d Desk) Attach(ctx context.Context, act audit.Act, note string, repeated bool) (Case, error) {
 	return d.change(ctx, act, func(c Claim, now time.Time) (Claim, error) {
+		if repeated && c.hasNote(note) {
+			return c, nil
+		}
 		return c.With(Evidence{now, id.Operator(act.Actor), note})
 	})
 }

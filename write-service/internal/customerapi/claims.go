@@ -50,12 +50,19 @@ func (a API) openClaim(c *fiber.Ctx, caller session.Caller) error {
 	if err := a.confirm(c, caller, err); err != nil {
 		return err
 	}
+	_, repeated, err := reserve[id.Claim](a, c, caller) // a claim takes its id from its transfer
+	if err != nil {
+		return err
+	}
 	stored, opened, err := a.Claims.Open(c.UserContext(), caller.Origin(), t, body.Reason)
 	if err != nil {
 		return err
 	}
 	c.Location("/v1/claims/" + stored.ID.String())
-	if opened {
+	if repeated && !opened {
+		httpapi.MarkReplayed(c)
+	}
+	if opened || repeated {
 		return httpapi.Send(c, fiber.StatusCreated, claimOf(stored, caller))
 	}
 	return httpapi.Send(c, fiber.StatusOK, claimOf(stored, caller))

@@ -24,16 +24,30 @@ type delegationView struct {
 	customer.Terms
 	UsedToday money.Amount `json:"used_today"`
 	CreatedAt time.Time    `json:"created_at"`
+	RevokedAt *time.Time   `json:"revoked_at,omitzero"`
 }
 
 func delegationOf(d customer.Delegation) delegationView {
-	return delegationView{d.ID, d.Account, d.Terms, d.Usage.At(clock.Now()).Amount, d.CreatedAt.UTC()}
+	return delegationView{d.ID, d.Account, d.Terms, d.Usage.At(clock.Now()).Amount, d.CreatedAt.UTC(), d.RevokedAt}
 }
 
 func (a API) grant(c *fiber.Ctx, caller session.Caller) (err error) {
 	grant := &delegation.Grant{Policy: a.Policy, Caller: caller, Address: a.addressOf(c), Account: httpapi.PathID[id.Account](c, "id")}
 	if grant.Terms, err = readTerms(c); err != nil {
 		return err
+	}
+	var repeated bool
+	if grant.ID, repeated, err = reserve[id.Delegation](a, c, caller); err != nil {
+		return err
+	}
+	if repeated { // which must not undo a revocation, or a later change of terms
+		switch made, _, err := delegation.Find(c.UserContext(), a.Pool, grant.Account, grant.ID); {
+		case err == nil:
+			httpapi.MarkReplayed(c)
+			return httpapi.Send(c, fiber.StatusCreated, delegationOf(made))
+		case !problem.IsMissing(err):
+			return err
+		}
 	}
 	if grant.Signed, err = a.Gate.Checker(c.UserContext(), caller, c.Get("Delegation-Signature")); err != nil {
 		return err

@@ -4,6 +4,7 @@
 package delegation
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/netip"
@@ -30,6 +31,7 @@ var (
 // It needs the owner's device: a delegate signs with a device of their own, so
 // a stolen token could otherwise name an accomplice and pass every challenge.
 type Grant struct {
+	ID      id.Delegation // of the delegation, if it is a new one; any if zero
 	Policy  *risk.Policy
 	Caller  session.Caller
 	Address netip.Addr
@@ -95,7 +97,7 @@ func (g *Grant) grant(b *book.Book, owner customer.Customer) error {
 		return err
 	}
 	if !exists {
-		g.Delegation = customer.Delegation{ID: id.New[id.Delegation](), Account: g.Account, Usage: limit.Usage{}.At(b.Now), CreatedAt: b.Now}
+		g.Delegation = customer.Delegation{ID: cmp.Or(g.ID, id.New[id.Delegation]()), Account: g.Account, Usage: limit.Usage{}.At(b.Now), CreatedAt: b.Now}
 	}
 	g.Delegation.Terms = g.Terms
 	b.Delegations.Put(g.Delegation)

@@ -10,16 +10,20 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
+// Database is a pool, or a transaction.
+type Database interface {
+	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
+}
+
 // Reserve returns the id that a caller's request is to create: the fresh one, unless its
 // key has been used before. A key that was used for a different request is refused.
-func Reserve[T id.Any](ctx context.Context, pool *pgxpool.Pool, caller uuid.UUID, key string, hash []byte, fresh T) (T, error) {
+func Reserve[T id.Any](ctx context.Context, db Database, caller uuid.UUID, key string, hash []byte, fresh T) (T, error) {
 	if key == "" {
 		return fresh, nil
 	}
@@ -30,7 +34,7 @@ func Reserve[T id.Any](ctx context.Context, pool *pgxpool.Pool, caller uuid.UUID
 		caller, key, hash, [16]byte(fresh))
 	steps.Queue(`SELECT object_id, request_hash FROM request_keys WHERE caller_id = $1 AND idempotency_key = $2`, caller, key).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&reserved, &first) })
-	if err := pool.SendBatch(ctx, steps).Close(); err != nil {
+	if err := db.SendBatch(ctx, steps).Close(); err != nil {
 		return fresh, postgres.Explain(err)
 	}
 	if !bytes.Equal(first, hash) {

@@ -76,7 +76,12 @@ func (a API) attachEvidence(c *fiber.Ctx, act audit.Act) error {
 	if err := httpapi.CheckText(body.Note, 2000); err != nil {
 		return problem.Field("note", err.Error())
 	}
-	changed, err := a.Claims.Attach(c.UserContext(), act, body.Note)
+	fresh := id.New[id.Claim]() // evidence has no id, so this only tells a repeat from a first try
+	reserved, err := idToCreate(a, c, act, fresh)
+	if err != nil {
+		return err
+	}
+	changed, err := a.Claims.Attach(c.UserContext(), act, body.Note, reserved != fresh)
 	return sendClaim(c, changed, true, err)
 }
 

@@ -43,6 +43,9 @@ func (a API) uploadStatement(c *fiber.Ctx, act audit.Act) error {
 	if file.Body, err = httpapi.Upload(c, statement.MaxBytes); err != nil {
 		return err
 	}
+	if file.Body, err = a.keyedBody(c, act, file); err != nil {
+		return err
+	}
 	taken, seen, err := a.Statements.Upload(c.UserContext(), act, file)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package opsapi
 
 import (
+	"errors"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
+	"github.com/wonjang/wonjang/write-service/internal/idempotency"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/verification"
 )
@@ -35,12 +37,32 @@ func viewVerification(v verification.Verification) (id.Verification, verificatio
 	return v.ID, view
 }
 
+// errRepeat rolls back a verification whose key already has one.
+var errRepeat = errors.New("the request is a repeat")
+
 func (a API) requestVerification(c *fiber.Ctx, act audit.Act) error {
 	var accepted struct {
 		ID id.Verification `json:"verification_id"`
 	}
-	err := pgx.BeginFunc(c.UserContext(), a.Pool, func(tx pgx.Tx) (err error) {
-		if accepted.ID, err = verification.Request(c.UserContext(), tx, id.Verification(act.Object.ID)); err != nil {
+	keyed, err := httpapi.OptionalKey(c)
+	if err != nil {
+		return err
+	}
+	err = pgx.BeginFunc(c.UserContext(), a.Pool, func(tx pgx.Tx) error {
+		// The key stands for whichever one the request was answered with, which may be one that was already waiting.
+		err := pgx.BeginFunc(c.UserContext(), tx, func(tx pgx.Tx) error {
+			requested, err := verification.Request(c.UserContext(), tx, id.Verification(act.Object.ID))
+			if err != nil {
+				return err
+			}
+			if accepted.ID, err = idempotency.Reserve(c.UserContext(), tx, act.Actor, keyed.Key, keyed.Hash, requested); err == nil && accepted.ID != requested {
+				return errRepeat
+			}
+			return err
+		})
+		if errors.Is(err, errRepeat) {
+			httpapi.MarkReplayed(c)
+		} else if err != nil {
 			return err
 		}
 		return a.Trail.Write(c.UserContext(), tx, clock.Now(), act.Allowed(accepted))

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 )
 
@@ -21,7 +22,7 @@ const selectBreaks = `SELECT id, status, route, reference, transfer_id, statemen
 	coalesce(cause, ''), coalesce(note, ''), confirmed_by, confirmed_at, cleared_at, coalesce(cleared_because, '') FROM breaks `
 
 var (
-	errAlreadyConfirmed = problem.New(problem.Conflict, "already_decided", "The break has been confirmed with another cause.")
+	errAlreadyConfirmed = problem.New(problem.Conflict, "already_decided", "The break has been confirmed with another cause or note.")
 	errOwnUpload        = problem.New(problem.Forbidden, "maker_checker_violation", "An uploaded reversal is confirmed by someone other than who uploaded it.")
 	errCleared          = problem.New(problem.Conflict, "already_cleared", "The difference has gone, so the break has left the queue.")
 )
@@ -99,7 +100,7 @@ func Confirm(ctx context.Context, pool *pgxpool.Pool, trail audit.Trail, act aud
 				b.ID, cause, note, id.Operator(act.Actor))
 		case b.Cause == "":
 			err = errCleared
-		case b.Cause != cause:
+		case b.Cause != cause || note != "" && note != typed.Normal(b.Note):
 			err = errAlreadyConfirmed
 		}
 		if err != nil {
