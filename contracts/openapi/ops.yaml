@@ -38,7 +38,8 @@ paths:
   /ops/v1/customers/{id}/limits:
     put:
       operationId: setLimits
-      summary: Set a tier, or limits, or a tier and limits over it (operator)
+      summary: Set a tier, or limits in won, or a tier and limits over it (operator)
+      description: A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -48,6 +49,41 @@ paths:
             schema: {$ref: "#/components/schemas/LimitChange"}
       responses:
         "200": {$ref: "#/components/responses/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/limits/{currency}:
+    get:
+      operationId: getCurrencyLimits
+      summary: Read a customer's limits in one currency
+      description: |
+        Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+        below the tier's. Where the tier has no figures it is 0.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Currency"
+      responses:
+        "200":
+          description: The limits, in the currency's minor units.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: setCurrencyLimits
+      summary: Set limits in one currency (operator)
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Currency"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CurrencyLimitChange"}
+      responses:
+        "200":
+          description: The limits, in the currency's minor units.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Limits"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/customers/{id}/risk-profile:
     put:
@@ -387,6 +423,7 @@ paths:
         The 21st is 409 `too_much_evidence`, and any after the verdict 409 `already_decided`.
       parameters:
         - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -405,6 +442,7 @@ paths:
       summary: Record what the recipient or their bank decided (operator)
       description: |
         With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+        Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
       parameters:
         - $ref: "#/components/parameters/ID"
       requestBody:
@@ -598,6 +636,7 @@ paths:
           schema: {type: string, minLength: 1}
         - {name: from, in: query, description: The start of the time of which the file has every line., schema: {type: string, format: date-time}}
         - {name: to, in: query, description: Its end., schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -672,7 +711,7 @@ paths:
       operationId: confirmBreak
       summary: Name a break's cause (operator)
       description: |
-        It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+        It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
         and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
         it as that, which for its uploader is 403 `maker_checker_violation`.
       parameters:
@@ -775,7 +814,7 @@ paths:
       description: |
         The bank may go back to any mode, and forward to the next. A step that is not due is 409
         `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-        epoch, which empties Redis. Settings that a mode has no use for are dropped.
+        epoch, which empties Redis. A setting that the mode has no use for is 400.
       requestBody:
         required: true
         content:
@@ -868,6 +907,8 @@ paths:
       description: |
         One runs at a time. If another is already waiting to start, the answer names that one.
         With the job `verify` switched off, it is 409 `job_disabled`.
+      parameters:
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       responses:
         "202":
           description: It will start shortly.
@@ -968,6 +1009,11 @@ components:
       in: path
       required: true
       schema: {type: string}
+    Currency:
+      name: currency
+      in: path
+      required: true
+      schema: {type: string, pattern: "^[A-Z]{3}$", example: USD}
     Limit:
       name: limit
       in: query
@@ -975,7 +1021,7 @@ components:
     Cursor:
       name: cursor
       in: query
-      description: The `next_cursor` of the page before.
+      description: The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
       schema: {type: string}
     SearchText:
       name: q
@@ -1131,6 +1177,14 @@ components:
         risk_profile: {type: string}
         accounts: {type: array, items: {$ref: "#/components/schemas/Account"}}
         devices: {type: array, items: {$ref: "#/components/schemas/Device"}}
+    CurrencyLimitChange:
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      properties:
+        per_transfer: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+        daily: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
+        per_recipient: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
     LimitChange:
       description: A new customer starts from the `standard` tier.
       type: object

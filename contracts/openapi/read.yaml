@@ -103,7 +103,7 @@ components:
     Cursor:
       name: cursor
       in: query
-      description: The `next_cursor` of the page before.
+      description: The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
       schema: {type: string}
   responses:
     Up:

@@ -12,6 +12,8 @@ paths:
     post:
       operationId: createCustomers
       summary: Create customers, each signed in and with a funded account
+      parameters:
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -25,6 +27,8 @@ paths:
       operationId: enrolPhone
       summary: Create a customer for a device that keeps its own key, and a shop for them to pay
       description: The customer has 5,000,000 KRW and the standard risk profile. The device signs in for itself.
+      parameters:
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -188,6 +192,12 @@ paths:
         "200": {$ref: "#/components/responses/Up"}
         "503": {$ref: "#/components/responses/Problem"}
 components:
+  parameters:
+    OptionalIdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: With one, a repeat creates nothing more, and gets the first reply. The latest 1,000 are kept, until the sandbox stops.
+      schema: {type: string, minLength: 1}
   responses:
     Customers:
       description: The customers. Saved to a file, this is the load tests' fixtures format.

@@ -6,8 +6,9 @@ info:
     Sign in and send money. Balances and history are on the read service.
 
     Amounts are integers in minor units. A body is JSON of at most 64 KiB; duplicate or
-    unknown members, `null`, NUL and bad UTF-8 are 400 `invalid_request`. So is a query parameter
-    that is repeated, or empty and not `cursor`. Replies may gain members,
+    unknown members, `null`, NUL and bad UTF-8 are 400 `invalid_request`. So is a body other than `{}` where none is
+    defined, and a query parameter that is unknown, repeated, or empty and not `cursor`. Text is kept in Unicode's NFC.
+    Replies may gain members,
     statuses and codes. Every reply has an `X-Correlation-Id`, which is yours if you send one
     of up to 64 letters, digits, dots, hyphens and underscores.
 
@@ -154,7 +155,7 @@ paths:
           description: "`owner` lists what delegates sent from the caller's accounts, and `recipient` the escrows held for the caller."
           schema: {type: string, enum: [sender, owner, recipient], default: sender}
         - {name: account_id, in: query, description: The source account., schema: {type: string, minLength: 1}}
-        - {name: idempotency_key, in: query, schema: {type: string, minLength: 1}}
+        - {name: idempotency_key, in: query, description: Only with the role `sender`., schema: {type: string, minLength: 1}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Language"
@@ -222,8 +223,10 @@ paths:
       summary: Say that a transfer was sent by mistake
       description: |
         Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+        With another reason it is 409 `already_claimed`.
       parameters:
         - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -310,6 +313,7 @@ paths:
           in: header
           description: The signature of `to_sign` by this session's device.
           schema: {type: string}
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
         content:
@@ -415,18 +419,18 @@ paths:
   /v1/limits:
     get:
       operationId: getLimits
-      summary: Read the caller's limits
+      summary: Read the caller's limits in won
       responses:
         "200":
-          description: They cover all the caller's accounts together. The day is Seoul's.
+          description: They cover all the caller's accounts in won together. The day is Seoul's.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Limits"}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: lowerLimits
-      summary: Lower one or more of the caller's limits
-      description: Raising one is 403 `forbidden`, and changes none.
+      summary: Lower one or more of the caller's limits in won
+      description: The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
       requestBody:
         required: true
         content:
@@ -435,6 +439,39 @@ paths:
       responses:
         "200":
           description: The limits.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/limits/{currency}:
+    get:
+      operationId: getCurrencyLimits
+      summary: Read the caller's limits in one currency
+      description: |
+        Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+        below the tier's. Where the tier has no figures it is 0.
+      parameters:
+        - $ref: "#/components/parameters/Currency"
+      responses:
+        "200":
+          description: The limits, in the currency's minor units.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Limits"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: lowerCurrencyLimits
+      summary: Lower one or more of the caller's limits in one currency
+      parameters:
+        - $ref: "#/components/parameters/Currency"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LimitChange"}
+      responses:
+        "200":
+          description: The limits, in the currency's minor units.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Limits"}
@@ -467,6 +504,11 @@ components:
       in: path
       required: true
       schema: {type: string}
+    Currency:
+      name: currency
+      in: path
+      required: true
+      schema: {type: string, pattern: "^[A-Z]{3}$", example: USD}
     Limit:
       name: limit
       in: query
@@ -474,7 +516,7 @@ components:
     Cursor:
       name: cursor
       in: query
-      description: The `next_cursor` of the page before.
+      description: The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
       schema: {type: string}
     IdempotencyKey:
       name: Idempotency-Key
@@ -528,7 +570,7 @@ components:
       required: [bank_code, account_number]
       properties:
         bank_code: {type: string, pattern: "^[0-9]{3}$", example: "097"}
-        account_number: {type: string, minLength: 1, description: Up to 34 digits. Hyphens and spaces are dropped.}
+        account_number: {type: string, minLength: 1, description: Up to 34 digits. Hyphens and spaces are dropped. So are invisible marks.}
     TransferRequest:
       type: object
       additionalProperties: false
@@ -632,6 +674,7 @@ components:
         daily_cap: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
         used_today: {type: integer, format: int64}
         created_at: {type: string, format: date-time}
+        revoked_at: {type: string, format: date-time, description: "In the reply to a repeated key, if the delegation has ended since."}
     NewClaim:
       type: object
       additionalProperties: false

@@ -17,9 +17,9 @@ import (
 // onePersonIsEnough says, of each operation that changes something and never waits for a second
 // operator, why it cannot move a customer's money, take over their account or make a checker.
 var onePersonIsEnough = map[string]string{
-	"createCustomer openAccount":                 "there is nothing in it yet",
-	"setLimits setRiskProfile unfreezeAccount":   "only the customer's own device can use what it allows",
-	"approveReview":                              "it lets the customer's own request go on",
+	"createCustomer openAccount":                                 "there is nothing in it yet",
+	"setLimits setCurrencyLimits setRiskProfile unfreezeAccount": "only the customer's own device can use what it allows",
+	"approveReview": "it lets the customer's own request go on",
 	"revokeDevice freezeAccount disableOperator": "it only takes access away",
 	"cancelTransfer rejectReview reject":         "the money stays with its owner",
 	"closeAccount":                               "the account is empty, owes nothing and awaits no escrow",

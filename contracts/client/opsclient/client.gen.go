@@ -534,6 +534,13 @@ type ClearingHour struct {
 	Postings int64 `json:"postings"`
 }
 
+// CurrencyLimitChange defines model for CurrencyLimitChange.
+type CurrencyLimitChange struct {
+	Daily        *int64 `json:"daily,omitempty"`
+	PerRecipient *int64 `json:"per_recipient,omitempty"`
+	PerTransfer  *int64 `json:"per_transfer,omitempty"`
+}
+
 // Customer defines model for Customer.
 type Customer struct {
 	Accounts    []Account `json:"accounts"`
@@ -1150,6 +1157,9 @@ type CheckFrom = time.Time
 // CheckTo defines model for CheckTo.
 type CheckTo = time.Time
 
+// Currency Example: USD
+type Currency = string
+
 // Cursor defines model for Cursor.
 type Cursor = string
 
@@ -1198,7 +1208,7 @@ type ListApprovalsParams struct {
 	Status *ApprovalStatus `form:"status,omitempty" json:"status,omitempty"`
 	Limit  *Limit          `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1209,7 +1219,7 @@ type ListBreaksParams struct {
 	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
 	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1218,7 +1228,7 @@ type ListClaimsParams struct {
 	Status *ClaimStatus `form:"status,omitempty" json:"status,omitempty"`
 	Limit  *Limit       `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1234,7 +1244,7 @@ type ExportTransfersParams struct {
 	// NeedsAttention Only those in the operators' queue.
 	NeedsAttention *SearchAttention `form:"needs_attention,omitempty" json:"needs_attention,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1245,7 +1255,7 @@ type ListNotificationsParams struct {
 	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
 	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1260,7 +1270,7 @@ type FindMissingNotificationsParams struct {
 	// Examine How many ledger transactions and devices a page looks at, newest first.
 	Examine *CheckExamine `form:"examine,omitempty" json:"examine,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1275,7 +1285,7 @@ type SendMissingNotificationsParams struct {
 	// Examine How many ledger transactions and devices a page looks at, newest first.
 	Examine *CheckExamine `form:"examine,omitempty" json:"examine,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1283,7 +1293,7 @@ type SendMissingNotificationsParams struct {
 type ListOperatorsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1292,7 +1302,7 @@ type ListReviewsParams struct {
 	Status *ReviewStatus `form:"status,omitempty" json:"status,omitempty"`
 	Limit  *Limit        `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1300,7 +1310,7 @@ type ListReviewsParams struct {
 type ListSettlementsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1308,7 +1318,7 @@ type ListSettlementsParams struct {
 type ListStatementsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1342,7 +1352,7 @@ type SearchTransfersParams struct {
 	NeedsAttention *SearchAttention `form:"needs_attention,omitempty" json:"needs_attention,omitempty"`
 	Limit          *Limit           `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1362,7 +1372,7 @@ type RequestReversalParams struct {
 type ListVerificationsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -1389,6 +1399,9 @@ type EnrolDeviceJSONRequestBody = NewDevice
 
 // SetLimitsJSONRequestBody defines body for SetLimits for application/json ContentType.
 type SetLimitsJSONRequestBody = LimitChange
+
+// SetCurrencyLimitsJSONRequestBody defines body for SetCurrencyLimits for application/json ContentType.
+type SetCurrencyLimitsJSONRequestBody = CurrencyLimitChange
 
 // SetRiskProfileJSONRequestBody defines body for SetRiskProfile for application/json ContentType.
 type SetRiskProfileJSONRequestBody = RiskProfile
@@ -1647,7 +1660,7 @@ type ClientInterface interface {
 
 	// ConfirmBreakWithBody Name a break's cause (operator)
 	//
-	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
@@ -1658,7 +1671,7 @@ type ClientInterface interface {
 
 	// ConfirmBreak Name a break's cause (operator)
 	//
-	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
@@ -1698,6 +1711,7 @@ type ClientInterface interface {
 	// RecordVerdictWithBody Record what the recipient or their bank decided (operator)
 	//
 	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1707,6 +1721,7 @@ type ClientInterface interface {
 	// RecordVerdict Record what the recipient or their bank decided (operator)
 	//
 	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1779,19 +1794,45 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SetLimitsWithBody Set a tier, or limits, or a tier and limits over it (operator)
+	// SetLimitsWithBody Set a tier, or limits in won, or a tier and limits over it (operator)
+	//
+	// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimitsWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SetLimits Set a tier, or limits, or a tier and limits over it (operator)
+	// SetLimits Set a tier, or limits in won, or a tier and limits over it (operator)
+	//
+	// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimits(ctx context.Context, id ID, body SetLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetCurrencyLimits Read a customer's limits in one currency
+	//
+	// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+	// below the tier's. Where the tier has no figures it is 0.
+	//
+	// Corresponds with GET /ops/v1/customers/{id}/limits/{currency} (the `GetCurrencyLimits` operationId).
+	GetCurrencyLimits(ctx context.Context, id ID, currency Currency, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetCurrencyLimitsWithBody Set limits in one currency (operator)
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+	SetCurrencyLimitsWithBody(ctx context.Context, id ID, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetCurrencyLimits Set limits in one currency (operator)
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+	SetCurrencyLimits(ctx context.Context, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SetRiskProfileWithBody Choose the customer's profile in the policy file (operator)
 	//
@@ -1872,7 +1913,7 @@ type ClientInterface interface {
 	//
 	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
 	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	// epoch, which empties Redis. A setting that the mode has no use for is 400.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1883,7 +1924,7 @@ type ClientInterface interface {
 	//
 	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
 	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	// epoch, which empties Redis. A setting that the mode has no use for is 400.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2362,7 +2403,7 @@ func (c *Client) GetBreak(ctx context.Context, id ID, reqEditors ...RequestEdito
 
 // ConfirmBreakWithBody Name a break's cause (operator)
 //
-// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 // and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 // it as that, which for its uploader is 403 `maker_checker_violation`.
 //
@@ -2383,7 +2424,7 @@ func (c *Client) ConfirmBreakWithBody(ctx context.Context, id ID, contentType st
 
 // ConfirmBreak Name a break's cause (operator)
 //
-// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 // and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 // it as that, which for its uploader is 403 `maker_checker_violation`.
 //
@@ -2473,6 +2514,7 @@ func (c *Client) AttachEvidence(ctx context.Context, id ID, body AttachEvidenceJ
 // RecordVerdictWithBody Record what the recipient or their bank decided (operator)
 //
 // With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2492,6 +2534,7 @@ func (c *Client) RecordVerdictWithBody(ctx context.Context, id ID, contentType s
 // RecordVerdict Record what the recipient or their bank decided (operator)
 //
 // With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -2654,7 +2697,9 @@ func (c *Client) RevokeDevice(ctx context.Context, id ID, deviceID string, reqEd
 	return c.Client.Do(req)
 }
 
-// SetLimitsWithBody Set a tier, or limits, or a tier and limits over it (operator)
+// SetLimitsWithBody Set a tier, or limits in won, or a tier and limits over it (operator)
+//
+// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2671,13 +2716,67 @@ func (c *Client) SetLimitsWithBody(ctx context.Context, id ID, contentType strin
 	return c.Client.Do(req)
 }
 
-// SetLimits Set a tier, or limits, or a tier and limits over it (operator)
+// SetLimits Set a tier, or limits in won, or a tier and limits over it (operator)
+//
+// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 func (c *Client) SetLimits(ctx context.Context, id ID, body SetLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewSetLimitsRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetCurrencyLimits Read a customer's limits in one currency
+//
+// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+// below the tier's. Where the tier has no figures it is 0.
+//
+// Corresponds with GET /ops/v1/customers/{id}/limits/{currency} (the `GetCurrencyLimits` operationId).
+func (c *Client) GetCurrencyLimits(ctx context.Context, id ID, currency Currency, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCurrencyLimitsRequest(c.Server, id, currency)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetCurrencyLimitsWithBody Set limits in one currency (operator)
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+func (c *Client) SetCurrencyLimitsWithBody(ctx context.Context, id ID, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetCurrencyLimitsRequestWithBody(c.Server, id, currency, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetCurrencyLimits Set limits in one currency (operator)
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+func (c *Client) SetCurrencyLimits(ctx context.Context, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetCurrencyLimitsRequest(c.Server, id, currency, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2867,7 +2966,7 @@ func (c *Client) GetMode(ctx context.Context, reqEditors ...RequestEditorFn) (*h
 //
 // The bank may go back to any mode, and forward to the next. A step that is not due is 409
 // `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+// epoch, which empties Redis. A setting that the mode has no use for is 400.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2888,7 +2987,7 @@ func (c *Client) SetModeWithBody(ctx context.Context, contentType string, body i
 //
 // The bank may go back to any mode, and forward to the next. A step that is not due is 409
 // `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+// epoch, which empties Redis. A setting that the mode has no use for is 400.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -4554,6 +4653,101 @@ func NewSetLimitsRequestWithBody(server string, id ID, contentType string, body 
 	}
 
 	operationPath := "/ops/v1/customers/" + pathParam0 + "/limits"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetCurrencyLimitsRequest constructs an http.Request for the GetCurrencyLimits method
+func NewGetCurrencyLimitsRequest(server string, id ID, currency Currency) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "currency", currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/limits/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetCurrencyLimitsRequest calls the generic SetCurrencyLimits builder with application/json body
+func NewSetCurrencyLimitsRequest(server string, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetCurrencyLimitsRequestWithBody(server, id, currency, "application/json", bodyReader)
+}
+
+// NewSetCurrencyLimitsRequestWithBody constructs an http.Request for the SetCurrencyLimits method, with any body, and a specified content type
+func NewSetCurrencyLimitsRequestWithBody(server string, id ID, currency Currency, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "currency", currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/limits/" + pathParam1
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -6719,7 +6913,7 @@ type ClientWithResponsesInterface interface {
 
 	// ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
 	//
-	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
@@ -6730,7 +6924,7 @@ type ClientWithResponsesInterface interface {
 
 	// ConfirmBreakWithResponse Name a break's cause (operator)
 	//
-	// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+	// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 	// and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 	// it as that, which for its uploader is 403 `maker_checker_violation`.
 	//
@@ -6774,6 +6968,7 @@ type ClientWithResponsesInterface interface {
 	// RecordVerdictWithBodyWithResponse Record what the recipient or their bank decided (operator)
 	//
 	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -6783,6 +6978,7 @@ type ClientWithResponsesInterface interface {
 	// RecordVerdictWithResponse Record what the recipient or their bank decided (operator)
 	//
 	// With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+	// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -6859,19 +7055,47 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDeviceWithResponse(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*RevokeDeviceReply, error)
 
-	// SetLimitsWithBodyWithResponse Set a tier, or limits, or a tier and limits over it (operator)
+	// SetLimitsWithBodyWithResponse Set a tier, or limits in won, or a tier and limits over it (operator)
+	//
+	// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimitsWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetLimitsReply, error)
 
-	// SetLimitsWithResponse Set a tier, or limits, or a tier and limits over it (operator)
+	// SetLimitsWithResponse Set a tier, or limits in won, or a tier and limits over it (operator)
+	//
+	// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /ops/v1/customers/{id}/limits (the `SetLimits` operationId).
 	SetLimitsWithResponse(ctx context.Context, id ID, body SetLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*SetLimitsReply, error)
+
+	// GetCurrencyLimitsWithResponse Read a customer's limits in one currency
+	//
+	// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+	// below the tier's. Where the tier has no figures it is 0.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/customers/{id}/limits/{currency} (the `GetCurrencyLimits` operationId).
+	GetCurrencyLimitsWithResponse(ctx context.Context, id ID, currency Currency, reqEditors ...RequestEditorFn) (*GetCurrencyLimitsReply, error)
+
+	// SetCurrencyLimitsWithBodyWithResponse Set limits in one currency (operator)
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+	SetCurrencyLimitsWithBodyWithResponse(ctx context.Context, id ID, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetCurrencyLimitsReply, error)
+
+	// SetCurrencyLimitsWithResponse Set limits in one currency (operator)
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+	SetCurrencyLimitsWithResponse(ctx context.Context, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*SetCurrencyLimitsReply, error)
 
 	// SetRiskProfileWithBodyWithResponse Choose the customer's profile in the policy file (operator)
 	//
@@ -6964,7 +7188,7 @@ type ClientWithResponsesInterface interface {
 	//
 	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
 	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	// epoch, which empties Redis. A setting that the mode has no use for is 400.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -6975,7 +7199,7 @@ type ClientWithResponsesInterface interface {
 	//
 	// The bank may go back to any mode, and forward to the next. A step that is not due is 409
 	// `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-	// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+	// epoch, which empties Redis. A setting that the mode has no use for is 400.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -8618,6 +8842,116 @@ func (r SetLimitsReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r SetLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetCurrencyLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for GetCurrencyLimits
+type GetCurrencyLimitsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetCurrencyLimitsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Limits
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetCurrencyLimitsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCurrencyLimitsReply) GetJSON200() *Limits {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetCurrencyLimitsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCurrencyLimitsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCurrencyLimitsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCurrencyLimitsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCurrencyLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SetCurrencyLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for SetCurrencyLimits
+type SetCurrencyLimitsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SetCurrencyLimitsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Limits
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SetCurrencyLimitsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetCurrencyLimitsReply) GetJSON200() *Limits {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetCurrencyLimitsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetCurrencyLimitsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetCurrencyLimitsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetCurrencyLimitsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetCurrencyLimitsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11202,7 +11536,7 @@ func (c *ClientWithResponses) GetBreakWithResponse(ctx context.Context, id ID, r
 
 // ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
 //
-// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 // and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 // it as that, which for its uploader is 403 `maker_checker_violation`.
 //
@@ -11219,7 +11553,7 @@ func (c *ClientWithResponses) ConfirmBreakWithBodyWithResponse(ctx context.Conte
 
 // ConfirmBreakWithResponse Name a break's cause (operator)
 //
-// It moves no money. Safe to repeat. With another cause than before it is 409 `already_decided`,
+// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
 // and once the difference has gone 409 `already_cleared`. An `uploaded_reversal` is cleared by confirming
 // it as that, which for its uploader is 403 `maker_checker_violation`.
 //
@@ -11293,6 +11627,7 @@ func (c *ClientWithResponses) AttachEvidenceWithResponse(ctx context.Context, id
 // RecordVerdictWithBodyWithResponse Record what the recipient or their bank decided (operator)
 //
 // With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11308,6 +11643,7 @@ func (c *ClientWithResponses) RecordVerdictWithBodyWithResponse(ctx context.Cont
 // RecordVerdictWithResponse Record what the recipient or their bank decided (operator)
 //
 // With no evidence it is 409 `evidence_required`. A win requests a reversal, which another operator approves.
+// Safe to repeat. Another verdict, source or note afterwards is 409 `already_decided`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11438,7 +11774,9 @@ func (c *ClientWithResponses) RevokeDeviceWithResponse(ctx context.Context, id I
 	return ParseRevokeDeviceReply(rsp)
 }
 
-// SetLimitsWithBodyWithResponse Set a tier, or limits, or a tier and limits over it (operator)
+// SetLimitsWithBodyWithResponse Set a tier, or limits in won, or a tier and limits over it (operator)
+//
+// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11451,7 +11789,9 @@ func (c *ClientWithResponses) SetLimitsWithBodyWithResponse(ctx context.Context,
 	return ParseSetLimitsReply(rsp)
 }
 
-// SetLimitsWithResponse Set a tier, or limits, or a tier and limits over it (operator)
+// SetLimitsWithResponse Set a tier, or limits in won, or a tier and limits over it (operator)
+//
+// A tier replaces the limits in every currency. Lowering a limit in won lowers it in proportion in the others.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11462,6 +11802,48 @@ func (c *ClientWithResponses) SetLimitsWithResponse(ctx context.Context, id ID, 
 		return nil, err
 	}
 	return ParseSetLimitsReply(rsp)
+}
+
+// GetCurrencyLimitsWithResponse Read a customer's limits in one currency
+//
+// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+// below the tier's. Where the tier has no figures it is 0.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/customers/{id}/limits/{currency} (the `GetCurrencyLimits` operationId).
+func (c *ClientWithResponses) GetCurrencyLimitsWithResponse(ctx context.Context, id ID, currency Currency, reqEditors ...RequestEditorFn) (*GetCurrencyLimitsReply, error) {
+	rsp, err := c.GetCurrencyLimits(ctx, id, currency, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCurrencyLimitsReply(rsp)
+}
+
+// SetCurrencyLimitsWithBodyWithResponse Set limits in one currency (operator)
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+func (c *ClientWithResponses) SetCurrencyLimitsWithBodyWithResponse(ctx context.Context, id ID, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetCurrencyLimitsReply, error) {
+	rsp, err := c.SetCurrencyLimitsWithBody(ctx, id, currency, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetCurrencyLimitsReply(rsp)
+}
+
+// SetCurrencyLimitsWithResponse Set limits in one currency (operator)
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
+func (c *ClientWithResponses) SetCurrencyLimitsWithResponse(ctx context.Context, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*SetCurrencyLimitsReply, error) {
+	rsp, err := c.SetCurrencyLimits(ctx, id, currency, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetCurrencyLimitsReply(rsp)
 }
 
 // SetRiskProfileWithBodyWithResponse Choose the customer's profile in the policy file (operator)
@@ -11615,7 +11997,7 @@ func (c *ClientWithResponses) GetModeWithResponse(ctx context.Context, reqEditor
 //
 // The bank may go back to any mode, and forward to the next. A step that is not due is 409
 // `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+// epoch, which empties Redis. A setting that the mode has no use for is 400.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11632,7 +12014,7 @@ func (c *ClientWithResponses) SetModeWithBodyWithResponse(ctx context.Context, c
 //
 // The bank may go back to any mode, and forward to the next. A step that is not due is 409
 // `mode_out_of_order`, `not_verified` or `transfers_unsettled`. Setting `verify` starts a new
-// epoch, which empties Redis. Settings that a mode has no use for are dropped.
+// epoch, which empties Redis. A setting that the mode has no use for is 400.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13258,6 +13640,98 @@ func ParseSetLimitsReply(rsp *http.Response) (*SetLimitsReply, error) {
 	switch {
 	case true:
 		var headers SetLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetCurrencyLimitsReply parses an HTTP response from a GetCurrencyLimitsWithResponse call
+func ParseGetCurrencyLimitsReply(rsp *http.Response) (*GetCurrencyLimitsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCurrencyLimitsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Limits
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetCurrencyLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSetCurrencyLimitsReply parses an HTTP response from a SetCurrencyLimitsWithResponse call
+func ParseSetCurrencyLimitsReply(rsp *http.Response) (*SetCurrencyLimitsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetCurrencyLimitsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Limits
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SetCurrencyLimitsReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -204,7 +204,7 @@ type Up struct {
 type ListAccountsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -223,7 +223,7 @@ type ListTransactionsParams struct {
 	To    *time.Time `form:"to,omitempty" json:"to,omitempty"`
 	Limit *Limit     `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 

@@ -233,12 +233,15 @@ type Delegation struct {
 	CustomerID   string    `json:"customer_id"`
 	DailyCap     int64     `json:"daily_cap,omitempty"`
 	DelegationID string    `json:"delegation_id"`
-	UsedToday    int64     `json:"used_today"`
+
+	// RevokedAt In the reply to a repeated key, if the delegation has ended since.
+	RevokedAt *time.Time `json:"revoked_at,omitempty"`
+	UsedToday int64      `json:"used_today"`
 }
 
 // Destination defines model for Destination.
 type Destination struct {
-	// AccountNumber Up to 34 digits. Hyphens and spaces are dropped.
+	// AccountNumber Up to 34 digits. Hyphens and spaces are dropped. So are invisible marks.
 	AccountNumber string `json:"account_number"`
 
 	// BankCode Example: 097
@@ -389,6 +392,9 @@ type TransferRequest struct {
 	SourceAccountID string `json:"source_account_id"`
 }
 
+// Currency Example: USD
+type Currency = string
+
 // Cursor defines model for Cursor.
 type Cursor = string
 
@@ -413,7 +419,7 @@ type Up struct {
 type ListDelegationsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -428,7 +434,7 @@ type ListClaimsParams struct {
 	Role  *ListClaimsParamsRole `form:"role,omitempty" json:"role,omitempty"`
 	Limit *Limit                `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
@@ -466,11 +472,13 @@ type ListTransfersParams struct {
 	Role *ListTransfersParamsRole `form:"role,omitempty" json:"role,omitempty"`
 
 	// AccountID The source account.
-	AccountID      *string `form:"account_id,omitempty" json:"account_id,omitempty"`
+	AccountID *string `form:"account_id,omitempty" json:"account_id,omitempty"`
+
+	// IdempotencyKey Only with the role `sender`.
 	IdempotencyKey *string `form:"idempotency_key,omitempty" json:"idempotency_key,omitempty"`
 	Limit          *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
 
-	// Cursor The `next_cursor` of the page before.
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
 	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
@@ -524,6 +532,9 @@ type AddDeviceJSONRequestBody = NewDevice
 
 // LowerLimitsJSONRequestBody defines body for LowerLimits for application/json ContentType.
 type LowerLimitsJSONRequestBody = LimitChange
+
+// LowerCurrencyLimitsJSONRequestBody defines body for LowerCurrencyLimits for application/json ContentType.
+type LowerCurrencyLimitsJSONRequestBody = LimitChange
 
 // CheckRecipientJSONRequestBody defines body for CheckRecipient for application/json ContentType.
 type CheckRecipientJSONRequestBody = Destination
@@ -708,28 +719,50 @@ type ClientInterface interface {
 	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
 	AddDevice(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetLimits Read the caller's limits
+	// GetLimits Read the caller's limits in won
 	//
 	// Corresponds with GET /v1/limits (the `GetLimits` operationId).
 	GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// LowerLimitsWithBody Lower one or more of the caller's limits
+	// LowerLimitsWithBody Lower one or more of the caller's limits in won
 	//
-	// Raising one is 403 `forbidden`, and changes none.
+	// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
 	LowerLimitsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// LowerLimits Lower one or more of the caller's limits
+	// LowerLimits Lower one or more of the caller's limits in won
 	//
-	// Raising one is 403 `forbidden`, and changes none.
+	// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
 	LowerLimits(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetCurrencyLimits Read the caller's limits in one currency
+	//
+	// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+	// below the tier's. Where the tier has no figures it is 0.
+	//
+	// Corresponds with GET /v1/limits/{currency} (the `GetCurrencyLimits` operationId).
+	GetCurrencyLimits(ctx context.Context, currency Currency, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// LowerCurrencyLimitsWithBody Lower one or more of the caller's limits in one currency
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+	LowerCurrencyLimitsWithBody(ctx context.Context, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// LowerCurrencyLimits Lower one or more of the caller's limits in one currency
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+	LowerCurrencyLimits(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CheckRecipientWithBody Find whose account a number is, at any bank
 	//
@@ -847,6 +880,7 @@ type ClientInterface interface {
 	// OpenClaimWithBody Say that a transfer was sent by mistake
 	//
 	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	// With another reason it is 409 `already_claimed`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -856,6 +890,7 @@ type ClientInterface interface {
 	// OpenClaim Say that a transfer was sent by mistake
 	//
 	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	// With another reason it is 409 `already_claimed`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1084,7 +1119,7 @@ func (c *Client) AddDevice(ctx context.Context, params *AddDeviceParams, body Ad
 	return c.Client.Do(req)
 }
 
-// GetLimits Read the caller's limits
+// GetLimits Read the caller's limits in won
 //
 // Corresponds with GET /v1/limits (the `GetLimits` operationId).
 func (c *Client) GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -1099,9 +1134,9 @@ func (c *Client) GetLimits(ctx context.Context, reqEditors ...RequestEditorFn) (
 	return c.Client.Do(req)
 }
 
-// LowerLimitsWithBody Lower one or more of the caller's limits
+// LowerLimitsWithBody Lower one or more of the caller's limits in won
 //
-// Raising one is 403 `forbidden`, and changes none.
+// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1118,15 +1153,67 @@ func (c *Client) LowerLimitsWithBody(ctx context.Context, contentType string, bo
 	return c.Client.Do(req)
 }
 
-// LowerLimits Lower one or more of the caller's limits
+// LowerLimits Lower one or more of the caller's limits in won
 //
-// Raising one is 403 `forbidden`, and changes none.
+// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
 func (c *Client) LowerLimits(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewLowerLimitsRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetCurrencyLimits Read the caller's limits in one currency
+//
+// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+// below the tier's. Where the tier has no figures it is 0.
+//
+// Corresponds with GET /v1/limits/{currency} (the `GetCurrencyLimits` operationId).
+func (c *Client) GetCurrencyLimits(ctx context.Context, currency Currency, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCurrencyLimitsRequest(c.Server, currency)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LowerCurrencyLimitsWithBody Lower one or more of the caller's limits in one currency
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+func (c *Client) LowerCurrencyLimitsWithBody(ctx context.Context, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLowerCurrencyLimitsRequestWithBody(c.Server, currency, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// LowerCurrencyLimits Lower one or more of the caller's limits in one currency
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+func (c *Client) LowerCurrencyLimits(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewLowerCurrencyLimitsRequest(c.Server, currency, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1373,6 +1460,7 @@ func (c *Client) CancelTransfer(ctx context.Context, id ID, params *CancelTransf
 // OpenClaimWithBody Say that a transfer was sent by mistake
 //
 // Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+// With another reason it is 409 `already_claimed`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1392,6 +1480,7 @@ func (c *Client) OpenClaimWithBody(ctx context.Context, id ID, contentType strin
 // OpenClaim Say that a transfer was sent by mistake
 //
 // Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+// With another reason it is 409 `already_claimed`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -1917,6 +2006,87 @@ func NewLowerLimitsRequestWithBody(server string, contentType string, body io.Re
 	}
 
 	operationPath := "/v1/limits"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetCurrencyLimitsRequest constructs an http.Request for the GetCurrencyLimits method
+func NewGetCurrencyLimitsRequest(server string, currency Currency) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "currency", currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/limits/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewLowerCurrencyLimitsRequest calls the generic LowerCurrencyLimits builder with application/json body
+func NewLowerCurrencyLimitsRequest(server string, currency Currency, body LowerCurrencyLimitsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewLowerCurrencyLimitsRequestWithBody(server, currency, "application/json", bodyReader)
+}
+
+// NewLowerCurrencyLimitsRequestWithBody constructs an http.Request for the LowerCurrencyLimits method, with any body, and a specified content type
+func NewLowerCurrencyLimitsRequestWithBody(server string, currency Currency, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "currency", currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/limits/" + pathParam0
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -2631,30 +2801,54 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
 	AddDeviceWithResponse(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*AddDeviceReply, error)
 
-	// GetLimitsWithResponse Read the caller's limits
+	// GetLimitsWithResponse Read the caller's limits in won
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /v1/limits (the `GetLimits` operationId).
 	GetLimitsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetLimitsReply, error)
 
-	// LowerLimitsWithBodyWithResponse Lower one or more of the caller's limits
+	// LowerLimitsWithBodyWithResponse Lower one or more of the caller's limits in won
 	//
-	// Raising one is 403 `forbidden`, and changes none.
+	// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
 	LowerLimitsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*LowerLimitsReply, error)
 
-	// LowerLimitsWithResponse Lower one or more of the caller's limits
+	// LowerLimitsWithResponse Lower one or more of the caller's limits in won
 	//
-	// Raising one is 403 `forbidden`, and changes none.
+	// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PUT /v1/limits (the `LowerLimits` operationId).
 	LowerLimitsWithResponse(ctx context.Context, body LowerLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*LowerLimitsReply, error)
+
+	// GetCurrencyLimitsWithResponse Read the caller's limits in one currency
+	//
+	// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+	// below the tier's. Where the tier has no figures it is 0.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/limits/{currency} (the `GetCurrencyLimits` operationId).
+	GetCurrencyLimitsWithResponse(ctx context.Context, currency Currency, reqEditors ...RequestEditorFn) (*GetCurrencyLimitsReply, error)
+
+	// LowerCurrencyLimitsWithBodyWithResponse Lower one or more of the caller's limits in one currency
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+	LowerCurrencyLimitsWithBodyWithResponse(ctx context.Context, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*LowerCurrencyLimitsReply, error)
+
+	// LowerCurrencyLimitsWithResponse Lower one or more of the caller's limits in one currency
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+	LowerCurrencyLimitsWithResponse(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*LowerCurrencyLimitsReply, error)
 
 	// CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
 	//
@@ -2780,6 +2974,7 @@ type ClientWithResponsesInterface interface {
 	// OpenClaimWithBodyWithResponse Say that a transfer was sent by mistake
 	//
 	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	// With another reason it is 409 `already_claimed`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2789,6 +2984,7 @@ type ClientWithResponsesInterface interface {
 	// OpenClaimWithResponse Say that a transfer was sent by mistake
 	//
 	// Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+	// With another reason it is 409 `already_claimed`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -3420,6 +3616,116 @@ func (r LowerLimitsReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r LowerLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetCurrencyLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for GetCurrencyLimits
+type GetCurrencyLimitsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetCurrencyLimitsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Limits
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetCurrencyLimitsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCurrencyLimitsReply) GetJSON200() *Limits {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetCurrencyLimitsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCurrencyLimitsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCurrencyLimitsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCurrencyLimitsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCurrencyLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// LowerCurrencyLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for LowerCurrencyLimits
+type LowerCurrencyLimitsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type LowerCurrencyLimitsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Limits
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *LowerCurrencyLimitsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r LowerCurrencyLimitsReply) GetJSON200() *Limits {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r LowerCurrencyLimitsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r LowerCurrencyLimitsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r LowerCurrencyLimitsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r LowerCurrencyLimitsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r LowerCurrencyLimitsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -4220,7 +4526,7 @@ func (c *ClientWithResponses) AddDeviceWithResponse(ctx context.Context, params 
 	return ParseAddDeviceReply(rsp)
 }
 
-// GetLimitsWithResponse Read the caller's limits
+// GetLimitsWithResponse Read the caller's limits in won
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -4233,9 +4539,9 @@ func (c *ClientWithResponses) GetLimitsWithResponse(ctx context.Context, reqEdit
 	return ParseGetLimitsReply(rsp)
 }
 
-// LowerLimitsWithBodyWithResponse Lower one or more of the caller's limits
+// LowerLimitsWithBodyWithResponse Lower one or more of the caller's limits in won
 //
-// Raising one is 403 `forbidden`, and changes none.
+// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4248,9 +4554,9 @@ func (c *ClientWithResponses) LowerLimitsWithBodyWithResponse(ctx context.Contex
 	return ParseLowerLimitsReply(rsp)
 }
 
-// LowerLimitsWithResponse Lower one or more of the caller's limits
+// LowerLimitsWithResponse Lower one or more of the caller's limits in won
 //
-// Raising one is 403 `forbidden`, and changes none.
+// The same limit in each other currency falls in proportion. Raising one is 403 `forbidden`, and changes none.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4261,6 +4567,48 @@ func (c *ClientWithResponses) LowerLimitsWithResponse(ctx context.Context, body 
 		return nil, err
 	}
 	return ParseLowerLimitsReply(rsp)
+}
+
+// GetCurrencyLimitsWithResponse Read the caller's limits in one currency
+//
+// Unless a limit was set for this currency, it is the tier's, cut by as much as the same limit in won is
+// below the tier's. Where the tier has no figures it is 0.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/limits/{currency} (the `GetCurrencyLimits` operationId).
+func (c *ClientWithResponses) GetCurrencyLimitsWithResponse(ctx context.Context, currency Currency, reqEditors ...RequestEditorFn) (*GetCurrencyLimitsReply, error) {
+	rsp, err := c.GetCurrencyLimits(ctx, currency, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCurrencyLimitsReply(rsp)
+}
+
+// LowerCurrencyLimitsWithBodyWithResponse Lower one or more of the caller's limits in one currency
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+func (c *ClientWithResponses) LowerCurrencyLimitsWithBodyWithResponse(ctx context.Context, currency Currency, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*LowerCurrencyLimitsReply, error) {
+	rsp, err := c.LowerCurrencyLimitsWithBody(ctx, currency, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseLowerCurrencyLimitsReply(rsp)
+}
+
+// LowerCurrencyLimitsWithResponse Lower one or more of the caller's limits in one currency
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
+func (c *ClientWithResponses) LowerCurrencyLimitsWithResponse(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*LowerCurrencyLimitsReply, error) {
+	rsp, err := c.LowerCurrencyLimits(ctx, currency, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseLowerCurrencyLimitsReply(rsp)
 }
 
 // CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
@@ -4459,6 +4807,7 @@ func (c *ClientWithResponses) CancelTransferWithResponse(ctx context.Context, id
 // OpenClaimWithBodyWithResponse Say that a transfer was sent by mistake
 //
 // Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+// With another reason it is 409 `already_claimed`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4474,6 +4823,7 @@ func (c *ClientWithResponses) OpenClaimWithBodyWithResponse(ctx context.Context,
 // OpenClaimWithResponse Say that a transfer was sent by mistake
 //
 // Any transfer but a POSTED one is 409 `not_claimable`. A transfer has one claim, so this is safe to repeat.
+// With another reason it is 409 `already_claimed`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4999,6 +5349,98 @@ func ParseLowerLimitsReply(rsp *http.Response) (*LowerLimitsReply, error) {
 	switch {
 	case true:
 		var headers LowerLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetCurrencyLimitsReply parses an HTTP response from a GetCurrencyLimitsWithResponse call
+func ParseGetCurrencyLimitsReply(rsp *http.Response) (*GetCurrencyLimitsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCurrencyLimitsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Limits
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetCurrencyLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseLowerCurrencyLimitsReply parses an HTTP response from a LowerCurrencyLimitsWithResponse call
+func ParseLowerCurrencyLimitsReply(rsp *http.Response) (*LowerCurrencyLimitsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &LowerCurrencyLimitsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Limits
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers LowerCurrencyLimitsReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -2,7 +2,7 @@ WITH signed AS (
     SELECT *, CASE direction WHEN 'credit' THEN amount ELSE -amount END AS change FROM ledger_entries
 ), counted AS (
     SELECT coalesce(owner_id, caller_id) AS payer_id, destination_bank_code || destination_account_number AS account, delegation_id, usage_day, amount,
-           caller_id, status <> 'RESERVED' OR network IS NOT NULL AS set_out
+           usage_currency, caller_id, status <> 'RESERVED' OR network IS NOT NULL AS set_out
     FROM transfers WHERE status <> 'FAILED' AND usage_day IS NOT NULL
 )
 SELECT format('the balances in %s sum to %s', currency, sum(ledger_balance))
@@ -36,9 +36,17 @@ FROM accounts a LEFT JOIN (SELECT currency, sum((network ->> 'receivable')::bigi
 WHERE a.number = 'receivable-' || a.currency AND a.ledger_balance <> -coalesce(t.sum, 0)
 UNION ALL
 SELECT format('customer %s has used %s, and sent %s', c.id, c.used_amount, coalesce(t.sum, 0))
-FROM customers c LEFT JOIN (SELECT payer_id, usage_day, sum(amount) FROM counted GROUP BY 1, 2) t
+FROM customers c LEFT JOIN (SELECT payer_id, usage_day, sum(amount) FROM counted WHERE usage_currency IS NULL GROUP BY 1, 2) t
     ON t.payer_id = c.id AND t.usage_day = c.usage_day
 WHERE c.used_amount <> coalesce(t.sum, 0)
+UNION ALL
+SELECT format('customer %s has the wrong usage in %s', coalesce(c.id, t.payer_id), coalesce(c.currency, t.usage_currency))
+FROM (SELECT id, key AS currency, (value #>> '{usage,day}')::date AS day, (value #>> '{usage,amount}')::bigint AS used
+      FROM customers, jsonb_each(currencies) WHERE value ? 'usage') c
+FULL JOIN (SELECT payer_id, usage_currency, usage_day, sum(amount) FROM counted WHERE usage_currency IS NOT NULL GROUP BY 1, 2, 3) t
+    ON t.payer_id = c.id AND t.usage_currency = c.currency AND t.usage_day = c.day
+WHERE c.used <> coalesce(t.sum, 0)
+   OR c.id IS NULL AND (t.usage_day < (SELECT (currencies #>> ARRAY[t.usage_currency, 'usage', 'day'])::date FROM customers WHERE id = t.payer_id)) IS NOT TRUE
 UNION ALL
 SELECT format('customer %s has the wrong usage for a recipient', coalesce(r.customer_id, t.payer_id))
 FROM recipients r FULL JOIN (SELECT payer_id, account, max(usage_day) AS last_day, sum(amount) FILTER (WHERE usage_day = last_day) AS used

@@ -22,8 +22,9 @@ var ErrTooManyAccounts = problem.New(problem.Conflict, "too_many_accounts", fmt.
 type Customer struct {
 	ID       id.Customer
 	Name     string
-	Limits   limit.Limits
-	Usage    limit.Usage
+	Limits   limit.Limits // in won
+	Usage    limit.Usage  // of won
+	Foreign  limit.Currencies
 	Accounts []id.Account // oldest first
 	// Delegated is other people's accounts that the customer may use.
 	Delegated map[id.Account]Access
@@ -33,6 +34,17 @@ type Customer struct {
 	Velocity    risk.Counters
 
 	ChecksRestoredAt *time.Time // when the allowance of recipient checks is whole again
+}
+
+// Allowance returns c's limits and usage in every currency.
+func (c Customer) Allowance() limit.Allowance {
+	return limit.Allowance{Won: c.Limits, Used: c.Usage, Foreign: c.Foreign}
+}
+
+// WithAllowance returns c with other limits or usage.
+func (c Customer) WithAllowance(a limit.Allowance) Customer {
+	c.Limits, c.Usage, c.Foreign = a.Won, a.Used, a.Foreign
+	return c
 }
 
 // Owns reports whether an account is c's own.

@@ -4,7 +4,7 @@ import "github.com/jackc/pgx/v5"
 
 // The starts of queries whose rows Scan, ScanDevice and ScanDelegation read.
 const (
-	Select = `SELECT id, name, tier, per_transfer_limit, daily_limit, per_recipient_limit, usage_day, used_amount,
+	Select = `SELECT id, name, tier, per_transfer_limit, daily_limit, per_recipient_limit, usage_day, used_amount, currencies,
 		account_ids, delegated, version, risk_profile, velocity, checks_restored_at FROM customers `
 	SelectDevices     = `SELECT id, customer_id, created_at, revoked, revoked_sessions, version FROM devices `
 	SelectDelegations = `SELECT id, account_id, delegate_id, access, daily_cap, usage_day, used_amount, created_at, revoked_at FROM delegations `
@@ -13,7 +13,7 @@ const (
 // Scan reads a row of Select.
 func Scan(row pgx.CollectableRow) (c Customer, err error) {
 	err = row.Scan(&c.ID, &c.Name, &c.Limits.Tier, &c.Limits.PerTransfer, &c.Limits.Daily, &c.Limits.PerRecipient, &c.Usage.Day, &c.Usage.Amount,
-		&c.Accounts, &c.Delegated, &c.Version, &c.RiskProfile, &c.Velocity, &c.ChecksRestoredAt)
+		&c.Foreign, &c.Accounts, &c.Delegated, &c.Version, &c.RiskProfile, &c.Velocity, &c.ChecksRestoredAt)
 	return c, err
 }
 

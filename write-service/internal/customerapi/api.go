@@ -52,6 +52,8 @@ func (a API) Register(app *fiber.App) {
 	app.Get("/v1/claims/:id", early(a.signedIn(a.getClaim)))
 	app.Get("/v1/limits", early(a.signedIn(a.getLimits)))
 	app.Put("/v1/limits", early(a.urgent(a.lowerLimits)))
+	app.Get("/v1/limits/:currency", early(a.signedIn(a.getLimits)))
+	app.Put("/v1/limits/:currency", early(a.urgent(a.lowerLimits)))
 	app.Get("/v1/accounts/:id/delegations", early(a.signedIn(a.listDelegations)))
 	app.Delete("/v1/accounts/:id/delegations/:delegation", early(a.urgent(a.revoke)))
 

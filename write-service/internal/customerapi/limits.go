@@ -11,15 +11,23 @@ import (
 )
 
 func (a API) getLimits(c *fiber.Ctx, caller session.Caller) error {
+	currency, err := httpapi.PathCurrency(c)
+	if err != nil {
+		return err
+	}
 	check := &session.Check{Caller: caller}
 	if err := a.Committer.Do(c.UserContext(), check); err != nil {
 		return err
 	}
-	return httpapi.Send(c, fiber.StatusOK, check.Owner.Limits.Standing(check.Owner.Usage, check.At))
+	return httpapi.Send(c, fiber.StatusOK, check.Owner.Allowance().Standing(currency, a.Policy.Tiers, check.At))
 }
 
 func (a API) lowerLimits(c *fiber.Ctx, caller session.Caller) error {
-	lower := &onboarding.LowerLimits{Caller: caller}
+	currency, err := httpapi.PathCurrency(c)
+	if err != nil {
+		return err
+	}
+	lower := &onboarding.LowerLimits{Caller: caller, In: onboarding.Currency{Code: currency, Tiers: a.Policy.Tiers}}
 	if err := httpapi.Decode(c, &lower.Limits); err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ var (
 	post string
 	//go:embed sql/update_approvals.sql
 	updateApprovals string
+	//go:embed sql/update_currencies.sql
+	updateCurrencies string
 	//go:embed sql/update_devices.sql
 	updateDevices string
 	//go:embed sql/update_recipients.sql

@@ -1,6 +1,7 @@
 package groupcommit
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,12 +58,16 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 
 func writeCustomers(pipeline *pgx.Batch, b *book.Book) {
 	// A transfer changes only the usage, and should not pay for sending the rest.
-	var onNewTerms []customer.Customer
+	var onNewTerms, inOtherCurrencies []customer.Customer
 	for before, c := range b.Customers.Changes() {
 		if before.Limits != c.Limits || before.RiskProfile != c.RiskProfile || before.Version != c.Version {
 			onNewTerms = append(onNewTerms, c)
 		}
+		if !maps.Equal(before.Foreign, c.Foreign) {
+			inOtherCurrencies = append(inOtherCurrencies, c)
+		}
 	}
+	write(pipeline, updateCurrencies, inOtherCurrencies, func(c customer.Customer) []any { return []any{c.ID, c.Foreign} })
 	write(pipeline, updateTerms, onNewTerms, func(c customer.Customer) []any {
 		return []any{
 			c.ID, c.Limits.Tier, int64(c.Limits.PerTransfer), int64(c.Limits.Daily), int64(c.Limits.PerRecipient),
@@ -109,7 +114,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 			string(t.Rail), t.DestinationAccount, t.Transaction, t.SourceVersion, t.UsageDay,
 			string(t.Status()), t.StepsColumn(), t.CreatedAt,
 			t.Sender, t.NextActionAt, reference, network,
-			hold, executeAt, t.Owner, t.Delegation, t.Recipient, t.Device,
+			hold, executeAt, t.Owner, t.Delegation, t.Recipient, t.Device, t.UsageCurrencyColumn(),
 		}
 	})
 	withoutUETR := func(t transfer.Transfer) bool { return t.Sender == nil || t.Sender.UETR == "" }
@@ -120,7 +125,7 @@ func writeTransfers(pipeline *pgx.Batch, b *book.Book) {
 		reference, network := t.NetworkColumns()
 		return []any{
 			t.ID, string(t.Status()), t.StepsColumn(), t.Transaction, t.SourceVersion, t.UpdatedAt,
-			t.NextActionAt, reference, network, string(t.Attention), t.DestinationAccount, t.UsageDay, t.Recipient,
+			t.NextActionAt, reference, network, string(t.Attention), t.DestinationAccount, t.UsageDay, t.Recipient, t.UsageCurrencyColumn(),
 		}
 	})
 	write(pipeline, keepReviews, append(b.Reviews.Updated(), b.Reviews.Added()...), func(r risk.Review) []any {

@@ -45,28 +45,26 @@ func (l Limits) Within(other Limits) bool {
 }
 
 // Tiers are the sets of limits that a bank offers, each as it differs from Default.
-type Tiers map[string]Figures
+type Tiers map[string]Tier
 
 // Limits returns those of a tier, in won.
 func (t Tiers) Limits(tier string) (Limits, error) {
-	figures, offered := t[tier]
+	defined, offered := t[tier]
 	if !offered {
 		return Limits{}, fmt.Errorf("must be one of %s", strings.Join(slices.Sorted(maps.Keys(t)), ", "))
 	}
-	limits := Default.With(figures.Change)
+	limits := Default.With(defined.Change)
 	limits.Tier = tier
 	return limits, nil
 }
 
 // Standing is a customer's limits and usage, as the APIs show them.
 type Standing struct {
-	Tier         string        `json:"tier,omitzero"`
+	Tier         string        `json:"tier"`
 	PerTransfer  money.Amount  `json:"per_transfer"`
 	Daily        money.Amount  `json:"daily"`
 	PerRecipient *money.Amount `json:"per_recipient,omitzero"`
 	UsedToday    money.Amount  `json:"used_today"`
-
-	Currencies map[money.Currency]Standing `json:"currencies,omitempty"` // other than won
 }
 
 // Standing returns l beside the usage that counts at an instant.
@@ -78,14 +76,8 @@ func (l Limits) Standing(used Usage, now time.Time) Standing {
 	return standing
 }
 
-// Standing returns the limits and the usage in won, and in every currency that has figures.
-func (a Allowance) Standing(tiers Tiers, now time.Time) Standing {
-	standing := a.Won.Standing(a.Used, now)
-	standing.Currencies = map[money.Currency]Standing{}
-	for _, currency := range a.currencies(tiers) {
-		limits, used := a.In(currency, tiers)
-		limits.Tier = ""
-		standing.Currencies[currency] = limits.Standing(used, now)
-	}
-	return standing
+// Standing returns the limits and the usage in a currency.
+func (a Allowance) Standing(currency money.Currency, tiers Tiers, now time.Time) Standing {
+	limits, used := a.In(currency, tiers)
+	return limits.Standing(used, now)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math/bits"
-	"slices"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/money"
@@ -86,49 +85,33 @@ func (a Allowance) OnTier(tier Limits) Allowance {
 	return a
 }
 
-// With returns a after a change. Lowering a limit in won lowers it in proportion
+// With returns a after a change in one currency. Lowering a limit in won lowers it in proportion
 // wherever it was set for another currency, so that a daily limit of zero stops everything.
-func (a Allowance) With(figures Figures) Allowance {
-	before, after := a.Won, a.Won.With(figures.Change)
-	lowered := func(set *money.Amount, part, whole money.Amount) *money.Amount {
-		if set == nil {
-			return nil
-		}
-		return new(cut(*set, part, whole))
-	}
-	for currency, entry := range a.Foreign {
-		entry.Set.PerTransfer = lowered(entry.Set.PerTransfer, after.PerTransfer, before.PerTransfer)
-		entry.Set.Daily = lowered(entry.Set.Daily, after.Daily, before.Daily)
-		if after.PerRecipient < before.PerRecipient {
-			entry.Set.PerRecipient = lowered(entry.Set.PerRecipient, after.PerRecipient, min(before.PerRecipient, before.Daily))
-		}
-		a.Foreign = a.Foreign.With(currency, entry)
-	}
-	for currency, change := range figures.Currencies {
+func (a Allowance) With(currency money.Currency, change Change) Allowance {
+	if currency != money.KRW {
 		entry := a.Foreign[currency]
 		entry.Set = Change{
 			cmp.Or(change.PerTransfer, entry.Set.PerTransfer), cmp.Or(change.Daily, entry.Set.Daily), cmp.Or(change.PerRecipient, entry.Set.PerRecipient),
 		}
 		a.Foreign = a.Foreign.With(currency, entry)
+		return a
 	}
-	a.Won = after
+	before := a.Won
+	a.Won = before.With(change)
+	for currency, entry := range a.Foreign {
+		entry.Set.PerTransfer = cutIfSet(entry.Set.PerTransfer, a.Won.PerTransfer, before.PerTransfer)
+		entry.Set.Daily = cutIfSet(entry.Set.Daily, a.Won.Daily, before.Daily)
+		entry.Set.PerRecipient = cutIfSet(entry.Set.PerRecipient, a.Won.PerRecipient, min(before.PerRecipient, before.Daily))
+		a.Foreign = a.Foreign.With(currency, entry)
+	}
 	return a
 }
 
-// Within reports whether none of a's limits, in any currency, is above the same one in other.
-func (a Allowance) Within(other Allowance, tiers Tiers) bool {
-	for _, currency := range append(a.currencies(tiers), money.KRW) {
-		own, _ := a.In(currency, tiers)
-		if others, _ := other.In(currency, tiers); !own.Within(others) {
-			return false
-		}
+func cutIfSet(limit *money.Amount, part, whole money.Amount) *money.Amount {
+	if limit == nil {
+		return nil
 	}
-	return true
-}
-
-// currencies returns those other than won in which a has figures. One may come twice.
-func (a Allowance) currencies(tiers Tiers) []money.Currency {
-	return slices.AppendSeq(slices.Collect(maps.Keys(a.Foreign)), maps.Keys(tiers[a.Won.Tier].Currencies))
+	return new(cut(*limit, part, whole))
 }
 
 // Take returns a after sending an amount, or ErrExceeded.

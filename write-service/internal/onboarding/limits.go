@@ -1,7 +1,10 @@
 package onboarding
 
 import (
+	"cmp"
+
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
@@ -12,12 +15,21 @@ import (
 
 var errRaise = problem.New(problem.Forbidden, "forbidden", "You can lower your limits. Only the bank can raise them.")
 
+// Currency is the one whose limits are changed. Its zero value is won, which needs no tiers.
+type Currency struct {
+	Code  money.Currency
+	Tiers limit.Tiers
+}
+
+func (c Currency) code() money.Currency { return cmp.Or(c.Code, money.KRW) }
+
 // SetLimits is the command by which an operator changes a customer's limits.
 type SetLimits struct {
 	Act    audit.Act
 	ID     id.Customer
 	Tier   *limit.Limits // to start from, in place of those that they have
 	Limits limit.Change
+	In     Currency
 
 	Standing limit.Standing
 }
@@ -32,9 +44,9 @@ func (c *SetLimits) Decide(b *book.Book) error {
 		return problem.Missing("customer")
 	}
 	if c.Tier != nil {
-		owner.Limits = *c.Tier
+		owner = owner.WithAllowance(owner.Allowance().OnTier(*c.Tier))
 	}
-	c.Standing = change(b, c.Act, owner, c.Limits)
+	c.Standing = change(b, c.Act, owner, c.In, c.Limits)
 	return nil
 }
 
@@ -42,6 +54,7 @@ func (c *SetLimits) Decide(b *book.Book) error {
 type LowerLimits struct {
 	session.Caller
 	Limits limit.Change
+	In     Currency
 
 	Standing limit.Standing
 }
@@ -53,18 +66,24 @@ func (c *LowerLimits) Decide(b *book.Book) error {
 		return err
 	}
 	act := c.Origin().Does("limits.lower", audit.On(owner.ID))
-	if !owner.Limits.With(c.Limits).Within(owner.Limits) {
-		b.Record(act.Declined(errRaise.Code, c.Limits))
+	if limits, _ := owner.Allowance().In(c.In.code(), c.In.Tiers); !limits.With(c.Limits).Within(limits) {
+		b.Record(act.Declined(errRaise.Code, struct {
+			limit.Change
+			Currency money.Currency `json:"currency,omitzero"`
+		}{c.Limits, c.In.Code}))
 		return errRaise
 	}
-	c.Standing = change(b, act, owner, c.Limits)
+	c.Standing = change(b, act, owner, c.In, c.Limits)
 	return nil
 }
 
-func change(b *book.Book, act audit.Act, owner customer.Customer, limits limit.Change) limit.Standing {
-	owner.Limits = owner.Limits.With(limits)
-	standing := owner.Limits.Standing(owner.Usage, b.Now)
-	b.Customers.Put(owner)
-	b.Record(act.Allowed(standing))
+func change(b *book.Book, act audit.Act, owner customer.Customer, in Currency, limits limit.Change) limit.Standing {
+	changed := owner.Allowance().With(in.code(), limits)
+	standing := changed.Standing(in.code(), in.Tiers, b.Now)
+	b.Customers.Put(owner.WithAllowance(changed))
+	b.Record(act.Allowed(struct {
+		limit.Standing
+		Currency money.Currency `json:"currency,omitzero"`
+	}{standing, in.Code}))
 	return standing
 }

@@ -60,6 +60,8 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/customers", a.change(operator.Acting, "customer.add", toCreate[id.Customer], a.addCustomer))
 	v1.Get("/customers/:id", a.read(a.getCustomer))
 	v1.Put("/customers/:id/limits", a.change(operator.Acting, "limits.set", customer, a.setLimits))
+	v1.Get("/customers/:id/limits/:currency", a.read(a.getCurrencyLimits))
+	v1.Put("/customers/:id/limits/:currency", a.change(operator.Acting, "limits.set", customer, a.setCurrencyLimits))
 	v1.Put("/customers/:id/risk-profile", a.change(operator.Acting, "risk_profile.set", customer, a.setRiskProfile))
 	v1.Post("/customers/:id/devices", a.change(operator.Acting, "device.enrol", customer, a.enrolDevice))
 	v1.Post("/customers/:id/devices/:device/revoke", a.change(operator.Acting, "device.revoke", device, a.revokeDevice))

@@ -23,7 +23,7 @@ type evidence struct {
 }
 
 func (s *Send) evidence(b *book.Book, t transfer.Transfer, graded risk.Assessment) evidence {
-	room := HeadroomOf(b, t)
+	room := s.HeadroomOf(b, t)
 	return evidence{s.Caller.ID, t.Delegation, s.Signature, [3]money.Amount{room.PerTransfer, room.Daily, room.Used}, room.otherCaps, graded.Live, graded.Shadow}
 }
 
@@ -46,11 +46,12 @@ type dailyCap struct {
 }
 
 // HeadroomOf returns that of a transfer which has not taken its usage yet.
-func HeadroomOf(b *book.Book, t transfer.Transfer) Headroom {
+func (r Rules) HeadroomOf(b *book.Book, t transfer.Transfer) Headroom {
 	payer, _ := b.Customers.Get(t.Payer())
-	room := Headroom{PerTransfer: payer.Limits.PerTransfer, Daily: payer.Limits.Daily, Used: payer.Usage.At(b.Now).Amount}
-	if payer.Limits.PerRecipient != limit.None {
-		room.Recipient = &dailyCap{payer.Limits.PerRecipient, recipientOf(b, t.Payer(), t).Usage.At(b.Now).Amount}
+	limits, used := payer.Allowance().In(t.Currency, r.Policy.Tiers)
+	room := Headroom{PerTransfer: limits.PerTransfer, Daily: limits.Daily, Used: used.At(b.Now).Amount}
+	if limits.PerRecipient != limit.None {
+		room.Recipient = &dailyCap{limits.PerRecipient, recipientOf(b, t.Payer(), t).Usage.At(b.Now).Amount}
 	}
 	if delegation, found := b.Delegations.Get(t.Delegation); found {
 		room.Delegate = &dailyCap{delegation.DailyCap, delegation.Usage.At(b.Now).Amount}

@@ -58,7 +58,7 @@ func (r Rules) pay(b *book.Book, t transfer.Transfer) (transfer.Transfer, error)
 	if err != nil {
 		return t, err
 	}
-	used, err := take(b, t)
+	used, err := r.take(b, t)
 	if err != nil {
 		return t, err
 	}
@@ -78,8 +78,7 @@ func (r Rules) pay(b *book.Book, t transfer.Transfer) (transfer.Transfer, error)
 	if t.Hold == "" {
 		acquaint(b, t, +1)
 	}
-	t.UsageDay = new(used.payer.Usage.Day)
-	return t, nil
+	return used.noteOn(t), nil
 }
 
 // DelegationStands reports whether a transfer's sender may still send from its account.

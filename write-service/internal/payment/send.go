@@ -68,7 +68,7 @@ func (s *Send) Decide(b *book.Book) error {
 		return s.refuse(b, err, nil)
 	}
 	if s.Transfer, s.Replayed = b.TransferKeyed(s.key()); s.Replayed {
-		if s.Transfer.Hash != s.Request.Hash() {
+		if !s.Request.Repeats(s.Transfer) {
 			return s.refuse(b, transfer.ErrKeyReused, nil)
 		}
 		return nil

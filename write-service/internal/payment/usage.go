@@ -1,9 +1,11 @@
 package payment
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
@@ -44,22 +46,35 @@ func usageOf(b *book.Book, t transfer.Transfer) (u usage) {
 	return u
 }
 
-// take returns the rows with a transfer counted, or limit.ErrExceeded.
-func take(b *book.Book, t transfer.Transfer) (usage, error) {
+// take returns the rows with a transfer counted, or limit.ErrExceeded. An account has one
+// currency, so what a recipient or a delegate has used is always in the transfer's.
+func (r Rules) take(b *book.Book, t transfer.Transfer) (usage, error) {
 	u := usageOf(b, t)
-	var ownErr, recipientErr, delegateErr error
-	u.payer.Usage, ownErr = u.payer.Limits.Take(u.payer.Usage, t.Amount, b.Now)
-	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, u.payer.Limits.PerRecipient, b.Now)
+	limits, _ := u.payer.Allowance().In(t.Currency, r.Policy.Tiers)
+	allowance, ownErr := u.payer.Allowance().Take(t.Amount, t.Currency, r.Policy.Tiers, b.Now)
+	u.payer = u.payer.WithAllowance(allowance)
+	var recipientErr, delegateErr error
+	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, limits.PerRecipient, b.Now)
 	if !t.Delegation.IsZero() {
 		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, b.Now)
 	}
 	return u, errors.Join(ownErr, recipientErr, delegateErr)
 }
 
+// noteOn returns a transfer that says where it was counted.
+func (u usage) noteOn(t transfer.Transfer) transfer.Transfer {
+	counted := u.payer.Usage
+	if t.Currency != money.KRW {
+		t.UsageCurrency, counted = t.Currency, u.payer.Foreign[t.Currency].Usage
+	}
+	t.UsageDay = &counted.Day
+	return t
+}
+
 // giveBack undoes take and acquaint, for a transfer that has failed.
 func giveBack(b *book.Book, t transfer.Transfer) {
 	u := usageOf(b, t)
-	u.payer.Usage = u.payer.Usage.GiveBack(t.Amount, *t.UsageDay)
+	u.payer = u.payer.WithAllowance(u.payer.Allowance().GiveBack(t.Amount, cmp.Or(t.UsageCurrency, money.KRW), *t.UsageDay))
 	u.recipient.Usage = u.recipient.Usage.GiveBack(t.Amount, *t.UsageDay)
 	u.delegation.Usage = u.delegation.Usage.GiveBack(t.Amount, *t.UsageDay)
 	u.put(b)

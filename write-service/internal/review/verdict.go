@@ -61,7 +61,7 @@ func (v *Verdict) decide(b *book.Book) (err error) {
 		case !payment.ModeAdmits(b, t):
 			return problem.ErrRecovering
 		default:
-			judged = payment.HeadroomOf(b, t)
+			judged = v.HeadroomOf(b, t)
 			t, err = v.Pay(b, t)
 		}
 		if err != nil {

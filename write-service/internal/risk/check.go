@@ -66,9 +66,9 @@ func (p *Policy) faults() (faults []error) {
 	return faults
 }
 
-func checkTier(name string, tier limit.Figures) error {
+func checkTier(name string, tier limit.Tier) error {
 	var checks problem.Checks
-	tier.CheckTier(&checks)
+	tier.Check(&checks)
 	if fault, found := errors.AsType[*problem.Error](checks.Err()); found {
 		return errors.New(fault.Detail)
 	}

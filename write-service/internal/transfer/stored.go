@@ -13,7 +13,7 @@ import (
 // Select starts a query whose rows Scan reads.
 const Select = `SELECT id, caller_id, idempotency_key, request_hash,
 	source_account_id, destination_bank_code, destination_account_number, amount, currency, memo,
-	rail, destination_account_id, transaction_id, source_version, usage_day,
+	rail, destination_account_id, transaction_id, source_version, usage_day, coalesce(usage_currency, ''),
 	coalesce(hold, ''), execute_at, owner_id, delegation_id, recipient_id, device_id,
 	sender, network, next_action_at, coalesce(attention, ''), steps, created_at, coalesce(updated_at, created_at) FROM transfers `
 
@@ -23,7 +23,7 @@ func Scan(row pgx.CollectableRow) (t Transfer, err error) {
 	var network *Network
 	err = row.Scan(&t.ID, (*[16]byte)(&t.Key.Caller), &t.Key.Text, &hash,
 		&t.Source, &t.Destination.BankCode, &t.Destination.AccountNumber, &t.Amount, &t.Currency, &t.Memo,
-		&t.Rail, &t.DestinationAccount, &t.Transaction, &t.SourceVersion, &t.UsageDay,
+		&t.Rail, &t.DestinationAccount, &t.Transaction, &t.SourceVersion, &t.UsageDay, &t.UsageCurrency,
 		&t.Hold, (*zeronull.Timestamptz)(&t.ExecuteAt), &t.Owner, &t.Delegation, &t.Recipient, &t.Device,
 		&t.Sender, &network, &t.NextActionAt, &t.Attention, (*StoredSteps)(&t.Steps), &t.CreatedAt, &t.UpdatedAt)
 	copy(t.Hash[:], hash)
@@ -54,6 +54,14 @@ func (t Transfer) HoldColumns() (hold, executeAt any) {
 		return nil, nil
 	}
 	return string(t.Hold), t.ExecuteAt
+}
+
+// UsageCurrencyColumn returns the value of usage_currency, which is NULL for won.
+func (t Transfer) UsageCurrencyColumn() any {
+	if t.UsageCurrency == "" {
+		return nil
+	}
+	return string(t.UsageCurrency)
 }
 
 // NetworkColumns returns the values of network_reference and network, which are

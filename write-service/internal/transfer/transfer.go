@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
 )
 
 // Rail is the way that a transfer's money travels.
@@ -60,6 +61,7 @@ type Transfer struct {
 	Transaction        id.Transaction // the one that posted it
 	SourceVersion      int64          // the source account's version after this transfer's latest effect
 	UsageDay           *time.Time     // the day whose limit it counts against, if any
+	UsageCurrency      money.Currency // in which it was counted; empty if that was with the payer's won
 
 	Owner      id.Customer   // of the source account, if a delegate sent it
 	Delegation id.Delegation // under which they did
@@ -79,7 +81,7 @@ type Transfer struct {
 // Receive returns a new transfer, RECEIVED.
 func Receive(key Key, request Request, rail Rail, at time.Time) Transfer {
 	return Transfer{
-		ID: id.New[id.Transfer](), Key: key, Hash: request.Hash(), Request: request, Rail: rail,
+		ID: id.New[id.Transfer](), Key: key, Hash: request.Hash(), Request: request.normal(), Rail: rail,
 		Steps: []Step{{To: Received}}, CreatedAt: at, UpdatedAt: at,
 	}
 }
