@@ -23,7 +23,7 @@ type FalseClock string
 
 // Set moves the clock at once, to an offset from the true time.
 func (c FalseClock) Set(offset time.Duration) error {
-	next := string(c) + ".next" // so that no reader finds it half written
+	next := string(c) + ".next"                                                                                              // so that no reader finds it half written
 	return errors.Join(os.WriteFile(next, fmt.Appendf(nil, "%+.3f\n", offset.Seconds()), 0o644), os.Rename(next, string(c))) //nolint:gosec // PostgreSQL may be another user
 }
 
@@ -60,6 +60,12 @@ func (b *Bank) FollowClock(ctx context.Context) {
 			_, _ = output(b.Command(ctx, WriteProgram, "accept-clock")) // which refuses any other time
 		}
 	}
+}
+
+// forgetClock lets a sandbox start at whatever time the machine says, for the same reason.
+// If it fails, the services say what they doubt.
+func (b *Bank) forgetClock(ctx context.Context) {
+	_ = b.Postgres.Exec(ctx, database, `UPDATE ledger_clock SET vouched_at = 'epoch', boot = '', disputed = false`)
 }
 
 func (b *Bank) clockIsDisputed(ctx context.Context) (disputed bool) {

@@ -64,6 +64,7 @@ func (b *Bank) startServices(ctx context.Context) (err error) {
 	if err := b.migrate(ctx); err != nil {
 		return err
 	}
+	b.forgetClock(ctx)
 	if err := b.ensurePolicy(); err != nil {
 		return err
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	_ "embed"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
@@ -55,7 +55,7 @@ func (d Desk) Resend(ctx context.Context, act audit.Act, letter ID) (resent Reco
 			return errNotDead
 		}
 		resent = records[at]
-		return d.Trail.Write(ctx, tx, time.Now(), doneTo(act, letter))
+		return d.Trail.Write(ctx, tx, clock.Now(), doneTo(act, letter))
 	})
 	return resent, postgres.Explain(err)
 }
@@ -99,7 +99,7 @@ func (d Desk) queueMany(ctx context.Context, act audit.Act, change func(pgx.Tx) 
 		for _, each := range queued {
 			records = append(records, doneTo(act, each))
 		}
-		return d.Trail.Write(ctx, tx, time.Now(), records...)
+		return d.Trail.Write(ctx, tx, clock.Now(), records...)
 	})
 	return len(queued), postgres.Explain(err)
 }

@@ -3,10 +3,10 @@ package opsapi
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
@@ -31,7 +31,7 @@ type customerView struct {
 }
 
 func (a API) customerOf(p onboarding.Profile, unmasked bool) customerView {
-	view := customerView{ID: p.Customer.ID, Name: p.Customer.Name, RiskProfile: p.Customer.RiskProfile, Limits: p.Customer.Limits.Standing(p.Customer.Usage, time.Now())}
+	view := customerView{ID: p.Customer.ID, Name: p.Customer.Name, RiskProfile: p.Customer.RiskProfile, Limits: p.Customer.Limits.Standing(p.Customer.Usage, clock.Now())}
 	if !unmasked {
 		view.Name = mask.Name(view.Name)
 	}

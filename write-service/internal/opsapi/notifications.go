@@ -7,6 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -153,7 +154,7 @@ func readWindow(c *fiber.Ctx) (notification.Window, error) {
 	if err != nil {
 		return notification.Window{}, err
 	}
-	to = cmp.Or(to, new(time.Now().Add(-checkGrace)))
+	to = cmp.Or(to, new(clock.Now().Add(-checkGrace)))
 	from = cmp.Or(from, new(to.Add(-usualCheck)))
 	if to.Before(*from) || to.Sub(*from) > longestCheck {
 		return notification.Window{}, problem.Field("from", "must be within the 24 hours before to, which is a minute ago unless given")

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
@@ -106,7 +107,7 @@ func Confirm(ctx context.Context, pool *pgxpool.Pool, trail audit.Trail, act aud
 		if err != nil {
 			return err
 		}
-		return trail.Write(ctx, tx, time.Now(), act.Allowed(map[string]Cause{"suggested_cause": b.Suggested, "cause": cause}))
+		return trail.Write(ctx, tx, clock.Now(), act.Allowed(map[string]Cause{"suggested_cause": b.Suggested, "cause": cause}))
 	}))
 }
 

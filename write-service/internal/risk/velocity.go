@@ -42,6 +42,9 @@ func (v Velocity) add(drainsAt time.Time, amount, size money.Amount, now time.Ti
 	case amount > 0:
 		share = time.Duration(float64(v.Within) * (float64(amount) / float64(size)))
 	}
+	if drainsAt.Sub(now) > 2*v.Within+time.Minute {
+		drainsAt = now // no transfers fill it so far, so a clock that was ahead did
+	}
 	level := max(drainsAt.Sub(now), 0) + share.Truncate(time.Microsecond)
 	return now.Add(min(level, v.Within)), level > v.Within
 }
