@@ -182,7 +182,7 @@ paths:
     post:
       operationId: closeAccount
       summary: Close an account for good (operator)
-      description: An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
+      description: An account that holds money is 409 `account_not_empty`, one that an escrow is held for 409 `escrow_pending`, and one that owes an advance 409 `advance_outstanding`.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
@@ -192,6 +192,7 @@ paths:
     post:
       operationId: requestAdjustment
       summary: Ask to fund or correct an account (operator)
+      description: A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -598,6 +599,88 @@ paths:
         - $ref: "#/components/parameters/ID"
       responses:
         "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/open-items:
+    get:
+      operationId: listOpenItems
+      summary: List advances that customers owe, and money in suspense
+      parameters:
+        - {name: status, in: query, description: Leaves out those that are cleared., schema: {type: string, enum: [outstanding]}}
+        - {name: transfer_id, in: query, description: The payment that they arose from., schema: {type: string, minLength: 1}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/OpenItem"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/open-items/{id}:
+    get:
+      operationId: getOpenItem
+      summary: Read an open item
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The item.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OpenItem"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/open-items/{id}/collections:
+    post:
+      operationId: requestCollection
+      summary: Ask to take an advance from the customer who owes it (operator)
+      description: Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Clearing"}
+      responses:
+        "202": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/open-items/{id}/placements:
+    post:
+      operationId: requestPlacement
+      summary: Ask to pay money in suspense into a customer's account (operator)
+      description: An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Clearing"}
+      responses:
+        "202": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/open-items/{id}/write-offs:
+    post:
+      operationId: requestWriteOff
+      summary: Ask to bear an advance as a loss, or to keep money in suspense (operator)
+      description: More than is outstanding is 409 `not_outstanding`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WriteOff"}
+      responses:
+        "202": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/statements:
     get:
@@ -1245,7 +1328,7 @@ components:
         transfer_id: {type: string}
         status: {type: string}
         reason: {type: string, description: Of its latest step., x-go-type-skip-optional-pointer: true}
-        rail: {type: string, description: "`internal`, `interbank`, `incoming`, `adjustment` or `settlement`."}
+        rail: {type: string, description: "`internal`, `interbank`, `incoming`, `adjustment`, `settlement`, `part_return`, `collection`, `placement` or `write_off`."}
         source_account_id: {type: string}
         destination:
           type: object
@@ -1265,7 +1348,7 @@ components:
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
-        receivable: {type: integer, format: int64, description: "What the bank lent the sender, when it learnt late that this was paid.", x-go-type-skip-optional-pointer: true}
+        receivable: {type: integer, format: int64, description: "What the bank lent the sender, when it learnt late that this was paid. Its open item says how much is outstanding.", x-go-type-skip-optional-pointer: true}
         attention:
           description: |
             Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`, `inconclusive`,
@@ -1310,7 +1393,7 @@ components:
       type: object
       required: [name, count, capped]
       properties:
-        name: {type: string, description: "`unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals` or `notifications` (dead letters)."}
+        name: {type: string, description: "`unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals`, `open-items` or `notifications` (dead letters)."}
         count: {type: integer, format: int64}
         capped: {type: boolean, description: "Counting stopped at 10,000 rows, so there may be more."}
         oldest_at: {type: string, format: date-time}
@@ -1505,6 +1588,37 @@ components:
         returned: {type: integer, format: int64}
         net: {type: integer, format: int64, description: Received and returned less sent. It is negative if this bank owes.}
         transfer_id: {type: string, description: That posted the net., x-go-type-skip-optional-pointer: true}
+    OpenItem:
+      type: object
+      required: [open_item_id, kind, cause, transfer_id, account_id, customer_id, currency, amount, outstanding, written_off, in_doubt, created_at]
+      properties:
+        open_item_id: {type: string}
+        kind: {type: string, description: "`advance`, which the customer owes, or `suspense`, which the bank holds."}
+        cause: {type: string, description: "`paid_late`, `part_returned`, `account_closed` or `balance_full`."}
+        transfer_id: {type: string, description: The payment that it arose from.}
+        account_id: {type: string, description: Which that payment left.}
+        customer_id: {type: string}
+        currency: {type: string}
+        amount: {type: integer, format: int64}
+        outstanding: {type: integer, format: int64}
+        written_off: {type: integer, format: int64, description: Less whatever a return has recovered since.}
+        in_doubt: {type: boolean, description: "A debit adjustment may have been meant to collect this advance, so a return does not repay it."}
+        created_at: {type: string, format: date-time}
+    Clearing:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991, description: By default all that is outstanding.}
+        account_id: {type: string, minLength: 1, description: "By default the item's. A collection's must be the same customer's."}
+        reason: {type: string, minLength: 1, maxLength: 500}
+    WriteOff:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991, description: By default all that is outstanding.}
+        reason: {type: string, minLength: 1, maxLength: 500}
     ApprovalStatus:
       type: string
       enum: [pending, approved, rejected, obsolete]
@@ -1513,7 +1627,7 @@ components:
       required: [approval_id, kind, status, reason, requested_by, created_at]
       properties:
         approval_id: {type: string}
-        kind: {type: string, description: "`adjustment`, `reversal`, `resolution`, `device` or `operator`."}
+        kind: {type: string, description: "`adjustment`, `reversal`, `resolution`, `collection`, `placement`, `write_off`, `device` or `operator`."}
         attempt: {type: integer, description: That a resolution is about., x-go-type-skip-optional-pointer: true}
         outcome: {$ref: "#/components/schemas/Outcome"}
         status: {$ref: "#/components/schemas/ApprovalStatus"}
@@ -1535,7 +1649,8 @@ components:
         created_at: {type: string, format: date-time}
         decided_by: {type: string}
         decided_at: {type: string, format: date-time}
-        transfer_id: {type: string, description: "The transfer to correct, or the one that carried an adjustment out."}
+        transfer_id: {type: string, description: "The transfer to correct, or the one that carried the request out."}
+        open_item_id: {type: string, description: That it clears., x-go-type-skip-optional-pointer: true}
         recall_id: {type: string, description: In the reply to approving a reversal to another bank., x-go-type-skip-optional-pointer: true}
         recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
     Approvals:

@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"crypto/rand"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,8 +44,12 @@ func TestCorrectionsAndSettlementsCauseNoFinding(t *testing.T) {
 	}
 
 	paidLate(1000, closeAccount)
-	closedAfterwards, _ := paidLate(1000, nothing)
+	closedAfterwards, writtenOff := paidLate(1000, nothing)
+	s.approve(drive.Must(ops.RequestWriteOffWithResponse(ctx, "itm"+strings.TrimPrefix(writtenOff, "trf"),
+		&opsclient.RequestWriteOffParams{IdempotencyKey: rand.Text()}, opsclient.WriteOff{Reason: "Gone abroad"}))(t).JSON202.ApprovalID)
 	closeAccount(closedAfterwards)
+	paidLate(950, nothing)
+	s.resolve(writtenOff, opsclient.OutcomeReturned)
 	_, lent := paidLate(900, nothing)
 	s.resolve(lent, opsclient.OutcomeReturned)
 	s.approve(drive.Must(ops.RequestReversalWithResponse(ctx, shop.Pay(s.NewCustomer(0), 5).TransferID,
@@ -54,6 +59,6 @@ func TestCorrectionsAndSettlementsCauseNoFinding(t *testing.T) {
 	require.Equal(t, "202", drive.Result(ops.CloseDayWithResponse(ctx, time.Now().In(time.FixedZone("Seoul", 9*60*60)).Format(time.DateOnly))))
 	s.await(`SELECT count(*) > 0 FROM transfers WHERE rail = 'settlement'`)
 
-	assert.Equal(t, "adjustment advance payment repayment reversal settlement", value[string](s, `SELECT string_agg(DISTINCT kind, ' ') FROM ledger_transactions`))
+	assert.Equal(t, "adjustment advance payment recovery repayment reversal settlement", value[string](s, `SELECT string_agg(DISTINCT kind, ' ') FROM ledger_transactions`))
 	s.isSound()
 }

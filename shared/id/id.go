@@ -25,6 +25,7 @@ type (
 	Delegation  = ID[delegation]
 	Device      = ID[device]
 	Event       = ID[event]
+	OpenItem    = ID[openItem]
 	Operator    = ID[operator]
 	Recall      = ID[recall]
 	Review      = ID[review]
@@ -45,6 +46,7 @@ type (
 	delegation  struct{}
 	device      struct{}
 	event       struct{}
+	openItem    struct{}
 	operator    struct{}
 	recall      struct{}
 	review      struct{}
@@ -64,6 +66,7 @@ func (customer) prefix() string    { return "cus_" }
 func (delegation) prefix() string  { return "dlg_" }
 func (device) prefix() string      { return "dev_" }
 func (event) prefix() string       { return "evt_" }
+func (openItem) prefix() string    { return "itm_" }
 func (operator) prefix() string    { return "opr_" }
 func (recall) prefix() string      { return "rcl_" }
 func (review) prefix() string      { return "rev_" }

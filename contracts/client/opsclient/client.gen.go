@@ -335,6 +335,21 @@ func (e VerificationStatus) Valid() bool {
 	}
 }
 
+// Defines values for ListOpenItemsParamsStatus.
+const (
+	ListOpenItemsParamsStatusOutstanding ListOpenItemsParamsStatus = "outstanding"
+)
+
+// Valid indicates whether the value is a known member of the ListOpenItemsParamsStatus enum.
+func (e ListOpenItemsParamsStatus) Valid() bool {
+	switch e {
+	case ListOpenItemsParamsStatusOutstanding:
+		return true
+	default:
+		return false
+	}
+}
+
 // Account defines model for Account.
 type Account struct {
 	AccountID        string        `json:"account_id"`
@@ -389,12 +404,15 @@ type Approval struct {
 	// KeySha256 Of a device's key, to compare with what the customer's phone shows.
 	KeySha256 string `json:"key_sha256,omitempty"`
 
-	// Kind `adjustment`, `reversal`, `resolution`, `device` or `operator`.
+	// Kind `adjustment`, `reversal`, `resolution`, `collection`, `placement`, `write_off`, `device` or `operator`.
 	Kind string `json:"kind"`
 
 	// Name Of a new operator.
-	Name    string   `json:"name,omitempty"`
-	Outcome *Outcome `json:"outcome,omitempty"`
+	Name string `json:"name,omitempty"`
+
+	// OpenItemID That it clears.
+	OpenItemID string   `json:"open_item_id,omitempty"`
+	Outcome    *Outcome `json:"outcome,omitempty"`
 
 	// Reason Empty for a reader who sees masked values.
 	Reason string `json:"reason"`
@@ -408,7 +426,7 @@ type Approval struct {
 	Roles        []Role         `json:"roles,omitempty"`
 	Status       ApprovalStatus `json:"status"`
 
-	// TransferID The transfer to correct, or the one that carried an adjustment out.
+	// TransferID The transfer to correct, or the one that carried the request out.
 	TransferID *string `json:"transfer_id,omitempty"`
 }
 
@@ -523,6 +541,16 @@ type Claim struct {
 
 // ClaimStatus defines model for ClaimStatus.
 type ClaimStatus string
+
+// Clearing defines model for Clearing.
+type Clearing struct {
+	// AccountID By default the item's. A collection's must be the same customer's.
+	AccountID *string `json:"account_id,omitempty"`
+
+	// Amount By default all that is outstanding.
+	Amount *int64 `json:"amount,omitempty"`
+	Reason string `json:"reason"`
+}
 
 // ClearingHour defines model for ClearingHour.
 type ClearingHour struct {
@@ -741,6 +769,33 @@ type Notification struct {
 	UpdatedAt time.Time `json:"updated_at"`
 }
 
+// OpenItem defines model for OpenItem.
+type OpenItem struct {
+	// AccountID Which that payment left.
+	AccountID string `json:"account_id"`
+	Amount    int64  `json:"amount"`
+
+	// Cause `paid_late`, `part_returned`, `account_closed` or `balance_full`.
+	Cause      string    `json:"cause"`
+	CreatedAt  time.Time `json:"created_at"`
+	Currency   string    `json:"currency"`
+	CustomerID string    `json:"customer_id"`
+
+	// InDoubt A debit adjustment may have been meant to collect this advance, so a return does not repay it.
+	InDoubt bool `json:"in_doubt"`
+
+	// Kind `advance`, which the customer owes, or `suspense`, which the bank holds.
+	Kind        string `json:"kind"`
+	OpenItemID  string `json:"open_item_id"`
+	Outstanding int64  `json:"outstanding"`
+
+	// TransferID The payment that it arose from.
+	TransferID string `json:"transfer_id"`
+
+	// WrittenOff Less whatever a return has recovered since.
+	WrittenOff int64 `json:"written_off"`
+}
+
 // OperatingMode defines model for OperatingMode.
 type OperatingMode struct {
 	Inquiring []string `json:"inquiring"`
@@ -841,7 +896,7 @@ type Queue struct {
 	Capped bool  `json:"capped"`
 	Count  int64 `json:"count"`
 
-	// Name `unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals` or `notifications` (dead letters).
+	// Name `unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals`, `open-items` or `notifications` (dead letters).
 	Name     string     `json:"name"`
 	OldestAt *time.Time `json:"oldest_at,omitempty"`
 }
@@ -1046,7 +1101,7 @@ type Transfer struct {
 	Memo         string     `json:"memo"`
 	NextActionAt *time.Time `json:"next_action_at,omitempty"`
 
-	// Rail `internal`, `interbank`, `incoming`, `adjustment` or `settlement`.
+	// Rail `internal`, `interbank`, `incoming`, `adjustment`, `settlement`, `part_return`, `collection`, `placement` or `write_off`.
 	Rail string `json:"rail"`
 
 	// Reason Of its latest step.
@@ -1055,7 +1110,7 @@ type Transfer struct {
 	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
 	RecallStatus string `json:"recall_status,omitempty"`
 
-	// Receivable What the bank lent the sender, when it learnt late that this was paid.
+	// Receivable What the bank lent the sender, when it learnt late that this was paid. Its open item says how much is outstanding.
 	Receivable      int64  `json:"receivable,omitempty"`
 	SourceAccountID string `json:"source_account_id"`
 	Status          string `json:"status"`
@@ -1147,6 +1202,13 @@ type Verification struct {
 
 // VerificationStatus defines model for Verification.Status.
 type VerificationStatus string
+
+// WriteOff defines model for WriteOff.
+type WriteOff struct {
+	// Amount By default all that is outstanding.
+	Amount *int64 `json:"amount,omitempty"`
+	Reason string `json:"reason"`
+}
 
 // CheckExamine defines model for CheckExamine.
 type CheckExamine = int
@@ -1289,6 +1351,40 @@ type SendMissingNotificationsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListOpenItemsParams defines parameters for ListOpenItems.
+type ListOpenItemsParams struct {
+	// Status Leaves out those that are cleared.
+	Status *ListOpenItemsParamsStatus `form:"status,omitempty" json:"status,omitempty"`
+
+	// TransferID The payment that they arose from.
+	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
+	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListOpenItemsParamsStatus defines parameters for ListOpenItems.
+type ListOpenItemsParamsStatus string
+
+// RequestCollectionParams defines parameters for RequestCollection.
+type RequestCollectionParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
+// RequestPlacementParams defines parameters for RequestPlacement.
+type RequestPlacementParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
+// RequestWriteOffParams defines parameters for RequestWriteOff.
+type RequestWriteOffParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
 // ListOperatorsParams defines parameters for ListOperators.
 type ListOperatorsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
@@ -1411,6 +1507,15 @@ type AcceptInvitationJSONRequestBody = Invitation
 
 // SetModeJSONRequestBody defines body for SetMode for application/json ContentType.
 type SetModeJSONRequestBody = ModeChange
+
+// RequestCollectionJSONRequestBody defines body for RequestCollection for application/json ContentType.
+type RequestCollectionJSONRequestBody = Clearing
+
+// RequestPlacementJSONRequestBody defines body for RequestPlacement for application/json ContentType.
+type RequestPlacementJSONRequestBody = Clearing
+
+// RequestWriteOffJSONRequestBody defines body for RequestWriteOff for application/json ContentType.
+type RequestWriteOffJSONRequestBody = WriteOff
 
 // CreateOperatorJSONRequestBody defines body for CreateOperator for application/json ContentType.
 type CreateOperatorJSONRequestBody = NewOperator
@@ -1586,12 +1691,16 @@ type ClientInterface interface {
 
 	// RequestAdjustmentWithBody Ask to fund or correct an account (operator)
 	//
+	// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
+	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /ops/v1/accounts/{id}/adjustments (the `RequestAdjustment` operationId).
 	RequestAdjustmentWithBody(ctx context.Context, id ID, params *RequestAdjustmentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RequestAdjustment Ask to fund or correct an account (operator)
+	//
+	// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1600,7 +1709,7 @@ type ClientInterface interface {
 
 	// CloseAccount Close an account for good (operator)
 	//
-	// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
+	// An account that holds money is 409 `account_not_empty`, one that an escrow is held for 409 `escrow_pending`, and one that owes an advance 409 `advance_outstanding`.
 	//
 	// Corresponds with POST /ops/v1/accounts/{id}/close (the `CloseAccount` operationId).
 	CloseAccount(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1964,6 +2073,70 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
 	ResendNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListOpenItems List advances that customers owe, and money in suspense
+	//
+	// Corresponds with GET /ops/v1/open-items (the `ListOpenItems` operationId).
+	ListOpenItems(ctx context.Context, params *ListOpenItemsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetOpenItem Read an open item
+	//
+	// Corresponds with GET /ops/v1/open-items/{id} (the `GetOpenItem` operationId).
+	GetOpenItem(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestCollectionWithBody Ask to take an advance from the customer who owes it (operator)
+	//
+	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+	RequestCollectionWithBody(ctx context.Context, id ID, params *RequestCollectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestCollection Ask to take an advance from the customer who owes it (operator)
+	//
+	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+	RequestCollection(ctx context.Context, id ID, params *RequestCollectionParams, body RequestCollectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestPlacementWithBody Ask to pay money in suspense into a customer's account (operator)
+	//
+	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+	RequestPlacementWithBody(ctx context.Context, id ID, params *RequestPlacementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestPlacement Ask to pay money in suspense into a customer's account (operator)
+	//
+	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+	RequestPlacement(ctx context.Context, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestWriteOffWithBody Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	//
+	// More than is outstanding is 409 `not_outstanding`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+	RequestWriteOffWithBody(ctx context.Context, id ID, params *RequestWriteOffParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestWriteOff Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	//
+	// More than is outstanding is 409 `not_outstanding`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+	RequestWriteOff(ctx context.Context, id ID, params *RequestWriteOffParams, body RequestWriteOffJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListOperators List operators, newest first
 	//
 	// Corresponds with GET /ops/v1/operators (the `ListOperators` operationId).
@@ -2209,6 +2382,8 @@ func (c *Client) GetAccount(ctx context.Context, id ID, reqEditors ...RequestEdi
 
 // RequestAdjustmentWithBody Ask to fund or correct an account (operator)
 //
+// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
+//
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /ops/v1/accounts/{id}/adjustments (the `RequestAdjustment` operationId).
@@ -2225,6 +2400,8 @@ func (c *Client) RequestAdjustmentWithBody(ctx context.Context, id ID, params *R
 }
 
 // RequestAdjustment Ask to fund or correct an account (operator)
+//
+// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -2243,7 +2420,7 @@ func (c *Client) RequestAdjustment(ctx context.Context, id ID, params *RequestAd
 
 // CloseAccount Close an account for good (operator)
 //
-// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
+// An account that holds money is 409 `account_not_empty`, one that an escrow is held for 409 `escrow_pending`, and one that owes an advance 409 `advance_outstanding`.
 //
 // Corresponds with POST /ops/v1/accounts/{id}/close (the `CloseAccount` operationId).
 func (c *Client) CloseAccount(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -3077,6 +3254,150 @@ func (c *Client) ResendDeadLetters(ctx context.Context, reqEditors ...RequestEdi
 // Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
 func (c *Client) ResendNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewResendNotificationRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListOpenItems List advances that customers owe, and money in suspense
+//
+// Corresponds with GET /ops/v1/open-items (the `ListOpenItems` operationId).
+func (c *Client) ListOpenItems(ctx context.Context, params *ListOpenItemsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListOpenItemsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetOpenItem Read an open item
+//
+// Corresponds with GET /ops/v1/open-items/{id} (the `GetOpenItem` operationId).
+func (c *Client) GetOpenItem(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetOpenItemRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestCollectionWithBody Ask to take an advance from the customer who owes it (operator)
+//
+// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+func (c *Client) RequestCollectionWithBody(ctx context.Context, id ID, params *RequestCollectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestCollectionRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestCollection Ask to take an advance from the customer who owes it (operator)
+//
+// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+func (c *Client) RequestCollection(ctx context.Context, id ID, params *RequestCollectionParams, body RequestCollectionJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestCollectionRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestPlacementWithBody Ask to pay money in suspense into a customer's account (operator)
+//
+// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+func (c *Client) RequestPlacementWithBody(ctx context.Context, id ID, params *RequestPlacementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestPlacementRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestPlacement Ask to pay money in suspense into a customer's account (operator)
+//
+// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+func (c *Client) RequestPlacement(ctx context.Context, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestPlacementRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestWriteOffWithBody Ask to bear an advance as a loss, or to keep money in suspense (operator)
+//
+// More than is outstanding is 409 `not_outstanding`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+func (c *Client) RequestWriteOffWithBody(ctx context.Context, id ID, params *RequestWriteOffParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestWriteOffRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestWriteOff Ask to bear an advance as a loss, or to keep money in suspense (operator)
+//
+// More than is outstanding is 409 `not_outstanding`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+func (c *Client) RequestWriteOff(ctx context.Context, id ID, params *RequestWriteOffParams, body RequestWriteOffJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestWriteOffRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -5471,6 +5792,310 @@ func NewResendNotificationRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListOpenItemsRequest constructs an http.Request for the ListOpenItems method
+func NewListOpenItemsRequest(server string, params *ListOpenItemsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/open-items"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TransferID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "transfer_id", *params.TransferID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetOpenItemRequest constructs an http.Request for the GetOpenItem method
+func NewGetOpenItemRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/open-items/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRequestCollectionRequest calls the generic RequestCollection builder with application/json body
+func NewRequestCollectionRequest(server string, id ID, params *RequestCollectionParams, body RequestCollectionJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestCollectionRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestCollectionRequestWithBody constructs an http.Request for the RequestCollection method, with any body, and a specified content type
+func NewRequestCollectionRequestWithBody(server string, id ID, params *RequestCollectionParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/open-items/" + pathParam0 + "/collections"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
+// NewRequestPlacementRequest calls the generic RequestPlacement builder with application/json body
+func NewRequestPlacementRequest(server string, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestPlacementRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestPlacementRequestWithBody constructs an http.Request for the RequestPlacement method, with any body, and a specified content type
+func NewRequestPlacementRequestWithBody(server string, id ID, params *RequestPlacementParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/open-items/" + pathParam0 + "/placements"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
+// NewRequestWriteOffRequest calls the generic RequestWriteOff builder with application/json body
+func NewRequestWriteOffRequest(server string, id ID, params *RequestWriteOffParams, body RequestWriteOffJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestWriteOffRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestWriteOffRequestWithBody constructs an http.Request for the RequestWriteOff method, with any body, and a specified content type
+func NewRequestWriteOffRequestWithBody(server string, id ID, params *RequestWriteOffParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/open-items/" + pathParam0 + "/write-offs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
 // NewListOperatorsRequest constructs an http.Request for the ListOperators method
 func NewListOperatorsRequest(server string, params *ListOperatorsParams) (*http.Request, error) {
 	var err error
@@ -6819,12 +7444,16 @@ type ClientWithResponsesInterface interface {
 
 	// RequestAdjustmentWithBodyWithResponse Ask to fund or correct an account (operator)
 	//
+	// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
+	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /ops/v1/accounts/{id}/adjustments (the `RequestAdjustment` operationId).
 	RequestAdjustmentWithBodyWithResponse(ctx context.Context, id ID, params *RequestAdjustmentParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestAdjustmentReply, error)
 
 	// RequestAdjustmentWithResponse Ask to fund or correct an account (operator)
+	//
+	// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -6833,7 +7462,7 @@ type ClientWithResponsesInterface interface {
 
 	// CloseAccountWithResponse Close an account for good (operator)
 	//
-	// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
+	// An account that holds money is 409 `account_not_empty`, one that an escrow is held for 409 `escrow_pending`, and one that owes an advance 409 `advance_outstanding`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -7248,6 +7877,74 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
 	ResendNotificationWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ResendNotificationReply, error)
+
+	// ListOpenItemsWithResponse List advances that customers owe, and money in suspense
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/open-items (the `ListOpenItems` operationId).
+	ListOpenItemsWithResponse(ctx context.Context, params *ListOpenItemsParams, reqEditors ...RequestEditorFn) (*ListOpenItemsReply, error)
+
+	// GetOpenItemWithResponse Read an open item
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/open-items/{id} (the `GetOpenItem` operationId).
+	GetOpenItemWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetOpenItemReply, error)
+
+	// RequestCollectionWithBodyWithResponse Ask to take an advance from the customer who owes it (operator)
+	//
+	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+	RequestCollectionWithBodyWithResponse(ctx context.Context, id ID, params *RequestCollectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestCollectionReply, error)
+
+	// RequestCollectionWithResponse Ask to take an advance from the customer who owes it (operator)
+	//
+	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+	RequestCollectionWithResponse(ctx context.Context, id ID, params *RequestCollectionParams, body RequestCollectionJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestCollectionReply, error)
+
+	// RequestPlacementWithBodyWithResponse Ask to pay money in suspense into a customer's account (operator)
+	//
+	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+	RequestPlacementWithBodyWithResponse(ctx context.Context, id ID, params *RequestPlacementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestPlacementReply, error)
+
+	// RequestPlacementWithResponse Ask to pay money in suspense into a customer's account (operator)
+	//
+	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+	RequestPlacementWithResponse(ctx context.Context, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestPlacementReply, error)
+
+	// RequestWriteOffWithBodyWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	//
+	// More than is outstanding is 409 `not_outstanding`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+	RequestWriteOffWithBodyWithResponse(ctx context.Context, id ID, params *RequestWriteOffParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestWriteOffReply, error)
+
+	// RequestWriteOffWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	//
+	// More than is outstanding is 409 `not_outstanding`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+	RequestWriteOffWithResponse(ctx context.Context, id ID, params *RequestWriteOffParams, body RequestWriteOffJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestWriteOffReply, error)
 
 	// ListOperatorsWithResponse List operators, newest first
 	//
@@ -9744,6 +10441,287 @@ func (r ResendNotificationReply) ContentType() string {
 	return ""
 }
 
+// ListOpenItemsReplyDefaultHeaders the declared response headers of an HTTP default response for ListOpenItems
+type ListOpenItemsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListOpenItemsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []OpenItem `json:"items"`
+		NextCursor *string    `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListOpenItemsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListOpenItemsReply) GetJSON200() *struct {
+	Items      []OpenItem `json:"items"`
+	NextCursor *string    `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListOpenItemsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListOpenItemsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListOpenItemsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListOpenItemsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListOpenItemsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetOpenItemReplyDefaultHeaders the declared response headers of an HTTP default response for GetOpenItem
+type GetOpenItemReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetOpenItemReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OpenItem
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetOpenItemReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetOpenItemReply) GetJSON200() *OpenItem {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetOpenItemReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetOpenItemReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetOpenItemReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetOpenItemReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetOpenItemReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestCollectionReplyDefaultHeaders the declared response headers of an HTTP default response for RequestCollection
+type RequestCollectionReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestCollectionReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestCollectionReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestCollectionReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestCollectionReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestCollectionReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestCollectionReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestCollectionReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestCollectionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestPlacementReplyDefaultHeaders the declared response headers of an HTTP default response for RequestPlacement
+type RequestPlacementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestPlacementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestPlacementReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestPlacementReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestPlacementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestPlacementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestPlacementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestPlacementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestPlacementReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestWriteOffReplyDefaultHeaders the declared response headers of an HTTP default response for RequestWriteOff
+type RequestWriteOffReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestWriteOffReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestWriteOffReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestWriteOffReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestWriteOffReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestWriteOffReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestWriteOffReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestWriteOffReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestWriteOffReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListOperatorsReplyDefaultHeaders the declared response headers of an HTTP default response for ListOperators
 type ListOperatorsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -11370,6 +12348,8 @@ func (c *ClientWithResponses) GetAccountWithResponse(ctx context.Context, id ID,
 
 // RequestAdjustmentWithBodyWithResponse Ask to fund or correct an account (operator)
 //
+// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
+//
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /ops/v1/accounts/{id}/adjustments (the `RequestAdjustment` operationId).
@@ -11382,6 +12362,8 @@ func (c *ClientWithResponses) RequestAdjustmentWithBodyWithResponse(ctx context.
 }
 
 // RequestAdjustmentWithResponse Ask to fund or correct an account (operator)
+//
+// A debit of a customer who owes an advance is 409 `advance_outstanding`, since it would not count towards that.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11396,7 +12378,7 @@ func (c *ClientWithResponses) RequestAdjustmentWithResponse(ctx context.Context,
 
 // CloseAccountWithResponse Close an account for good (operator)
 //
-// An account that holds money is 409 `account_not_empty`, and one that an escrow is held for 409 `escrow_pending`.
+// An account that holds money is 409 `account_not_empty`, one that an escrow is held for 409 `escrow_pending`, and one that owes an advance 409 `advance_outstanding`.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -12098,6 +13080,122 @@ func (c *ClientWithResponses) ResendNotificationWithResponse(ctx context.Context
 		return nil, err
 	}
 	return ParseResendNotificationReply(rsp)
+}
+
+// ListOpenItemsWithResponse List advances that customers owe, and money in suspense
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/open-items (the `ListOpenItems` operationId).
+func (c *ClientWithResponses) ListOpenItemsWithResponse(ctx context.Context, params *ListOpenItemsParams, reqEditors ...RequestEditorFn) (*ListOpenItemsReply, error) {
+	rsp, err := c.ListOpenItems(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListOpenItemsReply(rsp)
+}
+
+// GetOpenItemWithResponse Read an open item
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/open-items/{id} (the `GetOpenItem` operationId).
+func (c *ClientWithResponses) GetOpenItemWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetOpenItemReply, error) {
+	rsp, err := c.GetOpenItem(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetOpenItemReply(rsp)
+}
+
+// RequestCollectionWithBodyWithResponse Ask to take an advance from the customer who owes it (operator)
+//
+// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+func (c *ClientWithResponses) RequestCollectionWithBodyWithResponse(ctx context.Context, id ID, params *RequestCollectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestCollectionReply, error) {
+	rsp, err := c.RequestCollectionWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestCollectionReply(rsp)
+}
+
+// RequestCollectionWithResponse Ask to take an advance from the customer who owes it (operator)
+//
+// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
+func (c *ClientWithResponses) RequestCollectionWithResponse(ctx context.Context, id ID, params *RequestCollectionParams, body RequestCollectionJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestCollectionReply, error) {
+	rsp, err := c.RequestCollection(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestCollectionReply(rsp)
+}
+
+// RequestPlacementWithBodyWithResponse Ask to pay money in suspense into a customer's account (operator)
+//
+// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+func (c *ClientWithResponses) RequestPlacementWithBodyWithResponse(ctx context.Context, id ID, params *RequestPlacementParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestPlacementReply, error) {
+	rsp, err := c.RequestPlacementWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestPlacementReply(rsp)
+}
+
+// RequestPlacementWithResponse Ask to pay money in suspense into a customer's account (operator)
+//
+// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
+func (c *ClientWithResponses) RequestPlacementWithResponse(ctx context.Context, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestPlacementReply, error) {
+	rsp, err := c.RequestPlacement(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestPlacementReply(rsp)
+}
+
+// RequestWriteOffWithBodyWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+//
+// More than is outstanding is 409 `not_outstanding`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+func (c *ClientWithResponses) RequestWriteOffWithBodyWithResponse(ctx context.Context, id ID, params *RequestWriteOffParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestWriteOffReply, error) {
+	rsp, err := c.RequestWriteOffWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestWriteOffReply(rsp)
+}
+
+// RequestWriteOffWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+//
+// More than is outstanding is 409 `not_outstanding`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
+func (c *ClientWithResponses) RequestWriteOffWithResponse(ctx context.Context, id ID, params *RequestWriteOffParams, body RequestWriteOffJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestWriteOffReply, error) {
+	rsp, err := c.RequestWriteOff(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestWriteOffReply(rsp)
 }
 
 // ListOperatorsWithResponse List operators, newest first
@@ -14387,6 +15485,239 @@ func ParseResendNotificationReply(rsp *http.Response) (*ResendNotificationReply,
 	switch {
 	case true:
 		var headers ResendNotificationReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListOpenItemsReply parses an HTTP response from a ListOpenItemsWithResponse call
+func ParseListOpenItemsReply(rsp *http.Response) (*ListOpenItemsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListOpenItemsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []OpenItem `json:"items"`
+			NextCursor *string    `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListOpenItemsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetOpenItemReply parses an HTTP response from a GetOpenItemWithResponse call
+func ParseGetOpenItemReply(rsp *http.Response) (*GetOpenItemReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetOpenItemReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OpenItem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetOpenItemReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestCollectionReply parses an HTTP response from a RequestCollectionWithResponse call
+func ParseRequestCollectionReply(rsp *http.Response) (*RequestCollectionReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestCollectionReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestCollectionReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestPlacementReply parses an HTTP response from a RequestPlacementWithResponse call
+func ParseRequestPlacementReply(rsp *http.Response) (*RequestPlacementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestPlacementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestPlacementReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestWriteOffReply parses an HTTP response from a RequestWriteOffWithResponse call
+func ParseRequestWriteOffReply(rsp *http.Response) (*RequestWriteOffReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestWriteOffReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestWriteOffReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

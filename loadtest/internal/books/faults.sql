@@ -28,12 +28,17 @@ UNION ALL
 SELECT format('transfer %s is %s for %s, and moved %s', t.id, t.status, t.amount, coalesce(moved.sum, 0))
 FROM transfers t LEFT JOIN (SELECT x.transfer_id, sum(e.amount) FROM ledger_transactions x
                             JOIN ledger_entries e ON e.transaction_id = x.id AND e.direction = 'debit'
-                            WHERE x.kind NOT IN ('advance', 'repayment') GROUP BY 1) moved ON moved.transfer_id = t.id
+                            WHERE x.kind NOT IN ('advance', 'repayment', 'recovery') GROUP BY 1) moved ON moved.transfer_id = t.id
 WHERE coalesce(moved.sum, 0) <> t.amount * CASE t.status WHEN 'POSTED' THEN 1 WHEN 'REVERSED' THEN 2 ELSE 0 END
 UNION ALL
-SELECT format('customers owe %s in %s, and the receivable account has %s', coalesce(t.sum, 0), a.currency, a.ledger_balance)
-FROM accounts a LEFT JOIN (SELECT currency, sum((network ->> 'receivable')::bigint) FROM transfers WHERE status = 'POSTED' GROUP BY 1) t USING (currency)
-WHERE a.number = 'receivable-' || a.currency AND a.ledger_balance <> -coalesce(t.sum, 0)
+SELECT format('the open items of %s come to %s, and it has %s', a.number, coalesce(i.sum, 0), a.ledger_balance)
+FROM accounts a LEFT JOIN (SELECT CASE kind WHEN 'advance' THEN 'receivable-' ELSE 'suspense-' END || currency AS number,
+                                  sum(CASE kind WHEN 'advance' THEN -outstanding ELSE outstanding END) FROM open_items GROUP BY 1) i USING (number)
+WHERE a.number IN ('receivable-' || a.currency, 'suspense-' || a.currency) AND a.ledger_balance <> coalesce(i.sum, 0)
+UNION ALL
+SELECT format('transfer %s was lent %s, and its advance is %s', t.id, t.network ->> 'receivable', i.amount)
+FROM transfers t LEFT JOIN open_items i ON i.id = t.id
+WHERE (t.network ->> 'receivable')::bigint IS DISTINCT FROM i.amount
 UNION ALL
 SELECT format('customer %s has used %s, and sent %s', c.id, c.used_amount, coalesce(t.sum, 0))
 FROM customers c LEFT JOIN (SELECT payer_id, usage_day, sum(amount) FROM counted WHERE usage_currency IS NULL GROUP BY 1, 2) t

@@ -100,7 +100,7 @@ func scanEntry(row pgx.CollectableRow) (e Entry, err error) {
 		&rail, &sentByViewer, &other.BankCode, &other.AccountNumber, &other.Name)
 	e.PostedAt, other.AccountNumber = e.PostedAt.UTC(), mask.AccountNumber(other.AccountNumber)
 	switch {
-	case rail == "adjustment":
+	case rail == "adjustment" || rail == "collection" || rail == "placement": // the other side is the bank itself
 		*other = Counterparty{}
 	case sentByViewer:
 		other.Name = mask.Name(other.Name) // or sending one won would buy anyone's name

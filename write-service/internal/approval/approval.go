@@ -43,6 +43,11 @@ const (
 	Resolution Kind = "resolution" // to force the result of a transfer to another bank
 	Device     Kind = "device"     // to let a key sign in as a customer
 	Operator   Kind = "operator"   // to invite a new operator
+
+	// These clear an open item.
+	Collection Kind = "collection" // to take an advance from the customer who owes it
+	Placement  Kind = "placement"  // to pay money in suspense into a customer's account
+	WriteOff   Kind = "write_off"  // to bear an advance as a loss, or keep what is in suspense
 )
 
 // GivesAccess reports whether a request of this kind has an Access, and no account or amount.
@@ -50,6 +55,9 @@ func (k Kind) GivesAccess() bool { return k == Device || k == Operator }
 
 // CorrectsTransfer reports whether a request of this kind is about a transfer that exists already.
 func (k Kind) CorrectsTransfer() bool { return k == Reversal || k == Resolution }
+
+// ClearsItem reports whether a request of this kind is about an open item.
+func (k Kind) ClearsItem() bool { return k == Collection || k == Placement || k == WriteOff }
 
 // Access is a customer with the key of their new device, or the name and roles of a new operator.
 type Access struct {
@@ -73,7 +81,7 @@ const (
 type Request struct {
 	Kind     Kind
 	Reason   string
-	Transfer id.Transfer // the one to correct; for an adjustment, the one that has carried it out
+	Transfer id.Transfer // the one to correct; for any other that moves money, the one that has carried it out
 
 	Outcome Outcome
 	Attempt int             // whose outcome it is
@@ -83,7 +91,8 @@ type Request struct {
 	Direction ledger.Direction
 	Amount    money.Amount
 
-	Access Access
+	OpenItem id.OpenItem // to clear, from or into Account
+	Access   Access
 }
 
 // Repeats reports whether r, as an operator gave it, asks for the same as one that was stored.
@@ -92,6 +101,9 @@ func (r Request) Repeats(stored Request) bool {
 		r.Account, r.Amount, r.From, r.Attempt = stored.Account, stored.Amount, stored.From, cmp.Or(r.Attempt, stored.Attempt)
 	} else {
 		r.Transfer = stored.Transfer
+	}
+	if r.Kind.ClearsItem() { // what was left out came from the item
+		r.Account, r.Amount = cmp.Or(r.Account, stored.Account), cmp.Or(r.Amount, stored.Amount)
 	}
 	r.Reason, stored.Reason = typed.Normal(r.Reason), typed.Normal(stored.Reason)
 	return reflect.DeepEqual(r, stored)

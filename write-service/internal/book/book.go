@@ -15,6 +15,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/mode"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -55,6 +56,7 @@ type Needs struct {
 	Recipients  []limit.Pair
 	Delegations []id.Account // those in force
 	Reviews     []id.Review
+	OpenItems   []id.Account // every item of their owners; only those of an account that is locked may be changed
 
 	// Addresses have no owner to lock. Their counters are read as they stand, and
 	// what a batch adds to them is added to whatever they are by then.
@@ -79,6 +81,7 @@ type Book struct {
 	Recipients  Table[limit.Pair, limit.Recipient]
 	Delegations Table[id.Delegation, customer.Delegation]
 	Reviews     Table[id.Review, risk.Review]
+	OpenItems   Table[id.OpenItem, openitem.Item]
 	Addresses   Table[risk.AddressRule, risk.AddressCounter]
 
 	Postings []ledger.Posting
@@ -108,6 +111,7 @@ func New() *Book {
 	b.Recipients.keyOf = func(r limit.Recipient) limit.Pair { return r.Pair }
 	b.Delegations.keyOf = func(d customer.Delegation) id.Delegation { return d.ID }
 	b.Reviews.keyOf = func(r risk.Review) id.Review { return r.ID }
+	b.OpenItems.keyOf = func(i openitem.Item) id.OpenItem { return i.ID }
 	b.Addresses.keyOf = func(c risk.AddressCounter) risk.AddressRule { return c.AddressRule }
 	return b
 }

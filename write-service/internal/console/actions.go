@@ -10,7 +10,7 @@ const everything = "all"
 var actions = []action{
 	cancelTransfer, resumeInquiries, dismissAttention, approveReview, rejectReview, approveRequest, rejectRequest,
 	requestReversal, requestRecall, forceResult, forcePaid, forcePaidOnRoute, forceReturned, attachEvidence, recordVerdict, confirmBreak, closeDay,
-	resendOne, resendAll, startVerification, runJob, enableJob, disableJob,
+	collectItem, placeItem, writeItemOff, resendOne, resendAll, startVerification, runJob, enableJob, disableJob,
 }
 
 var (

@@ -35,12 +35,12 @@ var menu = []struct {
 	Pages []string
 }{
 	{"look", []string{"overview", "transfers"}},
-	{"queues", []string{"unknown", "attention", "breaks", "reviews", "claims", "approvals", "notifications"}},
+	{"queues", []string{"unknown", "attention", "breaks", "reviews", "claims", "approvals", "open-items", "notifications"}},
 	{"books", []string{"statements", "settlements", "trial-balance", "verifications", "jobs"}},
 }
 
 var listings = []listing{
-	unknownQueue, attentionQueue, breakQueue, reviewQueue, claimQueue, approvalQueue, deadLetters,
+	unknownQueue, attentionQueue, breakQueue, reviewQueue, claimQueue, approvalQueue, openItemQueue, deadLetters,
 	statementList, closedDays, verificationList, jobList,
 }
 

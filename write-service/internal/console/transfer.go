@@ -75,8 +75,12 @@ func (v *visit) sectionsOf(told *story, items []opsclient.TimelineItem) (section
 	if err != nil {
 		return nil, err
 	}
+	open, err := v.openItemsAbout(told)
+	if err != nil {
+		return nil, err
+	}
 	requests, err := v.requestsAbout(items, told.claim.ApprovalID)
-	return slices.DeleteFunc(append(sections, breaks, requests), func(s section) bool { return len(s.Table.Rows) == 0 }), err
+	return slices.DeleteFunc(append(sections, breaks, open, requests), func(s section) bool { return len(s.Table.Rows) == 0 }), err
 }
 
 // buttonsOf offers what a transfer's state allows.

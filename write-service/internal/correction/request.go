@@ -1,10 +1,12 @@
 // Package correction is how operators move money or give access: adjustments, reversals,
-// forced resolutions, devices and new operators. One operator requests it, and it is done when another approves.
+// forced resolutions, the clearing of open items, devices and new operators. One operator
+// requests it, and it is done when another approves.
 package correction
 
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -15,7 +17,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -48,10 +52,10 @@ func Store(ctx context.Context, tx pgx.Tx, by id.Operator, key string, asked app
 	}
 	key = cmp.Or(key, "\n"+fresh.ID.String()) // which no header can spell
 	if _, err := tx.Exec(ctx, `
-		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason, attempt, from_status, access)
-		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11, $12, $13, $14) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
+		INSERT INTO approvals (id, requested_by, idempotency_key, kind, transfer_id, outcome, account_id, direction, amount, currency, reason, attempt, from_status, access, open_item_id)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, nullif($8, ''), $9, $10, $11, $12, $13, $14, $15) ON CONFLICT (requested_by, idempotency_key) DO NOTHING`,
 		fresh.ID, by, key, fresh.Kind, fresh.Transfer, fresh.Outcome, fresh.Account, fresh.Direction, fresh.Amount, fresh.Currency, fresh.Reason,
-		fresh.Attempt, fresh.From, fresh.AccessColumn()); err != nil {
+		fresh.Attempt, fresh.From, fresh.AccessColumn(), fresh.OpenItem); err != nil {
 		return stored, false, err
 	}
 	stored, err = postgres.One(ctx, tx, "approval", approval.Scan, approval.Select+`WHERE requested_by = $1 AND idempotency_key = $2`, by, key)
@@ -74,10 +78,15 @@ func lookInto(ctx context.Context, tx pgx.Tx, fresh *approval.Approval) (impossi
 		return nil, nil // whoever asks has just found the customer
 	case approval.Operator:
 		return operator.CheckNameIsFree(ctx, tx, fresh.Access.Name), nil
+	case approval.Collection, approval.Placement, approval.WriteOff:
+		return lookIntoItem(ctx, tx, fresh)
 	case approval.Adjustment:
 		account, err := onboarding.FindAccount(ctx, tx, fresh.Account)
-		fresh.Currency = account.Currency
-		return nil, err
+		if fresh.Currency = account.Currency; err != nil || fresh.Direction != ledger.Debit {
+			return nil, err
+		}
+		items, err := postgres.All(ctx, tx, openitem.Scan, openitem.OfOwners, []id.Account{account.ID})
+		return checkOwesNothing(slices.Values(items), account), err
 	default:
 		t, err := payment.FindAny(ctx, tx, fresh.Transfer)
 		if err != nil {
@@ -100,7 +109,8 @@ func detailsOf(a approval.Approval) any {
 		Amount    int64       `json:"amount,omitzero"`
 		Roles     []string    `json:"roles,omitzero"`
 		Device    id.Device   `json:"device_id,omitzero"`
-	}{a.ID, string(a.Direction), string(a.Outcome), int64(a.Amount), a.Access.Roles, a.Device}
+		OpenItem  id.OpenItem `json:"open_item_id,omitzero"`
+	}{a.ID, string(a.Direction), string(a.Outcome), int64(a.Amount), a.Access.Roles, a.Device, a.OpenItem}
 }
 
 // Find returns a request.

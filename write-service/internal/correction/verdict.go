@@ -1,6 +1,8 @@
 package correction
 
 import (
+	"slices"
+
 	"github.com/google/uuid"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -12,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -29,7 +32,7 @@ func Possible(asked approval.Request, t transfer.Transfer) error {
 		return interbank.CheckResolution(t, asked)
 	case t.Status() == transfer.Reversed:
 		return errReversed
-	case t.Status() != transfer.Posted || t.Rail == transfer.Incoming || t.Rail == transfer.Settlement:
+	case t.Status() != transfer.Posted || !slices.Contains([]transfer.Rail{transfer.Internal, transfer.Interbank, transfer.Adjustment}, t.Rail):
 		return errNotReversible
 	case t.Recalling():
 		return errRecalling
@@ -44,6 +47,7 @@ type Verdict struct {
 	Act      audit.Act
 	Request  approval.Approval // as read earlier; only what never changes is used
 	About    transfer.Transfer // of a reversal or a resolution; likewise
+	Item     openitem.Item     // that it clears, if any; likewise
 	Verdict  approval.Status
 	BankCode string
 
@@ -58,9 +62,14 @@ func (v *Verdict) Need(needs *book.Needs) {
 	case v.Request.Kind == approval.Operator:
 	case v.Request.Kind == approval.Device:
 		onboarding.NeedDevices(needs, v.Request.Access.Customer)
+	case v.Request.Kind.ClearsItem():
+		v.needToClear(needs)
 	case v.Request.Kind == approval.Adjustment:
 		needs.Accounts = append(needs.Accounts, v.Request.Account)
 		needs.AccountNumbers = append(needs.AccountNumbers, ledger.FundingNumber(v.Request.Currency))
+		if v.Request.Direction == ledger.Debit {
+			needs.OpenItems = append(needs.OpenItems, v.Request.Account)
+		}
 	case v.About.Rail == transfer.Interbank:
 		interbank.NeedToCorrect(needs, v.About)
 	default:
@@ -84,6 +93,8 @@ func (v *Verdict) Decide(b *book.Book) (err error) {
 	case before.Kind == approval.Operator: // who is created when they accept their invitation
 	case before.Kind == approval.Device:
 		v.enrol(b)
+	case before.Kind.ClearsItem():
+		err = v.clear(b)
 	case before.Kind == approval.Adjustment:
 		err = v.adjust(b)
 	default:
@@ -103,19 +114,26 @@ func (v *Verdict) enrol(b *book.Book) {
 	b.Record(v.Act.Does("device.enrol", audit.On(access.Customer)).Allowed(detailsOf(v.Approval)))
 }
 
-// adjust posts the adjustment as a transfer, so that it has an id to be asked
-// about. Its key is the approval, so the database too refuses a second one.
 func (v *Verdict) adjust(b *book.Book) error {
-	a := v.Approval
-	from, _ := b.AccountNumbered(ledger.FundingNumber(a.Currency))
-	to, _ := b.Accounts.Get(a.Account)
-	if a.Direction == ledger.Debit {
-		from, to = to, from
+	funding, _ := b.AccountNumbered(ledger.FundingNumber(v.Approval.Currency))
+	account, _ := b.Accounts.Get(v.Approval.Account)
+	if v.Approval.Direction == ledger.Credit {
+		return v.post(b, transfer.Adjustment, funding, account)
 	}
+	if err := checkOwesNothing(b.OpenItems.All(), account); err != nil {
+		return err
+	}
+	return v.post(b, transfer.Adjustment, account, funding)
+}
+
+// post moves the request's amount as a transfer, so that it has an id to be asked
+// about. Its key is the approval, so the database too refuses a second one.
+func (v *Verdict) post(b *book.Book, rail transfer.Rail, from, to ledger.Account) error {
+	a := v.Approval
 	t := transfer.Receive(transfer.Key{Caller: uuid.UUID(a.ID), Text: a.ID.String()}, transfer.Request{
 		Source: from.ID, Destination: transfer.Destination{BankCode: v.BankCode, AccountNumber: to.Number},
 		Amount: a.Amount, Currency: a.Currency,
-	}, transfer.Adjustment, b.Now)
+	}, rail, b.Now)
 
 	t, err := payment.Post(b, t, ledger.Adjustment, from, to)
 	if err != nil {
@@ -141,8 +159,6 @@ func (v *Verdict) correct(b *book.Book) (err error) {
 	case v.Approval.Kind == approval.Resolution:
 		action = "transfer.resolve"
 		t, err = interbank.Resolve(b, t, v.Approval.Request)
-	case t.Rail == transfer.Interbank && !payment.CanTakeBack(b, t):
-		err = ledger.ErrAccountInactive
 	case t.Rail == transfer.Interbank:
 		action, t = "transfer.recall", t.StartRecall(b.Now)
 	default:

@@ -16,6 +16,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/mode"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
@@ -96,6 +97,9 @@ func queueReads(pipeline *pgx.Batch, b *book.Book, needs book.Needs) {
 	}
 	if len(needs.Reviews) > 0 {
 		load(pipeline, &b.Reviews, risk.ScanReview, risk.SelectReviews+`WHERE id = ANY($1)`, needs.Reviews)
+	}
+	if len(needs.OpenItems) > 0 {
+		load(pipeline, &b.OpenItems, openitem.Scan, openitem.OfOwners, needs.OpenItems)
 	}
 	if len(needs.Addresses) > 0 {
 		load(pipeline, &b.Addresses, risk.ScanAddress, risk.SelectAddresses+`WHERE address = ANY($1)`, needs.Addresses)

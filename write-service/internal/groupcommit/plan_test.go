@@ -12,6 +12,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/delegation"
+	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/review"
@@ -45,6 +46,8 @@ const grow = `
 	INSERT INTO reviews (id, device_id, created_at, grade, rules, status) SELECT id, id, now(), 'review', '{}', 'expired' FROM filler;
 	INSERT INTO delegations (id, account_id, delegate_id, daily_cap, used_amount, created_at, revoked_at, usage_day, access)
 		SELECT id, account, id, 0, 0, now(), now(), now(), 'view' FROM filler;
+	INSERT INTO open_items (id, transfer_id, account_id, customer_id, amount, outstanding, created_at, kind, cause, currency)
+		SELECT id, id, id, id, 1, 1, now(), 'advance', '', 'KRW' FROM filler;
 	UPDATE accounts SET last_sequence_no = last_sequence_no + 3000 WHERE number = 'PAYROLL';
 	SELECT pg_stat_force_next_flush();
 	COMMIT`
@@ -62,6 +65,7 @@ func everyStatement(b bank, payroll holder) {
 	b.must(send(payroll, worker, 1, pay.Key), reviewed)
 	b.must(&review.Verdict{Rules: reviewed.Rules, Act: b.act(), About: review.Case{Transfer: reviewed.Transfer}, Status: risk.Approved}, session.SignOut{Caller: worker.caller})
 
+	b.must(&onboarding.SetAccountStatus{Act: b.act(), ID: b.funded(0).ID, Status: ledger.Closed})
 	_, err := payment.Find(ctx, b.pool, payroll.Owner, pay.Transfer.ID)
 	require.NoError(b.t, err)
 	for _, filter := range []payment.Filter{{}, {Open: true}, {Status: transfer.Unknown}, {Key: pay.Key}, {Role: payment.Owner}, {Role: payment.Recipient}} {

@@ -23,6 +23,8 @@ var (
 	keepAgenda string
 	//go:embed sql/keep_delegations.sql
 	keepDelegations string
+	//go:embed sql/keep_open_items.sql
+	keepOpenItems string
 	//go:embed sql/keep_reviews.sql
 	keepReviews string
 	//go:embed sql/post.sql

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/outbox"
 	"github.com/wonjang/wonjang/write-service/internal/risk"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -46,6 +47,12 @@ func writes(b *book.Book, trail audit.Trail) (*pgx.Batch, error) {
 		return []any{a.ID, string(a.Status), a.DecidedBy, a.DecidedAt, a.Transfer, a.Device}
 	})
 
+	write(pipeline, keepOpenItems, append(b.OpenItems.Updated(), b.OpenItems.Added()...), func(i openitem.Item) []any {
+		return []any{
+			i.ID, string(i.Kind), string(i.Cause), i.Transfer, i.Account, i.Customer, string(i.Currency),
+			int64(i.Amount), int64(i.Outstanding), int64(i.WrittenOff), i.CreatedAt,
+		}
+	})
 	if err := outbox.Append(pipeline, b); err != nil {
 		return nil, err
 	}

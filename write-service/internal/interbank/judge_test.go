@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/rail"
@@ -160,14 +159,8 @@ func TestAReturnThatDoesNotFitMovesNothing(t *testing.T) {
 	}
 	for want, spoil := range map[rail.Refusal]func(story, *interbank.TakeBack){
 		rail.NoOriginal:    func(_ story, c *interbank.TakeBack) { c.Route = "alternate" },
-		rail.WrongAmount:   func(_ story, c *interbank.TakeBack) { c.Return.Amount = 299 },
+		rail.WrongAmount:   func(_ story, c *interbank.TakeBack) { c.Return.Amount = 301 },
 		rail.WrongCurrency: func(_ story, c *interbank.TakeBack) { c.Return.Currency = "USD" },
-		rail.ClosedAccount: func(s story, _ *interbank.TakeBack) {
-			setSource(s, func(a *ledger.Account) { a.Status = ledger.Closed })
-		},
-		rail.AmountTooHigh: func(s story, _ *interbank.TakeBack) {
-			setSource(s, func(a *ledger.Account) { a.Balance = money.MaxAmount - 299 })
-		},
 	} {
 		s := begin(t, routing.Fail, "")
 		s.hear("pay 1 settled")

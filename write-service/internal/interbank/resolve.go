@@ -4,22 +4,20 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/book"
-	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
 var errNotResolvable = problem.New(problem.Conflict, "not_resolvable",
-	"Of transfers that were sent to another bank, an UNKNOWN one can be posted or failed, a FAILED one posted, and a POSTED one returned. A request lapses if its transfer changes.")
+	"Of transfers that were sent to another bank, an UNKNOWN one can be posted or failed, a FAILED one posted, and a POSTED one returned unless a part of it is back. A request lapses if its transfer changes.")
 
 // NeedToCorrect adds every row that a return or a resolution of a transfer to another bank touches.
 func NeedToCorrect(needs *book.Needs, t transfer.Transfer) {
 	needOutgoing(needs, t)
-	needs.AccountNumbers = append(needs.AccountNumbers, ledger.ReceivableNumber(t.Currency))
+	payment.NeedToRefund(needs, t)
 }
 
 // AttemptToResolve returns the attempt that a resolution is about: the one that
@@ -40,7 +38,7 @@ func CheckResolution(t transfer.Transfer, asked approval.Request) error {
 	}
 	switch fate := t.Network.Attempts[asked.Attempt-1].Fate; {
 	case asked.From == transfer.Unknown && asked.Outcome != approval.Returned && fate == transfer.Undecided,
-		asked.From == transfer.Posted && asked.Outcome == approval.Returned && fate == transfer.Settled,
+		asked.From == transfer.Posted && asked.Outcome == approval.Returned && fate == transfer.Settled && t.ReturnedInParts(asked.Attempt) == 0,
 		// Money that went and came back was never the customer's to pay.
 		asked.From == transfer.Failed && asked.Outcome == approval.Posted && (fate == transfer.Rejected || fate == transfer.NeverProcessed):
 		return nil
@@ -60,13 +58,9 @@ func Resolve(b *book.Book, before transfer.Transfer, asked approval.Request) (t 
 	t = before.WithAttempt(number, attempt)
 	t.NextActionAt, t.Attention = nil, ""
 
-	switch source, _ := b.Accounts.Get(t.Source); {
-	case outcome == approval.Returned && !payment.CanTakeBack(b, t):
-		return t, ledger.ErrAccountInactive
-	case outcome == approval.Returned && t.Amount > money.MaxAmount-source.Balance:
-		return t, ledger.ErrBalanceOverflow
+	switch {
 	case outcome == approval.Returned:
-		return payment.ReverseFromClearing(b, t, transfer.Corrected)
+		return payment.Refund(b, t, transfer.Corrected)
 	case t.Status() == transfer.Failed:
 		return payment.PostLate(b, t)
 	case outcome == approval.Posted:

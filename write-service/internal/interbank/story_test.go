@@ -48,7 +48,9 @@ func begin(t require.TestingT, policy routing.NotFoundPolicy, alternate string, 
 	s.book.Customers.Load(customer.Customer{ID: caller.Customer, Limits: limit.Default})
 	s.book.Devices.Load(customer.Device{ID: caller.Device, Customer: caller.Customer})
 	s.book.Accounts.Load(source)
-	s.book.Accounts.Load(ledger.Open(id.New[id.Account](), id.Customer{}, ledger.ClearingNumber(money.KRW), money.KRW, start))
+	for _, number := range []string{ledger.ClearingNumber(money.KRW), ledger.SuspenseNumber(money.KRW)} {
+		s.book.Accounts.Load(ledger.Open(id.New[id.Account](), id.Customer{}, number, money.KRW, start))
+	}
 
 	s.send = &payment.Send{Caller: caller, Key: "key", Rail: transfer.Interbank, Rules: payment.Rules{Network: s.network, Policy: &risk.Policy{}}, Request: transfer.Request{
 		Source: source.ID, Destination: transfer.Destination{BankCode: "088", AccountNumber: "2"}, Amount: 300, Currency: money.KRW,
@@ -83,7 +85,7 @@ var outcomes = map[string]rail.Outcome{
 }
 
 // hear takes one event: "pay 1 timeout", "ask 1 not_found 14" for an inquiry that
-// started at second 14, "return 1", or "misreturn 1" for one of another amount.
+// started at second 14, "return 1", or "misreturn 1" for one of more than was paid.
 // A commit comes 5 s after its inquiry's start.
 func (s story) hear(event string) {
 	var verb, outcome string
@@ -94,7 +96,7 @@ func (s story) hear(event string) {
 		return
 	}
 	if verb == "misreturn" {
-		require.Equal(s.t, rail.WrongAmount, s.takeBack(attempt, func(c *interbank.TakeBack) { c.Return.Amount-- }))
+		require.Equal(s.t, rail.WrongAmount, s.takeBack(attempt, func(c *interbank.TakeBack) { c.Return.Amount++ }))
 		return
 	}
 	require.Contains(s.t, outcomes, outcome)

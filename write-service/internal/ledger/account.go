@@ -61,6 +61,12 @@ func SettlementNumber(currency money.Currency) string { return "settlement-" + s
 // ReceivableNumber is the number of the bank's account for what customers owe it.
 func ReceivableNumber(currency money.Currency) string { return "receivable-" + string(currency) }
 
+// SuspenseNumber is the number of the bank's account for money that has nowhere to go yet.
+func SuspenseNumber(currency money.Currency) string { return "suspense-" + string(currency) }
+
+// LossesNumber is the number of the bank's account for what it has written off.
+func LossesNumber(currency money.Currency) string { return "losses-" + string(currency) }
+
 // Open returns a new, empty account.
 func Open(account id.Account, owner id.Customer, number string, currency money.Currency, at time.Time) Account {
 	return Account{ID: account, Owner: owner, Number: number, Currency: currency, Status: Active, Version: 1, UpdatedAt: at}

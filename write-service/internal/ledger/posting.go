@@ -17,7 +17,8 @@ const (
 	Adjustment Kind = "adjustment"
 	Reversal   Kind = "reversal"
 	Advance    Kind = "advance"   // the bank lends a sender what they lack for a payment that it learnt of late
-	Repayment  Kind = "repayment" // and takes that back if the payment returns
+	Repayment  Kind = "repayment" // and takes back what is outstanding if the payment returns
+	Recovery   Kind = "recovery"  // along with any of it that had been written off
 	Settlement Kind = "settlement"
 )
 

@@ -98,8 +98,8 @@ func (a API) takeReturn(c *fiber.Ctx, origin audit.Origin, message []byte) (rail
 	if err := a.Committer.Do(c.UserContext(), takeBack); err != nil {
 		return named, "", err
 	}
-	if takeBack.Flagged {
-		a.Log.ErrorContext(c.UserContext(), "a transfer needs an operator", "transfer_id", about.ID, "attention", transfer.ReturnRefused)
+	if takeBack.Attention != "" {
+		a.Log.ErrorContext(c.UserContext(), "a transfer needs an operator", "transfer_id", about.ID, "attention", takeBack.Attention)
 	}
 	return named, takeBack.Refusal, nil
 }

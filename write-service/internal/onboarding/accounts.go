@@ -13,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 )
 
 var errEscrowPending = problem.New(problem.Conflict, "escrow_pending", "An escrow is held for this account. It has to be paid or cancelled before the account closes.")
@@ -94,6 +95,7 @@ func (c *SetAccountStatus) Need(needs *book.Needs) {
 	needs.Accounts = append(needs.Accounts, c.ID)
 	if c.Status == ledger.Closed {
 		needs.EscrowsTo = append(needs.EscrowsTo, c.ID)
+		needs.OpenItems = append(needs.OpenItems, c.ID)
 	}
 }
 
@@ -103,13 +105,28 @@ func (c *SetAccountStatus) Decide(b *book.Book) (err error) {
 	if !found || account.BelongsToBank() {
 		return problem.Missing("account")
 	}
-	if c.Status == ledger.Closed && account.Status != ledger.Closed && b.AwaitsEscrow(c.ID) {
-		return errEscrowPending
+	if c.Status == ledger.Closed && account.Status != ledger.Closed {
+		if err := checkNothingPending(b, c.ID); err != nil {
+			return err
+		}
 	}
 	if c.Account, err = account.WithStatus(c.Status, b.Now); err != nil {
 		return err
 	}
 	b.Accounts.Put(c.Account)
 	b.Record(c.Act.Allowed(nil))
+	return nil
+}
+
+// checkNothingPending accepts an account that no money is due into or out of.
+func checkNothingPending(b *book.Book, account id.Account) error {
+	if b.AwaitsEscrow(account) {
+		return errEscrowPending
+	}
+	for item := range b.OpenItems.All() {
+		if item.Owed() && item.Account == account {
+			return openitem.ErrOwes
+		}
+	}
 	return nil
 }

@@ -106,6 +106,7 @@ func (a API) Register(app *fiber.App) {
 	v1.Post("/approvals/:id/approve", a.change(operator.Approver, "approval.approve", inPath[id.Approval]("id"), a.decide(approval.Approved)))
 	v1.Post("/approvals/:id/reject", a.change(operator.Approver, "approval.reject", inPath[id.Approval]("id"), a.decide(approval.Rejected)))
 
+	a.registerOpenItems(v1)
 	a.registerReconciliation(app)
 
 	v1.Get("/notifications", a.read(a.listNotifications))

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/correction"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/operator"
 	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -35,6 +36,7 @@ type approvalView struct {
 	DecidedBy   id.Operator      `json:"decided_by,omitzero"`
 	DecidedAt   time.Time        `json:"decided_at,omitzero"`
 	Transfer    id.Transfer      `json:"transfer_id,omitzero"`
+	OpenItem    id.OpenItem      `json:"open_item_id,omitzero"`
 
 	Recall       id.Recall             `json:"recall_id,omitzero"`
 	RecallStatus transfer.RecallStatus `json:"recall_status,omitzero"`
@@ -55,7 +57,7 @@ func (a API) approvalOf(r approval.Approval, reader id.Operator, unmasked bool) 
 	view := approvalView{
 		ID: r.ID, Kind: r.Kind, Outcome: r.Outcome, Attempt: r.Attempt, Status: r.Status, Account: r.Account, Direction: r.Direction, Amount: r.Amount,
 		Currency: r.Currency, Reason: r.Reason, RequestedBy: r.RequestedBy, CreatedAt: r.CreatedAt.UTC(),
-		DecidedBy: r.DecidedBy, DecidedAt: utc(r.DecidedAt), Transfer: r.Transfer,
+		DecidedBy: r.DecidedBy, DecidedAt: utc(r.DecidedAt), Transfer: r.Transfer, OpenItem: r.OpenItem,
 		Customer: r.Access.Customer, Device: r.Device, Name: r.Access.Name, Roles: r.Access.Roles, InvitationHalf: a.Roster.HalfFor(r, reader),
 	}
 	if r.Kind == approval.Device {
@@ -71,10 +73,14 @@ func (a API) decide(verdict approval.Status) func(*fiber.Ctx, audit.Act) error {
 			return err
 		}
 		command := &correction.Verdict{Act: act, Request: request, Verdict: verdict, BankCode: a.BankCode}
-		if request.Kind.CorrectsTransfer() {
-			if command.About, err = payment.FindAny(c.UserContext(), a.Pool, request.Transfer); err != nil {
-				return err
-			}
+		switch {
+		case request.Kind.CorrectsTransfer():
+			command.About, err = payment.FindAny(c.UserContext(), a.Pool, request.Transfer)
+		case request.Kind.ClearsItem():
+			command.Item, err = openitem.Find(c.UserContext(), a.Pool, request.OpenItem)
+		}
+		if err != nil {
+			return err
 		}
 		if err := a.Committer.Do(c.UserContext(), command); err != nil {
 			return err

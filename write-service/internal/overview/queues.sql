@@ -22,5 +22,8 @@ UNION ALL
 SELECT 'approvals', count(*), count(*) = $1, min(created_at)
 FROM (SELECT created_at FROM approvals WHERE status = 'pending' ORDER BY id LIMIT $1) q
 UNION ALL
+SELECT 'open-items', count(*), count(*) = $1, min(created_at)
+FROM (SELECT created_at FROM open_items WHERE outstanding > 0 ORDER BY id LIMIT $1) q
+UNION ALL
 SELECT 'notifications', count(*), count(*) = $1, min(changed_at)
 FROM (SELECT changed_at FROM notification_queue WHERE due_at IS NULL ORDER BY transfer_id, kind LIMIT $1) q

@@ -3,6 +3,7 @@ package payment
 import (
 	"github.com/wonjang/wonjang/write-service/internal/book"
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
@@ -19,41 +20,10 @@ func Reverse(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 	return t.Apply(b.Now, transfer.Corrected, transfer.Reverse)
 }
 
-// CanTakeBack reports whether the account that paid for a transfer is still open.
-func CanTakeBack(b *book.Book, t transfer.Transfer) bool {
-	source, _ := b.Accounts.Get(t.Source)
-	return t.Network.BankPaid || source.Status != ledger.Closed
-}
-
-// ReverseFromClearing gives a POSTED transfer's money back to its sender, less
-// what the bank had to lend them for it, and returns it REVERSED.
-func ReverseFromClearing(b *book.Book, t transfer.Transfer, reason transfer.Reason) (transfer.Transfer, error) {
-	payer, _ := b.Accounts.Get(t.Source)
-	clearing, _ := b.AccountNumbered(ledger.ClearingNumber(t.Currency))
-	receivable, _ := b.AccountNumbered(ledger.ReceivableNumber(t.Currency))
-	if t.Network.BankPaid {
-		payer = receivable
-	}
-	posting, err := enter(b, t, ledger.Transaction{Kind: ledger.Reversal, Reverses: t.Transaction}, clearing, payer)
-	if err != nil {
-		return t, cannotBeDeclined(t, err)
-	}
-	if t.Network.Receivable > 0 && !t.Network.BankPaid {
-		if _, err = enter(b, lent(t), ledger.Transaction{Kind: ledger.Repayment}, posting.To, receivable); err != nil {
-			return t, cannotBeDeclined(t, err)
-		}
-	}
-	source, _ := b.Accounts.Get(t.Source)
-	t.SourceVersion = source.Version
-	if t.NextActionAt = nil; t.Attention == transfer.RecallUnanswered {
-		t.Attention = ""
-	}
-	return t.Apply(b.Now, reason, transfer.Reverse)
-}
-
 // PostLate books a FAILED transfer that the network paid after all, and returns it
 // POSTED. The bank lends the sender whatever they no longer have, so no balance
 // goes negative. A closed account takes no entry, and the bank then pays it all.
+// What it lends becomes an open item.
 func PostLate(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 	payer, _ := b.Accounts.Get(t.Source)
 	clearing, _ := b.AccountNumbered(ledger.ClearingNumber(t.Currency))
@@ -74,6 +44,9 @@ func PostLate(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 		return t, cannotBeDeclined(t, err)
 	}
 	source, _ := b.Accounts.Get(t.Source)
+	if t.Network.Receivable > 0 {
+		b.OpenItems.Put(openitem.Open(openitem.PaidLate, t.ID, source, t.Network.Receivable, b.Now))
+	}
 	t.Transaction, t.SourceVersion = posting.Transaction.ID, source.Version
 	t.UsageDay = nil // its usage was given back, and may have been spent again
 	return t.Apply(b.Now, transfer.Corrected, transfer.PaidLate)

@@ -54,6 +54,11 @@ func positionOf(t transfer.Transfer, number int, route routing.Route) position {
 	default:
 		p.movements = []movement{paid}
 	}
+	for _, part := range t.Network.Parts {
+		if part.Attempt == number {
+			p.movements = append(p.movements, movement{amount: part.Amount, since: paid.since, until: part.At})
+		}
+	}
 	return p
 }
 

@@ -2,7 +2,8 @@
 SELECT coalesce(t.sender ->> 'bank_code', t.destination_bank_code),
        count(*) FILTER (WHERE e.direction = 'credit'), coalesce(sum(e.amount) FILTER (WHERE e.direction = 'credit'), 0)::bigint,
        count(*) FILTER (WHERE t.rail = 'incoming'), coalesce(sum(e.amount) FILTER (WHERE t.rail = 'incoming'), 0)::bigint,
-       count(*) FILTER (WHERE x.kind = 'reversal'), coalesce(sum(e.amount) FILTER (WHERE x.kind = 'reversal'), 0)::bigint,
+       count(*) FILTER (WHERE x.kind = 'reversal' OR t.rail = 'part_return'),
+       coalesce(sum(e.amount) FILTER (WHERE x.kind = 'reversal' OR t.rail = 'part_return'), 0)::bigint,
        NULL::uuid
 FROM ledger_entries e
 -- Outer joins hold the planner to this order, from the day's entries outwards by primary key.

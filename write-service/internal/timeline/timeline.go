@@ -91,7 +91,12 @@ func scanPosting(row pgx.CollectableRow, t transfer.Transfer) (Item, error) {
 	var kind string
 	var at time.Time
 	err := row.Scan(&transaction, &kind, &at)
-	if kind == "advance" || kind == "repayment" {
+	switch refund := t.Network.Refund; {
+	case kind == "recovery" && refund != nil:
+		t.Amount = refund.Recovered
+	case kind == "repayment" && refund != nil:
+		t.Amount = refund.Repaid
+	case kind == "advance" || kind == "repayment":
 		t.Amount = t.Network.Receivable
 	}
 	return Item{At: at.UTC(), Kind: "posting", Details: map[string]any{

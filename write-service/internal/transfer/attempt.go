@@ -21,6 +21,8 @@ type Network struct {
 	Recall     Recall       `json:"recall,omitzero"`
 	Receivable money.Amount `json:"receivable,omitzero"` // what the bank lent the sender, when it learnt late that this was paid
 	BankPaid   bool         `json:"bank_paid,omitzero"`  // their account was closed by then, and took no entry
+	Refund     *Refund      `json:"refund,omitzero"`
+	Parts      []Part       `json:"parts,omitzero"` // that have come back, into suspense
 }
 
 // Attempt is one sending of a payment, on one route. It commits before the call.
@@ -63,7 +65,7 @@ const (
 	RecallUnanswered  Attention = "recall_unanswered"  // the other bank has neither refused a recall nor sent the money
 
 	Contradicted  Attention = "contradicted"   // an attempt was decided one way, and a late answer says the other
-	ReturnRefused Attention = "return_refused" // it was sent back, and the bank could not take it
+	ReturnRefused Attention = "return_refused" // more was sent back than was paid, or in another currency
 )
 
 // Disputed reports whether money is in the wrong place.

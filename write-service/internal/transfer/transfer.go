@@ -14,11 +14,17 @@ type Rail string
 
 // The rails.
 const (
-	Internal   Rail = "internal"   // between two accounts at this bank
-	Interbank  Rail = "interbank"  // to another bank
-	Incoming   Rail = "incoming"   // from another bank
-	Adjustment Rail = "adjustment" // to or from a funding account, by two operators
-	Settlement Rail = "settlement" // a day's net position with another bank
+	Internal   Rail = "internal"    // between two accounts at this bank
+	Interbank  Rail = "interbank"   // to another bank
+	Incoming   Rail = "incoming"    // from another bank
+	Adjustment Rail = "adjustment"  // to or from a funding account, by two operators
+	Settlement Rail = "settlement"  // a day's net position with another bank
+	PartReturn Rail = "part_return" // some of a payment, from another bank into suspense
+
+	// Two operators clear an open item by one of these.
+	Collection Rail = "collection" // from a customer to the receivable account
+	Placement  Rail = "placement"  // from suspense to a customer
+	WriteOff   Rail = "write_off"  // between either of those accounts and the losses account
 )
 
 // Reason says why a transfer took a step. A FAILED transfer's is the code of its problem.

@@ -72,7 +72,8 @@ func (v Verifier) ownAccounts(ctx context.Context, transactions []transaction) (
 	for _, x := range transactions {
 		if c := x.Currency; !seen[c] {
 			seen[c] = true
-			numbers = append(numbers, ledger.FundingNumber(c), ledger.ClearingNumber(c), ledger.SettlementNumber(c), ledger.ReceivableNumber(c))
+			numbers = append(numbers, ledger.FundingNumber(c), ledger.ClearingNumber(c), ledger.SettlementNumber(c),
+				ledger.ReceivableNumber(c), ledger.SuspenseNumber(c), ledger.LossesNumber(c))
 		}
 	}
 	own := ownAccounts{}

@@ -19,6 +19,10 @@ type terms struct {
 	Receivable int64 // what the bank lent the sender
 	// SourceClosed is set if the source takes no entry, and had no advance before it closed.
 	SourceClosed bool
+
+	// A transfer's record of its refund. Without one, a return went to whoever paid, and repaid all that was lent.
+	HasRefund, Suspended bool
+	Repaid, Recovered    int64
 }
 
 // movement is one posting.
@@ -46,11 +50,22 @@ func (t terms) calledFor(own ownAccounts) []movement {
 	if lent {
 		all = append(all, movement{ledger.Advance, receivable, t.Source, t.Receivable})
 	}
-	if t.Status == transfer.Reversed {
-		all = append(all, movement{ledger.Reversal, paid.to, paid.from, t.Amount})
-		if lent {
-			all = append(all, movement{ledger.Repayment, t.Source, receivable, t.Receivable})
-		}
+	if t.Status != transfer.Reversed {
+		return all
+	}
+	landing := paid.from
+	switch {
+	case t.Suspended:
+		landing = own[ledger.SuspenseNumber(t.Currency)]
+	case !t.HasRefund && lent:
+		t.Repaid = t.Receivable
+	}
+	all = append(all, movement{ledger.Reversal, paid.to, landing, t.Amount})
+	if t.Repaid > 0 {
+		all = append(all, movement{ledger.Repayment, landing, receivable, t.Repaid})
+	}
+	if t.Recovered > 0 {
+		all = append(all, movement{ledger.Recovery, landing, own[ledger.LossesNumber(t.Currency)], t.Recovered})
 	}
 	return all
 }
@@ -59,6 +74,7 @@ func (t terms) calledFor(own ownAccounts) []movement {
 func (t terms) payment(own ownAccounts) movement {
 	m := movement{ledger.Payment, t.Source, t.Destination, t.Amount}
 	clearing := own[ledger.ClearingNumber(t.Currency)]
+	receivable, suspense := own[ledger.ReceivableNumber(t.Currency)], own[ledger.SuspenseNumber(t.Currency)]
 	switch t.Rail {
 	case transfer.Internal:
 	case transfer.Interbank:
@@ -69,6 +85,18 @@ func (t terms) payment(own ownAccounts) movement {
 		m.kind = ledger.Adjustment
 		if funding := own[ledger.FundingNumber(t.Currency)]; m.from != funding {
 			m.to = funding
+		}
+	case transfer.PartReturn:
+		m.from, m.to = clearing, suspense
+	case transfer.Collection:
+		m.kind, m.to = ledger.Adjustment, receivable
+	case transfer.Placement:
+		m.kind, m.from = ledger.Adjustment, suspense
+	case transfer.WriteOff:
+		losses := own[ledger.LossesNumber(t.Currency)]
+		m.kind, m.from, m.to = ledger.Adjustment, losses, receivable
+		if t.Source == suspense {
+			m.from, m.to = suspense, losses
 		}
 	case transfer.Settlement:
 		m.kind, m.from, m.to = ledger.Settlement, own[ledger.SettlementNumber(t.Currency)], clearing

@@ -66,6 +66,7 @@ var passes = []pass{
 	{Balances, "accounts", from(Verifier.checkAccounts)},
 	{Holds, "accounts", from(Verifier.checkHolds)},
 	{Seals, "audit_events", from(Verifier.checkLosses)},
+	{Balances, "open_items", from(Verifier.checkOpenItems)},
 }
 
 // from lets each pass keep its place in a type of its own.
