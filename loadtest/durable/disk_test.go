@@ -99,7 +99,9 @@ func (s scene) checkFullWAL() {
 	s.await("<nil>", func() string { return fmt.Sprint(s.Postgres.Start(t.Context())) }) // in case it had given up
 	s.await(ready, s.readiness(metrics))
 	s.await("201", func() string { return drive.Result(payer.TrySend("key", request)) })
-	s.await("1", func() string { return fmt.Sprint(column[int](s, `SELECT ledger_balance FROM accounts WHERE number = $1`, payee.AccountNumber)[0]) })
+	s.await("1", func() string {
+		return fmt.Sprint(column[int](s, `SELECT ledger_balance FROM accounts WHERE number = $1`, payee.AccountNumber)[0])
+	})
 }
 
 // A limit on the size of a process's files fails its writes as a full disk does. Its log is a pipe.

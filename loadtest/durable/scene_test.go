@@ -98,8 +98,8 @@ func (s scene) logFromNow(part *sandbox.Part) func() string {
 // process is an instance of a service that is not expected to become ready.
 type process struct {
 	*exec.Cmd
-	address, metrics string
-	exited           chan struct{}
+	address, metrics, ops string
+	exited                chan struct{}
 
 	mu   sync.Mutex
 	said bytes.Buffer
@@ -110,7 +110,8 @@ func (s scene) serve(program string, flags ...string) *process {
 	p := &process{address: testbed.FreeAddress(s.t), metrics: testbed.FreeAddress(s.t), exited: make(chan struct{})}
 	args := []string{"serve", "--listen", p.address, "--metrics-listen", p.metrics}
 	if program == sandbox.WriteProgram {
-		args = append(args, "--ops-listen", testbed.FreeAddress(s.t), "--network-listen", testbed.FreeAddress(s.t))
+		p.ops = testbed.FreeAddress(s.t)
+		args = append(args, "--ops-listen", p.ops, "--network-listen", testbed.FreeAddress(s.t))
 	}
 	p.Cmd = s.Command(context.WithoutCancel(s.t.Context()), program, append(args, flags...)...)
 	p.Stderr, p.SysProcAttr = p, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}

@@ -173,7 +173,9 @@ func (s scene) waysToSee(c *drive.Customer, key string) map[string]func() string
 		"the limits":      func() string { return drive.Result(c.Write().GetLimitsWithResponse(ctx)) },
 		"the history":     func() string { return drive.Result(c.Read().ListTransactionsWithResponse(ctx, c.AccountID, nil)) },
 		"staff's account": func() string { return drive.Result(ops.GetAccountWithResponse(ctx, c.AccountID)) },
-		"staff's search":  func() string { return drive.Result(ops.SearchTransfersWithResponse(ctx, &opsclient.SearchTransfersParams{})) },
+		"staff's search": func() string {
+			return drive.Result(ops.SearchTransfersWithResponse(ctx, &opsclient.SearchTransfersParams{}))
+		},
 		"the balance": func() string {
 			return drive.Result(c.Read().GetBalanceWithResponse(ctx, c.AccountID, &readclient.GetBalanceParams{MinVersion: &version}))
 		},
@@ -197,7 +199,9 @@ func (s scene) awaitShown(ways map[string]func() string) {
 func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 	t, ctx := s.t, s.t.Context()
 	payer, payee := s.NewCustomer(1000), s.NewCustomer(0)
-	copies := func() int { return len(drive.Must(filepath.Glob(filepath.Join(s.Dir, "checkpoints", "*", "*.jsonl")))(t)) }
+	copies := func() int {
+		return len(drive.Must(filepath.Glob(filepath.Join(s.Dir, "checkpoints", "*", "*.jsonl")))(t))
+	}
 	s.lose(standby)
 	stop := s.interruptWaits("pg_cancel_backend")
 	safe := column[int](s, `SELECT count(*) FROM checkpoints`)[0]
@@ -207,8 +211,12 @@ func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 	ways := s.waysToSee(payer, "home")
 	// The workers' and the relay's commits go on being cancelled, until the sealer has claimed its job.
 	s.exec(`SET synchronous_commit = local; UPDATE jobs SET due_at = now(), lease_until = NULL WHERE name = 'seal'; UPDATE agenda SET due_at = now()`)
-	s.await("[true]", func() string { return fmt.Sprint(column[bool](s, `SELECT due_at > now() FROM jobs WHERE name = 'seal'`)) })
-	s.await("[true]", func() string { return fmt.Sprint(column[bool](s, `SELECT bool_and(due_at > now()) IS NOT FALSE FROM agenda`)) })
+	s.await("[true]", func() string {
+		return fmt.Sprint(column[bool](s, `SELECT due_at > now() FROM jobs WHERE name = 'seal'`))
+	})
+	s.await("[true]", func() string {
+		return fmt.Sprint(column[bool](s, `SELECT bool_and(due_at > now()) IS NOT FALSE FROM agenda`))
+	})
 	s.assertHidden(ways)
 	stop()
 	s.assertHidden(ways) // now each waits, until its time runs out
@@ -249,7 +257,9 @@ func (s scene) checkHistoryOnAStandby(synchronous *sandbox.Postgres) {
 	// So wide a bound lets access be judged from Redis alone.
 	reader := s.serve(sandbox.ReadProgram, "--roles", "api", "--history-database-url", sandbox.ReaderURL(other), "--freshness-bound", "10m")
 	payer, payee := s.NewCustomer(1000).ReadingFrom(reader.address), s.NewCustomer(0)
-	history := func() string { return drive.Result(payer.Read().ListTransactionsWithResponse(ctx, payer.AccountID, nil)) }
+	history := func() string {
+		return drive.Result(payer.Read().ListTransactionsWithResponse(ctx, payer.AccountID, nil))
+	}
 	s.await("200", history)
 	s.awaitMatch(`"ledger_balance":1000,`, func() string { return s.inRedis(payer.AccountID) })
 

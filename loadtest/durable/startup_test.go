@@ -22,6 +22,7 @@ func TestWhatAServiceWillNotServeWith(t *testing.T) {
 	bank := testbed.NewBank(t)
 	t.Run("a login that can rewrite the ledger", func(t *testing.T) { on(t, bank).checkPowerfulLogins() })
 	t.Run("a public key that is not the write service's", func(t *testing.T) { on(t, bank).checkWrongPublicKey() })
+	t.Run("an audit key that is not the ledger's", func(t *testing.T) { on(t, bank).checkWrongAuditKey() })
 	t.Run("the old key, once it has been replaced", func(t *testing.T) { on(t, bank).checkReplacingTheKey() })
 	t.Run("such a login, when the database is reached late", func(t *testing.T) { on(t, bank).checkPowerfulLoginFoundLate() })
 }
@@ -102,6 +103,21 @@ func (s scene) checkWrongPublicKey() {
 	s.await(ready, s.readiness(late.metrics))
 	require.NoError(t, s.WriteService.Start(t.Context()))
 	s.await(notReady, s.readiness(late.metrics))
+}
+
+// It is what init makes when the folder of keys has been lost.
+func (s scene) checkWrongAuditKey() {
+	t, ctx, dir := s.t, s.t.Context(), s.t.TempDir()
+	s.makeKeys(dir)
+	stray := s.serve(sandbox.WriteProgram, "--keys-dir", dir)
+	s.await(notReady, s.readiness(stray.metrics))
+	staff := drive.On(t, &sandbox.Bank{Config: sandbox.Config{Addresses: sandbox.Addresses{Ops: stray.ops}}}).OpsWith(s.Operators[drive.Maker].Token)
+	require.Equal(t, unavailable, drive.Result(staff.RequestVerificationWithResponse(ctx)))
+	s.awaitMatch(`"level":"ERROR".*audit.key is not the key of this ledger`, stray.log)
+
+	said, err := s.Command(ctx, sandbox.WriteProgram, "verify").CombinedOutput()
+	require.NoError(t, err, "%s", said)
+	assert.Equal(t, ready, s.readiness(s.Addresses.WriteMetrics)())
 }
 
 // checkReplacingTheKey follows the manual, one instance at a time.

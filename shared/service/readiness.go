@@ -23,14 +23,15 @@ var isReady = promauto.NewGauge(prometheus.GaugeOpts{
 	Name: "wonjang_ready", Help: "1 while the process's own check of its readiness passes.",
 })
 
-// Require adds a condition of readiness, which is checked before those that there are.
+// Require adds a condition of readiness, which is checked after those that there are.
+// Add the most basic first, since the first to fail is the reason that is logged.
 func (p *Process) Require(condition func(context.Context) error) {
-	rest := p.ready
+	earlier := p.ready
 	p.ready = func(ctx context.Context) error {
-		if err := condition(ctx); err != nil {
+		if err := earlier(ctx); err != nil {
 			return err
 		}
-		return rest(ctx)
+		return condition(ctx)
 	}
 }
 

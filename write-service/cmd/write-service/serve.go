@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/migrations"
@@ -71,7 +72,13 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	witnesses := &recovery.Witnesses{
 		Trail: b.trail, Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Key: b.keys.SealPublic(), Log: log,
 	}
-	pools := postgres.Pools{ForService: true, Admit: witnesses.Admit}
+	auditKey := &audit.KeyCheck{Trail: b.trail}
+	pools := postgres.Pools{ForService: true, Admit: func(ctx context.Context, conn *pgx.Conn) error {
+		if err := auditKey.Admit(ctx, conn); err != nil {
+			return err
+		}
+		return witnesses.Admit(ctx, conn)
+	}}
 	defer pools.Close()
 	open := func(name string, size int32) *pgxpool.Pool {
 		return pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service "+name, size)
@@ -100,8 +107,8 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
 	process.Go(postgres.CheckLogin("--database-url", confirming))
 	process.Go(func(ctx context.Context) error { return pools.Disk.Watch(ctx, b.queries, log) })
-	process.Require(barrier.Wait)
 	process.Require(pools.Disk.HasRoom)
+	process.Require(barrier.Wait)
 	process.Go(clock.Watch{Pool: b.queries, Log: log, Testifies: true}.Start())
 	process.Go(b.mode.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)

@@ -11,11 +11,12 @@ import (
 	"github.com/wonjang/wonjang/shared/postgres"
 )
 
-// MaxExamined is the most ledger transactions and devices that one check looks at.
+// MaxExamined is the most ledger transactions, transfers and devices that one check looks at.
 const MaxExamined = 2000
 
-// Window is a range of ledger transactions and devices. Their ids are in time order, so the
-// primary keys find what was posted or enrolled in a period, whenever it had been asked for.
+// Window is a range of ledger transactions, transfers and devices. Their ids are in time order, so
+// the primary keys find what was posted or enrolled in a period, whenever it had been asked for. A
+// failure has no posting, and is found in the period in which its transfer was asked for.
 type Window struct {
 	From   id.Transaction `json:"from"`
 	Before id.Transaction `json:"before"`
@@ -37,7 +38,7 @@ type Findings struct {
 	Rest     *Window // what is left to check, if anything is
 }
 
-// Check looks at a window's newest ledger transactions and devices for those that lack a
+// Check looks at a window's newest postings, failures and devices for those that lack a
 // notification: one that is neither delivered, pending nor a dead letter.
 func Check(ctx context.Context, db database, window Window, examine int) (found Findings, err error) {
 	type candidate struct {
@@ -47,6 +48,8 @@ func Check(ctx context.Context, db database, window Window, examine int) (found 
 	}
 	candidates, err := postgres.All(ctx, db, pgx.RowToStructByPos[candidate], `
 		(SELECT id, transfer_id, NULL::uuid FROM ledger_transactions WHERE id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3)
+		UNION ALL
+		(SELECT id, CASE status WHEN 'FAILED' THEN id END, NULL FROM transfers WHERE id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3)
 		UNION ALL
 		(SELECT id, NULL, id FROM devices WHERE id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3)
 		ORDER BY id DESC LIMIT $3`,
@@ -59,9 +62,10 @@ func Check(ctx context.Context, db database, window Window, examine int) (found 
 	}
 	var examined subjects
 	for _, c := range candidates {
-		if c.Device.IsZero() {
+		switch { // a transfer that has not failed is neither, since its postings speak for it
+		case !c.Transfer.IsZero():
 			examined.transfers = append(examined.transfers, c.Transfer)
-		} else {
+		case !c.Device.IsZero():
 			examined.devices = append(examined.devices, c.Device)
 		}
 	}
