@@ -81,7 +81,7 @@ groups:
 
       - alert: QueueNeglected
         expr: |
-          max by (queue) (wonjang_queue_oldest_seconds{queue=~"attention|breaks|claims|approvals|notifications"}) > 86400
+          max by (queue) (wonjang_queue_oldest_seconds{queue=~"attention|breaks|claims|approvals|open-items|notifications"}) > 86400
           or max by (queue) (wonjang_queue_oldest_seconds{queue="reviews"}) > 1800
         for: 5m
         labels: {severity: ticket}

@@ -81,7 +81,7 @@ attention.unreachable: [에스크로를 상대 은행에 보내지 못하고 있
 attention.route_missing: [이 이체의 경로가 설정에서 사라졌습니다., Its route is no longer in the network file.]
 attention.vanished: [금융망이 접수했던 내역을 찾지 못합니다., "The network had it, and now cannot find it."]
 attention.contradicted: [뒤늦게 온 응답이 우리 기록과 다릅니다., A late answer contradicts our record.]
-attention.return_refused: [반환된 금액을 계좌에 입금하지 못했습니다., "It was sent back, and the account could not take it."]
+attention.return_refused: [반환된 금액이나 통화가 지급 내역과 맞지 않습니다., "What was sent back does not fit the payment's amount or currency."]
 
 outcome.settled: [결제됨, Settled]
 outcome.returned: [반환됨, Returned]
