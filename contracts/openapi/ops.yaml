@@ -1833,6 +1833,11 @@ components:
           x-go-type-skip-optional-pointer: true
         finding_count: {type: integer, format: int64, description: With those that are not listed.}
         sealed_at: {type: string, format: date-time, description: When the last checkpoint that it checked was sealed.}
+        notes:
+          type: array
+          description: Each run of checkpoints that a restore lost, and whose loss was accepted. These are not findings.
+          items: {type: string}
+          x-go-type-skip-optional-pointer: true
         checked:
           type: object
           description: How many of each it has looked at.

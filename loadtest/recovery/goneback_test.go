@@ -71,7 +71,7 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 		restore()
 
 		s.start(s.ReadService)
-		assert.Equal(s.t, "ledger", s.sourceOf(payer, 1000))
+		s.await("ledger", func() string { return s.sourceOf(payer, 1000) })
 		s.start(s.WriteService)
 		s.requireClosed(payer, payee, epoch, "Kafka")
 		s.reopen()
@@ -138,6 +138,7 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 		s.sealAll()
 		found := s.verify()
 		require.True(s.t, found.Ok, "%+v", found.Findings)
+		assert.Contains(s.t, fmt.Sprint(found.Notes), "INC-7")
 		assert.Regexp(s.t, `(?s)Note: checkpoints? \d+.* lost.*INC-7.*OK: no findings`, s.mustRun("verify"))
 		archive := filepath.Join(s.t.TempDir(), "archive.jsonl")
 		s.mustRun("export", "--out", archive)

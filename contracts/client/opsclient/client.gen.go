@@ -1191,6 +1191,9 @@ type Verification struct {
 	Findings   []Finding  `json:"findings,omitempty"`
 	FinishedAt *time.Time `json:"finished_at,omitempty"`
 
+	// Notes Each run of checkpoints that a restore lost, and whose loss was accepted. These are not findings.
+	Notes []string `json:"notes,omitempty"`
+
 	// Ok It is done, and found nothing.
 	Ok bool `json:"ok"`
 
