@@ -48,14 +48,16 @@ type Watch struct {
 }
 
 // Start stops taking the machine's word for the time, and returns the loop that finds it out.
-func (w Watch) Start() func(context.Context) error { return w.start(process) }
-
-func (w Watch) start(c *Clock) func(context.Context) error {
-	c.belief.Store(&belief{doubt: errNotCompared})
+// It takes a first look, so that the process's other loops need not begin by failing.
+func (w Watch) Start(ctx context.Context) func(context.Context) error {
+	process.belief.Store(&belief{doubt: errNotCompared})
+	first, cancel := context.WithTimeout(ctx, slowestReading)
+	defer cancel()
+	_ = w.look(first, process) // the loop reports a failure that lasts
 	return func(ctx context.Context) error {
 		outage := telemetry.NewOutage(w.Log, "comparing clocks with the database")
 		for {
-			outage.Note(ctx, w.look(ctx, c))
+			outage.Note(ctx, w.look(ctx, process))
 			if !wait.For(ctx, lookEvery) {
 				return nil
 			}

@@ -98,7 +98,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.Go(postgres.CheckLogin("--history-database-url", history))
 	}
 	process.Metrics("--metrics-listen", c.MetricsListen)
-	process.Go(clock.Watch{Pool: times, Log: log}.Start())
+	process.Go(clock.Watch{Pool: times, Log: log}.Start(ctx))
 	process.Go(func(ctx context.Context) error {
 		ledgerClock.KeepInStep(ctx, log)
 		return nil

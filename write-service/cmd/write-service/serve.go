@@ -109,7 +109,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	process.Go(func(ctx context.Context) error { return pools.Disk.Watch(ctx, b.queries, log) })
 	process.Require(pools.Disk.HasRoom)
 	process.Require(barrier.Wait)
-	process.Go(clock.Watch{Pool: b.queries, Log: log, Testifies: true}.Start())
+	process.Go(clock.Watch{Pool: b.queries, Log: log, Testifies: true}.Start(ctx))
 	process.Go(b.mode.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	if slices.Contains(c.Roles, "api") {

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/wait"
 )
@@ -77,8 +78,11 @@ func (a *Announcer) Run(ctx context.Context) error {
 }
 
 func (a *Announcer) announce(ctx context.Context) (others []string, err error) {
+	if err := clock.Ready(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, announceBudget)
 	defer cancel()
-	err = a.Pool.QueryRow(ctx, announceSQL, a.Fingerprint, keyLapses).Scan(&others)
+	err = a.Pool.QueryRow(ctx, announceSQL, a.Fingerprint, keyLapses, clock.Now()).Scan(&others)
 	return others, err
 }

@@ -14,7 +14,7 @@ WITH ended AS (
 INSERT INTO notified_transfers AS n (transfer_id, sent_at, received_at, failed_at, returned_at, reversed_at, enrolled_at)
 SELECT transfer_id, max($7) FILTER (WHERE kind = 'sent'), max($7) FILTER (WHERE kind = 'received'),
        max($7) FILTER (WHERE kind = 'failed'), max($7) FILTER (WHERE kind = 'returned'),
-       max(now()) FILTER (WHERE kind = 'reversed'), max(now()) FILTER (WHERE kind = 'enrolled')
+       max($7) FILTER (WHERE kind = 'reversed'), max($7) FILTER (WHERE kind = 'enrolled')
 FROM ended WHERE accepted GROUP BY transfer_id ORDER BY transfer_id
 ON CONFLICT (transfer_id) DO UPDATE
 SET sent_at = coalesce(n.sent_at, excluded.sent_at), received_at = coalesce(n.received_at, excluded.received_at),
