@@ -21,6 +21,7 @@ import (
 func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	ctx := t.Context()
 	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
+	past := s.makeHistory()
 	front := s.newBalancer()
 	load := s.startTraffic(front.route)
 	load.awaitMore(200)
@@ -45,13 +46,20 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 
 	load.awaitMore(200)
 	assert.Empty(t, load.finish())
+	s.requireSound()
+	past.check()
 	load.checkMovedOnce()
-	load.requireReplayed(load.payments[0])
+	for _, p := range load.payments {
+		load.requireReplayed(p)
+	}
 	s.requireSound()
 	s.runReadService("verify")
 }
 
-// buildPrevious builds the git revision in $PREVIOUS, or else the one before the newest migration.
+// released is the commit of the last release.
+const released = "9774cae"
+
+// buildPrevious builds the git revision in $PREVIOUS, or else the last release.
 func buildPrevious(t *testing.T) (programs string) {
 	run := func(dir string, argv ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
@@ -61,8 +69,7 @@ func buildPrevious(t *testing.T) (programs string) {
 	}
 	revision := os.Getenv("PREVIOUS")
 	if revision == "" {
-		added, _ := run(testbed.Root(), "git", "log", "-1", "--diff-filter=A", "--format=%H", "--", "migrations/sql")
-		revision = added + "^"
+		revision = released
 		if _, err := run(testbed.Root(), "git", "cat-file", "-e", revision+":migrations/sql"); err != nil {
 			t.Skip("this checkout has no history to take the previous version from")
 		}
