@@ -7,6 +7,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/write-service/internal/book"
+	"github.com/wonjang/wonjang/write-service/internal/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
@@ -53,10 +54,15 @@ func (r Rules) take(b *book.Book, t transfer.Transfer) (usage, error) {
 	limits, _ := u.payer.Allowance().In(t.Currency, r.Policy.Tiers)
 	allowance, ownErr := u.payer.Allowance().Take(t.Amount, t.Currency, r.Policy.Tiers, b.Now)
 	u.payer = u.payer.WithAllowance(allowance)
+	// All three count on one day, so that all can be given back. The payer's is later than today if a clock has gone back over midnight.
+	at := b.Now
+	if begins := calendar.Midnight(*u.noteOn(t).UsageDay); begins.After(at) {
+		at = begins
+	}
 	var recipientErr, delegateErr error
-	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, limits.PerRecipient, b.Now)
+	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, limits.PerRecipient, at)
 	if !t.Delegation.IsZero() {
-		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, b.Now)
+		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, at)
 	}
 	return u, errors.Join(ownErr, recipientErr, delegateErr)
 }
