@@ -84,9 +84,9 @@ func (s scene) requireClosed(payer, payee *drive.Customer, oldEpoch int64, why s
 		require.NotNil(c, read.JSON200)
 		assert.Equal(c, opsclient.ModeNameVerify, read.JSON200.Mode)
 		assert.Contains(c, read.JSON200.Reason, why)
+		assert.Greater(c, s.epoch(), oldEpoch)
 	})
 	assert.Equal(s.t, notYet, send(payer, payee.Destination()))
-	assert.Greater(s.t, s.epoch(), oldEpoch)
 }
 
 func (s scene) reopen() {

@@ -70,7 +70,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	defer stopTracing()
 	b.trail = audit.NewTrail(b.keys.Audit)
 	witnesses := &recovery.Witnesses{
-		Trail: b.trail, Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Key: b.keys.SealPublic(), Log: log,
+		Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Key: b.keys.SealPublic(), Log: log,
 	}
 	auditKey := &audit.KeyCheck{Trail: b.trail}
 	pools := postgres.Pools{ForService: true, Admit: func(ctx context.Context, conn *pgx.Conn) error {

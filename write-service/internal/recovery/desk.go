@@ -89,27 +89,26 @@ func (d Desk) Change(ctx context.Context, act audit.Act, next mode.Terms, reason
 }
 
 // takeOver begins a new epoch on a ledger that has been promoted, restored or copied.
-// Of all the processes that notice, one does it. A copy is no promotion, and never keeps its mode.
+// Of all the processes that notice, one does it. A copy, or a ledger that has lost commits, never keeps its mode.
 func (d Desk) takeOver(ctx context.Context, keepMode bool) error {
 	return locked(ctx, d.Pool, func(tx pgx.Tx, before Standing) error {
 		if !before.recovered {
 			return nil
 		}
-		return d.restart(ctx, tx, keepMode && !before.moved, before.cause())
+		var stored mode.Terms
+		var timeline string
+		if err := tx.QueryRow(ctx, `SELECT`+mode.Columns+`, timeline FROM operating_mode WHERE only_row`).Scan(append(stored.Fields(), &timeline)...); err != nil {
+			return err
+		}
+		change, reason := record{From: stored.Mode, Terms: mode.Terms{Mode: mode.Verify}.Trimmed(), NewEpoch: true}, before.cause()
+		switch {
+		case timeline == wentBack:
+			reason = before.Reason
+		case keepMode && !before.moved:
+			change.Terms = stored
+		}
+		return d.store(ctx, tx, audit.BySystem("recovery").Does("mode.set", Object), change, reason)
 	})
-}
-
-// restart begins a new epoch, in verify or in the mode that was last set.
-func (d Desk) restart(ctx context.Context, tx pgx.Tx, keepMode bool, reason string) error {
-	change := record{Terms: mode.Terms{Mode: mode.Verify}.Trimmed(), NewEpoch: true}
-	var stored mode.Terms
-	if err := tx.QueryRow(ctx, `SELECT`+mode.Columns+`FROM operating_mode WHERE only_row`).Scan(stored.Fields()...); err != nil {
-		return err
-	}
-	if change.From = stored.Mode; keepMode {
-		change.Terms = stored
-	}
-	return d.store(ctx, tx, audit.BySystem("recovery").Does("mode.set", Object), change, reason)
 }
 
 // beginner is a pool or a connection.

@@ -50,7 +50,11 @@ func (e evidence) loss(ctx context.Context, db postgres.Querier) (string, error)
 	return "", nil
 }
 
-// judge closes the bank if the evidence shows a loss. Of all the processes that hear of one, one does it.
+// wentBack is stored as the timeline of a ledger that has lost commits. No server is on it, so the bank is closed.
+const wentBack = "went back"
+
+// judge closes the bank if the evidence shows a loss. It leaves the new epoch and its audit record
+// to a watch, because they need a time that is trusted, and that needs a connection.
 func (w *Witnesses) judge(ctx context.Context, conn *pgx.Conn, heard evidence) error {
 	if loss, err := heard.loss(ctx, conn); err != nil || loss == "" {
 		return err
@@ -60,7 +64,6 @@ func (w *Witnesses) judge(ctx context.Context, conn *pgx.Conn, heard evidence) e
 		if err != nil || loss == "" {
 			return err
 		}
-		w.Log.ErrorContext(ctx, "the ledger has gone back, so the bank closes", "evidence", loss)
 		var seenEpoch int64
 		for _, seen := range heard.marks {
 			seenEpoch = max(seenEpoch, seen.Epoch)
@@ -71,6 +74,11 @@ func (w *Witnesses) judge(ctx context.Context, conn *pgx.Conn, heard evidence) e
 			UPDATE ledger_state SET epoch = greatest(epoch, $1) WHERE only_row`, seenEpoch, heard.checkpoint.Link().Hash); err != nil {
 			return err
 		}
-		return Desk{Trail: w.Trail}.restart(ctx, tx, false, before.cause()+" It has gone back: "+loss+".")
+		closed, err := tx.Exec(ctx, `UPDATE operating_mode SET timeline = $1, reason = $2 WHERE only_row AND timeline <> $1`,
+			wentBack, before.cause()+" It has gone back: "+loss+".")
+		if closed.RowsAffected() > 0 {
+			w.Log.ErrorContext(ctx, "the ledger has gone back, so the bank closes", "evidence", loss)
+		}
+		return err
 	})
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
-	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/seal"
 )
 
@@ -34,7 +33,6 @@ const (
 // snapshot looks from inside like any crash, so only they can tell that it has gone back.
 // They are this process's memory, the topic's newest messages, and the checkpoints' folder.
 type Witnesses struct {
-	Trail   audit.Trail
 	Cluster kafka.Cluster
 	Topic   string
 	Folder  seal.Folder       // "" if there is none
