@@ -1217,7 +1217,7 @@ components:
             properties:
               items: {type: array, items: {$ref: "#/components/schemas/MissingNotification"}}
               next_cursor: {type: string, nullable: true}
-              examined: {type: integer, description: Ledger transactions looked at.}
+              examined: {type: integer, description: How many rows of the ledger were looked at.}
     Up:
       description: It is.
       content:

@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
@@ -24,7 +23,6 @@ import (
 	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
-	"github.com/wonjang/wonjang/shared/id"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m) }
@@ -152,8 +150,6 @@ func (p *process) state() string {
 		return "running"
 	}
 }
-
-func idOfTransfer(stored string) string { return id.Transfer(uuid.MustParse(stored)).String() }
 
 // inRedis returns the record that the projection has of an account.
 func (s scene) inRedis(account string) (record string) {

@@ -24,6 +24,7 @@ import (
 	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
+	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/wait"
@@ -160,12 +161,16 @@ func outcomes(calls map[string]func() string) map[string]string {
 	return got
 }
 
+func (s scene) transferOf(key string) string {
+	made := column[id.Transfer](s, `SELECT id FROM transfers WHERE idempotency_key = $1`, key)
+	require.Len(s.t, made, 1, "the primary has the transfer")
+	return made[0].String()
+}
+
 // waysToSee are the requests that would show a customer's latest transfer.
 func (s scene) waysToSee(c *drive.Customer, key string) map[string]func() string {
 	ctx, ops := s.t.Context(), s.Ops(drive.Maker)
-	made := column[string](s, `SELECT id::text FROM transfers WHERE idempotency_key = $1`, key)
-	require.Len(s.t, made, 1, "the primary has the transfer")
-	transferID := idOfTransfer(made[0])
+	transferID := s.transferOf(key)
 	version := column[int64](s, `SELECT version FROM accounts WHERE number = $1`, c.AccountNumber)[0]
 	return map[string]func() string{
 		"the transfer":    func() string { return drive.Result(c.Write().GetTransferWithResponse(ctx, transferID, nil)) },
@@ -208,7 +213,7 @@ func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 
 	assert.Equal(t, unknown, drive.Outcome(payer.Send("abroad", payer.Request(atAnotherBank, 20))))
 	assert.Equal(t, unknown, drive.Outcome(payer.Send("home", payer.Request(payee.Destination(), 10))))
-	ways := s.waysToSee(payer, "home")
+	ways, home := s.waysToSee(payer, "home"), s.transferOf("home")
 	// The workers' and the relay's commits go on being cancelled, until the sealer has claimed its job.
 	s.exec(`SET synchronous_commit = local; UPDATE jobs SET due_at = now(), lease_until = NULL WHERE name = 'seal'; UPDATE agenda SET due_at = now()`)
 	s.await("[true]", func() string {
@@ -223,17 +228,18 @@ func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 	s.await(notReady, s.readiness(s.Addresses.WriteMetrics))
 
 	assert.Empty(t, drive.Must(s.NetworkPayments(ctx))(t))
-	assert.Empty(t, s.Inbox.Read(payee.CustomerID, "").Items)
+	assert.Empty(t, s.Inbox.Read("", home).Items)
 	assert.LessOrEqual(t, copies(), safe)
 	assert.NotContains(t, s.inRedis(payee.AccountID), `"ledger_balance":10,`)
 	assert.Equal(t, []bool{true}, column[bool](s, `SELECT count(*) >= 2 FROM outbox_events`), "the events wait")
 
 	standby.Resume()
+	s.exec(`UPDATE jobs SET due_at = now(), lease_until = NULL WHERE name = 'seal'`) // sooner than the cancelled claim runs out
 	s.awaitShown(ways)
 	s.await(ready, s.readiness(s.Addresses.WriteMetrics))
 	s.awaitMatch(`"ledger_balance":10,`, func() string { return s.inRedis(payee.AccountID) })
 	drive.Eventually(t, func(c *assert.CollectT) {
-		assert.NotEmpty(c, s.Inbox.Read(payee.CustomerID, "").Items)
+		assert.NotEmpty(c, s.Inbox.Read("", home).Items)
 		assert.Greater(c, copies(), safe)
 	})
 	assert.Equal(t, map[string]int{"201": 8}, drive.Tally(drive.Race(t, 8, func(int) (*writeclient.CreateTransferReply, error) {

@@ -1248,7 +1248,7 @@ type SearchText = string
 
 // MissingNotifications defines model for MissingNotifications.
 type MissingNotifications struct {
-	// Examined Ledger transactions looked at.
+	// Examined How many rows of the ledger were looked at.
 	Examined   int                   `json:"examined"`
 	Items      []MissingNotification `json:"items"`
 	NextCursor *string               `json:"next_cursor"`
