@@ -38,7 +38,8 @@ func TestATrailSeesEveryLossAndNoOther(t *testing.T) {
 	} {
 		var trail Trail
 		for i, l := range test.links {
-			want, got := InOrder, InOrder
+			var got Step
+			want := InOrder
 			if i == len(test.links)-1 {
 				want = test.last
 			}
