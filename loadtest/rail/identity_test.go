@@ -42,31 +42,48 @@ func TestACreditIsKnownByItsUETROrElseByItsBankReferenceAndDate(t *testing.T) {
 	for name, story := range map[string]func(plain, first, second string) []step{
 		"one reference on several days": func(plain, _, _ string) []step {
 			return []step{
-				{settling(-1, plain), taken, 500}, {settling(0, plain), taken, 1000}, {settling(1, more(plain)), taken, 1700},
-				{settling(-1, plain), taken, 1700}, {settling(0, plain), taken, 1700}, {settling(0, more(plain)), duplicate, 1700},
+				{settling(-1, plain), taken, 500},
+				{settling(0, plain), taken, 1000},
+				{settling(1, more(plain)), taken, 1700},
+				{settling(-1, plain), taken, 1700},
+				{settling(0, plain), taken, 1700},
+				{settling(0, more(plain)), duplicate, 1700},
 			}
 		},
 		"only a UETR": func(plain, first, second string) []step {
 			bare := withoutTxID(plain)
 			return []step{
-				{withUETR(first, bare), taken, 500}, {withUETR(strings.ToUpper(first), bare), taken, 500}, {withUETR(second, bare), taken, 1000},
-				{withUETR(first, settling(1, plain)), taken, 1000}, {withUETR(first, more(bare)), duplicate, 1000},
+				{withUETR(first, bare), taken, 500},
+				{withUETR(strings.ToUpper(first), bare), taken, 500},
+				{withUETR(second, bare), taken, 1000},
+				{withUETR(first, settling(1, plain)), taken, 1000},
+				{withUETR(first, more(bare)), duplicate, 1000},
 				{withUETR(first, strings.Replace(bare, ">088<", ">020<", 1)), duplicate, 1000},
 			}
 		},
 		"one reference and date, and three UETRs": func(plain, first, second string) []step {
 			dated := settling(0, plain)
 			return []step{
-				{withUETR(first, dated), taken, 500}, {withUETR(second, dated), taken, 1000}, {withUETR(uuid.NewString(), dated), taken, 1500},
-				{withUETR(second, dated), taken, 1500}, {dated, taken, 1500},
+				{withUETR(first, dated), taken, 500},
+				{withUETR(second, dated), taken, 1000},
+				{withUETR(uuid.NewString(), dated), taken, 1500},
+				{withUETR(second, dated), taken, 1500},
+				{dated, taken, 1500},
 			}
 		},
 		// With neither a date nor a UETR, it is stored just as every credit once was.
 		"after a credit with no date stored": func(plain, first, _ string) []step {
 			return []step{
-				{plain, taken, 500}, {settling(0, plain), taken, 500}, {settling(-1, plain), taken, 500}, {withUETR(first, settling(0, plain)), taken, 500},
-				{settling(0, more(plain)), duplicate, 500}, {settling(1, plain), duplicate, 500},
-				{settling(1, more(plain)), taken, 1200}, {settling(1, more(plain)), taken, 1200}, {settling(30, plain), taken, 1700}, {plain, taken, 1700},
+				{plain, taken, 500},
+				{settling(0, plain), taken, 500},
+				{settling(-1, plain), taken, 500},
+				{withUETR(first, settling(0, plain)), taken, 500},
+				{settling(0, more(plain)), duplicate, 500},
+				{settling(1, plain), duplicate, 500},
+				{settling(1, more(plain)), taken, 1200},
+				{settling(1, more(plain)), taken, 1200},
+				{settling(30, plain), taken, 1700},
+				{plain, taken, 1700},
 			}
 		},
 	} {

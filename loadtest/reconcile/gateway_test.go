@@ -104,7 +104,8 @@ func (s scene) deliver(resource, kind, content string) string {
 	request := drive.Must(http.NewRequestWithContext(s.t.Context(), http.MethodPost,
 		fmt.Sprintf("http://%s/network/v1/routes/%s/%s", s.Addresses.Network, s.route, resource), strings.NewReader(message)))(s.t)
 	request.Header.Set("Wonjang-Signature", fmt.Sprintf("%x", mac.Sum(nil)))
-	reply := drive.Must((&http.Transport{DisableKeepAlives: true}).RoundTrip(request))(s.t)
+	reply, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	require.NoError(s.t, err)
 	defer reply.Body.Close()
 	return regexp.MustCompile(`(?s).*<TxInfAndSts>|</TxInfAndSts>.*`).ReplaceAllString(string(drive.Must(io.ReadAll(reply.Body))(s.t)), "")
 }
@@ -117,7 +118,8 @@ func (s scene) credit(references, day string, amount int64) {
 			tag("DbtrAgt", bank("088"))+tag("CdtrAgt", bank("097"))+tag("CdtrAcct", tag("Id", tag("Othr", tag("Id", s.payer.AccountNumber))))))), "ACSC")
 }
 
-func (s scene) giveBack(references string, amount int64) string {
+// giveBack returns a payment of 1,000 won.
+func (s scene) giveBack(references string) string {
 	s.t.Helper()
-	return s.deliver("returns", "pacs.004.001.09", tag("PmtRtr", tag("TxInf", references+fmt.Sprintf(`<RtrdIntrBkSttlmAmt Ccy="KRW">%d</RtrdIntrBkSttlmAmt>`, amount))))
+	return s.deliver("returns", "pacs.004.001.09", tag("PmtRtr", tag("TxInf", references+`<RtrdIntrBkSttlmAmt Ccy="KRW">1000</RtrdIntrBkSttlmAmt>`)))
 }

@@ -154,10 +154,10 @@ func (g *gateway) creditsAndReturnsMatchByEitherName(s scene) {
 	returned, other := s.pay(1000), s.pay(1000)
 	uetr := tag("OrgnlUETR", g.uetrOf(t, returned))
 
-	assert.Contains(t, s.giveBack(tag("OrgnlUETR", uuid.NewString()), 1000), "NOOR")
-	assert.Contains(t, s.giveBack(tag("OrgnlTxId", other.reference)+uetr, 1000), "NOOR", "it names two payments")
-	assert.Equal(t, uetr+tag("TxSts", "ACSC"), s.giveBack(uetr, 1000))
-	assert.Contains(t, s.giveBack(tag("OrgnlTxId", returned.reference), 1000), "ACSC")
+	assert.Contains(t, s.giveBack(tag("OrgnlUETR", uuid.NewString())), "NOOR")
+	assert.Contains(t, s.giveBack(tag("OrgnlTxId", other.reference)+uetr), "NOOR", "it names two payments")
+	assert.Equal(t, uetr+tag("TxSts", "ACSC"), s.giveBack(uetr))
+	assert.Contains(t, s.giveBack(tag("OrgnlTxId", returned.reference)), "ACSC")
 	s.becomes(returned, "REVERSED")
 	assert.EqualValues(t, 1_000_000+2300-1000, s.payer.Account().LedgerBalance)
 

@@ -63,6 +63,7 @@ func TestAnAnswerThatMayNotBeAboutThePaymentProvesNothing(t *testing.T) {
 		{withGroup(theInquiry, rejected("TM01")), said("RJCT TM01 (not about the payment)")},
 
 		{onlyGroup(thePayment, "RJCT", "AC04"), dead},
+		{onlyGroup(thePayment, "PDNG", "AC04"), rail.Outcome{Kind: rail.Unknown, Code: rail.Pending}},
 		{onlyGroup(thePayment, "RJCT", "FF01"), said("RJCT FF01")},
 		{onlyGroup(theInquiry, "RJCT", "AC04"), said("RJCT AC04 (not about the payment)")},
 		{withGroup(thePayment+`<GrpSts>ACTC</GrpSts>`, rejected("AC04")), dead},
