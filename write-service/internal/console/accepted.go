@@ -39,7 +39,7 @@ func (v *visit) checkQuery() error {
 
 // checkFields refuses a field that the form does not have. Any may be left empty.
 func (v *visit) checkFields(own ...string) error {
-	known := append(own, "csrf", "back")
+	known := append([]string{"csrf", "back"}, own...)
 	if at := slices.IndexFunc(actions, func(a action) bool { return a.name == v.c.Params("action") }); at >= 0 {
 		known = append(known, "key", "id")
 		for _, f := range actions[at].fields {

@@ -9,11 +9,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/limit"
 )
 
-func figure(amount money.Amount) *money.Amount { return &amount }
-
 var tiers = limit.Tiers{"plain": {
-	Change:     limit.Change{PerTransfer: figure(10_000), Daily: figure(100_000)},
-	Currencies: limit.ByCurrency{"USD": {PerTransfer: figure(700), Daily: figure(7000)}},
+	Change:     limit.Change{PerTransfer: new(money.Amount(10_000)), Daily: new(money.Amount(100_000))},
+	Currencies: limit.ByCurrency{"USD": {PerTransfer: new(money.Amount(700)), Daily: new(money.Amount(7000))}},
 }}
 
 func onPlain() limit.Allowance {
@@ -28,10 +26,10 @@ func limitsIn(currency money.Currency, a limit.Allowance) [3]money.Amount {
 
 func TestOtherCurrenciesFollowWonDownAndNeverUp(t *testing.T) {
 	for want, won := range map[[3]money.Amount]limit.Change{
-		{700, 7000, limit.None}: {PerTransfer: figure(money.MaxAmount), Daily: figure(money.MaxAmount)},
-		{350, 7000, limit.None}: {PerTransfer: figure(5000)},
-		{700, 0, limit.None}:    {Daily: figure(0)},
-		{700, 7000, 70}:         {PerRecipient: figure(1000)},
+		{700, 7000, limit.None}: {PerTransfer: new(money.MaxAmount), Daily: new(money.MaxAmount)},
+		{350, 7000, limit.None}: {PerTransfer: new(money.Amount(5000))},
+		{700, 0, limit.None}:    {Daily: new(money.Amount(0))},
+		{700, 7000, 70}:         {PerRecipient: new(money.Amount(1000))},
 	} {
 		assert.Equal(t, want, limitsIn("USD", onPlain().With(money.KRW, won)))
 	}
@@ -45,9 +43,9 @@ func TestACurrencyWithNoFiguresLetsNothingThrough(t *testing.T) {
 }
 
 func TestALimitThatWasSetForACurrencyStillFollowsWonDown(t *testing.T) {
-	set := onPlain().With("USD", limit.Change{Daily: figure(money.MaxAmount - 1), PerRecipient: figure(900)})
+	set := onPlain().With("USD", limit.Change{Daily: new(money.MaxAmount - 1), PerRecipient: new(money.Amount(900))})
 	assert.Equal(t, [3]money.Amount{700, money.MaxAmount - 1, 900}, limitsIn("USD", set))
-	assert.Equal(t, [3]money.Amount{700, money.MaxAmount / 2, 90}, limitsIn("USD", set.With(money.KRW, limit.Change{Daily: figure(50_000), PerRecipient: figure(10_000)})))
+	assert.Equal(t, [3]money.Amount{700, money.MaxAmount / 2, 90}, limitsIn("USD", set.With(money.KRW, limit.Change{Daily: new(money.Amount(50_000)), PerRecipient: new(money.Amount(10_000))})))
 	assert.Equal(t, limitsIn("USD", onPlain()), limitsIn("USD", set.OnTier(onPlain().Won)))
 	assert.Equal(t, limitsIn(money.KRW, onPlain()), limitsIn(money.KRW, set))
 }
