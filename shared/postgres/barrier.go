@@ -20,7 +20,9 @@ const (
 
 // Barrier is Confirm for many callers. Those who wait together share one round trip,
 // which starts after all of them arrived.
-type Barrier struct{ queue *batch.Queue[struct{}, struct{}] }
+type Barrier struct {
+	queue *batch.Queue[struct{}, struct{}]
+}
 
 // NewBarrier returns a running barrier. The pool is for it alone, and needs one connection.
 func NewBarrier(pool *pgxpool.Pool) *Barrier {

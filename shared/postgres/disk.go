@@ -31,7 +31,9 @@ var diskIsFull = promauto.NewGauge(prometheus.GaugeOpts{
 
 // Disk is what a process knows of the room on PostgreSQL's disk. A query that works says
 // nothing about that, and neither does a small commit, which fits in pages that exist.
-type Disk struct{ refusal atomic.Pointer[pgconn.PgError] }
+type Disk struct {
+	refusal atomic.Pointer[pgconn.PgError]
+}
 
 // listenTo notes every statement on a pool that is refused for lack of room.
 func (d *Disk) listenTo(config *pgconn.Config) {
