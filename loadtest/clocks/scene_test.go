@@ -120,11 +120,11 @@ func (s *scene) exec(query string, args ...any) {
 	drive.Must(s.ledger.Exec(s.t.Context(), query, args...))(s.t)
 }
 
-func (s *scene) awaitTrue(query string, args ...any) {
+func (s *scene) awaitTrue(query string) {
 	s.t.Helper()
 	drive.Eventually(s.t, func(c *assert.CollectT) {
 		var holds bool
-		require.NoError(c, s.ledger.QueryRow(s.t.Context(), query, args...).Scan(&holds))
+		require.NoError(c, s.ledger.QueryRow(s.t.Context(), query).Scan(&holds))
 		assert.True(c, holds, query)
 	})
 }

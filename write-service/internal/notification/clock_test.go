@@ -11,7 +11,7 @@ import (
 func TestANotificationThatAWrongClockPutOffIsBroughtBack(t *testing.T) {
 	s := setup(t)
 	s.queued(1)
-	s.exec(`UPDATE notification_queue SET due_at = now() + CASE kind WHEN 'sent' THEN interval '9 hours' ELSE interval '37 minutes' END`)
+	s.exec(`UPDATE notification_queue SET due_at = now() + CASE kind WHEN $1 THEN interval '9 hours' ELSE interval '37 minutes' END`, string(Sent))
 
 	require.NoError(t, s.bringBack(t.Context(), Backoff{time.Second, 30 * time.Minute}.longest()))
 
