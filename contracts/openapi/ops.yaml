@@ -109,8 +109,8 @@ paths:
       operationId: enrolDevice
       summary: Let a key sign in as the customer (operator)
       description: |
-        A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-        them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+        A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+        no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
         can already sign in as the customer gives its device. The customer is notified of every new device.
       parameters:
         - $ref: "#/components/parameters/ID"
@@ -127,8 +127,19 @@ paths:
   /ops/v1/customers/{id}/devices/{device_id}/revoke:
     post:
       operationId: revokeDevice
-      summary: Revoke a device and all its sessions (operator)
-      description: Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
+      summary: Revoke a device and all its sessions, and every device that it let in (operator)
+      description: Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - {name: device_id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Device"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/customers/{id}/devices/{device_id}/retire:
+    post:
+      operationId: retireDevice
+      summary: Revoke a device that was replaced, and leave those that it let in (operator)
+      description: It is otherwise the same as revoking it.
       parameters:
         - $ref: "#/components/parameters/ID"
         - {name: device_id, in: path, required: true, schema: {type: string}}
@@ -654,7 +665,7 @@ paths:
     post:
       operationId: requestPlacement
       summary: Ask to pay money in suspense into a customer's account (operator)
-      description: An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+      description: An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -1302,6 +1313,7 @@ components:
         revoked: {type: boolean}
         key_sha256: {type: string, description: "The SHA-256 of its public key's SPKI DER, in hexadecimal.", x-go-type-skip-optional-pointer: true}
         enrolled_by: {type: string, description: "The device whose signature let it in, if the customer added it.", x-go-type-skip-optional-pointer: true}
+        also_revoked_ids: {type: array, items: {type: string}, description: "In the reply to revoking it, the devices that it had let in.", x-go-type-skip-optional-pointer: true}
         stopped_transfer_ids: {type: array, items: {type: string}, description: "In the reply to revoking it, what that has failed.", x-go-type-skip-optional-pointer: true}
     NewAccount:
       type: object

@@ -2,6 +2,8 @@ package protect_test
 
 import (
 	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
 	"slices"
 	"testing"
 	"time"
@@ -58,6 +60,18 @@ func TestOneOperatorCannotEnrolAKeyWhereThereIsAnythingToTake(t *testing.T) {
 		"one whom an escrow is held for": func() string {
 			account := s.unenrolled()
 			s.hold(owner, writeclient.Destination{BankCode: account.BankCode, AccountNumber: account.AccountNumber}, writeclient.HoldEscrow, time.Hour)
+			return account.CustomerID
+		},
+		"one whom a delayed transfer will pay": func() string {
+			account := s.unenrolled()
+			s.hold(owner, writeclient.Destination{BankCode: account.BankCode, AccountNumber: account.AccountNumber}, writeclient.HoldDelayed, time.Hour)
+			return account.CustomerID
+		},
+		"one whose credit waits for approval": func() string {
+			account := s.unenrolled()
+			asked, err := s.Ops(drive.Checker).RequestAdjustmentWithResponse(t.Context(), account.AccountID,
+				&opsclient.RequestAdjustmentParams{IdempotencyKey: rand.Text()}, opsclient.Adjustment{Amount: 5, Reason: "Opening deposit"})
+			require.Equal(t, "202", drive.Result(asked, err))
 			return account.CustomerID
 		},
 		"a delegate": func() string {
@@ -167,6 +181,38 @@ func TestRevokingADeviceStopsWhatItLeftWaitingAndNothingElse(t *testing.T) {
 	assert.Equal(t, "200", s.release(newPhone, wanted))
 	assert.Empty(t, s.revokeDevice(stolen.CustomerID, stolen.DeviceID).StoppedTransferIds)
 	s.CheckBooks()
+}
+
+// letIn has a customer add a device, and returns them signed in on it.
+func (s scene) letIn(c *drive.Customer) *drive.Customer {
+	s.t.Helper()
+	key, public := drive.NewKey(s.t)
+	wanted, ctx := writeclient.NewDevice{PublicKeyPem: public}, s.t.Context()
+	toSign := drive.Must(c.Write().AddDeviceWithResponse(ctx, nil, wanted))(s.t).ApplicationProblemJSON403.ToSign
+	added := drive.Must(c.Write().AddDeviceWithResponse(ctx, &writeclient.AddDeviceParams{DeviceSignature: new(drive.Must(c.Device().Sign(toSign))(s.t))}, wanted))(s.t)
+	on := *c
+	on.DeviceID = added.JSON201.DeviceID
+	on.DeviceKeyPem = string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: drive.Must(x509.MarshalPKCS8PrivateKey(key))(s.t)}))
+	return s.signIn(&on)
+}
+
+func TestTheDevicesThatAStolenOneLetInGoWithIt(t *testing.T) {
+	s := shared(t)
+	old, to := s.NewCustomer(1000), s.NewCustomer(0)
+	stolen, tablet := s.letIn(old), s.letIn(old)
+	second := s.letIn(stolen)
+	third := s.letIn(second)
+	left := s.hold(third, to.Destination(), writeclient.HoldDelayed, time.Hour)
+	require.Equal(t, "200", drive.Result(s.Ops(drive.Maker).RetireDeviceWithResponse(t.Context(), old.CustomerID, old.DeviceID)))
+	assert.Equal(t, "401 device_revoked", s.try(old, to.Destination(), 1))
+	assert.Equal(t, "201", s.try(stolen, to.Destination(), 1))
+
+	revoked := s.revokeDevice(old.CustomerID, stolen.DeviceID)
+
+	assert.Equal(t, []string{second.DeviceID, third.DeviceID}, revoked.AlsoRevokedIds)
+	assert.Equal(t, []string{left}, revoked.StoppedTransferIds)
+	assert.Equal(t, "401 device_revoked", s.try(third, to.Destination(), 1))
+	assert.Equal(t, "201", s.try(tablet, to.Destination(), 1))
 }
 
 // A crash between a revocation and its clearing up leaves the ledger like this.

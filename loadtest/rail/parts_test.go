@@ -16,6 +16,24 @@ import (
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
+func TestAPartOfAPaymentThatItsSenderNeverPaidIsNotPlaced(t *testing.T) {
+	s := shared(t)
+	ops, ctx := s.Ops(drive.Maker), t.Context()
+	failed := s.send("088", "0001").becomes("FAILED")
+	require.Equal(t, "200 ACSC", s.post("primary", "returns", returnOf(failed.Attempts[0].Reference, 280)))
+	item := drive.Must(ops.ListOpenItemsWithResponse(ctx, &opsclient.ListOpenItemsParams{TransferID: &failed.TransferID}))(t).JSON200.Items[0]
+	place := func() string {
+		return drive.Result(ops.RequestPlacementWithResponse(ctx, item.OpenItemID, &opsclient.RequestPlacementParams{IdempotencyKey: rand.Text()}, opsclient.Clearing{Reason: "Theirs"}))
+	}
+
+	assert.Equal(t, "409 payment_not_posted", place())
+
+	asked := drive.Must(ops.RequestResolutionWithResponse(ctx, failed.TransferID,
+		&opsclient.RequestResolutionParams{IdempotencyKey: rand.Text()}, opsclient.Resolution{Outcome: opsclient.OutcomePosted, Reason: "A part came back"}))(t)
+	require.Equal(t, "200", drive.Result(s.Ops(drive.Checker).ApproveWithResponse(ctx, asked.JSON202.ApprovalID)))
+	assert.Equal(t, "202", place())
+}
+
 func TestAPartOfAPaymentComesBackOnceAndWaitsToBePlaced(t *testing.T) {
 	s := shared(t)
 	ops, ctx, sent := s.Ops(drive.Maker), t.Context(), s.send("088", "0000")
@@ -38,7 +56,7 @@ func TestAPartOfAPaymentComesBackOnceAndWaitsToBePlaced(t *testing.T) {
 	file := fmt.Sprintf("Date,Reference,Amount\n%[1]s,%[2]s,-300\n%[1]s,%[2]s,280\n", now, reference)
 	uploaded := drive.Must(ops.UploadStatementWithBodyWithResponse(ctx, &opsclient.UploadStatementParams{Route: "primary"}, "text/csv", strings.NewReader(file)))(t)
 	require.NotNil(t, uploaded.JSON201, "%s", uploaded.Body)
-	assert.EqualValues(t, 2, uploaded.JSON201.Matched, "the statement has the part under the payment's reference")
+	assert.Equal(t, 2, uploaded.JSON201.Matched, "the statement has the part under the payment's reference")
 
 	asked := drive.Must(ops.RequestPlacementWithResponse(ctx, items[0].OpenItemID,
 		&opsclient.RequestPlacementParams{IdempotencyKey: rand.Text()}, opsclient.Clearing{Reason: "Less their charge"}))(t)

@@ -109,8 +109,10 @@ func (s scene) served() (scene, *sandbox.Part) {
 	s.t.Helper()
 	other := &sandbox.Bank{Config: s.Config, Operators: s.Operators, Postgres: s.Postgres}
 	other.Addresses.Ops = testbed.FreeAddress(s.t)
-	flags := []string{"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops,
-		"--topic=unused"} // the live bank's topic would show that a copy has gone back
+	flags := []string{
+		"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops,
+		"--topic=unused",
+	} // the live bank's topic would show that a copy has gone back
 	part := drive.Must(s.AddService(s.t.Context(), sandbox.WriteProgram, append(flags, s.flags...)...))(s.t)
 	s.t.Cleanup(part.Kill)
 	s.Bank = drive.On(s.t, other)

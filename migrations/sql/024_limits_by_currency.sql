@@ -2,7 +2,7 @@
 
 -- The columns of limits and usage are now those in won. This has the same for each other currency
 -- that the customer has used, or has limits of their own in, as
--- {"USD": {"set": {...}, "usage": {"day", "amount"}, "per_transfer", "daily"}}.
+-- {"USD": {"set": {...}, "lowered": {...}, "usage": {"day", "amount"}, "per_transfer", "daily"}}.
 -- The last two are the limits that the latest transfer met, which come from the policy file.
 ALTER TABLE customers ADD currencies jsonb;
 GRANT UPDATE (currencies) ON customers TO wonjang_writer;

@@ -581,8 +581,10 @@ type Customer struct {
 
 // Device defines model for Device.
 type Device struct {
-	CustomerID string `json:"customer_id"`
-	DeviceID   string `json:"device_id"`
+	// AlsoRevokedIds In the reply to revoking it, the devices that it had let in.
+	AlsoRevokedIds []string `json:"also_revoked_ids,omitempty"`
+	CustomerID     string   `json:"customer_id"`
+	DeviceID       string   `json:"device_id"`
 
 	// EnrolledBy The device whose signature let it in, if the customer added it.
 	EnrolledBy string `json:"enrolled_by,omitempty"`
@@ -1879,8 +1881,8 @@ type ClientInterface interface {
 
 	// EnrolDeviceWithBody Let a key sign in as the customer (operator)
 	//
-	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 	// can already sign in as the customer gives its device. The customer is notified of every new device.
 	//
 	// Takes any type of body and a specified content type.
@@ -1890,8 +1892,8 @@ type ClientInterface interface {
 
 	// EnrolDevice Let a key sign in as the customer (operator)
 	//
-	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 	// can already sign in as the customer gives its device. The customer is notified of every new device.
 	//
 	// Takes a body of the `application/json` content type.
@@ -1899,9 +1901,16 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
 	EnrolDevice(ctx context.Context, id ID, body EnrolDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RevokeDevice Revoke a device and all its sessions (operator)
+	// RetireDevice Revoke a device that was replaced, and leave those that it let in (operator)
 	//
-	// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
+	// It is otherwise the same as revoking it.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/retire (the `RetireDevice` operationId).
+	RetireDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RevokeDevice Revoke a device and all its sessions, and every device that it let in (operator)
+	//
+	// Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2106,7 +2115,7 @@ type ClientInterface interface {
 
 	// RequestPlacementWithBody Ask to pay money in suspense into a customer's account (operator)
 	//
-	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -2115,7 +2124,7 @@ type ClientInterface interface {
 
 	// RequestPlacement Ask to pay money in suspense into a customer's account (operator)
 	//
-	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2820,8 +2829,8 @@ func (c *Client) OpenAccount(ctx context.Context, id ID, body OpenAccountJSONReq
 
 // EnrolDeviceWithBody Let a key sign in as the customer (operator)
 //
-// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 // can already sign in as the customer gives its device. The customer is notified of every new device.
 //
 // Takes any type of body and a specified content type.
@@ -2841,8 +2850,8 @@ func (c *Client) EnrolDeviceWithBody(ctx context.Context, id ID, contentType str
 
 // EnrolDevice Let a key sign in as the customer (operator)
 //
-// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 // can already sign in as the customer gives its device. The customer is notified of every new device.
 //
 // Takes a body of the `application/json` content type.
@@ -2860,9 +2869,26 @@ func (c *Client) EnrolDevice(ctx context.Context, id ID, body EnrolDeviceJSONReq
 	return c.Client.Do(req)
 }
 
-// RevokeDevice Revoke a device and all its sessions (operator)
+// RetireDevice Revoke a device that was replaced, and leave those that it let in (operator)
 //
-// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
+// It is otherwise the same as revoking it.
+//
+// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/retire (the `RetireDevice` operationId).
+func (c *Client) RetireDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRetireDeviceRequest(c.Server, id, deviceID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RevokeDevice Revoke a device and all its sessions, and every device that it let in (operator)
+//
+// Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 //
 // Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 func (c *Client) RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -3337,7 +3363,7 @@ func (c *Client) RequestCollection(ctx context.Context, id ID, params *RequestCo
 
 // RequestPlacementWithBody Ask to pay money in suspense into a customer's account (operator)
 //
-// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -3356,7 +3382,7 @@ func (c *Client) RequestPlacementWithBody(ctx context.Context, id ID, params *Re
 
 // RequestPlacement Ask to pay money in suspense into a customer's account (operator)
 //
-// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -4904,6 +4930,47 @@ func NewEnrolDeviceRequestWithBody(server string, id ID, contentType string, bod
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRetireDeviceRequest constructs an http.Request for the RetireDevice method
+func NewRetireDeviceRequest(server string, id ID, deviceID string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "device_id", deviceID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/devices/" + pathParam1 + "/retire"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -7658,8 +7725,8 @@ type ClientWithResponsesInterface interface {
 
 	// EnrolDeviceWithBodyWithResponse Let a key sign in as the customer (operator)
 	//
-	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 	// can already sign in as the customer gives its device. The customer is notified of every new device.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -7669,8 +7736,8 @@ type ClientWithResponsesInterface interface {
 
 	// EnrolDeviceWithResponse Let a key sign in as the customer (operator)
 	//
-	// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-	// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 	// can already sign in as the customer gives its device. The customer is notified of every new device.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
@@ -7678,9 +7745,18 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
 	EnrolDeviceWithResponse(ctx context.Context, id ID, body EnrolDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*EnrolDeviceReply, error)
 
-	// RevokeDeviceWithResponse Revoke a device and all its sessions (operator)
+	// RetireDeviceWithResponse Revoke a device that was replaced, and leave those that it let in (operator)
 	//
-	// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
+	// It is otherwise the same as revoking it.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/retire (the `RetireDevice` operationId).
+	RetireDeviceWithResponse(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*RetireDeviceReply, error)
+
+	// RevokeDeviceWithResponse Revoke a device and all its sessions, and every device that it let in (operator)
+	//
+	// Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -7915,7 +7991,7 @@ type ClientWithResponsesInterface interface {
 
 	// RequestPlacementWithBodyWithResponse Ask to pay money in suspense into a customer's account (operator)
 	//
-	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7924,7 +8000,7 @@ type ClientWithResponsesInterface interface {
 
 	// RequestPlacementWithResponse Ask to pay money in suspense into a customer's account (operator)
 	//
-	// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+	// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9432,6 +9508,61 @@ func (r EnrolDeviceReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r EnrolDeviceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RetireDeviceReplyDefaultHeaders the declared response headers of an HTTP default response for RetireDevice
+type RetireDeviceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RetireDeviceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Device
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RetireDeviceReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RetireDeviceReply) GetJSON200() *Device {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RetireDeviceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RetireDeviceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RetireDeviceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RetireDeviceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RetireDeviceReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -12712,8 +12843,8 @@ func (c *ClientWithResponses) OpenAccountWithResponse(ctx context.Context, id ID
 
 // EnrolDeviceWithBodyWithResponse Let a key sign in as the customer (operator)
 //
-// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 // can already sign in as the customer gives its device. The customer is notified of every new device.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -12729,8 +12860,8 @@ func (c *ClientWithResponses) EnrolDeviceWithBodyWithResponse(ctx context.Contex
 
 // EnrolDeviceWithResponse Let a key sign in as the customer (operator)
 //
-// A brand-new customer's first device is enrolled at once: they have never had a device or an entry, no escrow is held for
-// them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
+// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
+// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
 // can already sign in as the customer gives its device. The customer is notified of every new device.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
@@ -12744,9 +12875,24 @@ func (c *ClientWithResponses) EnrolDeviceWithResponse(ctx context.Context, id ID
 	return ParseEnrolDeviceReply(rsp)
 }
 
-// RevokeDeviceWithResponse Revoke a device and all its sessions (operator)
+// RetireDeviceWithResponse Revoke a device that was replaced, and leave those that it let in (operator)
 //
-// Its transfers that are held or under review fail with `risk_blocked`, and their money is free. Safe to repeat.
+// It is otherwise the same as revoking it.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/retire (the `RetireDevice` operationId).
+func (c *ClientWithResponses) RetireDeviceWithResponse(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*RetireDeviceReply, error) {
+	rsp, err := c.RetireDevice(ctx, id, deviceID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRetireDeviceReply(rsp)
+}
+
+// RevokeDeviceWithResponse Revoke a device and all its sessions, and every device that it let in (operator)
+//
+// Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -13143,7 +13289,7 @@ func (c *ClientWithResponses) RequestCollectionWithResponse(ctx context.Context,
 
 // RequestPlacementWithBodyWithResponse Ask to pay money in suspense into a customer's account (operator)
 //
-// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13158,7 +13304,7 @@ func (c *ClientWithResponses) RequestPlacementWithBodyWithResponse(ctx context.C
 
 // RequestPlacementWithResponse Ask to pay money in suspense into a customer's account (operator)
 //
-// An advance is 409 `not_in_suspense`, and more than is outstanding 409 `not_outstanding`.
+// An advance is 409 `not_in_suspense`, a part of a payment that is not posted 409 `payment_not_posted`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -14649,6 +14795,52 @@ func ParseEnrolDeviceReply(rsp *http.Response) (*EnrolDeviceReply, error) {
 	switch {
 	case true:
 		var headers EnrolDeviceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRetireDeviceReply parses an HTTP response from a RetireDeviceWithResponse call
+func ParseRetireDeviceReply(rsp *http.Response) (*RetireDeviceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RetireDeviceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Device
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RetireDeviceReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

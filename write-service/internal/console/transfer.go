@@ -94,6 +94,8 @@ func (v *visit) buttonsOf(t opsclient.Transfer) []button {
 		}
 	}
 	switch {
+	case t.Status == "RESERVED" && (t.Attention == "contradicted" || t.Attention == "return_refused"):
+		possible = []action{forceResult}
 	case t.Status == "RECEIVED" || t.Status == "RESERVED":
 		if t.Status == "RECEIVED" {
 			reviewing = v.offer(sibling[id.Review](t), v.subjectOf(t), approveReview, rejectReview)

@@ -14,11 +14,13 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/openitem"
+	"github.com/wonjang/wonjang/write-service/internal/payment"
 	"github.com/wonjang/wonjang/write-service/internal/transfer"
 )
 
 var (
 	errNotAdvance  = problem.New(problem.Conflict, "not_an_advance", "Only an advance is collected. Money in suspense is placed.")
+	errNeverPaid   = problem.New(problem.Conflict, "payment_not_posted", "The customer was never debited for the payment that this is a part of. Resolve that as posted first.")
 	errNotSuspense = problem.New(problem.Conflict, "not_in_suspense", "Only money in suspense is placed. An advance is collected.")
 )
 
@@ -46,8 +48,22 @@ func lookIntoItem(ctx context.Context, tx pgx.Tx, fresh *approval.Approval) (imp
 		return problem.Field("account_id", "must name an account in "+string(item.Currency)+" that is not closed"), nil
 	case fresh.Kind == approval.Collection && account.Owner != item.Customer:
 		return problem.Field("account_id", "must be an account of the customer who owes the advance"), nil
+	case item.Cause == openitem.PartReturned:
+		t, err := payment.FindAny(ctx, tx, item.Transfer)
+		return checkPartsWerePaid(t), err
 	}
 	return nil, nil
+}
+
+// checkPartsWerePaid refuses to place a part of a payment that its sender was never debited for.
+// An attempt that has settled stays so, and this need not be asked again on approval.
+func checkPartsWerePaid(t transfer.Transfer) error {
+	for _, part := range t.Network.Parts {
+		if t.Network.Attempts[part.Attempt-1].Fate != transfer.Settled {
+			return errNeverPaid
+		}
+	}
+	return nil
 }
 
 // checkOwesNothing refuses a debit adjustment of a customer who owes an advance. It could

@@ -131,3 +131,10 @@ func (d Desk) List(ctx context.Context, status approval.Status, before id.Approv
 func (d Desk) HasKey(ctx context.Context, by id.Operator, key string) (bool, error) {
 	return postgres.One(ctx, d.Pool, "approval", pgx.RowTo[bool], `SELECT EXISTS (SELECT FROM approvals WHERE requested_by = $1 AND idempotency_key = $2)`, by, key)
 }
+
+// AwaitsCredit reports whether a request that is pending would pay money to a customer.
+func (d Desk) AwaitsCredit(ctx context.Context, payee id.Customer) (bool, error) {
+	return postgres.One(ctx, d.Pool, "approval", pgx.RowTo[bool], `
+		SELECT EXISTS (SELECT FROM approvals WHERE status = 'pending' AND (direction = 'credit' OR kind = 'placement')
+			AND account_id = ANY ((SELECT account_ids FROM customers WHERE id = $1)::uuid[]))`, payee)
+}

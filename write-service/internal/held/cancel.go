@@ -13,6 +13,7 @@ import (
 
 var (
 	errNotCancellable   = problem.New(problem.Conflict, "not_cancellable", "Only a held transfer can be cancelled, and only before it goes.")
+	errInDoubt          = problem.New(problem.Conflict, "not_cancellable", "The other bank may have been paid. Two operators have to give this transfer its result.")
 	errNotYoursToCancel = problem.New(problem.Forbidden, "forbidden", "A delayed transfer is cancelled by its sender, and an escrow by its recipient or the bank.")
 )
 
@@ -71,6 +72,8 @@ func cancel(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 	switch {
 	case t.Reason() == transfer.Cancelled:
 		return t, nil
+	case t.InDoubt():
+		return t, errInDoubt
 	case t.Scheduled() && !payment.ModeAdmits(b, t):
 		// Its time may have passed while the bank was closed, and nobody could ask.
 	case !t.Cancellable(b.Now):

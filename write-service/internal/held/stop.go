@@ -38,7 +38,7 @@ func (s Stopper) StopAll(ctx context.Context, origin audit.Origin, device custom
 	if err != nil {
 		return nil, err
 	}
-	for some := range slices.Chunk(slices.DeleteFunc(open, hasGone), stoppedAtOnce) {
+	for some := range slices.Chunk(slices.DeleteFunc(open, mayHaveGone), stoppedAtOnce) {
 		command := &stop{origin: origin, device: device.ID, about: some}
 		if err := s.Committer.Do(ctx, command); err != nil {
 			return nil, err
@@ -48,7 +48,7 @@ func (s Stopper) StopAll(ctx context.Context, origin audit.Origin, device custom
 	return stopped, nil
 }
 
-func hasGone(t transfer.Transfer) bool { return !t.Scheduled() && !t.UnderReview() }
+func mayHaveGone(t transfer.Transfer) bool { return t.InDoubt() || !t.Scheduled() && !t.UnderReview() }
 
 // stop is the command that fails those of some transfers which are still waiting.
 type stop struct {
@@ -71,7 +71,7 @@ func (c *stop) Decide(b *book.Book) error {
 	c.stopped = nil
 	for _, about := range c.about {
 		t, _ := b.Transfers.Get(about.ID)
-		if hasGone(t) {
+		if mayHaveGone(t) {
 			continue
 		}
 		if _, err := abandon(b, t, transfer.Reason(risk.ErrBlocked.Code)); err != nil {

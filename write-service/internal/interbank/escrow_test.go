@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/held"
 	"github.com/wonjang/wonjang/write-service/internal/interbank"
 	"github.com/wonjang/wonjang/write-service/internal/routing"
@@ -30,6 +31,14 @@ func escrow(t *testing.T, alternate, events string) story {
 			s.book.Now = s.book.Now.Add(time.Hour)
 		case "cancel":
 			require.NoError(t, (&held.OperatorCancel{About: s.send.Transfer}).Decide(s.book))
+		case "sighted":
+			require.NoError(t, interbank.MarkSeen{Transfer: s.send.Transfer.ID, Attempt: 1}.Decide(s.book))
+		case "posted", "failed":
+			asked := approval.Request{From: s.transfer().Status(), Attempt: 1, Outcome: approval.Outcome(event)}
+			require.NoError(t, interbank.CheckResolution(s.transfer(), asked))
+			resolved, err := interbank.Resolve(s.book, s.transfer(), asked)
+			require.NoError(t, err)
+			s.book.Transfers.Put(resolved)
 		case "unroute":
 			s.network.Institutions["088"] = routing.Institution{}
 		default:
@@ -53,6 +62,12 @@ func TestAnEscrowOutlastsAnOutageOfTheOtherBank(t *testing.T) {
 		{none, "pay 1 too_late, retry, pay 2 too_late", "UNKNOWN rerouted unreachable"},
 		{none, lost + ", pay 1 settled, retry", "RESERVED contradicted"},
 
+		// After a sign that it paid after all, nothing more is sent, and only proof or two people end it.
+		{none, lost + ", retry, pay 2 circuit_open, sighted, retry", "RESERVED rerouted contradicted"},
+		{none, lost + ", sighted, retry, posted", "POSTED"},
+		{none, lost + ", sighted, retry, failed", "FAILED not_processed"},
+		{none, lost + ", sighted, retry, return 1, retry", "REVERSED"},
+		{none, lost + ", return 1, retry", "REVERSED"},
 		// It reaches a person, who can cancel it.
 		{none, "pay 1 circuit_open, wait, retry, pay 1 circuit_open", "RESERVED due unreachable"},
 		{spare, "pay 1 circuit_open, pay 2 circuit_open, wait, retry, pay 1 circuit_open, pay 2 circuit_open, retry, pay 1 circuit_open", "RESERVED rerouted due unreachable"},
@@ -81,4 +96,15 @@ func TestALateReportSaysNothingOfTheAttemptThatTookItsNumber(t *testing.T) {
 
 	assert.Equal(t, onItsWay, s.transfer())
 	assert.False(t, s.transfer().Scheduled(), "or it would be sent twice")
+}
+
+func TestOnePersonCannotFreeAnEscrowThatMayHavePaid(t *testing.T) {
+	const lost = "pay 1 timeout, ask 1 not_found 14"
+	s := escrow(t, "", lost+", pay 1 settled")
+
+	require.ErrorContains(t, (&held.OperatorCancel{About: s.send.Transfer}).Decide(s.book), "not_cancellable")
+
+	assert.Equal(t, "RESERVED due contradicted", s.ending())
+	undisputed := escrow(t, "", lost).transfer()
+	assert.Error(t, interbank.CheckResolution(undisputed, approval.Request{From: transfer.Reserved, Attempt: 1, Outcome: approval.Posted}))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var errNotResolvable = problem.New(problem.Conflict, "not_resolvable",
-	"Of transfers that were sent to another bank, an UNKNOWN one can be posted or failed, a FAILED one posted, and a POSTED one returned unless a part of it is back. A request lapses if its transfer changes.")
+	"Of transfers that were sent to another bank, an UNKNOWN one or an escrow in doubt can be posted or failed, a FAILED one posted, and a POSTED one returned unless a part of it is back. A request lapses if its transfer changes.")
 
 // NeedToCorrect adds every row that a return or a resolution of a transfer to another bank touches.
 func NeedToCorrect(needs *book.Needs, t transfer.Transfer) {
@@ -38,6 +38,7 @@ func CheckResolution(t transfer.Transfer, asked approval.Request) error {
 	}
 	switch fate := t.Network.Attempts[asked.Attempt-1].Fate; {
 	case asked.From == transfer.Unknown && asked.Outcome != approval.Returned && fate == transfer.Undecided,
+		t.InDoubt() && asked.Outcome != approval.Returned,
 		asked.From == transfer.Posted && asked.Outcome == approval.Returned && fate == transfer.Settled && t.ReturnedInParts(asked.Attempt) == 0,
 		// Money that went and came back was never the customer's to pay.
 		asked.From == transfer.Failed && asked.Outcome == approval.Posted && (fate == transfer.Rejected || fate == transfer.NeverProcessed):

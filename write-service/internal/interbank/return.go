@@ -1,7 +1,6 @@
 package interbank
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -29,14 +28,10 @@ type TakeBack struct {
 	Attention transfer.Attention // why the transfer has just come to need an operator, if it has
 }
 
-// partKey tells one part of a payment from another: by the return's id or, if it has none, by
-// its amount. Its caller is the transfer, whose lock guards it. Keys are stored for ever, so this never changes.
+// partKey tells one part of a payment from another, by the return's id. Its caller is the
+// transfer, whose lock guards it. Keys are stored for ever, so this never changes.
 func (c *TakeBack) partKey() transfer.Key {
-	name := fmt.Sprint("amount ", c.Return.Amount)
-	if c.Return.ID != "" {
-		name = "id " + c.Return.ID
-	}
-	return transfer.Key{Caller: uuid.UUID(c.About.ID), Text: c.Return.Reference + " " + name}
+	return transfer.Key{Caller: uuid.UUID(c.About.ID), Text: c.Return.Reference + " " + c.Return.ID}
 }
 
 // Need implements book.Command.
@@ -104,6 +99,8 @@ func (c *TakeBack) examine(b *book.Book, t transfer.Transfer, number int) (repea
 		return false, rail.Duplication
 	case returnedWhole, c.Return.Amount > t.Amount-t.ReturnedInParts(number), len(t.Network.Parts) >= transfer.MostParts:
 		return false, rail.WrongAmount
+	case c.Return.Amount < t.Amount && c.Return.ID == "":
+		return false, rail.WrongAmount // a second part of the same amount could not be told from a repeat
 	}
 	return false, ""
 }
@@ -111,7 +108,7 @@ func (c *TakeBack) examine(b *book.Book, t transfer.Transfer, number int) (repea
 func (c *TakeBack) takeWhole(b *book.Book, t transfer.Transfer, number int) (_ transfer.Transfer, err error) {
 	attempt := t.Network.Attempts[number-1]
 	// An attempt that was held to be dead was paid after all. The customer was never debited for it.
-	if !attempt.Fate.Dead() {
+	if !attempt.Fate.Dead() || t.AwaitsRetry() {
 		if t, err = c.settle(b, t, number); err != nil {
 			return t, err
 		}
@@ -143,7 +140,13 @@ func (c *TakeBack) takePart(b *book.Book, t transfer.Transfer, number int) (_ tr
 // settle takes a return as proof that the payment settled, so one that overtakes its
 // confirmation posts the transfer in the same commit, and one that follows a failure is flagged.
 func (c *TakeBack) settle(b *book.Book, before transfer.Transfer, number int) (transfer.Transfer, error) {
-	t, err := judge(c.Network, before, Report{Attempt: number, Outcome: rail.Outcome{Kind: rail.Settled}}, b.Now)
+	t := before
+	if t.AwaitsRetry() { // its money is still held, and no other attempt is on its way
+		attempt := t.Network.Attempts[number-1]
+		attempt.Fate = transfer.Undecided
+		t = t.WithAttempt(number, attempt)
+	}
+	t, err := judge(c.Network, t, Report{Attempt: number, Outcome: rail.Outcome{Kind: rail.Settled}}, b.Now)
 	if err != nil {
 		return t, err
 	}

@@ -52,7 +52,8 @@ func (c *SettleByStatement) Decide(b *book.Book) error {
 }
 
 // MarkSeen is the command that notes a debit which falls short of proving an attempt.
-// It is still a sign of payment, so "not found" no longer frees the hold.
+// It is still a sign of payment, so "not found" no longer frees the hold. If the attempt
+// was taken for dead and the money is still held, nothing more is sent.
 type MarkSeen transfer.Reference
 
 // Need implements book.Command.
@@ -64,9 +65,14 @@ func (c MarkSeen) Decide(b *book.Book) error {
 	if c.Attempt > len(t.Network.Attempts) {
 		return nil
 	}
-	if attempt := t.Network.Attempts[c.Attempt-1]; attempt.Fate == transfer.Undecided {
+	switch attempt := t.Network.Attempts[c.Attempt-1]; {
+	case attempt.Fate == transfer.Undecided:
 		attempt.Seen = true
 		b.Transfers.Put(t.WithAttempt(c.Attempt, attempt))
+	case attempt.Fate.Dead() && t.Status().Holds() && !t.Attention.Disputed():
+		flagged := t.Awaiting(t.NextActionAt, transfer.Contradicted)
+		b.Transfers.Put(flagged)
+		alert(b, audit.BySystem("reconcile"), t, flagged)
 	}
 	return nil
 }

@@ -75,6 +75,12 @@ func Open(account id.Account, owner id.Customer, number string, currency money.C
 // BelongsToBank reports whether a is one of the bank's own, which may be negative.
 func (a Account) BelongsToBank() bool { return a.Owner.IsZero() }
 
+// Untouched reports whether nothing has happened to a since it was opened.
+func (a Account) Untouched() bool { return a.Version == 1 }
+
+// Expecting returns a no longer untouched, since a transfer is waiting to pay it.
+func (a Account) Expecting(at time.Time) Account { return a.changed(at) }
+
 // Available is what the owner can spend.
 func (a Account) Available() money.Amount { return a.Balance - a.Reserved }
 

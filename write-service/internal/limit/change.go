@@ -81,3 +81,19 @@ func (a Allowance) Standing(currency money.Currency, tiers Tiers, now time.Time)
 	limits, used := a.In(currency, tiers)
 	return limits.Standing(used, now)
 }
+
+// over returns c, with the limits of an earlier change where it names none.
+func (c Change) over(earlier Change) Change {
+	return Change{cmp.Or(c.PerTransfer, earlier.PerTransfer), cmp.Or(c.Daily, earlier.Daily), cmp.Or(c.PerRecipient, earlier.PerRecipient)}
+}
+
+// without returns c, less the limits that a later change names.
+func (c Change) without(later Change) Change {
+	unless := func(limit, replacement *money.Amount) *money.Amount {
+		if replacement != nil {
+			return nil
+		}
+		return limit
+	}
+	return Change{unless(c.PerTransfer, later.PerTransfer), unless(c.Daily, later.Daily), unless(c.PerRecipient, later.PerRecipient)}
+}

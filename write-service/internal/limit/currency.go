@@ -1,7 +1,6 @@
 package limit
 
 import (
-	"cmp"
 	"maps"
 	"math/bits"
 	"time"
@@ -11,8 +10,9 @@ import (
 
 // Foreign is what a customer's row holds for a currency other than won.
 type Foreign struct {
-	Set   Change `json:"set,omitzero"` // for this customer, in this currency
-	Usage Usage  `json:"usage,omitzero"`
+	Set     Change `json:"set,omitzero"`     // by the bank, for this customer and this currency
+	Lowered Change `json:"lowered,omitzero"` // by the customer; it never loosens what the bank has set since
+	Usage   Usage  `json:"usage,omitzero"`
 
 	// The limits that the latest transfer met. The database has no policy, and holds transfers to these.
 	PerTransfer money.Amount `json:"per_transfer"`
@@ -42,7 +42,10 @@ func (a Allowance) In(currency money.Currency, tiers Tiers) (Limits, Usage) {
 	if currency == money.KRW {
 		return a.Won, a.Used
 	}
-	return tiers.following(a.Won, currency).With(a.Foreign[currency].Set), a.Foreign[currency].Usage
+	entry := a.Foreign[currency]
+	banks := tiers.following(a.Won, currency).With(entry.Set)
+	own := banks.With(entry.Lowered)
+	return Limits{banks.Tier, min(banks.PerTransfer, own.PerTransfer), min(banks.Daily, own.Daily), min(banks.PerRecipient, own.PerRecipient)}, entry.Usage
 }
 
 // following returns the tier's limits in a currency, each cut by as much as the customer's
@@ -79,7 +82,7 @@ func cut(limit, part, whole money.Amount) money.Amount {
 func (a Allowance) OnTier(tier Limits) Allowance {
 	a.Won = tier
 	for currency, entry := range a.Foreign {
-		entry.Set = Change{}
+		entry.Set, entry.Lowered = Change{}, Change{}
 		a.Foreign = a.Foreign.With(currency, entry)
 	}
 	return a
@@ -90,9 +93,7 @@ func (a Allowance) OnTier(tier Limits) Allowance {
 func (a Allowance) With(currency money.Currency, change Change) Allowance {
 	if currency != money.KRW {
 		entry := a.Foreign[currency]
-		entry.Set = Change{
-			cmp.Or(change.PerTransfer, entry.Set.PerTransfer), cmp.Or(change.Daily, entry.Set.Daily), cmp.Or(change.PerRecipient, entry.Set.PerRecipient),
-		}
+		entry.Set, entry.Lowered = change.over(entry.Set), entry.Lowered.without(change)
 		a.Foreign = a.Foreign.With(currency, entry)
 		return a
 	}
@@ -104,6 +105,17 @@ func (a Allowance) With(currency money.Currency, change Change) Allowance {
 		entry.Set.PerRecipient = cutIfSet(entry.Set.PerRecipient, a.Won.PerRecipient, min(before.PerRecipient, before.Daily))
 		a.Foreign = a.Foreign.With(currency, entry)
 	}
+	return a
+}
+
+// Lowered is With for a change that the customer makes.
+func (a Allowance) Lowered(currency money.Currency, change Change) Allowance {
+	if currency == money.KRW {
+		return a.With(currency, change)
+	}
+	entry := a.Foreign[currency]
+	entry.Lowered = change.over(entry.Lowered)
+	a.Foreign = a.Foreign.With(currency, entry)
 	return a
 }
 
@@ -123,7 +135,9 @@ func (a Allowance) Take(amount money.Amount, currency money.Currency, tiers Tier
 	case currency == money.KRW:
 		a.Used = used
 	default:
-		a.Foreign = a.Foreign.With(currency, Foreign{a.Foreign[currency].Set, used, limits.PerTransfer, limits.Daily})
+		entry := a.Foreign[currency]
+		entry.Usage, entry.PerTransfer, entry.Daily = used, limits.PerTransfer, limits.Daily
+		a.Foreign = a.Foreign.With(currency, entry)
 	}
 	return a, err
 }

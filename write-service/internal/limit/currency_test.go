@@ -49,3 +49,10 @@ func TestALimitThatWasSetForACurrencyStillFollowsWonDown(t *testing.T) {
 	assert.Equal(t, limitsIn("USD", onPlain()), limitsIn("USD", set.OnTier(onPlain().Won)))
 	assert.Equal(t, limitsIn(money.KRW, onPlain()), limitsIn(money.KRW, set))
 }
+
+func TestACustomersOwnLimitNeverLoosensWhatTheBankSetsLater(t *testing.T) {
+	own := onPlain().Lowered("USD", limit.Change{PerRecipient: new(limit.None - 1), PerTransfer: new(money.Amount(500))})
+
+	assert.Equal(t, [3]money.Amount{500, 7000, 70}, limitsIn("USD", own.With(money.KRW, limit.Change{PerRecipient: new(money.Amount(1000))})))
+	assert.Equal(t, [3]money.Amount{900, 7000, limit.None - 1}, limitsIn("USD", own.With("USD", limit.Change{PerTransfer: new(money.Amount(900))})), "the bank can raise it again")
+}

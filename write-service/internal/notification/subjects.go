@@ -1,9 +1,10 @@
 package notification
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/shared/id"

@@ -50,6 +50,7 @@ type EnrolFirstDevice struct {
 	ID       id.Device
 	Customer id.Customer
 	Key      customer.DeviceKey
+	Awaited  bool // another operator is about to approve money for the customer
 
 	Device customer.Device
 
@@ -83,7 +84,7 @@ func (c *EnrolFirstDevice) Decide(b *book.Book) error {
 // checkBrandNew accepts a customer who has never had a device or any money, has
 // none on its way, and has no say over anyone else's.
 func (c *EnrolFirstDevice) checkBrandNew(b *book.Book, owner customer.Customer) error {
-	if len(b.DevicesOf(owner.ID)) > 0 || len(owner.Delegated) > 0 {
+	if c.Awaited || len(b.DevicesOf(owner.ID)) > 0 || len(owner.Delegated) > 0 {
 		return ErrNotBrandNew
 	}
 	if !slices.Equal(c.accounts, owner.Accounts) {
@@ -91,35 +92,9 @@ func (c *EnrolFirstDevice) checkBrandNew(b *book.Book, owner customer.Customer) 
 		return book.ErrNeedsMore
 	}
 	for _, each := range owner.Accounts {
-		if account, _ := b.Accounts.Get(each); account.LastSequence > 0 || b.AwaitsEscrow(each) {
+		if account, _ := b.Accounts.Get(each); !account.Untouched() || b.AwaitsEscrow(each) {
 			return ErrNotBrandNew
 		}
 	}
-	return nil
-}
-
-// RevokeDevice is the command that ends a device's sessions, and stops it signing in.
-type RevokeDevice struct {
-	Act      audit.Act
-	Customer id.Customer
-	ID       id.Device
-
-	Device customer.Device
-}
-
-// Need implements book.Command.
-func (c *RevokeDevice) Need(needs *book.Needs) {
-	NeedDevices(needs, c.Customer)
-}
-
-// Decide implements book.Command.
-func (c *RevokeDevice) Decide(b *book.Book) error {
-	device, found := b.Devices.Get(c.ID)
-	if !found || device.Customer != c.Customer {
-		return problem.Missing("device")
-	}
-	c.Device = device.Revoke()
-	b.Devices.Put(c.Device)
-	b.Record(c.Act.Allowed(nil))
 	return nil
 }

@@ -46,7 +46,7 @@ func (c *SetLimits) Decide(b *book.Book) error {
 	if c.Tier != nil {
 		owner = owner.WithAllowance(owner.Allowance().OnTier(*c.Tier))
 	}
-	c.Standing = change(b, c.Act, owner, c.In, c.Limits)
+	c.Standing = store(b, c.Act, owner, c.In, owner.Allowance().With(c.In.code(), c.Limits))
 	return nil
 }
 
@@ -73,12 +73,11 @@ func (c *LowerLimits) Decide(b *book.Book) error {
 		}{c.Limits, c.In.Code}))
 		return errRaise
 	}
-	c.Standing = change(b, act, owner, c.In, c.Limits)
+	c.Standing = store(b, act, owner, c.In, owner.Allowance().Lowered(c.In.code(), c.Limits))
 	return nil
 }
 
-func change(b *book.Book, act audit.Act, owner customer.Customer, in Currency, limits limit.Change) limit.Standing {
-	changed := owner.Allowance().With(in.code(), limits)
+func store(b *book.Book, act audit.Act, owner customer.Customer, in Currency, changed limit.Allowance) limit.Standing {
 	standing := changed.Standing(in.code(), in.Tiers, b.Now)
 	b.Customers.Put(owner.WithAllowance(changed))
 	b.Record(act.Allowed(struct {

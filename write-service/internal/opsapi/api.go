@@ -64,7 +64,8 @@ func (a API) Register(app *fiber.App) {
 	v1.Put("/customers/:id/limits/:currency", a.change(operator.Acting, "limits.set", customer, a.setCurrencyLimits))
 	v1.Put("/customers/:id/risk-profile", a.change(operator.Acting, "risk_profile.set", customer, a.setRiskProfile))
 	v1.Post("/customers/:id/devices", a.change(operator.Acting, "device.enrol", customer, a.enrolDevice))
-	v1.Post("/customers/:id/devices/:device/revoke", a.change(operator.Acting, "device.revoke", device, a.revokeDevice))
+	v1.Post("/customers/:id/devices/:device/revoke", a.change(operator.Acting, "device.revoke", device, a.revokeDevice(false)))
+	v1.Post("/customers/:id/devices/:device/retire", a.change(operator.Acting, "device.retire", device, a.revokeDevice(true)))
 	v1.Post("/customers/:id/accounts", a.change(operator.Acting, "account.open", customer, a.openAccount))
 
 	v1.Get("/accounts/:id", a.read(a.getAccount))

@@ -55,6 +55,9 @@ func (a API) enrolDevice(c *fiber.Ctx, act audit.Act) (err error) {
 	case waited:
 		return a.sendRequest(c, act, key, asked)
 	}
+	if enrol.Awaited, err = a.Desk.AwaitsCredit(c.UserContext(), enrol.Customer); err != nil {
+		return err
+	}
 	switch err := a.Committer.Do(c.UserContext(), enrol); {
 	case errors.Is(err, onboarding.ErrNotBrandNew):
 		return a.sendRequest(c, act, key, asked)
@@ -64,17 +67,26 @@ func (a API) enrolDevice(c *fiber.Ctx, act audit.Act) (err error) {
 	return httpapi.Send(c, fiber.StatusCreated, deviceOf(enrol.Device))
 }
 
-func (a API) revokeDevice(c *fiber.Ctx, act audit.Act) error {
-	revoke := &onboarding.RevokeDevice{Act: act, Customer: httpapi.PathID[id.Customer](c, "id"), ID: id.Device(act.Object.ID)}
-	if err := a.Committer.Do(c.UserContext(), revoke); err != nil {
-		return err
+func (a API) revokeDevice(replaced bool) func(*fiber.Ctx, audit.Act) error {
+	return func(c *fiber.Ctx, act audit.Act) error {
+		revoke := &onboarding.RevokeDevice{Act: act, Customer: httpapi.PathID[id.Customer](c, "id"), ID: id.Device(act.Object.ID), Replaced: replaced}
+		if err := a.Committer.Do(c.UserContext(), revoke); err != nil {
+			return err
+		}
+		view := struct {
+			deviceView
+			Others  []id.Device   `json:"also_revoked_ids"`
+			Stopped []id.Transfer `json:"stopped_transfer_ids"`
+		}{deviceView: deviceOf(revoke.Revoked[0])}
+		for _, device := range revoke.Revoked {
+			stopped, err := held.Stopper{Pool: a.Pool, Committer: a.Committer}.StopAll(c.UserContext(), act.Origin, device)
+			if err != nil {
+				return err
+			}
+			if view.Stopped = append(view.Stopped, stopped...); device.ID != revoke.ID {
+				view.Others = append(view.Others, device.ID)
+			}
+		}
+		return httpapi.Send(c, fiber.StatusOK, view)
 	}
-	stopped, err := held.Stopper{Pool: a.Pool, Committer: a.Committer}.StopAll(c.UserContext(), act.Origin, revoke.Device)
-	if err != nil {
-		return err
-	}
-	return httpapi.Send(c, fiber.StatusOK, struct {
-		deviceView
-		Stopped []id.Transfer `json:"stopped_transfer_ids"`
-	}{deviceOf(revoke.Device), stopped})
 }

@@ -92,11 +92,19 @@ func (s *Send) Decide(b *book.Book) error {
 	}
 	if s.Transfer.Scheduled() || s.Transfer.UnderReview() {
 		s.Transfer.Device = s.Caller.Device
+		expect(b, s.Transfer)
 	}
 	openReview(b, s.Transfer, s.Caller.Device, graded)
 	s.Order = Store(b, s.Transfer)
 	b.Record(Result(s.Caller.Origin().Does(sendAction, audit.On(received.ID)), s.Transfer, judged))
 	return nil
+}
+
+// expect marks a new account that a waiting transfer will pay, so that one operator cannot enrol its first device.
+func expect(b *book.Book, t transfer.Transfer) {
+	if destination, found := b.AccountNumbered(t.Destination.AccountNumber); found && t.Rail == transfer.Internal && destination.Untouched() {
+		b.Accounts.Put(destination.Expecting(b.Now))
+	}
 }
 
 // receive returns the new transfer, if the sender may ask for it.

@@ -13,7 +13,7 @@ type changes struct {
 	added, revised  []Line
 	opened, cleared []Break
 	watches         []watch
-	sighted         []string // payments with no result, of which a line is the network's first sign
+	sighted         []string // attempts whose money is still held, of which a line is a sign that they paid
 }
 
 type watch struct {
@@ -49,7 +49,7 @@ func (c comparison) decide(references []string, arrived []Line, ours map[string]
 		}
 		found.verdicts[reference] = v
 		debited := slices.ContainsFunc(theirs[reference], func(l Line) bool { return l.Amount < 0 })
-		if p := ours[reference]; p.undecided && !p.seen && debited && v.outcome != settles {
+		if p := ours[reference]; p.undecided && !p.seen && debited && v.outcome != settles || p.dead && p.held && v.Urgent {
 			found.sighted = append(found.sighted, reference)
 		}
 		switch {

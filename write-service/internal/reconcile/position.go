@@ -22,6 +22,7 @@ type position struct {
 	unknown       bool // and its sender has stopped waiting for one
 	seen          bool // the network has given a sign of having it
 	dead          bool // its payment is held to have moved no money
+	held          bool // and its transfer still holds the money, for another attempt
 	paidElsewhere bool // by the transfer's other attempt
 	returned      bool
 	forced        bool // operators gave it its result
@@ -42,7 +43,7 @@ func positionOf(t transfer.Transfer, number int, route routing.Route) position {
 	paid := movement{amount: -t.Amount, since: attempt.SendBy.Add(-route.Timeout(number)), until: reached(t, transfer.Posted)}
 	switch {
 	case attempt.Fate.Dead():
-		p.dead, p.paidElsewhere = true, !paid.until.IsZero()
+		p.dead, p.held, p.paidElsewhere = true, t.Status().Holds(), !paid.until.IsZero()
 	case attempt.Fate == transfer.Undecided:
 		paid.until = attempt.SendBy.Add(route.FinalityWindow)
 		p.undecided, p.unknown, p.seen, p.movements = true, t.Status() == transfer.Unknown, attempt.Seen, []movement{paid}

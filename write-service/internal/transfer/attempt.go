@@ -65,7 +65,7 @@ const (
 	RecallUnanswered  Attention = "recall_unanswered"  // the other bank has neither refused a recall nor sent the money
 
 	Contradicted  Attention = "contradicted"   // an attempt was decided one way, and a late answer says the other
-	ReturnRefused Attention = "return_refused" // more was sent back than was paid, or in another currency
+	ReturnRefused Attention = "return_refused" // what was sent back does not fit the payment
 )
 
 // Disputed reports whether money is in the wrong place.

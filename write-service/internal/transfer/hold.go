@@ -36,6 +36,10 @@ func (t Transfer) AwaitsRetry() bool {
 	return t.Status() == Reserved && len(attempts) > 0 && attempts[len(attempts)-1].Fate != Undecided
 }
 
+// InDoubt reports whether t is an escrow that would be sent again, had the network not given a sign
+// that an earlier attempt paid. Nothing but two operators, or a return, then ends its hold.
+func (t Transfer) InDoubt() bool { return t.AwaitsRetry() && t.Attention.Disputed() }
+
 // UnderReview reports whether t waits for an operator, with nothing held.
 func (t Transfer) UnderReview() bool { return t.Status() == Received }
 

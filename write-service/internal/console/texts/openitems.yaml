@@ -43,6 +43,7 @@ action.placement.request: [입금 요청, Request a placement]
 action.write_off.request: [상각 요청, Request a write-off]
 detail.open_item_id: [미결 항목, open item]
 problem.advance_outstanding: [고객에게 미회수 대지급금이 있습니다. 먼저 회수하거나 상각하세요., The customer owes an advance. Collect it or write it off first.]
+problem.payment_not_posted: [고객 계좌에서 출금되지 않은 이체의 일부입니다. 먼저 지급으로 정정하세요., The customer was never debited for this payment. Book it as paid first.]
 problem.not_outstanding: [미결 잔액이 그보다 적습니다., Less than that is outstanding.]
 
 tell.collection.POSTED: ["은행이 대신 지급했던 금액 중 {1}이 {3}에 계좌에서 회수되었습니다.", "At {3}, {1} was taken from your account, towards a payment that the bank had covered for you."]
