@@ -127,7 +127,7 @@ paths:
   /ops/v1/customers/{id}/devices/{device_id}/revoke:
     post:
       operationId: revokeDevice
-      summary: Revoke a device and all its sessions, and every device that it let in (operator)
+      summary: Revoke a device and all its sessions, with the devices that it let in and the delegations that they gave (operator)
       description: Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
       parameters:
         - $ref: "#/components/parameters/ID"
@@ -138,7 +138,7 @@ paths:
   /ops/v1/customers/{id}/devices/{device_id}/retire:
     post:
       operationId: retireDevice
-      summary: Revoke a device that was replaced, and leave those that it let in (operator)
+      summary: Revoke a device that was replaced, and leave the devices and delegates that it let in (operator)
       description: It is otherwise the same as revoking it.
       parameters:
         - $ref: "#/components/parameters/ID"
@@ -1314,6 +1314,7 @@ components:
         key_sha256: {type: string, description: "The SHA-256 of its public key's SPKI DER, in hexadecimal.", x-go-type-skip-optional-pointer: true}
         enrolled_by: {type: string, description: "The device whose signature let it in, if the customer added it.", x-go-type-skip-optional-pointer: true}
         also_revoked_ids: {type: array, items: {type: string}, description: "In the reply to revoking it, the devices that it had let in.", x-go-type-skip-optional-pointer: true}
+        ended_delegation_ids: {type: array, items: {type: string}, description: "In the reply to revoking it, the delegations that ended with it.", x-go-type-skip-optional-pointer: true}
         stopped_transfer_ids: {type: array, items: {type: string}, description: "In the reply to revoking it, what that has failed.", x-go-type-skip-optional-pointer: true}
     NewAccount:
       type: object

@@ -215,6 +215,29 @@ func TestTheDevicesThatAStolenOneLetInGoWithIt(t *testing.T) {
 	assert.Equal(t, "201", s.try(tablet, to.Destination(), 1))
 }
 
+func TestTheDelegatesThatAStolenDeviceNamedGoWithIt(t *testing.T) {
+	s := shared(t)
+	old, family, accomplice := s.NewCustomer(1000), s.NewCustomer(0), s.NewCustomer(0)
+	stolen := s.letIn(old)
+	grant := func(by, to *drive.Customer) string {
+		return drive.Must(by.Write().GrantDelegationWithResponse(t.Context(), old.AccountID, nil,
+			writeclient.Terms{CustomerID: to.CustomerID, Access: "send", DailyCap: 500}))(t).JSON201.DelegationID
+	}
+	spend := func(as *drive.Customer) string {
+		return drive.Outcome(as.Send(rand.Text(), old.Request(as.Destination(), 1)))
+	}
+	grant(old, family)
+	thiefs := grant(stolen, accomplice)
+	require.Equal(t, "201", spend(accomplice))
+	require.Equal(t, "200", drive.Result(s.Ops(drive.Maker).RetireDeviceWithResponse(t.Context(), old.CustomerID, old.DeviceID)))
+
+	revoked := s.revokeDevice(old.CustomerID, stolen.DeviceID)
+
+	assert.Equal(t, []string{thiefs}, revoked.EndedDelegationIds)
+	assert.Equal(t, "404 not_found", spend(accomplice))
+	assert.Equal(t, "201", spend(family))
+}
+
 // A crash between a revocation and its clearing up leaves the ledger like this.
 func TestNothingGoesForADeviceThatWasRevokedWithoutClearingUp(t *testing.T) {
 	s := shared(t)

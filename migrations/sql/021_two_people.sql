@@ -22,6 +22,10 @@ GRANT UPDATE (device_id) ON approvals TO wonjang_writer;
 -- The device whose signature let this one in, if it was not enrolled by staff.
 ALTER TABLE devices ADD enrolled_by uuid;
 
+-- The device that gave a delegation its terms. Revoking the device ends it.
+ALTER TABLE delegations ADD device_id uuid;
+GRANT UPDATE (device_id) ON delegations TO wonjang_writer;
+
 -- A notification is about a transfer or a new device, and transfer_id is the id of either.
 ALTER TABLE notification_queue
     DROP CONSTRAINT notification_queue_kind_check,

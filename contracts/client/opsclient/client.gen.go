@@ -586,6 +586,9 @@ type Device struct {
 	CustomerID     string   `json:"customer_id"`
 	DeviceID       string   `json:"device_id"`
 
+	// EndedDelegationIds In the reply to revoking it, the delegations that ended with it.
+	EndedDelegationIds []string `json:"ended_delegation_ids,omitempty"`
+
 	// EnrolledBy The device whose signature let it in, if the customer added it.
 	EnrolledBy string `json:"enrolled_by,omitempty"`
 
@@ -1901,14 +1904,14 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
 	EnrolDevice(ctx context.Context, id ID, body EnrolDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RetireDevice Revoke a device that was replaced, and leave those that it let in (operator)
+	// RetireDevice Revoke a device that was replaced, and leave the devices and delegates that it let in (operator)
 	//
 	// It is otherwise the same as revoking it.
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/retire (the `RetireDevice` operationId).
 	RetireDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RevokeDevice Revoke a device and all its sessions, and every device that it let in (operator)
+	// RevokeDevice Revoke a device and all its sessions, with the devices that it let in and the delegations that they gave (operator)
 	//
 	// Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 	//
@@ -2869,7 +2872,7 @@ func (c *Client) EnrolDevice(ctx context.Context, id ID, body EnrolDeviceJSONReq
 	return c.Client.Do(req)
 }
 
-// RetireDevice Revoke a device that was replaced, and leave those that it let in (operator)
+// RetireDevice Revoke a device that was replaced, and leave the devices and delegates that it let in (operator)
 //
 // It is otherwise the same as revoking it.
 //
@@ -2886,7 +2889,7 @@ func (c *Client) RetireDevice(ctx context.Context, id ID, deviceID string, reqEd
 	return c.Client.Do(req)
 }
 
-// RevokeDevice Revoke a device and all its sessions, and every device that it let in (operator)
+// RevokeDevice Revoke a device and all its sessions, with the devices that it let in and the delegations that they gave (operator)
 //
 // Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 //
@@ -7745,7 +7748,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices (the `EnrolDevice` operationId).
 	EnrolDeviceWithResponse(ctx context.Context, id ID, body EnrolDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*EnrolDeviceReply, error)
 
-	// RetireDeviceWithResponse Revoke a device that was replaced, and leave those that it let in (operator)
+	// RetireDeviceWithResponse Revoke a device that was replaced, and leave the devices and delegates that it let in (operator)
 	//
 	// It is otherwise the same as revoking it.
 	//
@@ -7754,7 +7757,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/retire (the `RetireDevice` operationId).
 	RetireDeviceWithResponse(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*RetireDeviceReply, error)
 
-	// RevokeDeviceWithResponse Revoke a device and all its sessions, and every device that it let in (operator)
+	// RevokeDeviceWithResponse Revoke a device and all its sessions, with the devices that it let in and the delegations that they gave (operator)
 	//
 	// Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 	//
@@ -12875,7 +12878,7 @@ func (c *ClientWithResponses) EnrolDeviceWithResponse(ctx context.Context, id ID
 	return ParseEnrolDeviceReply(rsp)
 }
 
-// RetireDeviceWithResponse Revoke a device that was replaced, and leave those that it let in (operator)
+// RetireDeviceWithResponse Revoke a device that was replaced, and leave the devices and delegates that it let in (operator)
 //
 // It is otherwise the same as revoking it.
 //
@@ -12890,7 +12893,7 @@ func (c *ClientWithResponses) RetireDeviceWithResponse(ctx context.Context, id I
 	return ParseRetireDeviceReply(rsp)
 }
 
-// RevokeDeviceWithResponse Revoke a device and all its sessions, and every device that it let in (operator)
+// RevokeDeviceWithResponse Revoke a device and all its sessions, with the devices that it let in and the delegations that they gave (operator)
 //
 // Their transfers that are held or under review fail with `risk_blocked`, and that money is free. Safe to repeat.
 //

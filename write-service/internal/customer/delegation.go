@@ -42,6 +42,7 @@ type Delegation struct {
 	ID      id.Delegation
 	Account id.Account
 	Terms
+	Device    id.Device // that gave it these terms
 	Usage     limit.Usage
 	CreatedAt time.Time
 	RevokedAt *time.Time

@@ -7,7 +7,7 @@ const (
 	Select = `SELECT id, name, tier, per_transfer_limit, daily_limit, per_recipient_limit, usage_day, used_amount, currencies,
 		account_ids, delegated, version, risk_profile, velocity, checks_restored_at FROM customers `
 	SelectDevices     = `SELECT id, customer_id, created_at, revoked, revoked_sessions, version FROM devices `
-	SelectDelegations = `SELECT id, account_id, delegate_id, access, daily_cap, usage_day, used_amount, created_at, revoked_at FROM delegations `
+	SelectDelegations = `SELECT id, account_id, delegate_id, access, daily_cap, usage_day, used_amount, created_at, revoked_at, device_id FROM delegations `
 )
 
 // Scan reads a row of Select.
@@ -25,7 +25,7 @@ func ScanDevice(row pgx.CollectableRow) (d Device, err error) {
 
 // ScanDelegation reads a row of SelectDelegations.
 func ScanDelegation(row pgx.CollectableRow) (d Delegation, err error) {
-	err = row.Scan(&d.ID, &d.Account, &d.Delegate, &d.Access, &d.DailyCap, &d.Usage.Day, &d.Usage.Amount, &d.CreatedAt, &d.RevokedAt)
+	err = row.Scan(&d.ID, &d.Account, &d.Delegate, &d.Access, &d.DailyCap, &d.Usage.Day, &d.Usage.Amount, &d.CreatedAt, &d.RevokedAt, &d.Device)
 	return d, err
 }
 

@@ -99,7 +99,7 @@ func (g *Grant) grant(b *book.Book, owner customer.Customer) error {
 	if !exists {
 		g.Delegation = customer.Delegation{ID: cmp.Or(g.ID, id.New[id.Delegation]()), Account: g.Account, Usage: limit.Usage{}.At(b.Now), CreatedAt: b.Now}
 	}
-	g.Delegation.Terms = g.Terms
+	g.Delegation.Terms, g.Delegation.Device = g.Terms, g.Caller.Device
 	b.Delegations.Put(g.Delegation)
 	b.Customers.Put(delegate)
 	return nil

@@ -31,14 +31,20 @@ func (r Revoke) Decide(b *book.Book) error {
 	if r.Caller.Customer != r.Owner && r.Caller.Customer != r.About.Delegate {
 		return problem.Missing("delegation")
 	}
-	delegation, found := b.Delegations.Get(r.About.ID)
+	if ended, wasInForce := end(b, r.About.ID); wasInForce {
+		b.Record(r.Caller.Origin().Does("delegation.revoke", audit.On(ended.Account)).Allowed(detailsOf(r.Caller, ended)))
+	}
+	return nil
+}
+
+func end(b *book.Book, which id.Delegation) (_ customer.Delegation, wasInForce bool) {
+	delegation, found := b.Delegations.Get(which)
 	if !found || delegation.RevokedAt != nil {
-		return nil
+		return delegation, false
 	}
 	delegation.RevokedAt = new(b.Now)
 	delegate, _ := b.Customers.Get(delegation.Delegate)
 	b.Delegations.Put(delegation)
 	b.Customers.Put(delegate.WithoutAccess(delegation.Account))
-	b.Record(r.Caller.Origin().Does("delegation.revoke", audit.On(delegation.Account)).Allowed(detailsOf(r.Caller, delegation)))
-	return nil
+	return delegation, true
 }

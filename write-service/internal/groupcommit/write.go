@@ -92,7 +92,7 @@ func writeCustomers(pipeline *pgx.Batch, b *book.Book) {
 	write(pipeline, updateRecipients, b.Recipients.Updated(), recipient)
 	// Older rows first, so that a revoked delegation makes room for the one that follows it.
 	write(pipeline, keepDelegations, append(b.Delegations.Updated(), b.Delegations.Added()...), func(d customer.Delegation) []any {
-		return []any{d.ID, d.Account, d.Delegate, string(d.Access), int64(d.DailyCap), d.Usage.Day, int64(d.Usage.Amount), d.CreatedAt, d.RevokedAt}
+		return []any{d.ID, d.Account, d.Delegate, string(d.Access), int64(d.DailyCap), d.Usage.Day, int64(d.Usage.Amount), d.CreatedAt, d.RevokedAt, d.Device}
 	})
 }
 

@@ -14,7 +14,7 @@ type RevokeDevice struct {
 	Act      audit.Act
 	Customer id.Customer
 	ID       id.Device
-	Replaced bool // it was not stolen, so those that it let in stay
+	Replaced bool // it was not stolen, so the access that it gave stands
 
 	Revoked []customer.Device // the one that was named, and then the others
 }

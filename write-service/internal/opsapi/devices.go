@@ -11,6 +11,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/approval"
 	"github.com/wonjang/wonjang/write-service/internal/audit"
 	"github.com/wonjang/wonjang/write-service/internal/customer"
+	"github.com/wonjang/wonjang/write-service/internal/delegation"
 	"github.com/wonjang/wonjang/write-service/internal/held"
 	"github.com/wonjang/wonjang/write-service/internal/onboarding"
 )
@@ -75,10 +76,18 @@ func (a API) revokeDevice(replaced bool) func(*fiber.Ctx, audit.Act) error {
 		}
 		view := struct {
 			deviceView
-			Others  []id.Device   `json:"also_revoked_ids"`
-			Stopped []id.Transfer `json:"stopped_transfer_ids"`
+			Others  []id.Device     `json:"also_revoked_ids"`
+			Stopped []id.Transfer   `json:"stopped_transfer_ids"`
+			Ended   []id.Delegation `json:"ended_delegation_ids"`
 		}{deviceView: deviceOf(revoke.Revoked[0])}
 		for _, device := range revoke.Revoked {
+			if !replaced {
+				ended, err := delegation.EndGrantedBy(c.UserContext(), a.Pool, a.Committer, act.Origin, device)
+				if err != nil {
+					return err
+				}
+				view.Ended = append(view.Ended, ended...)
+			}
 			stopped, err := held.Stopper{Pool: a.Pool, Committer: a.Committer}.StopAll(c.UserContext(), act.Origin, device)
 			if err != nil {
 				return err
