@@ -1623,7 +1623,7 @@ components:
       required: [reason]
       properties:
         amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991, description: By default all that is outstanding.}
-        account_id: {type: string, minLength: 1, description: "By default the item's. A collection's must be the same customer's."}
+        account_id: {type: string, minLength: 1, description: "By default the item's. It must be the same customer's."}
         reason: {type: string, minLength: 1, maxLength: 500}
     WriteOff:
       type: object

@@ -151,7 +151,7 @@ components:
       properties:
         sequence_no: {type: integer, format: int64, description: "Counts the account's entries from 1, with no gap."}
         transfer_id: {type: string}
-        kind: {type: string, description: "`payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off."}
+        kind: {type: string, description: "`payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping."}
         direction: {type: string, enum: [debit, credit]}
         amount: {type: integer, format: int64}
         balance_after: {type: integer, format: int64}

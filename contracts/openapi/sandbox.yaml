@@ -364,7 +364,8 @@ components:
         device_id: {type: string, x-go-type-skip-optional-pointer: true}
         customer_id: {type: string}
         account_id: {type: string, x-go-type-skip-optional-pointer: true}
-        amount: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
+        amount: {type: integer, format: int64, x-go-type-skip-optional-pointer: true, x-omitzero: true}
+        refunded: {type: integer, format: int64, description: "What a return left in the account, if that is less than the amount."}
         currency: {type: string, x-go-type-skip-optional-pointer: true}
         rail: {type: string, x-go-type-skip-optional-pointer: true}
         reason: {type: string, description: Why it failed., x-go-type-skip-optional-pointer: true}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/korean"
 
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
@@ -44,6 +45,11 @@ func (s scene) busyDay() map[string]string {
 	maker.press("/console/transfers/"+transfers["unknown"], "force_result", "forced", "failed", "reason", "IBK 담당자 유선 확인")
 	paid := s.transfer(drive.Maker, transfers["rejected"]).Attempts[0].Reference
 	maker.upload(maker.uploadForm(), statementHeadings+statementLine(paid, -42_000)+statementLine("KFTC-20261226-000418", 77_000))
+	_, transfers["lent"] = s.owing()
+	_, public := drive.NewKey(s.t)
+	drive.Must(s.Ops(drive.Maker).EnrolDeviceWithResponse(s.t.Context(), payer.CustomerID, opsclient.NewDevice{PublicKeyPem: public, Reason: "휴대폰 분실"}))(s.t)
+	drive.Must(s.Ops(drive.Maker).CreateOperatorWithResponse(s.t.Context(), opsclient.NewOperator{Name: "night-desk", Roles: []opsclient.Role{"operator"}}))(s.t)
+	s.NewOperator("support")
 	// The network takes a minute or more to bring a transfer to an operator's attention.
 	transfers["contradicted"] = send(payer, otherBank("020", "0001"), 17_000_000, "")
 	s.becomes(transfers["contradicted"], "FAILED")
@@ -74,6 +80,11 @@ func TestEveryPageInABrowser(t *testing.T) {
 	w.open("/console/transfers/" + transfers["unknown"])
 	w.do(click("[data-action=force_result]"))
 	w.photograph("resolve")
+	w.open("/console/approvals?status=approved")
+	w.photograph("invitation")
+	w.open("/console/open-items")
+	w.do(click("[data-action=collect]"))
+	w.photograph("collect")
 
 	w.open("/console/breaks")
 	w.do(click("[data-action=confirm_break]"))

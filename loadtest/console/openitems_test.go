@@ -64,5 +64,8 @@ func TestAnApproverSeesWhichKeyOrPersonTheyLetIn(t *testing.T) {
 
 	assert.NotContains(t, string(approved.body), invited.InvitationHalf)
 	half := regexp.MustCompile(`inv_[0-9a-z]{26}_[0-9a-f]{32}`).FindString(approved.rowsWith(name).Text())
+	exported := string(checker.get("/console/approvals.csv?status=approved").body)
+	assert.Contains(t, exported, name)
+	assert.NotContains(t, exported, half)
 	assert.Equal(t, "201", drive.Result(ops.AcceptInvitationWithResponse(t.Context(), opsclient.Invitation{Halves: []string{invited.InvitationHalf, half}})))
 }

@@ -1,6 +1,7 @@
 package office_test
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -93,6 +94,13 @@ func TestAReturnGivesBackExactlyWhatTheCustomerHadPaid(t *testing.T) {
 
 		assert.Equal(t, []int64{5100}, balances(from), "%+v", cleared)
 		assert.Empty(t, s.outstanding(transfer))
+		drive.Eventually(t, func(c *assert.CollectT) {
+			told := map[string]int64{}
+			for _, n := range s.Inbox.Read(from.CustomerID, transfer).Items {
+				told[n.Type] = *cmp.Or(n.Data.Refunded, &n.Data.Amount)
+			}
+			assert.Equal(c, 100+cleared.collected, told["transfer.returned"])
+		})
 	}
 	s.requireVerified()
 }
@@ -125,11 +133,13 @@ func TestAnAdvanceIsNotCollectedByADebitAdjustmentOrLeftBehindByClosing(t *testi
 	require.Equal(t, []string{"suspense account_closed 300"}, s.outstanding(transfer))
 	suspended := s.itemsOf(transfer)[0].OpenItemID
 	assert.Equal(t, "400 invalid_request account_id", drive.Outcome(s.askToPlace(suspended, opsclient.Clearing{})))
+	assert.Equal(t, "400 invalid_request account_id", drive.Outcome(s.askToPlace(suspended, opsclient.Clearing{AccountID: &s.NewCustomer(0).AccountID})))
 	require.Equal(t, "200", s.approve(s.askToPlace(suspended, opsclient.Clearing{AccountID: &savings.AccountID, Amount: new(int64(299))}).JSON202.ApprovalID))
 	s.writeOff(suspended, nil)
 	assert.Equal(t, []int64{499}, balances(savings))
 	assert.Empty(t, s.outstanding(transfer))
 	placed := drive.Must(savings.Read().ListTransactionsWithResponse(t.Context(), savings.AccountID, nil))(t).JSON200.Items[0]
+	assert.Equal(t, "placement", placed.Kind)
 	assert.Zero(t, placed.Counterparty)
 	assert.Equal(t, "409 not_reversible", drive.Outcome(s.askToReverse(placed.TransferID, rand.Text())))
 	s.requireVerified()

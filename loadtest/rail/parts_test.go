@@ -19,7 +19,7 @@ import (
 func TestAPartOfAPaymentThatItsSenderNeverPaidIsNotPlaced(t *testing.T) {
 	s := shared(t)
 	ops, ctx := s.Ops(drive.Maker), t.Context()
-	failed := s.send("088", "0001").becomes("FAILED")
+	failed := s.send("088", "0001").becomes("FAILED rail_rejected")
 	require.Equal(t, "200 ACSC", s.post("primary", "returns", returnOf(failed.Attempts[0].Reference, 280)))
 	item := drive.Must(ops.ListOpenItemsWithResponse(ctx, &opsclient.ListOpenItemsParams{TransferID: &failed.TransferID}))(t).JSON200.Items[0]
 	place := func() string {

@@ -544,7 +544,7 @@ type ClaimStatus string
 
 // Clearing defines model for Clearing.
 type Clearing struct {
-	// AccountID By default the item's. A collection's must be the same customer's.
+	// AccountID By default the item's. It must be the same customer's.
 	AccountID *string `json:"account_id,omitempty"`
 
 	// Amount By default all that is outstanding.

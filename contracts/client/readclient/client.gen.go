@@ -160,7 +160,7 @@ type Entry struct {
 	} `json:"counterparty"`
 	Direction EntryDirection `json:"direction"`
 
-	// Kind `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off.
+	// Kind `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping.
 	Kind     string    `json:"kind"`
 	Memo     string    `json:"memo"`
 	PostedAt time.Time `json:"posted_at"`

@@ -194,14 +194,17 @@ type Notification struct {
 // NotificationData A `device.enrolled` has only `customer_id` and `device_id`.
 type NotificationData struct {
 	AccountID  string `json:"account_id,omitempty"`
-	Amount     int64  `json:"amount,omitempty"`
+	Amount     int64  `json:"amount,omitempty,omitzero"`
 	Currency   string `json:"currency,omitempty"`
 	CustomerID string `json:"customer_id"`
 	DeviceID   string `json:"device_id,omitempty"`
 	Rail       string `json:"rail,omitempty"`
 
 	// Reason Why it failed.
-	Reason     string `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+
+	// Refunded What a return left in the account, if that is less than the amount.
+	Refunded   *int64 `json:"refunded,omitempty"`
 	TransferID string `json:"transfer_id,omitempty"`
 }
 

@@ -101,7 +101,9 @@ func scanEntry(row pgx.CollectableRow) (e Entry, err error) {
 	e.PostedAt, other.AccountNumber = e.PostedAt.UTC(), mask.AccountNumber(other.AccountNumber)
 	switch {
 	case rail == "adjustment" || rail == "collection" || rail == "placement": // the other side is the bank itself
-		*other = Counterparty{}
+		if *other = (Counterparty{}); e.Kind == "adjustment" {
+			e.Kind = rail
+		}
 	case sentByViewer:
 		other.Name = mask.Name(other.Name) // or sending one won would buy anyone's name
 	}

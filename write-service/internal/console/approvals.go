@@ -44,7 +44,8 @@ func (v *visit) approvalRow(a opsclient.Approval) (shown row) {
 		amount, typed(a.Reason), requester, plain(v.nameOf(given(a.DecidedBy))),
 	}
 	if a.InvitationHalf != "" && a.Status == opsclient.ApprovalStatusApproved {
-		shown.Cells[slices.Index(approvalHeadings, "reason")].Note = v.say("approval.half", a.InvitationHalf)
+		reason := &shown.Cells[slices.Index(approvalHeadings, "reason")]
+		reason.Note, reason.value = v.say("approval.half", a.InvitationHalf), a.Reason // a file gets passed around, so it has no half
 	}
 	return shown
 }
@@ -53,7 +54,7 @@ func (v *visit) approvalRow(a opsclient.Approval) (shown row) {
 func (v *visit) aboutRequest(a opsclient.Approval) cell {
 	switch {
 	case a.CustomerID != "":
-		return code(a.CustomerID).noting(v.say("approval.key", a.KeySha256))
+		return typed(a.CustomerID).noting(v.say("approval.key", a.KeySha256))
 	case a.Name != "":
 		var roles []string
 		for _, role := range a.Roles {

@@ -45,9 +45,9 @@ func lookIntoItem(ctx context.Context, tx pgx.Tx, fresh *approval.Approval) (imp
 	case fresh.Kind == approval.WriteOff:
 		return nil, nil
 	case account.Status == ledger.Closed || account.Currency != item.Currency:
-		return problem.Field("account_id", "must name an account in "+string(item.Currency)+" that is not closed"), nil
-	case fresh.Kind == approval.Collection && account.Owner != item.Customer:
-		return problem.Field("account_id", "must be an account of the customer who owes the advance"), nil
+		return problem.Field("account_id", "must be given, as an account in "+string(item.Currency)+" that is not closed"), nil
+	case account.Owner != item.Customer:
+		return problem.Field("account_id", "must be an account of the item's own customer"), nil
 	case item.Cause == openitem.PartReturned:
 		t, err := payment.FindAny(ctx, tx, item.Transfer)
 		return checkPartsWerePaid(t), err

@@ -16,7 +16,7 @@ import (
 var (
 	ErrInsufficientFunds = problem.New(problem.Declined, "insufficient_funds", "The available balance is less than the amount.")
 	ErrBalanceOverflow   = problem.New(problem.Declined, "balance_overflow", "The amount would take a balance past its maximum.")
-	ErrCurrencyMismatch  = problem.New(problem.Declined, "currency_mismatch", "An account is not in the transfer's currency.")
+	ErrCurrencyMismatch  = problem.New(problem.Declined, "currency_mismatch", "An account, or the network to the other bank, does not carry the transfer's currency.")
 	ErrAccountInactive   = problem.New(problem.Declined, "account_inactive", "An account is frozen or closed.")
 	ErrSameAccount       = problem.New(problem.Declined, "same_account", "The source and the destination are one account.")
 	ErrAccountNotEmpty   = problem.New(problem.Conflict, "account_not_empty", "An account closes only with a balance of zero.")

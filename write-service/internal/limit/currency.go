@@ -100,9 +100,7 @@ func (a Allowance) With(currency money.Currency, change Change) Allowance {
 	before := a.Won
 	a.Won = before.With(change)
 	for currency, entry := range a.Foreign {
-		entry.Set.PerTransfer = cutIfSet(entry.Set.PerTransfer, a.Won.PerTransfer, before.PerTransfer)
-		entry.Set.Daily = cutIfSet(entry.Set.Daily, a.Won.Daily, before.Daily)
-		entry.Set.PerRecipient = cutIfSet(entry.Set.PerRecipient, a.Won.PerRecipient, min(before.PerRecipient, before.Daily))
+		entry.Set, entry.Lowered = entry.Set.cutAs(before, a.Won), entry.Lowered.cutAs(before, a.Won)
 		a.Foreign = a.Foreign.With(currency, entry)
 	}
 	return a
@@ -117,6 +115,14 @@ func (a Allowance) Lowered(currency money.Currency, change Change) Allowance {
 	entry.Lowered = change.over(entry.Lowered)
 	a.Foreign = a.Foreign.With(currency, entry)
 	return a
+}
+
+// cutAs returns c with each limit cut by as much as the same limit in won has fallen.
+func (c Change) cutAs(before, after Limits) Change {
+	return Change{
+		cutIfSet(c.PerTransfer, after.PerTransfer, before.PerTransfer), cutIfSet(c.Daily, after.Daily, before.Daily),
+		cutIfSet(c.PerRecipient, after.PerRecipient, min(before.PerRecipient, before.Daily)),
+	}
 }
 
 func cutIfSet(limit *money.Amount, part, whole money.Amount) *money.Amount {

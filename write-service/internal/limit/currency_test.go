@@ -55,4 +55,5 @@ func TestACustomersOwnLimitNeverLoosensWhatTheBankSetsLater(t *testing.T) {
 
 	assert.Equal(t, [3]money.Amount{500, 7000, 70}, limitsIn("USD", own.With(money.KRW, limit.Change{PerRecipient: new(money.Amount(1000))})))
 	assert.Equal(t, [3]money.Amount{900, 7000, limit.None - 1}, limitsIn("USD", own.With("USD", limit.Change{PerTransfer: new(money.Amount(900))})), "the bank can raise it again")
+	assert.EqualValues(t, 250, limitsIn("USD", own.Lowered(money.KRW, limit.Change{PerTransfer: new(money.Amount(5000))}))[0])
 }

@@ -30,6 +30,7 @@ type Data struct {
 	Currency money.Currency  `json:"currency,omitzero"`
 	Rail     transfer.Rail   `json:"rail,omitzero"`
 	Reason   transfer.Reason `json:"reason,omitzero"`
+	Refunded *money.Amount   `json:"refunded,omitzero"` // what a return left in the account, if that is less than Amount
 }
 
 // body is a Standard Webhooks payload.
@@ -57,6 +58,9 @@ func (s standing) owed() (owed []Notification) {
 		data := Data{Transfer: s.ID, Customer: customer, Account: account, Amount: s.Amount, Currency: s.Currency, Rail: s.Rail}
 		if kind == Failed {
 			data.Reason = step.Reason
+		}
+		if refund := s.Network.Refund; kind == Returned && refund != nil && refund.Reaching(s.Amount) < s.Amount {
+			data.Refunded = new(refund.Reaching(s.Amount))
 		}
 		owed = append(owed, Notification{ID{s.ID, kind}, cmp.Or(step.At, s.CreatedAt).UTC(), data})
 	}

@@ -51,7 +51,7 @@ type queue struct{ db database }
 // transfer first. A transfer that the ledger does not know calls for none.
 func (q queue) owedFor(ctx context.Context, transfers []id.Transfer) (owed []Notification, err error) {
 	standings, err := postgres.All(ctx, q.db, func(row pgx.CollectableRow) (s standing, err error) {
-		err = row.Scan(&s.ID, &s.Rail, &s.Amount, &s.Currency, (*transfer.StoredSteps)(&s.Steps), &s.CreatedAt, &s.Source, &s.DestinationAccount,
+		err = row.Scan(&s.ID, &s.Rail, &s.Amount, &s.Currency, (*transfer.StoredSteps)(&s.Steps), &s.CreatedAt, &s.Source, &s.DestinationAccount, &s.Network.Refund,
 			&s.sender, &s.recipient, &s.known)
 		return s, err
 	}, standingsSQL, transfers)

@@ -13,6 +13,14 @@ type Refund struct {
 	Recovered money.Amount `json:"recovered,omitzero"` // of an advance that had been written off
 }
 
+// Reaching returns how much of a payment's amount its sender's account was left with.
+func (r Refund) Reaching(amount money.Amount) money.Amount {
+	if r.Suspended {
+		return 0
+	}
+	return amount - r.Repaid - r.Recovered
+}
+
 // Part is some of a payment that has come back.
 type Part struct {
 	Attempt int          `json:"attempt"`

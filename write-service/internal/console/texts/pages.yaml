@@ -81,7 +81,7 @@ about.reviews: [위험 규칙에 걸린 이체입니다. 기한까지 심사하�
 empty.reviews: [해당하는 심사가 없습니다., There are no such reviews.]
 review.shadow: [모의 규칙 (이체는 진행됨), shadow rule; the transfer went on]
 title.approvals: [승인 요청, Approvals]
-about.approvals: [돈을 움직이는 요청은 요청자가 아닌 사람이 승인해야 실행됩니다., Whatever moves money waits here for someone other than who asked.]
+about.approvals: [돈을 움직이거나 접근 권한을 주는 요청은 요청자가 아닌 사람이 승인해야 실행됩니다., "Whatever moves money, or gives access to it, waits here for someone other than who asked."]
 empty.approvals: [해당하는 요청이 없습니다., There are no such requests.]
 approval.yours: [본인 요청은 승인 불가, yours; another must decide]
 title.notifications: [미발송 알림, Dead letters]
