@@ -22,7 +22,7 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
 # The packages that have tests which `make test` leaves out.
-SLOW_TESTS = $(sort $(dir $(shell grep -L '^//go:build' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
+SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|promtool|schemathesis)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
 
 .PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load chaos chaos-planted build lint generate check-generated tidy clean
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,8 +21,13 @@ func (p *program) testInbox(t *testing.T) {
 		ask[any](t, 200, set(mode))
 		require.EventuallyWithT(t, func(c *assert.CollectT) {
 			read := ask[sandboxclient.Inbox](c, 200, request{url: inbox + "?customer_id=" + funded.CustomerID})
-			require.Len(c, read.Items, 1)
-			assert.Equal(c, []any{mode, int64(4200), accepted}, []any{read.Mode, read.Items[0].Data.Amount, read.Items[0].TimesAccepted})
+			var arrived []string
+			for _, item := range read.Items {
+				arrived = append(arrived, fmt.Sprint(item.Type, " ", item.Data.Amount))
+				assert.Equal(c, accepted, item.TimesAccepted)
+			}
+			assert.Equal(c, mode, read.Mode)
+			assert.ElementsMatch(c, []string{"device.enrolled 0", "transfer.received 4200"}, arrived)
 		}, patience, pollEvery)
 	}
 	assert.Empty(t, ask[sandboxclient.Inbox](t, 200, request{url: inbox + "?transfer_id=trf_none"}).Items)
