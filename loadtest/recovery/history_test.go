@@ -5,6 +5,7 @@ package recovery
 import (
 	"crypto/rand"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -13,13 +14,15 @@ import (
 	"github.com/wonjang/wonjang/contracts/client"
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
 // history is what the last release can leave in a ledger, and a later one has to make sense of.
 type history struct {
 	scene
-	keys []payment
+	keys    []payment
+	archive string
 
 	twoPhones             *drive.Customer // whose first is revoked after the upgrade
 	fromFirst, fromSecond string          // held transfers
@@ -30,7 +33,7 @@ type history struct {
 }
 
 func (s scene) makeHistory() *history {
-	h, ops, ctx := &history{scene: s}, s.Ops(drive.Maker), s.t.Context()
+	h, ops, ctx := &history{scene: s, archive: filepath.Join(s.t.TempDir(), "archive.jsonl")}, s.Ops(drive.Maker), s.t.Context()
 	shop, stolen := s.NewCustomer(0), s.NewCustomer(1000)
 	h.twoPhones = s.NewCustomer(1000)
 	key, public := drive.NewKey(s.t)
@@ -53,6 +56,10 @@ func (s scene) makeHistory() *history {
 	request := shop.Request(h.twoPhones.Destination(), 7)
 	request.Memo = "\u1112\u1161\u11ab" // one syllable, decomposed
 	h.send(shop, request)
+	drive.Eventually(s.t, func(c *assert.CollectT) { // once something is sealed
+		said, err := s.Command(ctx, sandbox.WriteProgram, "export", "--out", h.archive).CombinedOutput()
+		assert.NoError(c, err, "%s", said)
+	})
 	return h
 }
 
@@ -104,6 +111,8 @@ func (h *history) outstanding() (items []string) {
 // check runs on the new programs, and leaves no transfer open.
 func (h *history) check() {
 	t, ops, ctx := h.t, h.Ops(drive.Maker), h.t.Context()
+	said, err := h.Command(ctx, sandbox.WriteProgram, "check-archive", "--public-key", filepath.Join(h.Dir, "keys", "seal-public.pem"), h.archive).CombinedOutput()
+	require.NoError(t, err, "%s", said)
 	for _, p := range h.keys {
 		assert.Equal(t, p.transfer.TransferID, drive.TransferIn(p.from.Send(p.key, p.request)).TransferID)
 	}

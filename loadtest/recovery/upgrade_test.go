@@ -21,7 +21,10 @@ import (
 func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	ctx := t.Context()
 	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
-	past := s.makeHistory()
+	checkHistory := func() {}
+	if os.Getenv("PREVIOUS") == "" { // another revision may refuse what the release allowed
+		checkHistory = s.makeHistory().check
+	}
 	front := s.newBalancer()
 	load := s.startTraffic(front.route)
 	load.awaitMore(200)
@@ -47,7 +50,7 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	load.awaitMore(200)
 	assert.Empty(t, load.finish())
 	s.requireSound()
-	past.check()
+	checkHistory()
 	load.checkMovedOnce()
 	for _, p := range load.payments {
 		load.requireReplayed(p)
