@@ -1,19 +1,14 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/wonjang/wonjang/deploy/internal/toolbox"
 	"github.com/wonjang/wonjang/shared/wait"
 )
 
@@ -27,26 +22,19 @@ func (c FalseClock) Set(offset time.Duration) error {
 	return errors.Join(os.WriteFile(next, fmt.Appendf(nil, "%+.3f\n", offset.Seconds()), 0o644), os.Rename(next, string(c))) //nolint:gosec // PostgreSQL may be another user
 }
 
-// FalsifyPostgresClock starts PostgreSQL again under libfaketime, and returns its
-// clock, which is still right. Its monotonic clock is left alone, as in a real jump.
+// FalsifyPostgresClock starts PostgreSQL again with a clock that can be moved, and returns
+// that clock, which is still right. Its monotonic clock is left alone, as in a real jump.
+// Where there is no C compiler, the error is errors.ErrUnsupported.
 func (b *Bank) FalsifyPostgresClock(ctx context.Context) (FalseClock, error) {
-	library, err := toolbox.Toolbox{Dir: b.ToolsDir, Progress: cmp.Or(b.Progress, io.Discard)}.Faketime(ctx)
+	file, err := b.Postgres.AllowFalseClock(ctx)
 	if err != nil {
 		return "", err
 	}
-	clock := FalseClock(b.path("postgres", "clock"))
+	clock := FalseClock(file)
 	if err := clock.Set(0); err != nil {
 		return "", err
 	}
 	b.Postgres.Stop()
-	plain := b.Postgres.Command
-	b.Postgres.Command = func() *exec.Cmd {
-		cmd := plain()
-		file := filepath.Join(filepath.Dir(cmd.Args[2]), "clock") // beside its data, by the path that it can reach
-		cmd.Env = append(cmd.Env, "LD_PRELOAD="+library, "FAKETIME_TIMESTAMP_FILE="+file, "FAKETIME_NO_CACHE=1",
-			"DONT_FAKE_MONOTONIC=1", "FAKETIME_DONT_FAKE_MONOTONIC=1", "NO_FAKE_STAT=1")
-		return cmd
-	}
 	return clock, b.Postgres.Start(ctx)
 }
 

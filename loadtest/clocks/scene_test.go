@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -45,7 +46,11 @@ func newWorld(t *testing.T) world {
 			route.FinalityWindow = 8 * time.Hour // so that only a clock which is believed can make "not found" final
 		}
 	})
-	w.database = drive.Must(w.FalsifyPostgresClock(t.Context()))(t)
+	clock, err := w.FalsifyPostgresClock(t.Context())
+	if errors.Is(err, errors.ErrUnsupported) {
+		t.Skip(err)
+	}
+	w.database = drive.Must(clock, err)(t)
 	return w
 }
 

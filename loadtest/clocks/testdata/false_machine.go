@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Go programs ignore libfaketime, so the tests compile this file into package clock.
+// Go programs ignore preloaded libraries, so the tests compile this file into package clock.
 func init() {
 	if boot := os.Getenv("FALSE_BOOT"); boot != "" {
 		process.machine.boot = boot

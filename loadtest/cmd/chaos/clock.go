@@ -12,6 +12,9 @@ var theClock = []target{{name: "the clock of postgres"}}
 
 func moveClock(by time.Duration) strike {
 	return func(ctx context.Context, r *round, b blow) error {
+		if r.noFalseClock != nil {
+			return r.noFalseClock
+		}
 		if err := r.clock.Set(by); err != nil {
 			return err
 		}

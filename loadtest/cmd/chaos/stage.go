@@ -25,6 +25,7 @@ type stage struct {
 	writers, readers [instances]instance
 	links            []*link
 	clock            sandbox.FalseClock // PostgreSQL's
+	noFalseClock     error              // why its clock cannot be moved here, if it cannot
 	noFullDisk       error              // why its disk cannot be filled here, if it cannot
 
 	// These two go straight to their servers.
@@ -57,8 +58,8 @@ func setStage(ctx context.Context, config sandbox.Config) (*stage, error) {
 }
 
 func (s *stage) prepare(ctx context.Context) (err error) {
-	if s.clock, err = s.FalsifyPostgresClock(ctx); err != nil {
-		return err
+	if s.clock, s.noFalseClock = s.FalsifyPostgresClock(ctx); s.noFalseClock != nil && !errors.Is(s.noFalseClock, errors.ErrUnsupported) {
+		return s.noFalseClock
 	}
 	if err := s.allowFullDisk(ctx); err != nil {
 		return err
