@@ -100,7 +100,7 @@ func (s scene) checkFullWAL() {
 	s.await(ready, s.readiness(metrics))
 	s.await("201", func() string { return drive.Result(payer.TrySend("key", request)) })
 	s.await("1", func() string {
-		return fmt.Sprint(column[int](s, `SELECT ledger_balance FROM accounts WHERE number = $1`, payee.AccountNumber)[0])
+		return fmt.Sprint(drive.Column[int](s.Bank, `SELECT ledger_balance FROM accounts WHERE number = $1`, payee.AccountNumber)[0])
 	})
 }
 
@@ -115,7 +115,7 @@ func (s scene) checkFullFolder() {
 	require.NoError(t, unix.Prlimit(worker.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Max: usual.Max}, nil))
 	uncopied := func() string {
 		copies := drive.Must(filepath.Glob(filepath.Join(s.Dir, "checkpoints", "*", "*")))(t)
-		return fmt.Sprint(column[int](s, `SELECT count(*) FROM checkpoints`)[0] - len(copies))
+		return fmt.Sprint(drive.Column[int](s.Bank, `SELECT count(*) FROM checkpoints`)[0] - len(copies))
 	}
 
 	payer.Pay(payee, 1)

@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -40,15 +39,6 @@ type scene struct {
 }
 
 func on(t *testing.T, bank *sandbox.Bank) scene { return scene{drive.On(t, bank), t} }
-
-// column returns a query's only column, on a connection of its own, as the owner.
-func column[T any](s scene, sql string, args ...any) []T {
-	s.t.Helper()
-	conn := drive.Must(pgx.Connect(s.t.Context(), s.OwnerURL()))(s.t)
-	defer conn.Close(s.t.Context())
-	rows, _ := conn.Query(s.t.Context(), sql, args...)
-	return drive.Must(pgx.CollectRows(rows, pgx.RowTo[T]))(s.t)
-}
 
 func (s scene) exec(statements ...string) {
 	s.t.Helper()

@@ -106,7 +106,7 @@ func (s scene) checkEveryStatementFails(standby *sandbox.Postgres) {
 		}
 		stop()
 	}
-	assert.Equal(t, []int{2 * len(ways)}, column[int](s, `SELECT count(*) FROM scratch`), "each had committed on the primary")
+	assert.Equal(t, []int{2 * len(ways)}, drive.Column[int](s.Bank, `SELECT count(*) FROM scratch`), "each had committed on the primary")
 }
 
 func (s scene) checkEveryCallerIsTold(standby *sandbox.Postgres) {
@@ -132,8 +132,8 @@ func (s scene) checkEveryCallerIsTold(standby *sandbox.Postgres) {
 	credit := sandboxclient.NetworkCredit{AccountNumber: payee.AccountNumber, Amount: 700, Reference: rand.Text()}
 	early, _ := s.SendCredit(ctx, credit) // the simulator fails a credit that is not answered
 	assert.NotEqual(t, "ACSC", early.Status, "a credit")
-	assert.Equal(t, []int{711}, column[int](s, `SELECT ledger_balance FROM accounts WHERE number = $1`, payee.AccountNumber), "the primary has them")
-	assert.Empty(t, column[string](s, `SELECT action FROM audit_events WHERE decision = 'declined'`), "what may have happened is not recorded as refused")
+	assert.Equal(t, []int{711}, drive.Column[int](s.Bank, `SELECT ledger_balance FROM accounts WHERE number = $1`, payee.AccountNumber), "the primary has them")
+	assert.Empty(t, drive.Column[string](s.Bank, `SELECT action FROM audit_events WHERE decision = 'declined'`), "what may have happened is not recorded as refused")
 
 	stop()
 	assert.Equal(t, unknown, signIn(), "a sign-in whose own time runs out")
@@ -162,7 +162,7 @@ func outcomes(calls map[string]func() string) map[string]string {
 }
 
 func (s scene) transferOf(key string) string {
-	made := column[id.Transfer](s, `SELECT id FROM transfers WHERE idempotency_key = $1`, key)
+	made := drive.Column[id.Transfer](s.Bank, `SELECT id FROM transfers WHERE idempotency_key = $1`, key)
 	require.Len(s.t, made, 1, "the primary has the transfer")
 	return made[0].String()
 }
@@ -171,7 +171,7 @@ func (s scene) transferOf(key string) string {
 func (s scene) waysToSee(c *drive.Customer, key string) map[string]func() string {
 	ctx, ops := s.t.Context(), s.Ops(drive.Maker)
 	transferID := s.transferOf(key)
-	version := column[int64](s, `SELECT version FROM accounts WHERE number = $1`, c.AccountNumber)[0]
+	version := drive.Column[int64](s.Bank, `SELECT version FROM accounts WHERE number = $1`, c.AccountNumber)[0]
 	return map[string]func() string{
 		"the transfer":    func() string { return drive.Result(c.Write().GetTransferWithResponse(ctx, transferID, nil)) },
 		"the list":        func() string { return drive.Result(c.Write().ListTransfersWithResponse(ctx, nil)) },
@@ -209,7 +209,7 @@ func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 	}
 	s.lose(standby)
 	stop := s.interruptWaits("pg_cancel_backend")
-	safe := column[int](s, `SELECT count(*) FROM checkpoints`)[0]
+	safe := drive.Column[int](s.Bank, `SELECT count(*) FROM checkpoints`)[0]
 
 	assert.Equal(t, unknown, drive.Outcome(payer.Send("abroad", payer.Request(atAnotherBank, 20))))
 	assert.Equal(t, unknown, drive.Outcome(payer.Send("home", payer.Request(payee.Destination(), 10))))
@@ -217,10 +217,10 @@ func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 	// The workers' and the relay's commits go on being cancelled, until the sealer has claimed its job.
 	s.exec(`SET synchronous_commit = local; UPDATE jobs SET due_at = now(), lease_until = NULL WHERE name = 'seal'; UPDATE agenda SET due_at = now()`)
 	s.await("[true]", func() string {
-		return fmt.Sprint(column[bool](s, `SELECT due_at > now() FROM jobs WHERE name = 'seal'`))
+		return fmt.Sprint(drive.Column[bool](s.Bank, `SELECT due_at > now() FROM jobs WHERE name = 'seal'`))
 	})
 	s.await("[true]", func() string {
-		return fmt.Sprint(column[bool](s, `SELECT bool_and(due_at > now()) IS NOT FALSE FROM agenda`))
+		return fmt.Sprint(drive.Column[bool](s.Bank, `SELECT bool_and(due_at > now()) IS NOT FALSE FROM agenda`))
 	})
 	s.assertHidden(ways)
 	stop()
@@ -231,7 +231,7 @@ func (s scene) checkNothingLeaves(standby *sandbox.Postgres) {
 	assert.Empty(t, s.Inbox.Read("", home).Items)
 	assert.LessOrEqual(t, copies(), safe)
 	assert.NotContains(t, s.inRedis(payee.AccountID), `"ledger_balance":10,`)
-	assert.Equal(t, []bool{true}, column[bool](s, `SELECT count(*) >= 2 FROM outbox_events`), "the events wait")
+	assert.Equal(t, []bool{true}, drive.Column[bool](s.Bank, `SELECT count(*) >= 2 FROM outbox_events`), "the events wait")
 
 	standby.Resume()
 	s.exec(`UPDATE jobs SET due_at = now(), lease_until = NULL WHERE name = 'seal'`) // sooner than the cancelled claim runs out
@@ -290,7 +290,7 @@ func (s scene) checkAfterARestart(standby *sandbox.Postgres) {
 	answer := make(chan string, 1)
 	go func() { answer <- drive.Result(payer.TrySend("crash", request)) }()
 	s.await("[1]", func() string {
-		return fmt.Sprint(column[int](s, `SELECT count(*) FROM pg_stat_activity a WHERE wait_event = 'SyncRep' AND EXISTS (
+		return fmt.Sprint(drive.Column[int](s.Bank, `SELECT count(*) FROM pg_stat_activity a WHERE wait_event = 'SyncRep' AND EXISTS (
 			SELECT FROM pg_locks WHERE pid = a.pid AND relation = 'ledger_entries'::regclass)`))
 	})
 	s.Postgres.Kill()
@@ -300,7 +300,7 @@ func (s scene) checkAfterARestart(standby *sandbox.Postgres) {
 	silent := drive.Must(pgconn.Connect(ctx, s.OwnerURL()+"&replication=true"))(t)
 	defer silent.Close(ctx)
 	s.await("[2]", func() string {
-		return fmt.Sprint(column[int](s, `SELECT count(DISTINCT application_name) FROM pg_stat_activity
+		return fmt.Sprint(drive.Column[int](s.Bank, `SELECT count(DISTINCT application_name) FROM pg_stat_activity
 			WHERE application_name IN ('read-service clock', 'write-service queries')`))
 	})
 

@@ -143,5 +143,5 @@ func (s scene) checkReplacingTheKey() {
 	customer = customer.WritingTo(writer.address)
 	customer = customer.WithToken(drive.Must(customer.Device().SignIn(t.Context(), customer.Write()))(t).Token)
 	s.await("200", s.balanceAt(customer, reader.address))
-	assert.Equal(t, "[1]", fmt.Sprint(column[int](s, `SELECT count(*) FROM token_keys`)))
+	assert.Equal(t, "[1]", fmt.Sprint(drive.Column[int](s.Bank, `SELECT count(*) FROM token_keys`)))
 }

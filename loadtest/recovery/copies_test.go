@@ -72,7 +72,7 @@ func (s scene) snapshot() (restore func()) {
 	}
 }
 
-func (s scene) epoch() int64 { return column[int64](s, `SELECT epoch FROM ledger_state`)[0] }
+func (s scene) epoch() int64 { return drive.Column[int64](s.Bank, `SELECT epoch FROM ledger_state`)[0] }
 
 // requireClosed checks that the bank takes no transfer, from the first that it is asked for, and says why.
 func (s scene) requireClosed(payer, payee *drive.Customer, oldEpoch int64, why string) {
@@ -120,31 +120,31 @@ func (s scene) versionInRedis(c *drive.Customer) int64 { return s.inRedis(c, c.A
 func (s scene) inRedis(c *drive.Customer, field string) (number int64) {
 	client := redis.NewClient(&redis.Options{Addr: s.Redis.Address})
 	defer client.Close()
-	partition := events.Partition(c.AccountID, column[int](s, `SELECT partitions FROM ledger_state`)[0])
+	partition := events.Partition(c.AccountID, drive.Column[int](s.Bank, `SELECT partitions FROM ledger_state`)[0])
 	_, _ = fmt.Sscan(client.HGet(s.t.Context(), fmt.Sprintf("wonjang:{%d}", partition), field).Val(), &number)
 	return number
 }
 
 func (s scene) awaitEmptyOutbox() {
 	s.t.Helper()
-	s.await("0", func() string { return column[string](s, `SELECT count(*)::text FROM outbox_events`)[0] })
+	s.await("0", func() string { return drive.Column[string](s.Bank, `SELECT count(*)::text FROM outbox_events`)[0] })
 }
 
 // stopSealing keeps the checkpoints' folder from hearing of what comes next.
 func (s scene) stopSealing() {
 	s.t.Helper()
 	s.await("true", func() string {
-		return column[string](s, `UPDATE jobs SET enabled = false WHERE name = 'seal' RETURNING (lease_until IS NULL)::text`)[0]
+		return drive.Column[string](s.Bank, `UPDATE jobs SET enabled = false WHERE name = 'seal' RETURNING (lease_until IS NULL)::text`)[0]
 	})
 }
 
 // sealAll waits until every row so far is under a checkpoint, which has its copy.
 func (s scene) sealAll() {
 	s.t.Helper()
-	written := column[string](s, `SELECT max(written_by)::text FROM audit_events`)[0]
+	written := drive.Column[string](s.Bank, `SELECT max(written_by)::text FROM audit_events`)[0]
 	s.await("true", func() string {
 		copies, _ := filepath.Glob(filepath.Join(s.Dir, "checkpoints", "0*", "*.jsonl"))
-		return column[string](s, `WITH hastened AS (UPDATE jobs SET enabled = true, due_at = now() WHERE name = 'seal')
+		return drive.Column[string](s.Bank, `WITH hastened AS (UPDATE jobs SET enabled = true, due_at = now() WHERE name = 'seal')
 			SELECT (count(*) = $1 AND max((statement::json ->> 'to')::numeric) > $2::text::numeric) IS TRUE || '' FROM checkpoints`, len(copies), written)[0]
 	})
 }

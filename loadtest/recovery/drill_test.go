@@ -95,13 +95,13 @@ func (s scene) openToTransfers(from, to *drive.Customer, watch stopwatch) (break
 
 func (s scene) reconcile() (breaks int) {
 	s.t.Helper()
-	askedAt := column[time.Time](s, `SELECT now()`)[0]
+	askedAt := drive.Column[time.Time](s.Bank, `SELECT now()`)[0]
 	s.await("true", func() string {
 		_, _ = s.Ops(drive.Maker).RunJobWithResponse(s.t.Context(), "fetch_statements")
-		return column[string](s, `SELECT (EXISTS (SELECT FROM audit_events WHERE action = 'statement.fetch' AND occurred_at > $1)
+		return drive.Column[string](s.Bank, `SELECT (EXISTS (SELECT FROM audit_events WHERE action = 'statement.fetch' AND occurred_at > $1)
 			AND last_success_at > $1)::text FROM jobs WHERE name = 'fetch_statements'`, askedAt)[0]
 	})
-	return column[int](s, `SELECT count(*) FROM breaks WHERE status <> 'cleared'`)[0]
+	return drive.Column[int](s.Bank, `SELECT count(*) FROM breaks WHERE status <> 'cleared'`)[0]
 }
 
 func (s scene) runReadService(command string) {

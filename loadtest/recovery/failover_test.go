@@ -51,7 +51,7 @@ func TestLongDrillFailOver(t *testing.T) {
 		load.requireReplayed(p)
 	}
 	assert.Equal(t, []string{"system verify", "operator read_only", "operator same_bank", "operator institutions", "operator replay", "operator final_verify", "operator normal"},
-		column[string](s, `SELECT actor_type || ' ' || (details ->> 'mode') FROM audit_events WHERE action = 'mode.set' AND decision = 'allowed' GROUP BY 1 ORDER BY min(id::text)`))
+		drive.Column[string](s.Bank, `SELECT actor_type || ' ' || (details ->> 'mode') FROM audit_events WHERE action = 'mode.set' AND decision = 'allowed' GROUP BY 1 ORDER BY min(id::text)`))
 	fmt.Printf("Lost: %d. Replayed: %d. Transfers in all, each made once: %d. The old primary took none.\n", len(lost), len(acknowledged), len(load.payments))
 }
 
@@ -63,13 +63,13 @@ func TestLongAPromotionCanKeepTheMode(t *testing.T) {
 	s.restartServices()
 	load := s.startTraffic(directly)
 	load.awaitMore(100)
-	epoch := column[int64](s, `SELECT epoch FROM ledger_state`)
+	epoch := drive.Column[int64](s.Bank, `SELECT epoch FROM ledger_state`)
 
 	s.Postgres.Kill()
 	s.promote(standby)
 	load.awaitMore(100 + payers)
 
-	assert.NotEqual(t, epoch, column[int64](s, `SELECT epoch FROM ledger_state`))
+	assert.NotEqual(t, epoch, drive.Column[int64](s.Bank, `SELECT epoch FROM ledger_state`))
 	load.finish()
 	load.checkMovedOnce()
 	s.runReadService("verify")
@@ -91,11 +91,11 @@ func TestLongAServiceNeverGoesBackToAnOlderTimeline(t *testing.T) {
 	request := payer.Request(payee.Destination(), 10)
 	s.await("201", func() string { return drive.Result(payer.TrySend("after", request)) })
 
-	assert.Equal(t, []int{1}, column[int](s, `SELECT count(*) FROM transfers WHERE idempotency_key = 'after'`))
+	assert.Equal(t, []int{1}, drive.Column[int](s.Bank, `SELECT count(*) FROM transfers WHERE idempotency_key = 'after'`))
 }
 
 func (s scene) cutConnections() {
-	column[bool](s, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE '%-service %'`)
+	drive.Column[bool](s.Bank, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE '%-service %'`)
 }
 
 func (s scene) promote(standby *sandbox.Postgres) {
@@ -111,7 +111,7 @@ func (s scene) checkOldPrimaryIsShunned(old *sandbox.Postgres, c *drive.Customer
 	onOld := func() []string {
 		s.Postgres = old
 		defer func() { s.Postgres = current }()
-		return column[string](s, `SELECT concat_ws(' ', pg_is_in_recovery(), (SELECT count(*) FROM transfers), (SELECT count(*) FROM audit_events), heartbeat) FROM ledger_state`)
+		return drive.Column[string](s.Bank, `SELECT concat_ws(' ', pg_is_in_recovery(), (SELECT count(*) FROM transfers), (SELECT count(*) FROM audit_events), heartbeat) FROM ledger_state`)
 	}
 	before := onOld()
 	require.Regexp(t, `^f `, before[0], "it takes itself for the primary")

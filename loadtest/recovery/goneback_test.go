@@ -35,7 +35,7 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 		kill(s.Postgres.Part)
 		s.start(s.Postgres.Part)
 		s.await("201", func() string { return send(payer, other.Destination()) })
-		s.awaitInRedis(payer, column[int64](s, `SELECT version FROM accounts WHERE number = $1`, payer.AccountNumber)[0])
+		s.awaitInRedis(payer, drive.Column[int64](s.Bank, `SELECT version FROM accounts WHERE number = $1`, payer.AccountNumber)[0])
 		assert.Equal(s.t, untouched, s.versionInRedis(payee))
 
 		s.Broker.Pause()
@@ -93,7 +93,7 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 		}
 		s.await("ledger", func() string { return s.sourceOf(payer, 995) })
 		s.start(s.Broker)
-		s.await("verify", func() string { return column[string](s, `SELECT mode FROM mode_in_force`)[0] })
+		s.await("verify", func() string { return drive.Column[string](s.Bank, `SELECT mode FROM mode_in_force`)[0] })
 		s.requireClosed(payer, payee, epoch, "Kafka")
 		s.reopen()
 		s.awaitProjected(payer, 995)
@@ -166,7 +166,7 @@ func TestALedgerThatMovesIsClosedAndGoesOnSealing(t *testing.T) {
 	s.stopSealing()
 	archives := []string{filepath.Join(t.TempDir(), "before.jsonl"), filepath.Join(t.TempDir(), "after.jsonl")}
 	s.mustRun("export", "--out", archives[0])
-	next := column[string](s, `SELECT (max(number) + 1)::text FROM checkpoints`)[0]
+	next := drive.Column[string](s.Bank, `SELECT (max(number) + 1)::text FROM checkpoints`)[0]
 	payer.Pay(payee, 10) // which the dump has, with no seal
 	dump, epoch := testbed.Dump(t, s.OwnerURL()), s.epoch()
 	s.awaitProjected(payer, 99_000)
@@ -190,8 +190,8 @@ func TestALedgerThatMovesIsClosedAndGoesOnSealing(t *testing.T) {
 	payer.Pay(payee, 7)
 	s.sealAll()
 	s.requireSound()
-	assert.Equal(t, column[int64](s, `SELECT count(*) FROM ledger_entries`),
-		column[int64](s, `SELECT sum((statement::json -> 'tables' -> 1 ->> 'rows')::bigint) FROM checkpoints`))
+	assert.Equal(t, drive.Column[int64](s.Bank, `SELECT count(*) FROM ledger_entries`),
+		drive.Column[int64](s.Bank, `SELECT sum((statement::json -> 'tables' -> 1 ->> 'rows')::bigint) FROM checkpoints`))
 	s.mustRun("export", "--first", next, "--out", archives[1])
 	s.mustRun("check-archive", "--public-key", filepath.Join(s.Dir, "keys", "seal-public.pem"), archives[0], archives[1])
 
@@ -220,7 +220,7 @@ func TestAMessageThatKafkaLosesIsNotBelievedAway(t *testing.T) {
 	s.start(s.Broker)
 	relay := drive.Must(s.AddService(t.Context(), "write-service", "--roles", "api,relay"))(t)
 	payer.WritingTo(relay.Address).Pay(payee, 500)
-	paidBy := column[time.Time](s, `SELECT now()`)[0]
+	paidBy := drive.Column[time.Time](s.Bank, `SELECT now()`)[0]
 	s.awaitEmptyOutbox()
 	relay.Stop()
 	s.Broker.Stop()

@@ -26,13 +26,13 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 		return drive.Result(payer.Write().ReleaseTransferWithResponse(ctx, held.TransferID, nil))
 	}
 	require.Equal(t, "202", send(payer, atHangingBank))
-	epoch := column[int64](s, `SELECT epoch FROM ledger_state`)
+	epoch := drive.Column[int64](s.Bank, `SELECT epoch FROM ledger_state`)
 	delayed := payer.Request(payee.Destination(), 500)
 	delayed.ExecuteAt = new(time.Now().Add(time.Hour))
 	overdue := payer.Send("delayed", delayed).JSON202
 
 	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameVerify})
-	assert.NotEqual(t, epoch, column[int64](s, `SELECT epoch FROM ledger_state`))
+	assert.NotEqual(t, epoch, drive.Column[int64](s.Bank, `SELECT epoch FROM ledger_state`))
 	assert.Equal(t, notYet, drive.Outcome(payer.Send("before", paid)))
 	// All of this falls due while the bank is closed.
 	drive.Must(s.Ledger().Exec(ctx, `UPDATE transfers SET execute_at = now(), next_action_at = now() WHERE idempotency_key = 'delayed';
@@ -50,9 +50,9 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	assert.Equal(t, "201", drive.Outcome(payer.Send("before", paid)), "a replay")
 	assert.Equal(t, notYet, drive.Outcome(payer.Send("during", paid)))
 	assert.Equal(t, notYet, release())
-	assert.Equal(t, []int{3}, column[int](s, `SELECT count(*) FROM agenda WHERE due_at = '2000-01-01'`), "no worker has taken any up")
+	assert.Equal(t, []int{3}, drive.Column[int](s.Bank, `SELECT count(*) FROM agenda WHERE due_at = '2000-01-01'`), "no worker has taken any up")
 	assert.Equal(t, []string{"fetch_statements", "recheck_breaks", "settlement"},
-		column[string](s, `SELECT name FROM jobs WHERE due_at = '2000-01-01' AND name NOT IN ('seal', 'forget_addresses') ORDER BY name`))
+		drive.Column[string](s.Bank, `SELECT name FROM jobs WHERE due_at = '2000-01-01' AND name NOT IN ('seal', 'forget_addresses') ORDER BY name`))
 	assert.Equal(t, "200", drive.Result(payer.Write().CancelTransferWithResponse(ctx, overdue.TransferID, nil)))
 
 	s.setMode(opsclient.ModeChange{Mode: opsclient.ModeNameSameBank, TransfersPerSecond: 1})
@@ -79,7 +79,7 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	drive.Eventually(t, func(c *assert.CollectT) {
 		assert.EqualValues(c, 3*10+7+1000, payee.Account().LedgerBalance, "the network sends the credit again")
 	})
-	audited := column[string](s, `SELECT concat_ws(' ', details ->> 'mode', details ->> 'overrode') FROM audit_events
+	audited := drive.Column[string](s.Bank, `SELECT concat_ws(' ', details ->> 'mode', details ->> 'overrode') FROM audit_events
 		WHERE action = 'mode.set' AND decision = 'allowed' AND actor_type = 'operator' ORDER BY id`)
 	assert.Equal(t, []string{"verify", "read_only", "same_bank", "same_bank", "institutions", `normal ["mode_out_of_order","transfers_unsettled"]`}, audited)
 	s.CheckBooks()

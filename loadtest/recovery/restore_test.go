@@ -29,7 +29,7 @@ func TestLongDrillRestore(t *testing.T) {
 
 	// The archive is good up to here. Redis, the seals and the network hear of more.
 	safe := load.answered()
-	column[string](s, `SELECT pg_create_restore_point('last_good')::text`)
+	drive.Column[string](s.Bank, `SELECT pg_create_restore_point('last_good')::text`)
 	load.awaitMore(200)
 	load.finish()
 	ahead := witness.Pay(load.customers[0], 77).SourceVersion
@@ -71,16 +71,16 @@ func TestLongDrillRestore(t *testing.T) {
 func (s scene) sealAndArchive() {
 	s.await("true", func() string {
 		_, _ = s.Ops(drive.Maker).RunJobWithResponse(s.t.Context(), "seal")
-		return column[string](s, `SELECT EXISTS (SELECT FROM checkpoints WHERE (statement::json ->> 'to')::numeric >
+		return drive.Column[string](s.Bank, `SELECT EXISTS (SELECT FROM checkpoints WHERE (statement::json ->> 'to')::numeric >
 			(SELECT max(written_by::text::numeric) FROM ledger_entries))::text`)[0]
 	})
 	s.await("true", func() string {
 		copies, _ := filepath.Glob(filepath.Join(s.Dir, "checkpoints", "*", "*.jsonl"))
-		return column[string](s, `SELECT (count(*) <= $1)::text FROM checkpoints`, len(copies))[0]
+		return drive.Column[string](s.Bank, `SELECT (count(*) <= $1)::text FROM checkpoints`, len(copies))[0]
 	})
-	segment := column[string](s, `SELECT pg_walfile_name(pg_switch_wal())`)[0]
+	segment := drive.Column[string](s.Bank, `SELECT pg_walfile_name(pg_switch_wal())`)[0]
 	s.await("true", func() string {
-		return column[string](s, `SELECT (last_archived_wal >= $1)::text FROM pg_stat_archiver`, segment)[0]
+		return drive.Column[string](s.Bank, `SELECT (last_archived_wal >= $1)::text FROM pg_stat_archiver`, segment)[0]
 	})
 }
 

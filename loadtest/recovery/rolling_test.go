@@ -71,7 +71,7 @@ func TestLongARequestOutlivesItsListener(t *testing.T) {
 	assert.Equal(t, http.StatusAccepted, reply.StatusCode)
 	assert.True(t, reply.Close)
 	s.awaitCleanExit(s.WriteService)
-	assert.Equal(t, []string{"UNKNOWN"}, column[string](s, `SELECT status FROM transfers WHERE idempotency_key = 'slow'`), "the call was seen to its end")
+	assert.Equal(t, []string{"UNKNOWN"}, drive.Column[string](s.Bank, `SELECT status FROM transfers WHERE idempotency_key = 'slow'`), "the call was seen to its end")
 }
 
 func TestLongAServiceStopsThoughItsDatabaseHangs(t *testing.T) {

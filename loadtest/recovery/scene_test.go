@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -68,15 +67,6 @@ func (s scene) requireSound() {
 	s.t.Helper()
 	found := s.verify()
 	require.True(s.t, found.Ok, "%+v", found.Findings)
-}
-
-// column returns a query's only column, from the present primary.
-func column[T any](s scene, sql string, args ...any) []T {
-	s.t.Helper()
-	conn := drive.Must(pgx.Connect(s.t.Context(), s.OwnerURL()))(s.t)
-	defer conn.Close(s.t.Context())
-	rows, _ := conn.Query(s.t.Context(), sql, args...)
-	return drive.Must(pgx.CollectRows(rows, pgx.RowTo[T]))(s.t)
 }
 
 func send(from *drive.Customer, to writeclient.Destination) string {

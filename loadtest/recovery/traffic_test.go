@@ -122,7 +122,7 @@ func (f *traffic) finish() map[string]int {
 // notInLedger returns the payments that the ledger lacks, or has otherwise than they were answered.
 func (f *traffic) notInLedger(payments []payment) (lost []payment) {
 	stored := map[string]bool{}
-	for _, row := range column[string](f.scene, `SELECT idempotency_key || ' ' || status FROM transfers`) {
+	for _, row := range drive.Column[string](f.Bank, `SELECT idempotency_key || ' ' || status FROM transfers`) {
 		stored[row] = true
 	}
 	for _, p := range payments {
@@ -149,15 +149,15 @@ func (f *traffic) checkMovedOnce() {
 	f.t.Helper()
 	lost := f.notInLedger(f.payments)
 	require.Empty(f.t, lost)
-	assert.Equal(f.t, []int{len(f.payments)}, column[int](f.scene, `SELECT count(*) FROM transfers WHERE amount = 100`))
+	assert.Equal(f.t, []int{len(f.payments)}, drive.Column[int](f.Bank, `SELECT count(*) FROM transfers WHERE amount = 100`))
 	f.await("0", func() string {
-		return column[string](f.scene, `SELECT count(*)::text FROM transfers WHERE status IN ('RESERVED', 'UNKNOWN')`)[0]
+		return drive.Column[string](f.Bank, `SELECT count(*)::text FROM transfers WHERE status IN ('RESERVED', 'UNKNOWN')`)[0]
 	})
 	var settled int
 	for _, p := range drive.Must(f.NetworkPayments(f.t.Context()))(f.t) {
 		assert.LessOrEqual(f.t, p.TimesReceived, 1, p.TransferID)
 		settled += p.TimesSettled
 	}
-	assert.Equal(f.t, []int{settled}, column[int](f.scene, `SELECT count(*) FROM transfers WHERE rail = 'interbank' AND status = 'POSTED'`))
+	assert.Equal(f.t, []int{settled}, drive.Column[int](f.Bank, `SELECT count(*) FROM transfers WHERE rail = 'interbank' AND status = 'POSTED'`))
 	f.CheckBooks()
 }

@@ -36,7 +36,7 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	}
 	require.NoError(t, migrators.Wait())
 	scripts := drive.Must(filepath.Glob(filepath.Join(testbed.Root(), "migrations", "sql", "*.sql")))(t)
-	require.Equal(t, []int{len(scripts)}, column[int](s, `SELECT count(*) FROM goose_db_version WHERE version_id > 0`))
+	require.Equal(t, []int{len(scripts)}, drive.Column[int](s.Bank, `SELECT count(*) FROM goose_db_version WHERE version_id > 0`))
 
 	for _, instance := range front.instances() {
 		load.awaitMore(200)
