@@ -1,9 +1,20 @@
 # KAFKA=apache, on any target, uses Apache Kafka in place of the embedded broker.
 export KAFKA ?= kfake
 
+# Everything is compiled with the settings of the shipped programs, or else with the race detector.
+# Each further combination of settings would compile every library once more.
+export CGO_ENABLED := 0
+export GOFLAGS     := -trimpath $(shell go env GOFLAGS)
+# The race detector needs cgo, and what its tests build does not. By default it also sleeps
+# for a second as each package ends. `make lint` runs go vet.
+RACE_TEST := CGO_ENABLED=1 go test -race -exec 'env CGO_ENABLED=0 GORACE=atexit_sleep_ms=0' -vet=off -count=1
+
 PROGRAMS := ./write-service/cmd/... ./read-service/cmd/... ./deploy/cmd/...
 MODULES  := $(patsubst %/go.mod,%,$(wildcard */go.mod))
 LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+SQLC_VERSION := v1.31.1
+SQLC         := .tools/sqlc-$(SQLC_VERSION)/sqlc
 
 PROGRAM_NAMES := write-service read-service wonjang-sandbox
 PREFIX        ?= /usr/local
@@ -13,7 +24,7 @@ VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || ech
 PLATFORMS     ?= linux/amd64 linux/arm64
 DIST          := .build/dist
 SHIPPED       := README.md docs contracts/openapi/*.yaml contracts/signature-vector.json deploy/kubernetes deploy/monitoring/*.yaml deploy/monitoring/*.json
-BUILD_STATIC   = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X github.com/wonjang/wonjang/shared/service.version=$(VERSION)'
+BUILD_STATIC   = go build -buildvcs=false -ldflags '-s -w -X github.com/wonjang/wonjang/shared/service.version=$(VERSION)'
 
 # The tests that depend on what the broker does.
 KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
@@ -24,29 +35,29 @@ LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build lo
 # The packages that have tests which `make test` leaves out.
 SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|promtool|schemathesis)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
 
-.PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement load chaos chaos-planted build lint generate check-generated tidy clean
+.PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
 
 # Three packages at once, because many of their tests wait for time limits to pass.
 test: ## Run the tests against real servers, but for the slow ones
-	go test -race -count=1 -timeout 20m -p 3 -short work
+	$(RACE_TEST) -timeout 20m -p 3 -short work
 
 test-slow: ## Run the tests that start a bank of their own, to kill and pause its parts
-	go test -race -count=1 -timeout 20m -p 3 $(SLOW_TESTS)
+	ONLY_SLOW=1 $(RACE_TEST) -timeout 20m -p 3 $(SLOW_TESTS)
 
 test-long: ## Run the tests that need the machine to themselves: fail-over, restarts, clusters
-	go test -race -count=1 -timeout 30m -p 1 -tags long -run '^TestLong' $(LONG_TESTS)
+	$(RACE_TEST) -timeout 30m -p 1 -tags long -run '^TestLong' $(LONG_TESTS)
 
 drill: ## Fail PostgreSQL over under load, then restore it from a backup, and print the times
 	go test -count=1 -timeout 20m -tags long -v -run '^TestLongDrill' ./loadtest/recovery
 
 test-kafka: ## Run only the tests that depend on the broker
-	go test -race -count=1 -timeout 20m -p 1 $(KAFKA_TESTS)
+	$(RACE_TEST) -timeout 20m -p 1 $(KAFKA_TESTS)
 
 test-browser: ## Use the console and the sandbox's pages in headless Chromium; pictures of them go to .build/screenshots
-	go test -race -count=1 -timeout 20m -p 1 -tags browser -run InABrowser ./loadtest/console ./loadtest/demo
+	go test -vet=off -count=1 -timeout 20m -p 1 -tags browser -run InABrowser ./loadtest/console ./loadtest/demo
 
 test-alerts: ## Run the alert rules' cases, and parse the dashboard's queries, with promtool
 	go test -count=1 -tags promtool ./deploy/monitoring
@@ -55,10 +66,10 @@ test-contract: ## Have Schemathesis attack each API of a sandbox by its OpenAPI 
 	go test -count=1 -timeout 60m -tags schemathesis -v ./loadtest/contract
 
 fuzz: ## Fuzz the readers of the network's messages and statements, for a minute each
-	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/iso20022
+	go test -run '^$$' -fuzz . -fuzztime 1m ./write-service/internal/interbank/iso20022
 	go test -run '^$$' -fuzz . -fuzztime 1m ./deploy/internal/simulator
-	go test -run '^$$' -fuzz FuzzText -fuzztime 1m -fuzzminimizetime 10x ./write-service/internal/statement
-	go test -run '^$$' -fuzz FuzzSheet -fuzztime 1m -fuzzminimizetime 10x ./write-service/internal/statement
+	go test -run '^$$' -fuzz FuzzText -fuzztime 1m -fuzzminimizetime 10x ./write-service/internal/interbank/statement
+	go test -run '^$$' -fuzz FuzzSheet -fuzztime 1m -fuzzminimizetime 10x ./write-service/internal/interbank/statement
 
 bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the settings
 	go build -o .build/bin/ ./loadtest/cmd/bench
@@ -70,6 +81,10 @@ bench-growth: ## Grow a ledger to five million transfers, and watch speed and me
 bench-statement: build ## Measure the time and memory that a statement of a million lines takes
 	go build -o .build/bin/ ./loadtest/cmd/bench-statement
 	@exec .build/bin/bench-statement $(BENCH_FLAGS)
+
+bench-import: build ## Import a million accounts, and compare that with the API's calls; BENCH_FLAGS=--help lists the settings
+	go build -o .build/bin/ ./loadtest/cmd/bench-import
+	@exec .build/bin/bench-import $(BENCH_FLAGS)
 
 load: build ## Run a k6 profile, as in PROFILE=both_peaks SCALE=0.1; LOAD_FLAGS=--help lists the rest
 	go build -o .build/bin/ ./loadtest/cmd/load
@@ -109,13 +124,27 @@ lint:
 	go vet -tags long,browser,promtool,schemathesis work
 	$(LINTER) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
 
-generate:
-	go generate ./contracts/...
+generate: schema ## Generate everything: migrations/schema.sql, the named queries, and the APIs' types and clients
+	$(MAKE) queries
+	go generate work
 
-check-generated: ## Fail if generated code is not what the OpenAPI documents give
-	@rm -rf .build/generated && mkdir -p .build && cp -R contracts .build/generated
-	cd .build/generated && GOWORK=off go generate ./...
-	@diff -r -q contracts .build/generated || { echo "Generated code is stale: run 'make generate'."; exit 1; }
+schema: ## Generate migrations/schema.sql from the migrations
+	go run ./deploy/schemagen migrations/schema.sql
+
+# sqlc would leave behind the Go of a query file that has gone.
+queries: $(SQLC) ## Generate Go from the named queries in each service's store/queries
+	$(SQLC) generate --file migrations/sqlc.yaml
+	@for code in */internal/store/queries/*.sql.go; do [ -e $${code%.go} ] || rm $$code; done
+
+$(SQLC):
+	GOBIN=$(abspath $(@D)) go install github.com/sqlc-dev/sqlc/cmd/sqlc@$(SQLC_VERSION)
+
+check-generated: ## Fail if generated code is not what `make generate` gives
+	@rm -rf .build/generated && mkdir -p .build/generated && cp -R Makefile go.work go.work.sum $(MODULES) .build/generated
+	@mkdir -p .tools && ln -s ../../.tools .build/generated/.tools
+	$(MAKE) -C .build/generated generate
+	@for module in $(MODULES); do diff -r -q $$module .build/generated/$$module || { echo "Generated code is stale: run 'make generate'."; exit 1; }; done
+	@rm -rf .build/generated
 
 tidy:
 	for module in $(MODULES); do (cd $$module && go mod tidy) || exit 1; done

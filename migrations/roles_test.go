@@ -31,6 +31,7 @@ func TestAccountsAndTransfersAreNeverDeleted(t *testing.T) {
 	db := setup(t)
 	for _, sql := range []string{
 		"DELETE FROM accounts WHERE id = u('bank')", "TRUNCATE accounts CASCADE", "DELETE FROM transfers", "TRUNCATE transfers CASCADE",
+		"DELETE FROM service_requests",
 	} {
 		expect(t, db.writer, denied, sql)
 		expect(t, db.owner, "rows are never", sql)
@@ -44,10 +45,12 @@ func TestTheWriterCannotChangeWhatWasAgreed(t *testing.T) {
 		"accounts SET owner_id = NULL", "accounts SET currency = 'USD'", "accounts SET number = '9'",
 		"transfers SET amount = 1", "transfers SET idempotency_key = ''", "transfers SET request_hash = ''",
 		"approvals SET amount = 2", "approvals SET requested_by = u('checker')",
-		"devices SET public_key = ''", "operators SET roles = '{admin}'",
+		"vouchers SET description = ''", "voucher_legs SET amount = 1", "service_requests SET request_hash = ''",
+		"devices SET public_key = ''", "operators SET issuer = 'another'",
 	} {
 		expect(t, db.writer, denied, "UPDATE "+change)
 	}
+	db.expectOfBoth(t, "only an identity provider", "UPDATE operators SET roles = '{admin}'")
 }
 
 func TestTheReaderWritesNothingAndReadsNoSecrets(t *testing.T) {
@@ -71,7 +74,7 @@ func TestTheReaderWritesNothingAndReadsNoSecrets(t *testing.T) {
 	expect(t, db.reader, accepted, "SELECT *, ledger_as_of() FROM accounts, ledger_entries, transfers")
 	for _, sql := range []string{
 		"UPDATE accounts SET status = 'frozen'", "SELECT FROM accounts FOR UPDATE", "CREATE TABLE mine ()",
-		"SELECT token_hash FROM operators", "SELECT FROM audit_events", "SELECT public_key FROM devices",
+		"SELECT token_hash FROM operators", "SELECT FROM audit_events", "SELECT public_key FROM devices", "SELECT FROM voucher_metadata",
 	} {
 		expect(t, db.reader, denied, sql)
 	}

@@ -30,6 +30,15 @@ type Config struct {
 	HTTP     *http.Client  // by default, one that waits 15 s for a reply
 }
 
+func (c Config) withDefaults() Config {
+	c.Patience = cmp.Or(c.Patience, time.Minute)
+	c.HTTP = cmp.Or(c.HTTP, &http.Client{Timeout: 15 * time.Second})
+	if c.Signatures == nil {
+		c.Signatures = SignatureFolder("")
+	}
+	return c
+}
+
 // App is one customer's way into the bank. Any goroutine may use it.
 type App struct {
 	// Write and Read are the whole APIs. They sign in and renew the token, and repeat
@@ -43,17 +52,13 @@ type App struct {
 
 // NewApp returns an app that signs in on its first request.
 func NewApp(config Config) *App {
-	config.Patience = cmp.Or(config.Patience, time.Minute)
-	config.HTTP = cmp.Or(config.HTTP, &http.Client{Timeout: 15 * time.Second})
-	if config.Signatures == nil {
-		config.Signatures = SignatureFolder("")
-	}
+	config = config.withDefaults()
 	writeURL, readURL := strings.TrimSuffix(config.WriteURL, "/")+"/", strings.TrimSuffix(config.ReadURL, "/")+"/"
-	s := &session{
-		Config: config, token: make(chan string, 1),
-		signIn: &writeclient.ClientWithResponses{ClientInterface: &writeclient.Client{Server: writeURL, Client: config.HTTP}},
-	}
-	s.token <- ""
+	signedOut := &writeclient.ClientWithResponses{ClientInterface: &writeclient.Client{Server: writeURL, Client: config.HTTP}}
+	s := newSession(config, func(ctx context.Context) (string, error) {
+		started, err := config.Device.SignIn(ctx, signedOut, config.RiskSignals...)
+		return started.Token, err
+	})
 	return &App{
 		Write:  &writeclient.ClientWithResponses{ClientInterface: &writeclient.Client{Server: writeURL, Client: s}},
 		Read:   &readclient.ClientWithResponses{ClientInterface: &readclient.Client{Server: readURL, Client: s}},

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"crypto/ecdsa"
 	"crypto/rand"
@@ -11,16 +12,25 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 )
 
-// Device is an enrolled device with its P-256 key.
+// Device is an enrolled device with its P-256 keys.
 type Device struct {
 	ID  string
 	Key *ecdsa.PrivateKey
+	// StepUpKey, if the device has one, signs step-ups in place of Key, which then only signs in.
+	StepUpKey *ecdsa.PrivateKey
 }
 
-// Sign returns the device's signature of a text, in the form that the API takes.
-func (d Device) Sign(text string) (string, error) {
+// Sign returns Key's signature of a text, in the form that the API takes.
+func (d Device) Sign(text string) (string, error) { return sign(d.Key, text) }
+
+// SignStepUp returns the signature that passes a step-up: StepUpKey's, or Key's if there is none.
+func (d Device) SignStepUp(text string) (string, error) {
+	return sign(cmp.Or(d.StepUpKey, d.Key), text)
+}
+
+func sign(key *ecdsa.PrivateKey, text string) (string, error) {
 	digest := sha256.Sum256([]byte(text))
-	signature, err := ecdsa.SignASN1(rand.Reader, d.Key, digest[:])
+	signature, err := ecdsa.SignASN1(rand.Reader, key, digest[:])
 	return base64.StdEncoding.EncodeToString(signature), err
 }
 

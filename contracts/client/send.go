@@ -71,7 +71,7 @@ func (a *App) stepUp(ctx context.Context, name string, request writeclient.Trans
 	if err := a.config.Confirm(ctx, request); err != nil {
 		return nil, err
 	}
-	signature, err := a.config.Device.Sign(toSign)
+	signature, err := a.config.Device.SignStepUp(toSign)
 	if err != nil {
 		return nil, err
 	}

@@ -8,18 +8,22 @@ import (
 	"net/http"
 
 	"github.com/cenkalti/backoff/v5"
-
-	"github.com/wonjang/wonjang/contracts/client/writeclient"
 )
 
-// session is an HTTP client that keeps a device signed in, and repeats a request
+// session is an HTTP client that keeps a device or a back end signed in, and repeats a request
 // whenever that cannot do a thing twice.
 type session struct {
 	Config
-	signIn *writeclient.ClientWithResponses
+	signIn func(context.Context) (token string, err error)
 
 	// token holds the one token, or "". Taking it out is a lock that a context can give up on.
 	token chan string
+}
+
+func newSession(config Config, signIn func(context.Context) (string, error)) *session {
+	s := &session{Config: config.withDefaults(), signIn: signIn, token: make(chan string, 1)}
+	s.token <- ""
+	return s
 }
 
 // Do sends a request until it has an answer that waiting would not change.
@@ -76,9 +80,7 @@ func (s *session) tokenOtherThan(ctx context.Context, refused string) (token str
 		return "", ctx.Err()
 	}
 	if token == "" || token == refused {
-		var started writeclient.Session
-		started, err = s.Device.SignIn(ctx, s.signIn, s.RiskSignals...)
-		token = started.Token
+		token, err = s.signIn(ctx)
 	}
 	s.token <- token
 	return token, err

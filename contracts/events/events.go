@@ -43,9 +43,12 @@ type Type string
 // The event types.
 const (
 	AccountChanged  Type = "account.changed"  // Account
+	BatchChanged    Type = "batch.changed"    // Batch
 	CustomerChanged Type = "customer.changed" // Customer
 	DeviceChanged   Type = "device.changed"   // Device
 	TransferChanged Type = "transfer.changed" // Transfer
+
+	TransactionPosted Type = "transaction.posted" // Transaction
 )
 
 // Event carries the whole state of one aggregate after a commit. To apply it,
@@ -78,6 +81,18 @@ type Account struct {
 	AvailableBalance int64  `json:"available_balance"`
 }
 
+// Batch is the state of a customer's batch of payments. Each line that starts has the events of a transfer.
+type Batch struct {
+	Status          string `json:"status"`
+	Reason          string `json:"reason,omitempty"`
+	SourceAccountID string `json:"source_account_id"`
+	Total           int64  `json:"total"`
+	Currency        string `json:"currency"`
+	Posted          int    `json:"posted"`
+	Failed          int    `json:"failed"`
+	Open            int    `json:"open"`
+}
+
 // Customer lists the accounts that a customer may use.
 type Customer struct {
 	AccountIDs []string `json:"account_ids"` // their own, oldest first
@@ -102,6 +117,22 @@ type Transfer struct {
 	DestinationAccountID string `json:"destination_account_id,omitempty"`
 	Amount               int64  `json:"amount"`
 	Currency             string `json:"currency"`
+}
+
+// Transaction is one that a back end has posted. It never changes, so its version is 1. Its
+// descriptions and metadata are left out, because nothing can be erased from a topic.
+type Transaction struct {
+	Kind     string `json:"kind"` // "posting" or "reversal"
+	Currency string `json:"currency"`
+	Reverses string `json:"reverses,omitempty"`
+	Legs     []Leg  `json:"legs"`
+}
+
+// Leg is one debit or credit of a transaction.
+type Leg struct {
+	AccountID string `json:"account_id"`
+	Direction string `json:"direction"`
+	Amount    int64  `json:"amount"`
 }
 
 // Partition returns the partition of an aggregate's events: the CRC-32 (IEEE)

@@ -12,6 +12,8 @@ var (
 	Read []byte
 	//go:embed ops.yaml
 	Ops []byte
+	//go:embed ledger.yaml
+	Ledger []byte
 	//go:embed network.yaml
 	Network []byte
 	//go:embed sandbox.yaml

@@ -34,19 +34,26 @@ paths:
   /v1/accounts/{id}/balance:
     get:
       operationId: getBalance
-      summary: Read a balance
+      summary: Read a balance, now or at a past time
       parameters:
         - $ref: "#/components/parameters/ID"
         - name: min_version
           in: query
           description: Serve nothing older than this version, such as a transfer's `source_version`.
           schema: {type: integer, format: int64, minimum: 0}
+        - name: at
+          in: query
+          description: |
+            A past time, in any offset. The answer counts what was posted at or before it, and never changes. While a commit may
+            still add to that, it is 503 `not_final`. A time in the future is 400, and so is `min_version` with this.
+          schema: {type: string, format: date-time}
       responses:
         "200":
-          description: The balance.
+          description: The balance, which with `at` is a `PastBalance`.
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/Balance"}
+              schema:
+                oneOf: [{$ref: "#/components/schemas/Balance"}, {$ref: "#/components/schemas/PastBalance"}]
         default: {$ref: "#/components/responses/Problem"}
   /v1/accounts/{id}/transactions:
     get:
@@ -131,11 +138,21 @@ components:
         account_id: {type: string}
         currency: {type: string}
         ledger_balance: {type: integer, format: int64}
-        available_balance: {type: integer, format: int64, description: The ledger balance less what is held for open transfers.}
+        available_balance: {type: integer, format: int64, description: "The ledger balance less what is held for open transfers, and less the holds that the write service lists."}
         as_of: {type: string, format: date-time, description: The balance holds every change that was committed before this time.}
         version: {type: integer, format: int64, description: Rises on every change to the account.}
         source: {type: string, enum: [projection, ledger]}
         stale: {type: boolean, description: "Whether `as_of` is older than the freshness bound, 2 s by default."}
+    PastBalance:
+      description: The ledger does not record what was held at a past time, so this has no available balance.
+      type: object
+      additionalProperties: false
+      required: [account_id, currency, ledger_balance, as_of]
+      properties:
+        account_id: {type: string}
+        currency: {type: string}
+        ledger_balance: {type: integer, format: int64}
+        as_of: {type: string, format: date-time, description: The time that was asked about.}
     Account:
       allOf:
         - $ref: "#/components/schemas/Balance"
@@ -147,22 +164,24 @@ components:
             access: {type: string, description: "`owner`, or a delegate's `view` or `send`.", example: owner}
     Entry:
       type: object
-      required: [sequence_no, transfer_id, kind, direction, amount, balance_after, counterparty, memo, posted_at]
+      required: [sequence_no, transfer_id, transaction_id, kind, direction, amount, balance_after, counterparty, memo, description, posted_at]
       properties:
         sequence_no: {type: integer, format: int64, description: "Counts the account's entries from 1, with no gap."}
-        transfer_id: {type: string}
-        kind: {type: string, description: "`payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping."}
+        transfer_id: {type: string, description: "A `posting`, its `reversal` and an `opening` have no transfer. They have an id here all the same, which the bank's staff can look up."}
+        transaction_id: {type: string, description: "The ledger transaction. Several entries may have the same."}
+        kind: {type: string, description: "`payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core."}
         direction: {type: string, enum: [debit, credit]}
         amount: {type: integer, format: int64}
         balance_after: {type: integer, format: int64}
         counterparty:
-          description: The other side. It is empty for an adjustment by the bank.
+          description: The other side. It is empty for an adjustment or a posting by the bank.
           type: object
           properties:
             name: {type: string, description: A sender's name is whole; a recipient's is masked., x-go-type-skip-optional-pointer: true}
             bank_code: {type: string, x-go-type-skip-optional-pointer: true}
             account_number: {type: string, description: Masked., x-go-type-skip-optional-pointer: true}
         memo: {type: string}
+        description: {type: string, description: "What the bank says that a `posting` or its `reversal` is for. Show it in place of the counterparty. It is empty for a transfer."}
         posted_at: {type: string, format: date-time}
     Problem:
       description: An RFC 9457 problem document. Act on `code`; `detail` is for people.

@@ -71,6 +71,18 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Operators"}
         default: {$ref: "#/components/responses/Problem"}
+  /sandbox/services:
+    get:
+      operationId: listServices
+      summary: List a back end with every scope, then one with ledger:read alone
+      description: Each has a new token. They are registered on the first call, and one that has been revoked is replaced.
+      responses:
+        "200":
+          description: The back ends.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Services"}
+        default: {$ref: "#/components/responses/Problem"}
   /sandbox/parts:
     get:
       operationId: listParts
@@ -288,6 +300,7 @@ components:
       required: [public_key_pem]
       properties:
         public_key_pem: {type: string, description: A P-256 public key as SPKI PEM.}
+        step_up_public_key_pem: {type: string, description: "Another such key, which alone signs the device's step-ups.", x-go-type-skip-optional-pointer: true}
     Phone:
       type: object
       required: [device_id, account_id, bank_code, account_number, shop_account_number]
@@ -309,6 +322,20 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Operator"}}
+    Service:
+      type: object
+      required: [name, scopes, client_id, private_key_pem, token]
+      properties:
+        name: {type: string}
+        scopes: {type: array, items: {type: string}}
+        client_id: {type: string}
+        private_key_pem: {type: string, description: "P-256, in PKCS #8."}
+        token: {type: string, description: Good for 15 minutes from this reply.}
+    Services:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Service"}}
     Action:
       type: string
       enum: [kill, stop, start, pause, resume]
@@ -350,14 +377,14 @@ components:
       required: [notification_id, type, timestamp, data, times_received, times_accepted]
       properties:
         notification_id: {type: string, description: The `webhook-id` header.}
-        type: {type: string, description: "`transfer.sent`, `transfer.received`, `transfer.failed`, `transfer.returned`, `transfer.reversed` or `device.enrolled`."}
+        type: {type: string, description: "`transfer.sent`, `transfer.received`, `transfer.failed`, `transfer.returned`, `transfer.reversed`, `batch.accepted`, `batch.finished`, `device.enrolled` or `device.revoked`."}
         timestamp: {type: string, format: date-time}
         data: {$ref: "#/components/schemas/NotificationData"}
         times_received: {type: integer, description: A call that failed or hung counts too.}
         times_accepted: {type: integer}
     NotificationData:
       type: object
-      description: A `device.enrolled` has only `customer_id` and `device_id`.
+      description: One about a device has only `customer_id` and `device_id`.
       required: [customer_id]
       properties:
         transfer_id: {type: string, x-go-type-skip-optional-pointer: true}
@@ -365,10 +392,15 @@ components:
         customer_id: {type: string}
         account_id: {type: string, x-go-type-skip-optional-pointer: true}
         amount: {type: integer, format: int64, x-go-type-skip-optional-pointer: true, x-omitzero: true}
+        batch_id: {type: string, x-go-type-skip-optional-pointer: true}
+        lines: {type: integer, description: Of a batch.}
+        posted: {type: integer, description: "How many of those were paid, once it has finished."}
         refunded: {type: integer, format: int64, description: "What a return left in the account, if that is less than the amount."}
         currency: {type: string, x-go-type-skip-optional-pointer: true}
         rail: {type: string, x-go-type-skip-optional-pointer: true}
         reason: {type: string, description: Why it failed., x-go-type-skip-optional-pointer: true}
+        transaction_id: {type: string, description: "With the rail `ledger`, the back end's transaction that this is a leg of.", x-go-type-skip-optional-pointer: true}
+        description: {type: string, description: "With the rail `ledger`, what the leg is for.", x-go-type-skip-optional-pointer: true}
     NetworkPayment:
       type: object
       required: [transfer_id, reference, amount, route, bank_code, times_received, times_settled, settled, returned]
@@ -382,6 +414,7 @@ components:
         times_settled: {type: integer, description: More than 1 means that the bank paid twice.}
         settled: {type: boolean, description: It stays true after a return.}
         returned: {type: boolean, description: "The network has booked a return, which the bank may not have heard of yet."}
+        sends_back: {type: string, description: "If this is the bank's return of a credit, that credit's reference.", x-go-type-skip-optional-pointer: true}
     NetworkPayments:
       type: object
       required: [items]
@@ -396,6 +429,10 @@ components:
         amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
         reference: {type: string, minLength: 1, maxLength: 35}
         bank_code: {type: string, pattern: "^[0-9]{3}$", default: "088", description: The sender's bank., x-go-type-skip-optional-pointer: true}
+        fault:
+          description: "`extra_booking` books it once more than the bank accepts it. `undelivered` books it, and never tells the bank."
+          type: string
+          x-go-type-skip-optional-pointer: true
         settlement_date:
           description: On another date, a reference is another credit. By default it is that of the reference's first credit, or today.
           type: string

@@ -5,7 +5,7 @@ info:
   description: |
     Sign in and send money. Balances and history are on the read service.
 
-    Amounts are integers in minor units. A body is JSON of at most 64 KiB; duplicate or
+    Amounts are integers in minor units. A body is JSON of at most 64 KiB, or 8 MiB for a batch; duplicate or
     unknown members, `null`, NUL and bad UTF-8 are 400 `invalid_request`. So is a body other than `{}` where none is
     defined, and a query parameter that is unknown, repeated, or empty and not `cursor`. Text is kept in Unicode's NFC.
     Replies may gain members,
@@ -105,7 +105,7 @@ paths:
         - $ref: "#/components/parameters/IdempotencyKey"
         - name: Transfer-Signature
           in: header
-          description: The signature of `to_sign` by this session's device, in the same form as at sign-in.
+          description: The signature of `to_sign` by this session's device, with its step-up key if it has one, in the same form as at sign-in.
           schema: {type: string}
         - $ref: "#/components/parameters/Language"
       requestBody:
@@ -244,6 +244,158 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Claim"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/batches:
+    post:
+      operationId: createBatch
+      summary: Pay up to 10,000 accounts, at any banks
+      description: |
+        The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+        total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+        Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+
+        The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+        Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - name: Transfer-Signature
+          in: header
+          description: The signature of `to_sign`, as for a transfer.
+          schema: {type: string}
+        - {name: source_account_id, in: query, schema: {type: string, pattern: "^acc_"}}
+        - {name: currency, in: query, schema: {type: string, pattern: "^[A-Z]{3}$"}}
+        - {name: total, in: query, description: In minor units., schema: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BatchRequest"}
+          text/csv:
+            schema: {type: string, format: binary}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema: {type: string, format: binary}
+      responses:
+        "202":
+          description: Taken, or on a replay as it now stands. Follow it at `Location`.
+          headers:
+            Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
+            Location: {required: true, schema: {type: string}}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Batch"}
+        "400":
+          description: "`invalid_request`. If the fault is in a file's rows, `rows` names up to 100 of them."
+          content:
+            application/problem+json:
+              schema: {$ref: "#/components/schemas/FileProblem"}
+        "403": {$ref: "#/components/responses/StepUp"}
+        "422":
+          description: "Declined whole, with nothing held: `insufficient_funds`, `limit_exceeded`, `account_inactive`, `currency_mismatch` or `risk_blocked`."
+          headers:
+            Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
+          content:
+            application/problem+json:
+              schema: {$ref: "#/components/schemas/BatchDecline"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listBatches
+      summary: List the batches that the caller sent, or that delegates sent for them, newest first
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Batch"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/batches/preview:
+    post:
+      operationId: previewBatch
+      summary: Read a payroll file, and store nothing
+      description: |
+        It takes a CSV file in UTF-8, UTF-16 or CP949, or an xlsx workbook, of at most 8 MiB. Show the customer
+        the lines and what was left out, and then send the lines, or the same file, to `/v1/batches`.
+      parameters:
+        - {name: currency, in: query, description: That of the file's amounts., schema: {type: string, pattern: "^[A-Z]{3}$", default: KRW}}
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema: {type: string, format: binary}
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema: {type: string, format: binary}
+      responses:
+        "200":
+          description: What the file says.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BatchPreview"}
+        "400":
+          description: "`invalid_request`. If the fault is in a file's rows, `rows` names up to 100 of them."
+          content:
+            application/problem+json:
+              schema: {$ref: "#/components/schemas/FileProblem"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/batches/{id}:
+    get:
+      operationId: getBatch
+      summary: Read a batch
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The batch; with `Retry-After` until it is done.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Batch"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/batches/{id}/items:
+    get:
+      operationId: listBatchItems
+      summary: List a batch's lines in order, each with its result
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - name: status
+          in: query
+          description: A transfer's status, or `open`.
+          schema: {type: string, pattern: "^(open|RECEIVED|VALIDATED|RESERVED|UNKNOWN|POSTED|FAILED|REVERSED)$"}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Language"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/BatchItemResult"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/batches/{id}/cancel:
+    post:
+      operationId: cancelBatch
+      summary: Cancel what has not gone of a batch
+      description: |
+        Those lines fail with the reason `cancelled`, and their money is freed. A line that is on its way to another
+        bank still gets its result. Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The batch as it now stands.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Batch"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/claims:
     get:
       operationId: listClaims
@@ -299,6 +451,29 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Claim"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/accounts/{id}/holds:
+    get:
+      operationId: listAccountHolds
+      summary: List the money that the bank has set aside in an account, newest first
+      description: |
+        Such as a card payment that the shop has not yet collected. It is in the ledger balance and not in the available balance, as is the
+        money of the account's open transfers. For the owner and their delegates.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/AccountHold"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/accounts/{id}/delegations:
     post:
       operationId: grantDelegation
@@ -311,7 +486,7 @@ paths:
         - $ref: "#/components/parameters/ID"
         - name: Delegation-Signature
           in: header
-          description: The signature of `to_sign` by this session's device.
+          description: The signature of `to_sign` by this session's device, with its step-up key if it has one.
           schema: {type: string}
         - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
@@ -361,19 +536,46 @@ paths:
       responses:
         "204": {description: "It has ended. The delegate's delayed and reviewed transfers will fail, and their escrows stand."}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/me:
+    get:
+      operationId: getMe
+      summary: Read who is signed in, and on which device
+      responses:
+        "200":
+          description: The customer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Me"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/devices:
+    get:
+      operationId: listDevices
+      summary: List the caller's devices, newest first, with those that were revoked
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Device"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: addDevice
       summary: Enrol another device, with the signature of this one
       description: |
         Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
         review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-        409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+        409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+        differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
       parameters:
-        - name: Device-Signature
-          in: header
-          description: The signature of `to_sign` by this session's device.
-          schema: {type: string}
+        - $ref: "#/components/parameters/DeviceSignature"
         - $ref: "#/components/parameters/OptionalIdempotencyKey"
       requestBody:
         required: true
@@ -390,6 +592,46 @@ paths:
                 required: [device_id]
                 properties:
                   device_id: {type: string}
+        "403": {$ref: "#/components/responses/StepUp"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/devices/{id}:
+    delete:
+      operationId: revokeDevice
+      summary: Revoke one of the caller's devices
+      description: |
+        Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+        devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
+
+        It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
+        itself then gets 401 `device_revoked`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - name: replaced
+          in: query
+          description: It was not lost or stolen. By default this is true of the caller's own device, and false of any other.
+          schema: {type: boolean}
+        - $ref: "#/components/parameters/DeviceSignature"
+      responses:
+        "204": {description: It is revoked.}
+        "403": {$ref: "#/components/responses/StepUp"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/devices/current/step-up-key:
+    put:
+      operationId: addStepUpKey
+      summary: Give this device a key that alone signs its step-ups
+      description: |
+        The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+        another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+        first transfer the risk policy would review or block is 403 `risk_blocked`.
+      parameters:
+        - $ref: "#/components/parameters/DeviceSignature"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StepUpKey"}
+      responses:
+        "204": {description: The device has the key.}
         "403": {$ref: "#/components/responses/StepUp"}
         default: {$ref: "#/components/responses/Problem"}
   /v1/recipient-checks:
@@ -524,6 +766,11 @@ components:
       required: true
       description: 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
       schema: {type: string, minLength: 1}
+    DeviceSignature:
+      name: Device-Signature
+      in: header
+      description: The signature of `to_sign` by this session's device, with its step-up key if it has one.
+      schema: {type: string}
     Language:
       name: Accept-Language
       in: header
@@ -536,7 +783,7 @@ components:
       schema: {type: string, minLength: 1}
   responses:
     StepUp:
-      description: "`step_up_required`, with `to_sign`; or `forbidden`, or `risk_blocked` for a delegation."
+      description: "`step_up_required`, with `to_sign`; or `forbidden`, or `risk_blocked` for a delegation, a device or a key."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/StepUp"}
@@ -617,12 +864,97 @@ components:
         execute_at: {type: string, format: date-time}
         hold: {$ref: "#/components/schemas/Hold"}
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
+        batch_id: {type: string, description: If it is a line of a batch., x-go-type-skip-optional-pointer: true}
         source_version:
           description: The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. An escrow's recipient gets 0.
           type: integer
           format: int64
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
+    BatchRequest:
+      type: object
+      additionalProperties: false
+      required: [source_account_id, currency, total, items]
+      properties:
+        source_account_id: {type: string, pattern: "^acc_"}
+        currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
+        total: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991, description: It must be the sum of the items' amounts.}
+        items: {type: array, minItems: 1, maxItems: 10000, items: {$ref: "#/components/schemas/BatchItem"}}
+    BatchItem:
+      type: object
+      additionalProperties: false
+      required: [destination, amount]
+      properties:
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
+        memo: {type: string, maxLength: 100, x-go-type-skip-optional-pointer: true}
+    Batch:
+      type: object
+      required: [batch_id, status, source_account_id, currency, total, held, lines, posted, failed, open, created_at]
+      properties:
+        batch_id: {type: string}
+        status: {$ref: "#/components/schemas/BatchStatus"}
+        pending_reason: {type: string, description: "`risk_review`, while it waits for an operator.", x-go-type-skip-optional-pointer: true}
+        reason:
+          description: |
+            Why no more of it will go: `cancelled`, `review_rejected`, `review_expired`, `risk_blocked`, `account_inactive`
+            or `delegation_revoked`, or the code with which it was declined.
+          type: string
+          x-go-type-skip-optional-pointer: true
+        source_account_id: {type: string}
+        delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
+        currency: {type: string}
+        total: {type: integer, format: int64}
+        held: {type: integer, format: int64, description: What is held for the lines that have yet to start.}
+        lines: {type: integer, description: "The sum of `posted`, `failed` and `open`."}
+        posted: {type: integer, description: "How many lines were paid, with any that came back later."}
+        failed: {type: integer}
+        open: {type: integer}
+        created_at: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+        skipped: {type: array, description: "In the reply to a file, what was left out of it.", items: {$ref: "#/components/schemas/FileNote"}, x-go-type-skip-optional-pointer: true}
+    BatchStatus:
+      description: A batch is `pending` until its first line starts, and `done` when every line has its result.
+      type: string
+      enum: [pending, running, done]
+      x-enum-varnames: [BatchPending, BatchRunning, BatchDone]
+    BatchItemResult:
+      type: object
+      required: [line, destination, amount, status, message]
+      properties:
+        line: {type: integer, description: "Its place in the request, from 1."}
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64}
+        memo: {type: string, x-go-type-skip-optional-pointer: true}
+        status: {$ref: "#/components/schemas/Status"}
+        message: {type: string, description: What to show the customer.}
+        reason: {type: string, description: "When FAILED, as for a transfer.", x-go-type-skip-optional-pointer: true}
+        retryable: {type: boolean, description: "When FAILED: whether sending it again may help."}
+        transfer_id: {type: string, description: "Once it has started. Until then it is RECEIVED, or FAILED if the batch has stopped.", x-go-type-skip-optional-pointer: true}
+    BatchPreview:
+      type: object
+      required: [currency, total, items, skipped]
+      properties:
+        currency: {type: string}
+        total: {type: integer, format: int64}
+        items: {type: array, items: {$ref: "#/components/schemas/FileItem"}}
+        skipped: {type: array, description: "Each sheet, column and row that has something in it and was left out.", items: {$ref: "#/components/schemas/FileNote"}}
+    FileItem:
+      type: object
+      required: [row, destination, amount]
+      properties:
+        row: {type: integer, description: As a spreadsheet numbers it.}
+        name: {type: string, description: "Whom the file says it is for. It is only for showing, and is not checked or stored.", x-go-type-skip-optional-pointer: true}
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64}
+        memo: {type: string, x-go-type-skip-optional-pointer: true}
+    FileNote:
+      type: object
+      required: [row, code, why]
+      properties:
+        row: {type: integer, description: 0 for a whole sheet or file.}
+        code: {type: string}
+        why: {type: string}
     Limits:
       type: object
       required: [tier, per_transfer, daily, used_today]
@@ -663,6 +995,36 @@ components:
       required: [public_key_pem]
       properties:
         public_key_pem: {type: string, description: The new device's P-256 public key as SPKI PEM.}
+        step_up_public_key_pem: {type: string, description: "Another such key, which alone signs the device's step-ups, and can never sign in.", x-go-type-skip-optional-pointer: true}
+        label: {type: string, minLength: 1, maxLength: 100, description: "What people call the device, on one line.", x-go-type-skip-optional-pointer: true}
+    StepUpKey:
+      type: object
+      additionalProperties: false
+      required: [step_up_public_key_pem]
+      properties:
+        step_up_public_key_pem: {type: string, description: A P-256 public key as SPKI PEM.}
+    Device:
+      type: object
+      required: [device_id, current, revoked, key_sha256, enrolled_at]
+      properties:
+        device_id: {type: string}
+        label: {type: string, x-go-type-skip-optional-pointer: true}
+        current: {type: boolean, description: It is the caller's own.}
+        revoked: {type: boolean}
+        key_sha256: {type: string, description: "The SHA-256 of its public key's SPKI DER, in hexadecimal."}
+        step_up_key_sha256: {type: string, description: "The same of its step-up key, if it has one.", x-go-type-skip-optional-pointer: true}
+        enrolled_by: {type: string, description: "The device whose signature let it in, if the customer added it.", x-go-type-skip-optional-pointer: true}
+        enrolled_at: {type: string, format: date-time}
+        last_signed_in_at: {type: string, format: date-time, description: Absent if it never has.}
+        revoked_at: {type: string, format: date-time, description: "Absent if it is not revoked, or if the time was not kept."}
+    Me:
+      type: object
+      required: [customer_id, name, account_ids, device]
+      properties:
+        customer_id: {type: string}
+        name: {type: string}
+        account_ids: {type: array, items: {type: string}, description: "Their own accounts, oldest first, with those that are closed."}
+        device: {$ref: "#/components/schemas/Device"}
     Delegation:
       type: object
       required: [delegation_id, account_id, customer_id, access, used_today, created_at]
@@ -675,6 +1037,16 @@ components:
         used_today: {type: integer, format: int64}
         created_at: {type: string, format: date-time}
         revoked_at: {type: string, format: date-time, description: "In the reply to a repeated key, if the delegation has ended since."}
+    AccountHold:
+      type: object
+      required: [hold_id, amount, currency, description, placed_at, expires_at]
+      properties:
+        hold_id: {type: string}
+        amount: {type: integer, format: int64, description: What is still held.}
+        currency: {type: string}
+        description: {type: string}
+        placed_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, description: "When it is available again, unless it has been taken."}
     NewClaim:
       type: object
       additionalProperties: false
@@ -688,8 +1060,9 @@ components:
       properties:
         agree: {type: boolean}
     ClaimStatus:
+      description: A claim is `obsolete` if its transfer came back, or can no longer be reversed, before it had a verdict.
       type: string
-      enum: [open, awaiting_verdict, won, lost]
+      enum: [open, awaiting_verdict, won, lost, obsolete]
     Claim:
       type: object
       required: [claim_id, transfer_id, status, returned, amount, currency, created_at, updated_at]
@@ -716,6 +1089,19 @@ components:
           required: [transfer]
           properties:
             transfer: {$ref: "#/components/schemas/Transfer"}
+    BatchDecline:
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          required: [batch]
+          properties:
+            batch: {$ref: "#/components/schemas/Batch"}
+    FileProblem:
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            rows: {type: array, items: {$ref: "#/components/schemas/FileNote"}, x-go-type-skip-optional-pointer: true}
     Problem:
       description: An RFC 9457 problem document. Act on `code`; `detail` is for people.
       type: object

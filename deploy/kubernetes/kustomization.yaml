@@ -1,5 +1,5 @@
 # The two services, with a Deployment for each role. PostgreSQL, Redis, Kafka, an
-# Ingress and the three Secrets are yours to provide: see docs/deploying.md.
+# Ingress and the three Secrets are yours to provide: see docs/operate/deploying.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: wonjang

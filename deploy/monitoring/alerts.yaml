@@ -8,7 +8,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "The last verification of the ledger has findings."
-          runbook: docs/runbook.md#verificationfailed
+          runbook: docs/operate/runbook.md#verificationfailed
 
       - alert: VerificationOverdue
         expr: time() - max(wonjang_verification_timestamp_seconds) > 8 * 86400
@@ -16,14 +16,14 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The ledger has not been verified for eight days."
-          runbook: docs/runbook.md#verificationoverdue
+          runbook: docs/operate/runbook.md#verificationoverdue
 
       - alert: BankNotOpen
         expr: max by (mode) (wonjang_operating_mode{mode!="normal"}) > 0
         labels: {severity: page}
         annotations:
           summary: "The bank is in the mode {{ $labels.mode }}, and only an admin can open it."
-          runbook: docs/runbook.md#banknotopen
+          runbook: docs/operate/runbook.md#banknotopen
 
       - alert: LedgerWentBack
         expr: |
@@ -32,14 +32,14 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Redis had seen a commit that the ledger lacks."
-          runbook: docs/runbook.md#ledgerwentback
+          runbook: docs/operate/runbook.md#ledgerwentback
 
       - alert: ClockWrong
         expr: sum by (clock) (increase(wonjang_clock_wrong_readings_total[10m])) > 0
         labels: {severity: page}
         annotations:
           summary: "A clock has jumped ({{ $labels.clock }}). While the database's is wrong, the bank does nothing."
-          runbook: docs/runbook.md#clockwrong
+          runbook: docs/operate/runbook.md#clockwrong
 
       - alert: ClocksApart
         expr: max(abs(wonjang_clock_difference_seconds)) > 1
@@ -47,14 +47,14 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "A service's clock and the database's are over a second apart."
-          runbook: docs/runbook.md#clocksapart
+          runbook: docs/operate/runbook.md#clocksapart
 
       - alert: RecoveryExhausted
         expr: max by (reason) (wonjang_transfers_needing_attention{reason=~"tries_spent|vanished|unreachable|contradicted|return_refused"}) > 0
         labels: {severity: page}
         annotations:
           summary: "The bank cannot finish a transfer alone ({{ $labels.reason }})."
-          runbook: docs/runbook.md#recoveryexhausted
+          runbook: docs/operate/runbook.md#recoveryexhausted
 
       - alert: UnknownTooLong
         expr: max(wonjang_queue_oldest_seconds{queue="unknown"}) > 600
@@ -62,14 +62,14 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "A transfer has had no result for ten minutes."
-          runbook: docs/runbook.md#unknowntoolong
+          runbook: docs/operate/runbook.md#unknowntoolong
 
       - alert: UrgentBreak
         expr: max by (route) (wonjang_unreconciled_breaks{urgent="true"}) > 0
         labels: {severity: page}
         annotations:
           summary: "The network paid what the bank holds to be dead, or paid twice."
-          runbook: docs/runbook.md#urgentbreak
+          runbook: docs/operate/runbook.md#urgentbreak
 
       - alert: BreaksUnexplained
         expr: max by (route, cause) (wonjang_unreconciled_breaks{status="open", cause=~"other|amount_mismatch"}) > 0
@@ -77,7 +77,15 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Breaks have arrived for which the rules suggest no cause."
-          runbook: docs/runbook.md#breaksunexplained
+          runbook: docs/operate/runbook.md#breaksunexplained
+
+      - alert: StatementMissing
+        expr: max by (route) (wonjang_days_without_statement) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The route {{ $labels.route }} has a day with no statement."
+          runbook: docs/operate/runbook.md#statementmissing
 
       - alert: QueueNeglected
         expr: |
@@ -87,7 +95,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Something in the queue {{ $labels.queue }} has waited too long for a person."
-          runbook: docs/runbook.md#queueneglected
+          runbook: docs/operate/runbook.md#queueneglected
 
       - alert: OutboxStuck
         expr: max(wonjang_queue_oldest_seconds{queue="outbox"}) > 30
@@ -95,7 +103,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Events are not reaching Kafka."
-          runbook: docs/runbook.md#outboxstuck
+          runbook: docs/operate/runbook.md#outboxstuck
 
       - alert: AgendaBehind
         expr: max(wonjang_queue_oldest_seconds{queue="agenda"}) > 60
@@ -103,7 +111,23 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Transfers are past their next action."
-          runbook: docs/runbook.md#agendabehind
+          runbook: docs/operate/runbook.md#agendabehind
+
+      - alert: BatchStalled
+        expr: max(wonjang_queue_oldest_seconds{queue="batches"}) > 300
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "A customer's batch holds its money, and its lines are not starting."
+          runbook: docs/operate/runbook.md#batchstalled
+
+      - alert: HoldsNotExpiring
+        expr: max(wonjang_hold_expiry_lag_seconds) > 60
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "Holds that have expired still keep customers from their money."
+          runbook: docs/operate/runbook.md#holdsnotexpiring
 
       - alert: ProjectionBehind
         expr: time() - max by (partition) (wonjang_projection_watermark_timestamp_seconds) > 90
@@ -111,7 +135,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Redis is behind on partition {{ $labels.partition }}."
-          runbook: docs/runbook.md#projectionbehind
+          runbook: docs/operate/runbook.md#projectionbehind
 
       - alert: BalancesFromTheLedger
         expr: sum(rate(wonjang_balances_served_total{source!="projection"}[5m])) / sum(rate(wonjang_balances_served_total[5m])) > 0.2
@@ -119,14 +143,14 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Over a fifth of balances miss Redis."
-          runbook: docs/runbook.md#balancesfromtheledger
+          runbook: docs/operate/runbook.md#balancesfromtheledger
 
       - alert: StaleBalances
         expr: sum(increase(wonjang_balances_served_total{source="stale"}[5m])) > 0
         labels: {severity: page}
         annotations:
           summary: "Customers are being shown stale balances."
-          runbook: docs/runbook.md#stalebalances
+          runbook: docs/operate/runbook.md#stalebalances
 
       - alert: RequestsFailing
         expr: |
@@ -136,7 +160,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Over 1% of requests to {{ $labels.route }} fail."
-          runbook: docs/runbook.md#requestsfailing
+          runbook: docs/operate/runbook.md#requestsfailing
 
       - alert: CommitsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(wonjang_commit_seconds_bucket[5m]))) > 1
@@ -144,7 +168,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Commands take over a second to commit, at p99."
-          runbook: docs/runbook.md#commitsslow
+          runbook: docs/operate/runbook.md#commitsslow
 
       - alert: RowsLocked
         expr: sum(rate(wonjang_commit_lock_timeouts_total[5m])) > 0.1
@@ -152,7 +176,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Commits keep timing out on locked rows."
-          runbook: docs/runbook.md#rowslocked
+          runbook: docs/operate/runbook.md#rowslocked
 
       - alert: InstitutionFailing
         expr: |
@@ -162,7 +186,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Over a tenth of payments to bank {{ $labels.institution }} get no result."
-          runbook: docs/runbook.md#institutionfailing
+          runbook: docs/operate/runbook.md#institutionfailing
 
       # Like LedgerWentBack, this can happen before a new process is first scraped, which increase() would miss.
       - alert: EventsLost
@@ -173,7 +197,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Kafka has lost a message, so notifications may be missing."
-          runbook: docs/runbook.md#eventslost
+          runbook: docs/operate/runbook.md#eventslost
 
       - alert: TopicUnderReplicated
         expr: max by (setting) (wonjang_topic_copies_lacking) > 0
@@ -181,7 +205,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The topic's {{ $labels.setting }} is lower than the cluster allows."
-          runbook: docs/runbook.md#topicunderreplicated
+          runbook: docs/operate/runbook.md#topicunderreplicated
 
       - alert: NotificationsLate
         expr: |
@@ -191,17 +215,17 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Customers are notified over five minutes late."
-          runbook: docs/runbook.md#notificationslate
+          runbook: docs/operate/runbook.md#notificationslate
 
       - alert: JobNotSucceeding
         expr: |
-          time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"seal|recheck_breaks|forget_addresses"}) > 600
+          time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"seal|recheck_breaks|end_stale_work|forget_addresses"}) > 600
           or time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"settlement|fetch_statements"}) > 3 * 3600
         for: 5m
         labels: {severity: page}
         annotations:
           summary: "The job {{ $labels.name }} has not succeeded for too long."
-          runbook: docs/runbook.md#jobnotsucceeding
+          runbook: docs/operate/runbook.md#jobnotsucceeding
 
       - alert: MetricAbsent
         expr: |
@@ -214,21 +238,21 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Nothing reports {{ $labels.metric }}, so its alerts cannot fire."
-          runbook: docs/runbook.md#metricabsent
+          runbook: docs/operate/runbook.md#metricabsent
 
       - alert: DatabaseDiskFull
         expr: max(max_over_time(wonjang_database_disk_full[2m])) > 0
         labels: {severity: page}
         annotations:
           summary: "PostgreSQL's disk is full, so no money moves."
-          runbook: docs/runbook.md#databasediskfull
+          runbook: docs/operate/runbook.md#databasediskfull
 
       - alert: CheckpointsNotCopied
         expr: sum(increase(wonjang_checkpoint_copy_failures_total[5m])) > 0
         labels: {severity: page}
         annotations:
           summary: "The checkpoints' folder cannot be written, so sealing has stopped."
-          runbook: docs/runbook.md#checkpointsnotcopied
+          runbook: docs/operate/runbook.md#checkpointsnotcopied
 
       - alert: TokenKeysDiffer
         expr: max(wonjang_other_token_keys) > 0
@@ -236,7 +260,37 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Write services sign tokens with different keys."
-          runbook: docs/runbook.md#tokenkeysdiffer
+          runbook: docs/operate/runbook.md#tokenkeysdiffer
+
+      - alert: FileRefused
+        expr: wonjang_file_refused > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use {{ $labels.file }}, and goes on with what it held before."
+          runbook: docs/operate/runbook.md#filerefused
+
+      - alert: CertificateExpiring
+        expr: wonjang_certificate_expiry_timestamp_seconds - time() < 14 * 86400
+        labels: {severity: ticket}
+        annotations:
+          summary: "The certificate of {{ $labels.instance }} expires within 14 days."
+          runbook: docs/operate/runbook.md#certificateexpiring
+
+      - alert: OperatorTokenExpiring
+        expr: max(wonjang_operator_tokens{state="expiring"}) > 0
+        for: 1h
+        labels: {severity: ticket}
+        annotations:
+          summary: "An operator's token will soon expire."
+          runbook: docs/operate/runbook.md#operatortokenexpiring
+
+      - alert: EmergencyTokenUsed
+        expr: sum(increase(wonjang_emergency_token_requests_total[10m])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The identity provider is out of reach, and someone has come in with an emergency token."
+          runbook: docs/operate/runbook.md#emergencytokenused
 
       - alert: NotReady
         expr: wonjang_ready == 0
@@ -244,7 +298,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "{{ $labels.instance }} is running, and cannot serve."
-          runbook: docs/runbook.md#notready
+          runbook: docs/operate/runbook.md#notready
 
       - alert: InstanceDown
         expr: up{job=~"wonjang-.+"} == 0
@@ -252,4 +306,4 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.instance }} cannot be scraped."
-          runbook: docs/runbook.md#instancedown
+          runbook: docs/operate/runbook.md#instancedown

@@ -122,6 +122,20 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="BreaksUnexplained", alertstate="firing"})', eval_time: 16m, exp_samples: []}
 
+  - name: StatementMissing fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_days_without_statement{route="primary"}', values: '1x20'}
+      - {series: 'wonjang_days_without_statement{route="alternate"}', values: '0x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="StatementMissing", alertstate="firing"})', eval_time: 16m, exp_samples: [{value: 1}]}
+  - name: StatementMissing is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_days_without_statement{route="primary"}', values: '3x5 0x15'} # a worker that was away catches up
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="StatementMissing", alertstate="firing"})', eval_time: 16m, exp_samples: []}
+
   - name: QueueNeglected fires
     interval: 1m
     input_series:
@@ -161,6 +175,33 @@ tests:
       - {series: 'wonjang_queue_oldest_seconds{queue="agenda"}', values: '1x5'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="AgendaBehind", alertstate="firing"})', eval_time: 3m, exp_samples: []}
+
+  - name: BatchStalled fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_queue_oldest_seconds{queue="batches"}', values: '301+60x8'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="BatchStalled", alertstate="firing"})', eval_time: 6m, exp_samples: [{value: 1}]}
+  - name: BatchStalled is quiet
+    interval: 1m
+    input_series:
+      # A batch's age includes its review, so one that has just been approved looks old for a moment.
+      - {series: 'wonjang_queue_oldest_seconds{queue="batches"}', values: '0 0 0 0 0 3600 3660 0 0'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="BatchStalled", alertstate="firing"})', eval_time: 6m, exp_samples: []}
+
+  - name: HoldsNotExpiring fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_hold_expiry_lag_seconds', values: '61+60x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="HoldsNotExpiring", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
+  - name: HoldsNotExpiring is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_hold_expiry_lag_seconds', values: '2x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="HoldsNotExpiring", alertstate="firing"})', eval_time: 3m, exp_samples: []}
 
   - name: ProjectionBehind fires
     interval: 1m
@@ -387,6 +428,32 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="CheckpointsNotCopied", alertstate="firing"})', eval_time: 10m, exp_samples: []}
 
+  - name: FileRefused fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_file_refused{file="keys/audit.key"}', values: '0 1x7'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="FileRefused", alertstate="firing"})', eval_time: 7m, exp_samples: [{value: 1}]}
+  - name: FileRefused is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_file_refused{file="keys/audit.key"}', values: '0x4 1x3'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="FileRefused", alertstate="firing"})', eval_time: 7m, exp_samples: []}
+
+  - name: CertificateExpiring fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_certificate_expiry_timestamp_seconds{file="tls.crt"}', values: '1209900x7'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="CertificateExpiring", alertstate="firing"})', eval_time: 7m, exp_samples: [{value: 1}]}
+  - name: CertificateExpiring is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_certificate_expiry_timestamp_seconds{file="tls.crt"}', values: '1209900x3 7776000x4'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="CertificateExpiring", alertstate="firing"})', eval_time: 7m, exp_samples: []}
+
   - name: TokenKeysDiffer fires
     interval: 1m
     input_series:
@@ -399,6 +466,33 @@ tests:
       - {series: 'wonjang_other_token_keys', values: '0 1x8 0x4'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="TokenKeysDiffer", alertstate="firing"})', eval_time: 12m, exp_samples: []}
+
+  - name: OperatorTokenExpiring fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_operator_tokens{state="expiring"}', values: '0 1x70'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="OperatorTokenExpiring", alertstate="firing"})', eval_time: 65m, exp_samples: [{value: 1}]}
+  - name: OperatorTokenExpiring is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_operator_tokens{state="expiring"}', values: '1x30 0x40'}
+      - {series: 'wonjang_operator_tokens{state="valid"}', values: '3x70'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="OperatorTokenExpiring", alertstate="firing"})', eval_time: 65m, exp_samples: []}
+
+  - name: EmergencyTokenUsed fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_emergency_token_requests_total', values: '0 0 2 2'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="EmergencyTokenUsed", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
+  - name: EmergencyTokenUsed is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_emergency_token_requests_total', values: '0 2x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="EmergencyTokenUsed", alertstate="firing"})', eval_time: 20m, exp_samples: []}
 
   - name: NotReady fires
     interval: 1m

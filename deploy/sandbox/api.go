@@ -27,6 +27,7 @@ func (b *Bank) Register(app *fiber.App) {
 	routes.Get("/operators", func(c *fiber.Ctx) error {
 		return httpapi.Send(c, fiber.StatusOK, sandboxclient.Operators{Items: b.Operators})
 	})
+	routes.Get("/services", b.getServices)
 	routes.Get("/parts", func(c *fiber.Ctx) error {
 		var list sandboxclient.Parts
 		for _, p := range b.Parts() {

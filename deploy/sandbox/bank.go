@@ -71,6 +71,8 @@ type Bank struct {
 	lock  *flock.Flock
 	mu    sync.Mutex
 	parts []*Part // in the order that they start
+
+	backEndsMu sync.Mutex // guards their file
 }
 
 // Start brings a bank up, on the data that its folder already has. After an

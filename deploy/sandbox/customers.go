@@ -2,13 +2,7 @@ package sandbox
 
 import (
 	"context"
-	"crypto/ecdsa"
-	"crypto/ed25519"
-	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
-	"errors"
 	"fmt"
 	"time"
 
@@ -19,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/token"
 )
 
@@ -106,21 +101,20 @@ func (b *Bank) Fund(ctx context.Context, account string, amount int64) error {
 }
 
 func (b *Bank) enrolDevice(ctx context.Context, customer string) (device, privateKeyPEM string, err error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	key, privateKeyPEM, err := newKey()
 	if err != nil {
 		return "", "", err
 	}
-	public, publicErr := x509.MarshalPKIXPublicKey(key.Public())
-	private, privateErr := x509.MarshalPKCS8PrivateKey(key)
-	if err := errors.Join(publicErr, privateErr); err != nil {
+	publicKeyPEM, err := PublicPEM(key)
+	if err != nil {
 		return "", "", err
 	}
-	device, err = b.enrolKey(ctx, customer, string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public})))
-	return device, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), err
+	device, err = b.enrolKey(ctx, customer, opsclient.NewDevice{PublicKeyPem: publicKeyPEM})
+	return device, privateKeyPEM, err
 }
 
-func (b *Bank) enrolKey(ctx context.Context, customer, publicKeyPEM string) (device string, err error) {
-	enrolled, err := b.ops(0).EnrolDeviceWithResponse(ctx, customer, opsclient.NewDevice{PublicKeyPem: publicKeyPEM})
+func (b *Bank) enrolKey(ctx context.Context, customer string, wanted opsclient.NewDevice) (device string, err error) {
+	enrolled, err := b.ops(0).EnrolDeviceWithResponse(ctx, customer, wanted)
 	if err := expect(201, enrolled, err); err != nil {
 		return "", fmt.Errorf("enrol a device: %w", err)
 	}
@@ -148,17 +142,16 @@ func (b *Bank) signIn(ctx context.Context, c sandboxclient.Customer, lifetime ti
 	if err != nil || lifetime == 0 {
 		return started.Token, err
 	}
-	key, err := token.ReadPrivateKey(b.path("keys", "token-signing.pem"))
+	keys, err := keyfile.Open(token.KeyName, b.path("keys", "token-signing.pem"), keyfile.PrivatePEM)
 	if err != nil {
 		return "", err
 	}
-	public, _ := key.Public().(ed25519.PublicKey)
-	session, err := token.NewVerifier(public).Verify(started.Token, time.Now())
+	session, err := token.NewVerifier(keys).Verify(started.Token, time.Now())
 	if err != nil {
 		return "", err
 	}
 	session.ExpiresAt = time.Now().Add(lifetime + time.Second - 1).Truncate(time.Second) // a token counts in whole seconds
-	return token.Sign(key, session)
+	return token.Sign(keys.Ring().Active().Private, session)
 }
 
 // expect returns an error unless a call was answered with a status.

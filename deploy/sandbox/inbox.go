@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/deploy/internal/inbox"
 	"github.com/wonjang/wonjang/deploy/internal/part"
 	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
@@ -20,11 +22,14 @@ func (b *Bank) pushSecretPath() string { return b.path("push.secret") }
 
 // startInbox serves the push gateway from this process, on a listener of its own.
 func (b *Bank) startInbox(ctx context.Context) error {
-	secret, err := keptSecret(b.pushSecretPath()) // whose 52 letters and digits are valid base64
+	if _, err := keptSecret(b.pushSecretPath()); err != nil { // whose 52 letters and digits are valid base64
+		return err
+	}
+	secrets, err := keyfile.Open("push", b.pushSecretPath(), anySecret)
 	if err != nil {
 		return err
 	}
-	if b.Inbox, err = inbox.New(secret); err != nil {
+	if b.Inbox, err = inbox.New(secrets); err != nil {
 		return fmt.Errorf("%s: %w; delete it for a new one", b.pushSecretPath(), err)
 	}
 	address, err := part.FreeAddress(ctx)
@@ -36,7 +41,12 @@ func (b *Bank) startInbox(ctx context.Context) error {
 		return err
 	}
 	b.inboxServer = &http.Server{Addr: address, Handler: b.Inbox, ReadHeaderTimeout: 5 * time.Second}
-	go func() { _ = b.inboxServer.Serve(listener) }() // until Stop
+	go func() {
+		serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+		defer stop()
+		go secrets.Watch(serving, slog.New(slog.DiscardHandler)) // the write service reports a bad file
+		_ = b.inboxServer.Serve(listener)                        // until Stop
+	}()
 	return nil
 }
 

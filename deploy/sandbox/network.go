@@ -1,20 +1,22 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
-	"strings"
 
 	"github.com/wonjang/wonjang/deploy/internal/part"
 	"github.com/wonjang/wonjang/deploy/internal/simulator"
+	"github.com/wonjang/wonjang/shared/keyfile"
 )
 
-// RouteSecret returns the secret that signs a route's messages.
+// RouteSecret returns the secret that signed a route's messages when the bank started.
 func (b *Bank) RouteSecret(route string) string { return b.simulator.Routes[route].Secret }
 
 func (b *Bank) startNetwork(ctx context.Context) error {
@@ -55,7 +57,7 @@ func (b *Bank) planNetwork(ctx context.Context) (err error) {
 	}
 	b.simulator = simulator.Config{
 		Journal: b.path("network", "books.jsonl"), BankURL: "http://" + b.Addresses.Network, ControlToken: rand.Text(),
-		Routes: map[string]simulator.Route{}, Members: map[string]string{}, Delays: simulator.UsualDelays,
+		Routes: map[string]simulator.Route{}, Members: map[string]string{}, SecretFiles: map[string]string{}, Delays: simulator.UsualDelays,
 	}
 	if b.simulator.Control, err = part.FreeAddress(ctx); err != nil {
 		return err
@@ -68,7 +70,7 @@ func (b *Bank) planNetwork(ctx context.Context) (err error) {
 		if route.Secret, err = keptSecret(b.path("network", secretFile(name))); err != nil {
 			return err
 		}
-		b.simulator.Routes[name] = route
+		b.simulator.Routes[name], b.simulator.SecretFiles[name] = route, b.path("network", secretFile(name))
 	}
 	for _, code := range simulator.MemberCodes {
 		if b.simulator.Members[code], err = part.FreeAddress(ctx); err != nil {
@@ -78,14 +80,21 @@ func (b *Bank) planNetwork(ctx context.Context) (err error) {
 	return nil
 }
 
-// keptSecret reads a secret, and makes one if the file is missing or empty.
+// anySecret leaves it to the write service to say what is wrong with a secret.
+var anySecret = keyfile.Line("", func(string) bool { return true })
+
+// keptSecret reads the secret in use, and makes one if the file is missing or empty.
 func keptSecret(path string) (string, error) {
 	kept, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	if secret := strings.TrimSpace(string(kept)); secret != "" {
-		return secret, nil
+	if len(bytes.TrimSpace(kept)) > 0 {
+		ring, err := anySecret.Parse(kept)
+		if err != nil {
+			return "", fmt.Errorf("%s %w", path, err)
+		}
+		return string(ring.Active().Secret), nil
 	}
 	secret := rand.Text() + rand.Text()
 	return secret, os.WriteFile(path, []byte(secret+"\n"), 0o600)

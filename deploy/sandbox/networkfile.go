@@ -44,6 +44,7 @@ type NetworkStatements struct {
 	UploadOnly bool          `yaml:"upload_only,omitempty"`
 	Encoding   string        `yaml:"encoding,omitempty"`
 	Grace      time.Duration `yaml:"grace,omitempty"`
+	DueAfter   time.Duration `yaml:"due_after,omitempty"`
 }
 
 // NetworkInstitution is where one bank differs from the defaults.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ const founders = 2
 func (b *Bank) loadFirstOperators(ctx context.Context) (err error) {
 	if err := b.load(operatorsFile, &b.Operators); !errors.Is(err, fs.ErrNotExist) {
 		if err == nil {
+			b.renewTokens(ctx)
 			_, err = output(b.Command(ctx, WriteProgram, "init")) // for any key that a newer release needs
 		}
 		return err
@@ -43,6 +45,15 @@ func (b *Bank) loadFirstOperators(ctx context.Context) (err error) {
 		b.Operators = append(b.Operators, founder)
 	}
 	return nil
+}
+
+// renewTokens makes the saved tokens work again, although they have expired or been rotated since the
+// last run. It fails on the schema of a release whose tokens can do neither, and then nothing is amiss.
+func (b *Bank) renewTokens(ctx context.Context) {
+	for i, saved := range b.Operators[:min(len(b.Operators), len(staff))] {
+		_ = b.Postgres.Exec(ctx, database, fmt.Sprintf(
+			`UPDATE operators SET token_hash = '\x%x', token_expires_at = now() + interval '90 days' WHERE name = '%s'`, sha256.Sum256([]byte(saved.Token)), staff[i].Name))
+	}
 }
 
 func (b *Bank) addOtherOperators(ctx context.Context) error {

@@ -27,6 +27,7 @@ func (b *Bank) registerPages(app *fiber.App) {
 		{Name: "read", Document: openapi.Read, Server: readPrefix},
 		{Name: "sandbox", Document: openapi.Sandbox, Server: "/"},
 		{Name: "ops", Document: openapi.Ops, Server: "http://" + b.Addresses.Ops},
+		{Name: "ledger", Document: openapi.Ledger, Server: "http://" + b.Addresses.Ops},
 		{Name: "network", Document: openapi.Network, Server: "http://" + b.Addresses.Network},
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -26,7 +27,10 @@ func (b *Bank) postPhone(c *fiber.Ctx) error {
 	if !isDeviceKey(wanted.PublicKeyPem) { // the bank would say so only after the customer was made
 		return problem.Field("public_key_pem", "must be a P-256 public key as SPKI PEM")
 	}
-	phone, err := b.addPhone(c.UserContext(), wanted.PublicKeyPem)
+	if key := wanted.StepUpPublicKeyPem; key != "" && (!isDeviceKey(key) || key == wanted.PublicKeyPem) {
+		return problem.Field("step_up_public_key_pem", "must be another P-256 public key as SPKI PEM")
+	}
+	phone, err := b.addPhone(c.UserContext(), opsclient.NewDevice{PublicKeyPem: wanted.PublicKeyPem, StepUpPublicKeyPem: wanted.StepUpPublicKeyPem, Label: "Demo app"})
 	if err != nil {
 		return problem.New(problem.Unavailable, "unavailable", "The bank did not do its part: "+err.Error())
 	}
@@ -43,8 +47,8 @@ func isDeviceKey(text string) bool {
 	return ok && key.Curve == elliptic.P256()
 }
 
-// addPhone makes an ordinary customer, whose private key the sandbox never sees.
-func (b *Bank) addPhone(ctx context.Context, publicKeyPEM string) (phone sandboxclient.Phone, err error) {
+// addPhone makes an ordinary customer, whose private keys the sandbox never sees.
+func (b *Bank) addPhone(ctx context.Context, wanted opsclient.NewDevice) (phone sandboxclient.Phone, err error) {
 	owner, err := b.addAccountHolder(ctx, sandboxclient.NewCustomers{Name: new("Demo Phone"), Trusted: new(false)})
 	if err != nil {
 		return phone, err
@@ -53,7 +57,7 @@ func (b *Bank) addPhone(ctx context.Context, publicKeyPEM string) (phone sandbox
 	if err != nil {
 		return phone, err
 	}
-	device, err := b.enrolKey(ctx, owner.CustomerID, publicKeyPEM)
+	device, err := b.enrolKey(ctx, owner.CustomerID, wanted)
 	if err != nil {
 		return phone, err
 	}

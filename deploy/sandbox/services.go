@@ -98,7 +98,12 @@ func (b *Bank) migrate(ctx context.Context) error {
 // AddService starts one more instance of a service, on free ports, with any
 // extra flags. The part's address is that of its customer API.
 func (b *Bank) AddService(ctx context.Context, program string, flags ...string) (*Part, error) {
-	return b.startService(ctx, fmt.Sprintf("%s-%d", program, len(b.Parts())), program, &Addresses{}, flags...)
+	return b.AddServiceAt(ctx, Addresses{}, program, flags...)
+}
+
+// AddServiceAt is AddService with some of the listeners chosen.
+func (b *Bank) AddServiceAt(ctx context.Context, at Addresses, program string, flags ...string) (*Part, error) {
+	return b.startService(ctx, fmt.Sprintf("%s-%d", program, len(b.Parts())), program, &at, flags...)
 }
 
 func (b *Bank) startService(ctx context.Context, name, program string, at *Addresses, flags ...string) (*Part, error) {

@@ -25,7 +25,7 @@ func NewBankOf(t testing.TB, programs string, edits ...func(*sandbox.NetworkFile
 			t.Error(err)
 		}
 		if t.Failed() {
-			t.Log(serviceLogs(bank))
+			t.Log(serviceLogs(bank), failedRequests(bank))
 		}
 	})
 	return bank
@@ -54,6 +54,7 @@ var sharedBank = sync.OnceValues(func() (*sandbox.Bank, error) {
 // SharedBank returns the bank that the package's tests share, and must not break.
 func SharedBank(t testing.TB) *sandbox.Bank {
 	t.Helper()
+	skipIfRunAlready(t)
 	return must(sharedBank())(t)
 }
 
@@ -100,4 +101,13 @@ func serviceLogs(bank *sandbox.Bank) string {
 		}
 	}
 	return logs.String()
+}
+
+// failedRequests returns the write service's last lines about requests that it could not
+// answer. A reply does not give the cause, and the end of the log may have moved on since.
+func failedRequests(bank *sandbox.Bank) string {
+	const most = 10
+	log, _ := os.ReadFile(bank.WriteService.LogPath)
+	lines := slices.DeleteFunc(strings.Split(string(log), "\n"), func(line string) bool { return !strings.Contains(line, "request failed") })
+	return "\nfailed requests:\n" + strings.Join(lines[max(0, len(lines)-most):], "\n")
 }

@@ -16,14 +16,14 @@ import (
 	"time"
 )
 
-// selfSigned returns a file with a certificate for 127.0.0.1 and its key, and the settings of
+// SelfSigned returns a file with a certificate for 127.0.0.1 and its key, and the settings of
 // a client that trusts it. Unlike httptest's, it is good for a client too, as nodes are of each other.
-func selfSigned(t testing.TB) (path string, client *tls.Config) {
+func SelfSigned(t testing.TB, lasts time.Duration) (path string, client *tls.Config) {
 	t.Helper()
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "test"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour), IsCA: true, BasicConstraintsValid: true,
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(lasts), IsCA: true, BasicConstraintsValid: true,
 	}
 	text := slices.Concat(
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))(t)}),

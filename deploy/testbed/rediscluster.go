@@ -49,7 +49,7 @@ func NewRedisCluster(t testing.TB) *RedisCluster {
 func NewSecureRedisCluster(t testing.TB) *RedisCluster {
 	t.Helper()
 	c := &RedisCluster{}
-	c.Authority, c.tls = selfSigned(t)
+	c.Authority, c.tls = SelfSigned(t, 24*time.Hour)
 	c.form(t)
 	return c
 }

@@ -4,20 +4,14 @@ package testbed
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/wonjang/wonjang/deploy/internal/toolbox"
 )
@@ -57,14 +51,6 @@ func AwaitNewDay(margin time.Duration) {
 	}
 }
 
-// Slow leaves a test out of `make test`, for `make test-slow` to run.
-func Slow(t testing.TB) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("runs in make test-slow")
-	}
-}
-
 func atExit(stop func() error) {
 	afterMu.Lock()
 	defer afterMu.Unlock()
@@ -87,38 +73,6 @@ func tools() toolbox.Toolbox {
 }
 
 func broker() string { return cmp.Or(os.Getenv("KAFKA"), "kfake") }
-
-// buildPrograms builds the services as the tests were built: with the race detector
-// or without. The sandbox, which is mostly someone else's broker, never has it.
-var buildPrograms = sync.OnceValues(func() (string, error) {
-	dir, race := filepath.Join(Root(), ".build", "test"), "-race=false"
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		dir, race = dir+"-race", "-race"
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil { //nolint:gosec // a test runs the programs as another user
-		return "", err
-	}
-	lock := flock.New(dir + ".lock")
-	if _, err := lock.TryLockContext(context.Background(), 50*time.Millisecond); err != nil {
-		return "", err
-	}
-	defer lock.Close()
-	for _, args := range [][]string{{race, "./write-service/cmd/...", "./read-service/cmd/..."}, {"./deploy/cmd/..."}} {
-		build := exec.CommandContext(context.Background(), "go", append([]string{"build", "-o", dir + "/"}, args...)...)
-		build.Dir = Root()
-		if output, err := build.CombinedOutput(); err != nil {
-			return "", fmt.Errorf("build the programs: %w\n%s", err, output)
-		}
-	}
-	// By default a program that was built with the race detector sleeps for a second as it exits.
-	return dir, os.Setenv("GORACE", strings.TrimSpace(os.Getenv("GORACE")+" atexit_sleep_ms=0"))
-})
-
-// Programs returns the folder of freshly built programs.
-func Programs(t testing.TB) string {
-	t.Helper()
-	return must(buildPrograms())(t)
-}
 
 // Browser returns the path of Chromium, which it installs if need be.
 func Browser(t testing.TB) string {

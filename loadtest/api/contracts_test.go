@@ -41,6 +41,8 @@ func TestEachAPIServesItsDocumentAndKeepsMetricsPrivate(t *testing.T) {
 			assert.Equal(t, want, status, path)
 		}
 	}
+	_, served := get(t, at.Ops, "/ledger/v1/openapi.yaml")
+	assert.Equal(t, string(openapi.Ledger), served)
 	status, _ := get(t, at.Write, "/ops/v1/operators")
 	assert.Equal(t, 404, status, "the operator API has a listener of its own")
 	for _, address := range []string{at.WriteMetrics, at.ReadMetrics} {
@@ -57,6 +59,7 @@ func TestWhatReachesKafkaFitsTheSchema(t *testing.T) {
 
 	sender := bank.NewCustomer(1000)
 	posted, declined := sender.Pay(bank.NewCustomer(0), 1), drive.TransferIn(sender.Send("key", sender.Request(sender.Destination(), 1)))
+	split := drive.Post(t, bank.Bookkeeper(), drive.Posting("Split", debit(bank.NewCustomer(1).AccountID, 1), credit(bank.NewCustomer(0).AccountID, 1)))
 	require.Equal(t, "204", drive.Result(sender.Write().DeleteSessionWithResponse(t.Context())))
 
 	for _, last := range []events.Event{
@@ -65,6 +68,7 @@ func TestWhatReachesKafkaFitsTheSchema(t *testing.T) {
 		{Type: events.AccountChanged, AggregateID: sender.AccountID, Version: posted.SourceVersion},
 		{Type: events.TransferChanged, AggregateID: posted.TransferID, Version: 3},
 		{Type: events.TransferChanged, AggregateID: declined.TransferID, Version: 2},
+		{Type: events.TransactionPosted, AggregateID: split.TransactionID, Version: 1},
 	} {
 		validateUpTo(t, bank, schema, events.Partition(last.AggregateID, partitions), last)
 	}

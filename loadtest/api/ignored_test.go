@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"regexp"
@@ -63,16 +64,24 @@ func serveSandbox(t *testing.T, bank drive.Bank) string {
 	return listener.Addr().String()
 }
 
+func pathsOf(t *testing.T, documents ...[]byte) map[string]*openapi3.PathItem {
+	t.Helper()
+	paths := map[string]*openapi3.PathItem{}
+	for _, document := range documents {
+		maps.Copy(paths, drive.Must(openapi3.NewLoader().LoadFromData(document))(t).Paths.Map())
+	}
+	require.NotEmpty(t, paths)
+	return paths
+}
+
 func TestEveryOperationRefusesWhatItsDocumentLacks(t *testing.T) {
 	bank := setup(t)
 	at, pathParameter := bank.Addresses, regexp.MustCompile(`\{\w+\}`)
 
-	for address, document := range map[string][]byte{
-		at.Write: openapi.Write, at.Read: openapi.Read, at.Ops: openapi.Ops, at.Network: openapi.Network, serveSandbox(t, bank): openapi.Sandbox,
+	for address, documents := range map[string][][]byte{
+		at.Write: {openapi.Write}, at.Read: {openapi.Read}, at.Ops: {openapi.Ops, openapi.Ledger}, at.Network: {openapi.Network}, serveSandbox(t, bank): {openapi.Sandbox},
 	} {
-		paths := drive.Must(openapi3.NewLoader().LoadFromData(document))(t).Paths.Map()
-		require.NotEmpty(t, paths)
-		for template, path := range paths {
+		for template, path := range pathsOf(t, documents...) {
 			for method, operation := range path.Operations() {
 				target := address + pathParameter.ReplaceAllString(template, "none")
 				outcome := func(suffix, body string) string { return drive.Outcome(call(t, method, target+suffix, "", body)) }
@@ -86,7 +95,8 @@ func TestEveryOperationRefusesWhatItsDocumentLacks(t *testing.T) {
 					assert.Equal(t, outcome("", ""), outcome("", " { }\n"), name)
 				}
 				for _, parameter := range operation.Parameters {
-					if p := parameter.Value; p.In == openapi3.ParameterInQuery {
+					if p := *parameter.Value; p.In == openapi3.ParameterInQuery {
+						p.Name += map[string]string{"deepObject": "[order]"}[p.Style]
 						assert.Contains(t, string(call(t, method, fmt.Sprintf("%s?%s=1&%[2]s=2", target, p.Name), "", "").body), p.Name+" appears twice", name)
 						assert.Equal(t, "400 invalid_request "+p.Name, outcome("?"+p.Name+"=%ff", ""), name)
 					}
@@ -143,6 +153,8 @@ func TestACursorKeepsItsFilter(t *testing.T) {
 		other := customer.WithNewAccount("KRW", 1)
 		other.Balance(1)
 		assert.Equal(t, "400 invalid_request cursor", drive.Outcome(list(other.AccountID, readclient.ListTransactionsParams{Cursor: cursor})))
+		position, _, _ := strings.Cut(*cursor, ".")
+		assert.Equal(t, "400 invalid_request cursor", drive.Outcome(list(customer.AccountID, readclient.ListTransactionsParams{Cursor: &position})), "it names no account")
 	})
 	t.Run("of an operator's search", func(t *testing.T) {
 		search := func(params opsclient.SearchTransfersParams) *opsclient.SearchTransfersReply {

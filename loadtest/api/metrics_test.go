@@ -14,9 +14,10 @@ import (
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
-// These have no series until something goes wrong. The tests that make it go wrong look for them.
-var onlyInTrouble = []string{
+// These have no series until something goes wrong, or a listener has a certificate. The tests that bring that about look for them.
+var notAlwaysServed = []string{
 	"wonjang_transfers_needing_attention", "wonjang_rail_circuit_open", "wonjang_unreconciled_breaks", "wonjang_unreconciled_amount",
+	"wonjang_certificate_expiry_timestamp_seconds",
 }
 
 func TestTheServicesReportWhatTheAlertsAndTheDashboardUse(t *testing.T) {
@@ -32,7 +33,7 @@ func TestTheServicesReportWhatTheAlertsAndTheDashboardUse(t *testing.T) {
 		served := drive.Metrics(c, bank.Addresses.WriteMetrics) + drive.Metrics(c, bank.Addresses.ReadMetrics)
 		assert.Regexp(c, `\nwonjang_http_replays_total [1-9]`, served)
 		for _, name := range used {
-			assert.True(c, slices.Contains(onlyInTrouble, name) || regexp.MustCompile(`[\n{]`+name+`[ {}]`).MatchString(served), name)
+			assert.True(c, slices.Contains(notAlwaysServed, name) || regexp.MustCompile(`[\n{]`+name+`[ {}]`).MatchString(served), name)
 		}
 	})
 }

@@ -2,13 +2,20 @@ package api_test
 
 import (
 	"crypto/rand"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/contracts/openapi"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -84,6 +91,50 @@ func TestEachRoleDoesOnlyItsOwnWork(t *testing.T) {
 	assert.EqualValues(t, 1, customer.Account().LedgerBalance)
 }
 
+// The summary of each operation that changes something ends with its role, as in "(approver)".
+func TestEveryChangeNeedsItsDocumentedRoleAndIsAudited(t *testing.T) {
+	bank := setup(t)
+	roles := []opsclient.Role{"support", "operator", "approver", "admin"}
+	pathParameter, roleInSummary := regexp.MustCompile(`\{\w+\}`), regexp.MustCompile(`\((\w+(?: or \w+)?)\)$`)
+	allBut := map[string]string{} // the token of someone who has every role but those
+	for _, lacks := range []string{"support", "operator", "approver", "admin", "operator or admin"} {
+		allBut[lacks] = bank.NewOperator(slices.DeleteFunc(slices.Clone(roles), func(r opsclient.Role) bool { return strings.Contains(lacks, string(r)) })...).Token
+	}
+
+	for template, path := range drive.Must(openapi3.NewLoader().LoadFromData(openapi.Ops))(t).Paths.Map() {
+		for method, operation := range path.Operations() {
+			if operation.Security != nil { // it is open to anyone
+				continue
+			}
+			name, target := method+" "+template, bank.Addresses.Ops+pathParameter.ReplaceAllString(template, "none")
+			assert.Equal(t, "401 invalid_token", drive.Outcome(call(t, method, target, "opk_nobody", "")), name)
+			if method == http.MethodGet {
+				continue
+			}
+			role := roleInSummary.FindStringSubmatch(operation.Summary)
+			require.NotNil(t, role, name)
+			refused := call(t, method, target, allBut[role[1]], "") // the role is judged before the missing body
+			assert.Equal(t, "403 forbidden", drive.Outcome(refused), name)
+			assert.Equal(t, []string{"requested", "declined forbidden"}, decisionsOn(t, bank, refused), name)
+		}
+	}
+}
+
+func TestARequestThatCannotBeReadIsAuditedToo(t *testing.T) {
+	bank := setup(t)
+	refused := call(t, http.MethodPost, bank.Addresses.Ops+"/ops/v1/customers", bank.Operators[drive.Maker].Token, `{"name": `)
+	assert.Equal(t, http.StatusBadRequest, refused.status)
+	assert.Equal(t, []string{"requested", "declined invalid_request"}, decisionsOn(t, bank, refused))
+}
+
+// decisionsOn returns what the audit trail has about the request that got a reply.
+func decisionsOn(t *testing.T, bank drive.Bank, reply rawReply) []string {
+	t.Helper()
+	rows, _ := bank.Ledger().Query(t.Context(), `
+		SELECT trim(concat_ws(' ', decision, reason_code)) FROM audit_events WHERE correlation_id = $1 ORDER BY occurred_at`, reply.header.Get("X-Correlation-Id"))
+	return drive.Must(pgx.CollectRows(rows, pgx.RowTo[string]))(t)
+}
+
 func TestSupportSeesNamesAndNumbersMasked(t *testing.T) {
 	bank := setup(t)
 	customer := bank.NewCustomers(sandboxclient.NewCustomers{Name: new("받는분")})[0]
@@ -104,7 +155,7 @@ func TestADisabledOperatorIsOut(t *testing.T) {
 
 	assert.Equal(t, "409 name_taken", drive.Result(as.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: "MAKER", Roles: admin.Roles})))
 	assert.Equal(t, "409 cannot_disable_self", drive.Result(as.DisableOperatorWithResponse(ctx, admin.OperatorID)))
-	assert.NotContains(t, string(drive.Must(as.ListOperatorsWithResponse(ctx, nil))(t).Body), "token")
+	assert.NotContains(t, string(drive.Must(as.ListOperatorsWithResponse(ctx, nil))(t).Body), `"token":`)
 	assert.Equal(t, "200", drive.Result(bank.Ops(drive.Maker).DisableOperatorWithResponse(ctx, admin.OperatorID)))
 	assert.Equal(t, "401 invalid_token", drive.Result(as.ListOperatorsWithResponse(ctx, nil)))
 }

@@ -80,8 +80,9 @@ func TestHistoryShowsEachSideItsCounterparty(t *testing.T) {
 	require.Len(t, entries, 2)
 	want := readclient.Entry{
 		SequenceNo: 2, TransferID: transfer.TransferID, Kind: "payment", Direction: "debit", Amount: 300, BalanceAfter: 700,
-		Memo: "점심", PostedAt: transfer.UpdatedAt,
+		Memo: "점심", PostedAt: transfer.UpdatedAt, TransactionID: entries[0].TransactionID,
 	}
+	assert.Regexp(t, `^txn_`, want.TransactionID)
 	want.Counterparty.Name, want.Counterparty.BankCode, want.Counterparty.AccountNumber = "받*분", "097", "********"+shop.AccountNumber[8:]
 	assert.Equal(t, want, entries[0])
 	assert.Equal(t, "adjustment", entries[1].Kind)

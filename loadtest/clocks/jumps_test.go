@@ -73,7 +73,13 @@ func (s *scene) postgresIsALittleOff() {
 	s.WriteService.Resume()
 	s.awaitPaid(rand.Text())
 	s.awaitFromRedis(s.payer)
+
+	// Nor does a step back put a payment before a time that has been answered for.
+	at := time.Now().Add(1400 * time.Millisecond)
+	said := s.payee.BalanceAt(at)
 	s.setClocks(0, 0)
+	s.awaitPaid(rand.Text())
+	assert.Equal(s.t, said, s.payee.BalanceAt(at))
 	s.showsNoTrace()
 	assert.Equal(s.t, before, s.wrongReadings(s.t, "database"))
 }
@@ -152,6 +158,9 @@ func (s *scene) allAreSetForGood() {
 	require.NotNil(s.t, seen.JSON200, "%s", seen.Body)
 	require.Len(s.t, seen.JSON200.Entries, 2)
 	assert.WithinDuration(s.t, time.Now().Add(ahead), seen.JSON200.Entries[0].PostedAt, 10*time.Minute, "the debit")
+	// The past goes by the transaction's time, so it has that debit and none of what is dated in the future.
+	assert.Equal(s.t, []int64{1_000_000, 999_999}, []int64{s.payer.BalanceAt(paid.CreatedAt.Add(-time.Microsecond)), s.payer.BalanceAt(paid.CreatedAt)})
+	s.CheckPast()
 
 	s.awaitFromRedis(s.payer)
 	s.redisGoesStale()

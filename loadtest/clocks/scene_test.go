@@ -6,13 +6,10 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -56,16 +53,13 @@ func newWorld(t *testing.T) world {
 
 func programsWithFalseClocks(t *testing.T) string {
 	t.Helper()
+	const falseMachine = "loadtest/clocks/testdata/false_machine.go"
 	sound, dir := testbed.Programs(t), t.TempDir()
 	overlay := filepath.Join(dir, "overlay.json")
 	require.NoError(t, os.WriteFile(overlay, drive.Must(json.Marshal(map[string]map[string]string{
-		"Replace": {"shared/clock/false_machine.go": "loadtest/clocks/testdata/false_machine.go"},
+		"Replace": {"write-service/cmd/write-service/false_machine.go": falseMachine, "read-service/cmd/read-service/false_machine.go": falseMachine},
 	}))(t), 0o600))
-	build := exec.CommandContext(t.Context(), "go", "build", fmt.Sprint("-race=", strings.HasSuffix(sound, "-race")),
-		"-overlay", overlay, "-o", dir+"/", "./write-service/cmd/...", "./read-service/cmd/...")
-	build.Dir = testbed.Root()
-	output, err := build.CombinedOutput()
-	require.NoError(t, err, "%s", output)
+	require.NoError(t, testbed.BuildServices(dir, "-overlay", overlay))
 	require.NoError(t, os.Symlink(filepath.Join(sound, "wonjang-sandbox"), filepath.Join(dir, "wonjang-sandbox")))
 	return dir
 }
@@ -231,7 +225,7 @@ func (s *scene) wrongTimes() (found []string) {
 		SELECT table_name || '.' || column_name,
 		       format('SELECT EXISTS (SELECT FROM %I WHERE abs(extract(epoch FROM %I) - extract(epoch FROM now())) > 8.5 * 3600)', table_name, column_name)
 		FROM information_schema.columns WHERE table_schema = 'public' AND data_type = 'timestamp with time zone'
-		  AND (table_name, column_name) <> ('console_sessions', 'expires_at')`)
+		  AND (table_name, column_name) NOT IN (('console_sessions', 'expires_at'), ('operators', 'token_expires_at'))`)
 	columns := drive.Must(pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Name, Query string }]))(s.t)
 	require.Greater(s.t, len(columns), 20)
 	for _, column := range columns {

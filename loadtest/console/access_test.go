@@ -135,7 +135,7 @@ func TestTheRequesterCannotApprove(t *testing.T) {
 	approval := s.adjust(shop, 500, "Goodwill")
 
 	own := maker.get("/console/approvals")
-	assert.Empty(t, own.actions(shop.AccountID))
+	assert.Equal(t, []string{"withdraw_request"}, own.actions(approval))
 	approve := checker.formIn(checker.get("/console/approvals"), "approve", approval)
 	refused := maker.send(approve.with("csrf", maker.formIn(own, "sign-out", "").values.Get("csrf")))
 	assert.Equal(t, "Someone else has to decide a request that you made.", refused.notice())

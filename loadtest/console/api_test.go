@@ -116,8 +116,8 @@ func TestTheTrialBalanceAndTheOverviewAgreeWithTheLedger(t *testing.T) {
 		trial := drive.Must(s.Ops(drive.Support).GetTrialBalanceWithResponse(t.Context()))(t).JSON200
 		assert.True(t, trial.Balanced)
 		pounds := trial.Currencies[slices.IndexFunc(trial.Currencies, func(c opsclient.TrialBalanceCurrency) bool { return c.Currency == "GBP" })]
-		assert.Contains(c, pounds.Lines, opsclient.TrialBalanceLine{Name: "customers", Accounts: 1, Credit: 123_456})
-		assert.Contains(c, pounds.Lines, opsclient.TrialBalanceLine{Name: "funding", Accounts: 1, Debit: 123_456})
+		assert.Contains(c, pounds.Lines, opsclient.TrialBalanceLine{Code: "customers", Name: "customers", Type: "liability", Accounts: 1, Credit: 123_456, Parts: "/ops/v1/trial-balance/GBP/customers/parts"})
+		assert.Contains(c, pounds.Lines, opsclient.TrialBalanceLine{Code: "funding", Name: "funding", Type: "asset", Accounts: 1, Debit: 123_456, Parts: "/ops/v1/trial-balance/GBP/funding/parts?through=1"})
 	})
 	assert.Contains(t, s.desk(drive.Support).get("/console/trial-balance").text("tfoot"), "1,234.561,234.56")
 

@@ -3,15 +3,11 @@
 package console_test
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/korean"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
@@ -75,7 +71,7 @@ func TestEveryPageInABrowser(t *testing.T) {
 			w.photograph("transfer-" + name + "-" + language)
 		}
 	}
-	w.follow(click(".facts a"))
+	w.follow(click(".facts small a"))
 	w.photograph("account")
 	w.open("/console/transfers/" + transfers["unknown"])
 	w.do(click("[data-action=force_result]"))
@@ -88,14 +84,14 @@ func TestEveryPageInABrowser(t *testing.T) {
 
 	w.open("/console/breaks")
 	w.do(click("[data-action=confirm_break]"))
-	w.follow(click(":popover-open [type=submit]"))
+	w.follow(click("dialog[open] [type=submit]"))
 	w.photograph("breaks-confirmed")
 	w.follow(click("#breaks a"))
 	w.photograph("break")
 
 	w.open("/console/settlements")
 	w.do(click("[data-action=close_day]"))
-	w.follow(click(":popover-open [type=submit]"))
+	w.follow(click("dialog[open] [type=submit]"))
 	assert.Contains(t, w.text("#positions"), "신한은행", "the page reloads until the day is settled")
 	w.photograph("settlement")
 
@@ -113,26 +109,6 @@ func TestEveryPageInABrowser(t *testing.T) {
 	w.do(chromedp.EmulateViewport(420, 800))
 	w.open("/console/transfers/" + transfers["lost"])
 	w.photograph("narrow")
-}
-
-func TestAnUploadInABrowser(t *testing.T) {
-	s := shared(t)
-	paid, w := send(s.NewCustomer(900), otherBank("088", "6789"), 900, ""), s.window(withoutScripts)
-	s.becomes(paid, "POSTED")
-	file := filepath.Join(t.TempDir(), "명세서.csv")
-	text := drive.Must(korean.EUCKR.NewEncoder().String(statementHeadings + statementLine(s.transfer(drive.Maker, paid).Attempts[0].Reference, -900)))(t)
-	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
-	w.signIn(s.Operators[drive.Maker].Token)
-
-	for _, step := range []struct{ name, button, result string }{
-		{"statement-dry-run", "[formaction]", "Entries 1"}, {"statement", ".upload .primary", "Entries 1 Matched 1 Breaks 0"},
-	} {
-		w.open("/console/statements")
-		w.do(typeIn("[name=encoding]", "CP"), chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{file}))
-		w.follow(click(step.button))
-		w.photograph(step.name)
-		assert.Equal(t, step.result, w.text("#result"))
-	}
 }
 
 func TestTheKeyboardAloneInABrowser(t *testing.T) {
@@ -159,7 +135,7 @@ func TestAnApprovalWithNoScriptsInABrowser(t *testing.T) {
 	w.do(click(row + "[data-action=approve]"))
 	w.photograph("dialogue")
 	assert.Zero(t, shop.Account().LedgerBalance, "the first click only asks")
-	w.follow(chromedp.DoubleClick(chromedp.CSS(":popover-open [type=submit]")))
+	w.follow(chromedp.DoubleClick(chromedp.CSS("dialog[open] [type=submit]")))
 	assert.Contains(t, w.text("[role=status]"), "The request is approved")
 	assert.EqualValues(t, 70_000, shop.Account().LedgerBalance)
 

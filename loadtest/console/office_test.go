@@ -106,8 +106,8 @@ func TestAnOperatorClosesTheDay(t *testing.T) {
 		t.Skip("midnight passed in Seoul during the test")
 	}
 	assert.Empty(t, d.get("/console/settlements").actions(""))
-	assert.Contains(t, string(d.get(report.Find(`a[href$=".csv"]`).AttrOr("href", "")).body), "\n'092 토스뱅크,1,70000,0,0,0,0,-70000,trf_")
-	posting := d.get(report.rowsWith("토스뱅크").Find("a").AttrOr("href", ""))
+	assert.Contains(t, string(d.get(report.Find(`a[href$=".csv"]`).AttrOr("href", "")).body), "\n'092 Toss Bank,1,70000,0,0,0,0,-70000,trf_")
+	posting := d.get(report.rowsWith("Toss Bank").Find("a").Last().AttrOr("href", ""))
 	assert.Regexp(t, "clearing-KRW.*settlement-KRW", posting.text("#entries"))
 	assert.Contains(t, posting.text("#tell-en"), "the bank's own posting")
 }

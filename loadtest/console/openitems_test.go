@@ -3,6 +3,7 @@ package console_test
 import (
 	"crypto/rand"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,7 +59,7 @@ func TestAnApproverSeesWhichKeyOrPersonTheyLetIn(t *testing.T) {
 	device := drive.Must(ops.EnrolDeviceWithResponse(t.Context(), c.CustomerID, opsclient.NewDevice{PublicKeyPem: public}))(t).JSON202
 	invited := drive.Must(ops.CreateOperatorWithResponse(t.Context(), opsclient.NewOperator{Name: name, Roles: []opsclient.Role{"approver"}}))(t).JSON202
 	pending := checker.get("/console/approvals")
-	assert.Contains(t, pending.rowsWith(c.CustomerID).Text(), device.KeySha256)
+	assert.Contains(t, strings.ReplaceAll(pending.rowsWith(c.CustomerID).Text(), " ", ""), device.KeySha256)
 
 	approved := checker.send(checker.formIn(pending, "approve", name))
 

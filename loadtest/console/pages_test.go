@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,6 +41,27 @@ func TestEveryPageComesInBothLanguagesWithNothingFromOutside(t *testing.T) {
 	}
 }
 
+func TestALongListComesInPagesThatKeepTheirFilter(t *testing.T) {
+	s := shared(t)
+	payer, shop, d := s.NewCustomer(100), s.NewCustomer(0), s.desk(drive.Support)
+	oldest := payer.Pay(shop, 1).TransferID
+	for range 50 {
+		payer.Pay(shop, 1)
+	}
+
+	first := d.get("/console/transfers?status=POSTED&q=" + shop.AccountID)
+	assert.Equal(t, 50, first.Find("#transfers tbody tr").Length())
+	assert.Zero(t, first.rowsWith(oldest).Length())
+	next := first.Find("a[rel=next]").AttrOr("href", "")
+	second := d.get(next)
+	assert.Equal(t, [3]int{1, 1, 0}, [3]int{second.Find("#transfers tbody tr").Length(), second.rowsWith(oldest).Length(), second.Find("a[rel=next]").Length()})
+	assert.Len(t, sheetIn(t, d.get(second.Find(`a[href*=".csv"]`).AttrOr("href", ""))), 2, "the headings, and the rest of the list")
+
+	refused := d.get(strings.Replace(next, "POSTED", "FAILED", 1))
+	assert.Equal(t, 400, refused.status)
+	assert.Contains(t, refused.text("[role=alert]"), "status is not what it was")
+}
+
 func TestAnAgentWithOnlyAnIDCanSayWhatHappened(t *testing.T) {
 	s := shared(t)
 	payer, shop, agent := s.named("홍길동", 1_000_000), s.named("김가게", 0), s.desk(drive.Support)
@@ -52,7 +74,7 @@ func TestAnAgentWithOnlyAnIDCanSayWhatHappened(t *testing.T) {
 	for text, told := range map[string]string{
 		send(payer, shop.Destination(), 1200, ""):         `^Your transfer of 1,200 KRW to \*+\d{4} \(김\*게\) was completed at \d\d:\d\d KST`,
 		send(payer, shop.Destination(), 5_000_000, ""):    `did not go through. The available balance was too low. No money left your account.$`,
-		send(payer, otherBank("088", "0001"), 1, ""):      `to 신한은행 \*+0001 did not go through. The other bank refused it`,
+		send(payer, otherBank("088", "0001"), 1, ""):      `to Shinhan Bank \*+0001 did not go through. The other bank refused it`,
 		send(s.suspect(payer), shop.Destination(), 1, ""): `^The bank is checking`,
 		delay(payer, shop.Destination(), 1):               `will go at .* you can cancel it.$`,
 		"in-" + shop.AccountNumber:                        `^900 KRW from .* arrived in your account`,
@@ -62,9 +84,7 @@ func TestAnAgentWithOnlyAnIDCanSayWhatHappened(t *testing.T) {
 		assert.Regexp(t, told, shown.text("#tell-en"))
 		assert.Regexp(t, `\d원`, shown.text("#tell-ko"))
 		for _, private := range []string{"홍길동", "김가게", payer.AccountNumber, shop.AccountNumber, "00112345"} {
-			if text != "in-"+shop.AccountNumber || private != shop.AccountNumber { // which that one's key spells
-				assert.NotContains(t, string(shown.body), private)
-			}
+			assert.NotContains(t, string(shown.body), private)
 		}
 	}
 
@@ -130,6 +150,6 @@ func TestAMemoStaysTextInAPageAndInASpreadsheet(t *testing.T) {
 		{"'088", "'001123456789", "20", "KRW", "'" + formula},
 		{"'088", "'001123456789", "10", "KRW", "'" + markup},
 	}, columns(d))
-	assert.Equal(t, []string{"'088", "'********6789", "30", "KRW", "점심, \"국밥\"\n**********6789"}, columns(s.desk(drive.Support))[0])
-	assert.Contains(t, string(d.get("/console/reviews.csv").body), `,'088 001123456789,20,KRW,"'=SUM(1,2)",`)
+	assert.Equal(t, []string{"'088", "'********6789", "30", "KRW", "'***"}, columns(s.desk(drive.Support))[0])
+	assert.Contains(t, string(d.get("/console/reviews.csv").body), `,Shinhan Bank (088 001123456789),20,KRW,"'=SUM(1,2)",`)
 }

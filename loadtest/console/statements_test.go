@@ -56,7 +56,7 @@ func TestALargeStatementIsTriedAndABadOneNamesItsRow(t *testing.T) {
 	}
 
 	tried := d.upload(dryRun, statementHeadings+large.String())
-	assert.Equal(t, "Entries 5,000", tried.text("#result"))
+	assert.Equal(t, "Entries 5,000 Would match 0 Breaks to open 5,000", tried.text("#result"))
 	assert.Contains(t, tried.notice(), "Nothing was stored")
 	refused := d.upload(upload, statementHeadings+"yesterday,x,1\n"+large.String())
 	assert.Equal(t, 400, refused.status)
@@ -71,6 +71,30 @@ func TestALargeStatementIsTriedAndABadOneNamesItsRow(t *testing.T) {
 	assert.Zero(t, shown.Find("[type=file]").Length())
 	assert.Equal(t, "Your roles do not allow this.", support.upload(upload.with("csrf", support.formIn(shown, "sign-out", "").values.Get("csrf")), small).notice())
 	assert.NotContains(t, d.get("/console/breaks").text("main"), reference)
+}
+
+func TestAStatementsLinesComeInPagesAndAreMasked(t *testing.T) {
+	s := shared(t)
+	d, agent, file := s.desk(drive.Maker), s.desk(drive.Support), "거래일자,참조번호,금액,적요\n"
+	reference := rand.Text() // one for all the lines, so that they make one break
+	for amount := range 51 {
+		file += fmt.Sprintf("2001-02-03,%s,%d,홍길동\n", reference, amount+1)
+	}
+
+	first := d.upload(d.uploadForm(), file)
+	assert.Equal(t, "51", first.text("#in-breaks b"))
+	assert.Equal(t, 50, first.Find("#entries tbody tr").Length())
+	assert.Regexp(t, "^52.*51 KRW.*홍길동$", d.get(first.Find("[rel=next]").AttrOr("href", "")).text("#entries tbody"))
+	masked := agent.get(first.path)
+	assert.NotRegexp(t, `홍길동|명세서\.csv`, string(masked.body))
+	assert.Empty(t, masked.actions(""))
+	assert.Empty(t, agent.get("/console/layouts/primary").actions(""))
+	assert.Equal(t, 404, agent.get("/console/layouts/nowhere").status)
+
+	inKorean := d.withHeader("Accept-Language", "ko")
+	refused := inKorean.send(d.formIn(d.get("/console/layouts/primary"), "correct_layout", "").with("topic", "zone").with("subject", "").with("was", "").with("choice", "Mars"))
+	assert.Equal(t, 400, refused.status)
+	assert.Zero(t, refused.Find("[role=alert] [lang=en]").Length())
 }
 
 func TestAFailureThatTheNetworkPaidGoesFromAStatementToItsCorrection(t *testing.T) {

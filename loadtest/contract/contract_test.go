@@ -44,12 +44,14 @@ func TestEachAPIKeepsToItsDocument(t *testing.T) {
 	payer.Send(rand.Text(), payer.Request(writeclient.Destination{BankCode: "088", AccountNumber: "1109999"}, 500))
 	// Made-up ids find nothing, so a second pass names things that exist.
 	existing := fmt.Sprintf(realIDs, payer.AccountID, paid.TransferID, payee.CustomerID)
+	bookkeeper := drive.Must(bank.NewBackEnd("ledger:read", "ledger:post", "ledger:debit_customers").SignIn(t.Context()))(t).AccessToken
 	operator := bank.Operators[drive.Maker].Token
 
 	for _, api := range []struct {
 		name, document, address, token, settings string
 		flags                                    []string
 	}{
+		{"ledger", "ledger", bank.Addresses.Ops, bookkeeper, "", nil}, // first, since its token lasts only 15 minutes
 		{"write", "write", bank.Addresses.Write, payer.Token, "", []string{"--exclude-operation-id", "deleteSession"}},
 		{"write with real ids", "write", bank.Addresses.Write, payer.Token, existing, []string{"--include-path-regex", `\{id\}`}},
 		{"signing out", "write", bank.Addresses.Write, leaver.Token, "", []string{"--include-operation-id", "deleteSession"}},

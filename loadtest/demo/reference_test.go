@@ -21,6 +21,7 @@ func TestTheReferenceInABrowser(t *testing.T) {
 		{"read", "balance API", "listAccounts", `"available_balance": 1000000`},
 		{"sandbox", "sandbox API", "listParts", `"name": "redis"`},
 		{"ops", "operator API", "", ""},
+		{"ledger", "ledger API", "", ""},
 		{"network", "network API", "", ""},
 	} {
 		// Swagger UI can be told to load any document. This one must not listen.

@@ -34,7 +34,7 @@ func TestTheRecipientOfAReversalIsTold(t *testing.T) {
 	}, told["transfer.reversed"])
 }
 
-func TestACustomerIsToldOfEveryNewDeviceOnce(t *testing.T) {
+func TestACustomerIsToldOnceOfEveryDeviceThatComesOrGoes(t *testing.T) {
 	s := shared(t)
 	c, ctx := s.NewCustomer(0), t.Context()
 	_, byStaff := drive.NewKey(t)
@@ -44,15 +44,19 @@ func TestACustomerIsToldOfEveryNewDeviceOnce(t *testing.T) {
 	toSign := drive.Must(c.Write().AddDeviceWithResponse(ctx, nil, writeclient.NewDevice{PublicKeyPem: own}))(t).ApplicationProblemJSON403.ToSign
 	added := drive.Must(c.Write().AddDeviceWithResponse(ctx,
 		&writeclient.AddDeviceParams{DeviceSignature: new(drive.Must(c.Device().Sign(toSign))(t))}, writeclient.NewDevice{PublicKeyPem: own}))(t)
-	require.Equal(t, "200", drive.Result(s.Ops(drive.Maker).RevokeDeviceWithResponse(ctx, c.CustomerID, c.DeviceID)))
+	require.Equal(t, "204", drive.Result(c.Write().RevokeDeviceWithResponse(ctx, c.DeviceID, nil)))
+	for range 2 {
+		require.Equal(t, "200", drive.Result(s.Ops(drive.Maker).RevokeDeviceWithResponse(ctx, c.CustomerID, approved.JSON200.DeviceID)))
+	}
 
 	drive.Eventually(t, func(collect *assert.CollectT) {
-		var devices []string
+		devices := map[string][]string{}
 		for _, n := range s.Inbox.Read(c.CustomerID, "").Items {
-			assert.Equal(collect, "device.enrolled", n.Type)
-			assert.Equal(collect, "ntf_"+strings.TrimPrefix(n.Data.DeviceID, "dev_")+"_enrolled", n.NotificationID)
-			devices = append(devices, n.Data.DeviceID)
+			assert.Equal(collect, "ntf_"+strings.TrimPrefix(n.Data.DeviceID, "dev_")+"_"+strings.TrimPrefix(n.Type, "device."), n.NotificationID)
+			devices[n.Type] = append(devices[n.Type], n.Data.DeviceID)
 		}
-		assert.ElementsMatch(collect, []string{c.DeviceID, approved.JSON200.DeviceID, added.JSON201.DeviceID}, devices)
+		assert.Len(collect, devices, 2)
+		assert.ElementsMatch(collect, []string{c.DeviceID, approved.JSON200.DeviceID, added.JSON201.DeviceID}, devices["device.enrolled"])
+		assert.ElementsMatch(collect, []string{c.DeviceID, approved.JSON200.DeviceID}, devices["device.revoked"])
 	})
 }

@@ -65,6 +65,13 @@ func TestEachCustomerIsToldOfTheirOwnMoney(t *testing.T) {
 		{"notification_id": idOf(paid.TransferID, "sent"), "notification_kind": "sent", "status": "delivered"},
 		{"notification_id": idOf(paid.TransferID, "received"), "notification_kind": "received", "status": "delivered"},
 	}, s.timeline(paid.TransferID, "notification"))
+
+	// An employer is told of a batch twice, however many lines it has, and each payee of their own line.
+	employer, employee := s.NewCustomer(1000), s.NewCustomer(0)
+	s.AwaitBatch(employer.StartBatch(drive.Line(employee.Destination(), 1), drive.Line(otherBank("6789"), 2), drive.Line(otherBank("0001"), 4)), "done 2/1/0")
+	s.awaitQuiet()
+	assert.ElementsMatch(t, []string{"device.enrolled", "transfer.received 1000 adjustment", "batch.accepted 7", "batch.finished 7"}, told(employer))
+	assert.ElementsMatch(t, []string{"device.enrolled", "transfer.received 1 internal"}, told(employee))
 	assert.Contains(t, s.metrics(t), `wonjang_notification_tries_total{status="delivered"}`)
 }
 

@@ -111,8 +111,8 @@ func TestTwoOperatorsEndAnUnknown(t *testing.T) {
 	s.becomes(lost, "UNKNOWN")
 	assert.Equal(t, "409 not_resolvable", drive.Outcome(s.askToResolve(paid, opsclient.OutcomeReturned)))
 	assert.Equal(t, "409 not_reversible", drive.Outcome(s.askToReverse(paid, paid)))
-	overtaken := s.askToResolve(paid, opsclient.OutcomeFailed).JSON202.ApprovalID
-	stale := s.askToResolve(lost, opsclient.OutcomePosted).JSON202.ApprovalID
+	overtaken := s.askToResolve(paid, opsclient.OutcomePosted).JSON202.ApprovalID
+	stale := s.askToResolve(lost, opsclient.OutcomeFailed).JSON202.ApprovalID
 	assert.Equal(t, "409 still_open", drive.Result(s.Ops(drive.Maker).DismissAttentionWithResponse(t.Context(), lost)))
 
 	s.resolve(paid, opsclient.OutcomePosted)
@@ -164,7 +164,23 @@ func TestAJobIsSwitchedForEveryWorkerByAnAdmin(t *testing.T) {
 	})
 	drive.Must(ledger.Exec(t.Context(), `INSERT INTO address_velocity VALUES (now() - interval '1 s', '192.0.2.1', 'drained')`))(t)
 	drive.Must(ledger.Exec(t.Context(), `UPDATE jobs SET due_at = now() - interval '1 day' WHERE name = $1`, name))(t)
-	assert.Equal(t, "409 job_disabled", drive.Result(admin.RunJobWithResponse(t.Context(), name)))
+	assert.Equal(t, "403 forbidden", drive.Result(s.Ops(drive.Support).RunJobWithResponse(t.Context(), name)))
+	assert.Equal(t, 1, count())
+
+	asked := drive.Must(admin.RunJobWithResponse(t.Context(), name))(t).JSON200
+	assert.True(t, asked.RunsOnce && !asked.Enabled)
+	drive.Eventually(t, func(c *assert.CollectT) {
+		var ended bool
+		require.NoError(c, ledger.QueryRow(t.Context(), `SELECT NOT enabled AND once_after_fence IS NULL FROM jobs WHERE name = $1`, name).Scan(&ended))
+		assert.True(c, ended)
+	})
+	assert.Zero(t, count())
+	var audited int
+	require.NoError(t, ledger.QueryRow(t.Context(), `SELECT count(*) FROM audit_events
+		WHERE action = 'job.run' AND details ->> 'job' = $1 AND details ->> 'enabled' = 'false'`, name).Scan(&audited))
+	assert.Equal(t, 1, audited)
+	drive.Must(ledger.Exec(t.Context(), `INSERT INTO address_velocity VALUES (now() - interval '1 s', '192.0.2.1', 'drained')`))(t)
+	drive.Must(ledger.Exec(t.Context(), `UPDATE jobs SET due_at = now() - interval '1 day' WHERE name = $1`, name))(t)
 	assert.Equal(t, 1, count())
 
 	require.Equal(t, "200", drive.Result(admin.EnableJobWithResponse(t.Context(), name)))

@@ -105,7 +105,8 @@ func TestTwoWorkersSettleMissedDaysOnce(t *testing.T) {
 }
 
 func TestASettlementOutlivesItsOwner(t *testing.T) {
-	for name, paused := range map[string]bool{"killed": false, "paused past its lease": true} {
+	const byHand = "killed while it runs once by hand"
+	for name, paused := range map[string]bool{"killed": false, "paused past its lease": true, byHand: false} {
 		t.Run(name, func(t *testing.T) {
 			o := newOffice(t)
 			o.credit(100, 1)
@@ -113,7 +114,11 @@ func TestASettlementOutlivesItsOwner(t *testing.T) {
 			// A lock on the account that it posts to holds the owner between computing and posting.
 			obstacle := drive.Must(o.Ledger().Begin(t.Context()))(t)
 			drive.Must(obstacle.Exec(t.Context(), `SELECT FROM accounts WHERE number = 'settlement-KRW' FOR UPDATE`))(t)
-			o.makeDue()
+			if name == byHand { // as the API does, which this bank does not serve
+				o.exec(`UPDATE jobs SET due_at = now(), once_after_fence = fence WHERE name = 'settlement'`)
+			} else {
+				o.makeDue()
+			}
 			o.await(`SELECT count(*) FROM settlement_positions`, 2)
 
 			if owner.Pause(); !paused {
@@ -130,6 +135,8 @@ func TestASettlementOutlivesItsOwner(t *testing.T) {
 			}
 
 			o.settledOnce()
+			assert.Zero(t, o.count(`SELECT count(once_after_fence) FROM jobs`))
+			assert.Equal(t, name == byHand, o.count(`SELECT count(*) FROM jobs WHERE enabled`) == 0)
 		})
 	}
 }

@@ -40,7 +40,7 @@ func (p topic) replication() string {
 func (p topic) awaitLacking(replicas, inSync float64) {
 	ctx, stop := context.WithCancel(p.t.Context())
 	defer stop()
-	go p.cluster.WatchCopies(ctx, p.name, slog.New(slog.DiscardHandler))
+	go p.cluster.WatchReplication(ctx, p.name, slog.New(slog.DiscardHandler))
 	require.EventuallyWithT(p.t, func(c *assert.CollectT) {
 		families, err := prometheus.DefaultGatherer.Gather()
 		require.NoError(c, err)

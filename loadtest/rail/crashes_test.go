@@ -1,6 +1,8 @@
 package rail_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 	"time"
@@ -29,14 +31,23 @@ func (s scene) awaitLog(part *sandbox.Part, pattern string) {
 }
 
 func TestAKillAtAnyPointConvergesWithNoRetry(t *testing.T) {
-	var during, after *tap
+	var during, after, goingBack *tap
 	s := own(t, func(file *sandbox.NetworkFile) {
 		unhurried(file)
 		during, after = newTap(t, file, "020", paymentsAnswer), newTap(t, file, "088", paymentsAnswer)
+		goingBack = newTap(t, file, "081", returnsAnswer)
+		takesNoReturns := httptest.NewServer(http.NotFoundHandler())
+		t.Cleanup(takesNoReturns.Close)
+		file.Routes["primary"].InstitutionURLs["089"] = takesNoReturns.URL
 	})
 	beforeTheCall, duringTheCall, afterTheAnswer := s.prepare("020", "6789"), s.prepare("020", "6789"), s.prepare("088", "6789")
 	rival := drive.Must(s.Ledger().Begin(t.Context()))(t)
 
+	sentBack, unsupported := s.takeCredit("081", "0000"), s.takeCredit("089", "0000")
+	unsupported.startSendingBack()
+	unsupported.ends("FAILED cannot_send_back", "")
+	sentBack.startSendingBack()
+	goingBack.await(&goingBack.held, 1)
 	afterTheAnswer.start()
 	duringTheCall.start()
 	after.await(&after.held, 1)
@@ -50,14 +61,16 @@ func TestAKillAtAnyPointConvergesWithNoRetry(t *testing.T) {
 
 	var reserved int
 	require.NoError(t, rival.QueryRow(t.Context(), `SELECT count(*) FROM transfers WHERE status = 'RESERVED'`).Scan(&reserved))
-	require.Equal(t, 3, reserved, "the kill came too late")
+	require.Equal(t, 4, reserved, "the kill came too late")
 	require.NoError(t, rival.Rollback(t.Context()))
 	during.release()
+	goingBack.release()
 	require.NoError(t, s.WriteService.Start(t.Context()))
 
 	beforeTheCall.ends("FAILED not_processed", "")
 	duringTheCall.ends("POSTED", "primary 1/1")
 	afterTheAnswer.ends("POSTED", "primary 1/1")
+	sentBack.ends("POSTED", "primary 300 1/1")
 	s.CheckBooks()
 }
 

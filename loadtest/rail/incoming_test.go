@@ -15,13 +15,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
 var answerParts = regexp.MustCompile(`<(?:TxSts|Cd)>(\w+)<|"code":"(\w+)"`)
 
-// asGateway posts a message as docs/gateway.md says, and sums the answer up: "200 RJCT AC01".
+// asGateway posts a message as docs/integrate/gateway.md says, and sums the answer up: "200 RJCT AC01".
 func (s scene) asGateway(route, resource, secret, message string) string {
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(resource + "\n" + message))
@@ -113,6 +114,9 @@ func TestACreditThatCannotBeTakenIsRejectedWithItsReason(t *testing.T) {
 	} {
 		assert.Equal(t, "200 RJCT "+reason, s.post("primary", "credits", message))
 	}
+
+	found := drive.Must(ops.SearchTransfersWithResponse(t.Context(), &opsclient.SearchTransfersParams{Q: &full.AccountID}))(t).JSON200.Items
+	assert.Contains(t, found[0].Tell[0].En, "The account cannot hold that much.")
 
 	// The sender was told no, and has given the money back to its customer.
 	drive.Must(ops.UnfreezeAccountWithResponse(t.Context(), frozen.AccountID))(t)

@@ -31,6 +31,7 @@ const (
 	paymentOnItsWay = "to /payments"
 	paymentsAnswer  = "from /payments"
 	inquirysAnswer  = "from /inquiries"
+	returnsAnswer   = "from /returns"
 )
 
 func newTap(t *testing.T, file *sandbox.NetworkFile, bankCode string, points ...string) *tap {

@@ -54,13 +54,13 @@ func filesAreReadOrRefusedWhole(s scene) {
 	text := fmt.Sprintf("거래내역 조회\r\n\r\n거래일자,적요,출금(원),입금(원),참조번호\r\n%s,똠방각하,\"1,000\",,%s\r\n", time.Now().In(seoul).Format("2006.01.02"), paid.reference)
 	inCP949 := func(text string) string { return drive.Must(korean.EUCKR.NewEncoder().String(text))(t) }
 	stored := func() int {
-		return s.count(`SELECT (SELECT count(*) FROM statements WHERE route = $1) + (SELECT count(*) FROM statement_lines WHERE route = $1)`, s.route)
+		return s.count(`SELECT (SELECT count(*) FROM statements WHERE route = $1) + (SELECT count(*) FROM uploaded_lines WHERE route = $1)`, s.route)
 	}
 
 	long := text + strings.Repeat("2026-01-05,이자,,7,stranger\r\n", 2500) // more than one batch
-	assert.Regexp(t, `^400 invalid_request body .*row 2505: the date "03/04/2026" is ambiguous`, s.upload(inCP949(long+"03/04/2026,,5,,x\r\n")))
+	assert.Regexp(t, `^400 layout_needed .*Row 2505: the date "03/04/2026" is ambiguous`, s.upload(inCP949(long+"03/04/2026,,5,,x\r\n")))
 	assert.Regexp(t, `^400 .*encoding=utf-8`, s.upload(text))
-	assert.Equal(t, "200 2501/0/0", resultOf(drive.Must(s.tryUpload(long, opsclient.UploadStatementParams{DryRun: new(true), Encoding: new("UTF-8")}))(t)))
+	assert.Equal(t, "200 2501/1/1", resultOf(drive.Must(s.tryUpload(long, opsclient.UploadStatementParams{DryRun: new(true), Encoding: new("UTF-8")}))(t)))
 	assert.Zero(t, stored())
 
 	assert.Equal(t, "201 1/1/0", s.upload(inCP949(text+"합계,,\"1,000\",0,\r\n")))
@@ -126,9 +126,10 @@ func aFileThatWasCutShortIsFinished(s scene) {
 	file, address := csvOf(lines...), testbed.FreeAddress(t)
 	other := drive.Must(s.AddService(t.Context(), sandbox.WriteProgram, "--roles", "ops", "--ops-listen", address))(t)
 
-	// An uncommitted rival for the file's last line stops the instance after its first batch.
+	// An uncommitted rival for the break of the file's last line stops the instance after its first batch.
 	rival := drive.Must(s.Ledger().Begin(t.Context()))(t)
-	drive.Must(rival.Exec(t.Context(), `INSERT INTO statement_lines VALUES (gen_random_uuid(), -3, NULL, $1::text::date, 1, 1, 'zz', $2, 'KRW', '', '')`, lines[1][:10], s.route))(t)
+	drive.Must(rival.Exec(t.Context(), `INSERT INTO breaks (id, opened_at, ours, theirs, urgent, reference, route, currency, suggested_cause)
+		VALUES (gen_random_uuid(), now(), 0, 0, false, 'zz', $1, 'KRW', 'other')`, s.route))(t)
 	request := drive.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+address+"/ops/v1/statements?route="+s.route, strings.NewReader(file)))(t)
 	request.Header.Set("Authorization", "Bearer "+s.Operators[drive.Maker].Token)
 	lost := make(chan error)
@@ -142,14 +143,14 @@ func aFileThatWasCutShortIsFinished(s scene) {
 	}()
 	ledger := s.Ledger()
 	drive.Eventually(t, func(c *assert.CollectT) {
-		assert.NoError(c, ledger.QueryRow(t.Context(), `SELECT FROM statement_lines WHERE route = $1 LIMIT 1`, s.route).Scan())
+		assert.NoError(c, ledger.QueryRow(t.Context(), `SELECT FROM uploaded_lines WHERE route = $1 LIMIT 1`, s.route).Scan())
 	})
 	other.Kill()
 	require.Error(t, <-lost)
 	require.NoError(t, rival.Rollback(t.Context()))
 
 	assert.Equal(t, "201 2202/2201/1", s.upload(file))
-	assert.Equal(t, 2202, s.count(`SELECT sum(times) FROM statement_lines WHERE route = $1`, s.route))
+	assert.Equal(t, 2202, s.count(`SELECT sum(times) FROM uploaded_lines WHERE route = $1`, s.route))
 	assert.Equal(t, []string{"missing_on_our_side 3"}, told(s.breaks("open")))
 	assert.Empty(t, s.breaks("cleared"), "no reference was judged by half of its lines")
 }

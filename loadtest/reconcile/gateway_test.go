@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -27,6 +29,8 @@ type gateway struct {
 	mu       sync.Mutex
 	entries  map[string][]string // by day
 	payments [][]byte
+
+	honoursSince, refusesSince bool // with neither, it gives the whole day whatever is asked
 }
 
 func (g *gateway) standIn(t *testing.T, route *sandbox.NetworkRoute) {
@@ -36,7 +40,15 @@ func (g *gateway) standIn(t *testing.T, route *sandbox.NetworkRoute) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		if r.URL.Path == "/statements" {
-			_, _ = io.WriteString(w, g.statement(regexp.MustCompile(`[\d-]+`).FindString(string(body))))
+			var wanted struct {
+				Date  string
+				Since time.Time
+			}
+			if json.Unmarshal(body, &wanted) != nil || g.refusesSince && !wanted.Since.IsZero() {
+				w.WriteHeader(http.StatusBadRequest)
+			} else {
+				_, _ = io.WriteString(w, g.statement(wanted.Date, wanted.Since))
+			}
 			return
 		}
 		g.mu.Lock()
@@ -55,11 +67,19 @@ func (g *gateway) book(day string, entries ...string) {
 	g.entries[day] = append(g.entries[day], entries...)
 }
 
-func (g *gateway) statement(day string) string {
+func (g *gateway) statement(day string, since time.Time) string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return camt(fmt.Sprintf(`<CreDtTm>%s</CreDtTm><FrToDt><FrDtTm>%[2]sT00:00:00+09:00</FrDtTm><ToDtTm>%[2]sT23:59:59+09:00</ToDtTm></FrToDt>`,
-		time.Now().Format(time.RFC3339Nano), day), strings.ReplaceAll(strings.Join(g.entries[day], ""), today(0), day))
+	from, entries := day+"T00:00:00+09:00", g.entries[day]
+	if g.honoursSince && !since.IsZero() {
+		from = since.In(seoul).Format(time.RFC3339)
+		entries = slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
+			_, at, _ := strings.Cut(entry, "<DtTm>")
+			return at < from
+		})
+	}
+	return camt(fmt.Sprintf(`<CreDtTm>%s</CreDtTm><FrToDt><FrDtTm>%s</FrDtTm><ToDtTm>%sT23:59:59+09:00</ToDtTm></FrToDt>`,
+		time.Now().Format(time.RFC3339Nano), from, day), strings.ReplaceAll(strings.Join(entries, ""), today(0), day))
 }
 
 // uetrOf returns the UETR that the bank gave a payment.

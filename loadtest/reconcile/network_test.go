@@ -27,6 +27,8 @@ func theSimulatorsStatementsAreFetched(s scene) {
 	spender.payer.Pay(s.payer, 8000)
 	pastGrace()
 
+	// This would skip every line, if it had a say in what is fetched.
+	require.Equal(t, "200", s.setLayout(opsclient.Layout{Accounts: []string{"another account"}}))
 	// The worker has been away for three days.
 	drive.Must(s.Ledger().Exec(t.Context(), `UPDATE statement_routes SET first_day = first_day - 3 WHERE route = 'primary'`))(t)
 	s.fetch()
@@ -42,6 +44,7 @@ func theSimulatorsStatementsAreFetched(s scene) {
 	s.fetch()
 	assert.Equal(t, days, s.count(wholeDays), "a whole day is fetched once")
 	assert.Equal(t, open, s.breaks("open"))
+	require.Equal(t, "200", s.setLayout(opsclient.Layout{}))
 	assert.Regexp(t, `^201 \d+/\d+/0$`, s.upload(string(drive.Must(s.NetworkStatement(t.Context(), "primary"))(t))))
 
 	assert.Equal(t, "200", s.confirm(open[0], "missing_on_our_side", ""))
@@ -89,7 +92,7 @@ func aStatementDecidesAnUnknown(s scene) {
 func (s scene) resolve(t sent, outcome opsclient.Outcome) {
 	s.t.Helper()
 	asked := drive.Must(s.Ops(drive.Maker).RequestResolutionWithResponse(s.t.Context(), t.id,
-		&opsclient.RequestResolutionParams{IdempotencyKey: t.id}, opsclient.Resolution{Outcome: outcome, Reason: "The statement says so"}))(s.t)
+		&opsclient.RequestResolutionParams{IdempotencyKey: t.id + string(outcome)}, opsclient.Resolution{Outcome: outcome, Reason: "The statement says so"}))(s.t)
 	require.Equal(s.t, "202", drive.Outcome(asked))
 	require.Equal(s.t, "200", drive.Result(s.Ops(drive.Checker).ApproveWithResponse(s.t.Context(), asked.JSON202.ApprovalID)))
 }
@@ -108,6 +111,9 @@ func (s scene) clearingEqualsTheNetwork() {
 		closing := statement.Balances[1]
 		owed += closing.Amount * map[string]int{"DBIT": 1, "CRDT": -1}[closing.Side]
 	}
-	// At midnight the day's position moves on to the settlement account.
-	assert.Equal(s.t, owed, s.count(`SELECT sum(ledger_balance) FROM accounts WHERE number IN ('clearing-KRW', 'settlement-KRW')`))
+	// At midnight the day's position moves on to the settlement account. Three scenes book lines that the network never had.
+	invented := s.count(`SELECT coalesce(sum(booked_amount), 0) FROM breaks WHERE route IN ('booked', 'suspense', 'either')`)
+	// Two scenes send such lines back.
+	invented += s.count(`SELECT coalesce(sum(amount), 0) FROM transfers WHERE rail = 'send_back' AND idempotency_key IN ('raced', 'invented', 'bounced')`)
+	assert.Equal(s.t, owed-invented, s.count(`SELECT sum(ledger_balance) FROM accounts WHERE number IN ('clearing-KRW', 'settlement-KRW')`))
 }

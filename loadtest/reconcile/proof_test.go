@@ -20,6 +20,8 @@ const waiting = "UNKNOWN awaiting_statement"
 func TestMoneyMovesOnlyOnProof(t *testing.T) {
 	testbed.AwaitNewDay(3 * time.Minute)
 	var lines, hiding, names gateway
+	honouring, ignoring := gateway{honoursSince: true}, gateway{}
+	refusing := gateway{refusesSince: true}
 	plays := []struct {
 		route   string
 		gateway *gateway
@@ -29,8 +31,12 @@ func TestMoneyMovesOnlyOnProof(t *testing.T) {
 		{"hiding", &hiding, hiding.noUploadHidesWhatTheGatewaySays},
 		{"names", &names, names.creditsAndReturnsMatchByEitherName},
 		{"uploads", nil, anUploadOnlyAsks},
+		{"opposing", nil, anUploadsRequestEndsLikeAnyOther},
 		{"urgent", nil, anUploadEndsNoUrgentBreakAlone},
 		{"holding", nil, anUploadedDebitKeepsTheHold},
+		{"honouring", &honouring, honouring.aFetchWorksOnlyOnWhatIsNew},
+		{"ignoring", &ignoring, ignoring.aFetchWorksOnlyOnWhatIsNew},
+		{"refusing", &refusing, refusing.aFetchWorksOnlyOnWhatIsNew},
 	}
 	bank := testbed.NewBank(t, func(file *sandbox.NetworkFile) {
 		for i, p := range plays {
@@ -213,6 +219,34 @@ func anUploadOnlyAsks(s scene) {
 	s.upload(camt(undoneLater.debit(booked), undoneLater.undone(), undoneLater.debit(booked)))
 	s.requestsAre(undoneLater, "pending obsolete")
 	assert.EqualValues(t, 999_000, s.payer.Account().LedgerBalance)
+}
+
+func anUploadsRequestEndsLikeAnyOther(s scene) {
+	t, all := s.t, s.unknowns(1000, 2000)
+	opposed, orphaned, maker, leaver := all[0], all[1], s.Ops(drive.Maker), s.NewOperator("operator")
+	askToFail := func(key string) string {
+		return drive.Result(maker.RequestResolutionWithResponse(t.Context(), opposed.id,
+			&opsclient.RequestResolutionParams{IdempotencyKey: opposed.id + key}, opsclient.Resolution{Outcome: "failed", Reason: "By telephone"}))
+	}
+	require.Equal(t, "202", askToFail("before"))
+
+	s.upload(csvOf(opposed.line()))
+
+	requests := s.requestsAre(opposed, "pending obsolete")
+	assert.Equal(t, "contradicted_by_statement", requests[1].ObsoleteReason)
+	assert.Equal(t, "409 opposite_resolution_pending", askToFail("after"))
+	require.Equal(t, "200", drive.Result(maker.WithdrawApprovalWithResponse(t.Context(), requests[0].ApprovalID)))
+
+	drive.Must(s.OpsWith(leaver.Token).UploadStatementWithBodyWithResponse(t.Context(), &opsclient.UploadStatementParams{Route: s.route},
+		"text/csv", strings.NewReader(csvOf(orphaned.line()))))(t)
+	theirs := s.requestsAre(orphaned, "pending")[0]
+	require.Equal(t, "200", drive.Result(maker.DisableOperatorWithResponse(t.Context(), leaver.OperatorID)))
+	assert.Equal(t, "409 maker_disabled", s.approve(drive.Checker, theirs))
+
+	// Whoever is still here can ask by uploading the line again, but not for what was withdrawn.
+	s.upload(csvOf(opposed.line(), orphaned.line()))
+	s.requestsAre(opposed, "withdrawn obsolete")
+	s.requestsAre(orphaned, "pending obsolete")
 }
 
 func anUploadEndsNoUrgentBreakAlone(s scene) {

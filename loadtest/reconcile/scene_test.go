@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"flag"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +37,7 @@ var scenes = []struct {
 	route string
 	play  func(scene)
 }{
-	{"primary", theSimulatorsStatementsAreFetched},
+	{"primary", func(s scene) { theSimulatorsStatementsAreFetched(s); whatIsSentBackMatchesTheSimulator(s) }},
 	{"causes", eachDifferenceHasItsCause},
 	{"queue", theQueueIsOrderedAndConfirmed},
 	{"overlap", overlappingFilesChangeNothingTwice},
@@ -45,6 +46,22 @@ var scenes = []struct {
 	{"korean", filesAreReadOrRefusedWhole},
 	{"limits", onlyAnOperatorsUploadMayBeLarge},
 	{"crash", aFileThatWasCutShortIsFinished},
+	{"corrected", aCorrectedFileReplacesTheWrongOne},
+	{"withdrawn", aWithdrawnStatementLeavesNoLineOrBreak},
+	{"misled", whatWasBookedOnAWithdrawnWordIsABreak},
+	{"crowded", aReferenceWithThousandsOfLinesCanBeWithdrawn},
+	{"preview", aDryRunSaysWhatTheUploadThenDoes},
+	{"lines", aStatementListsItsLinesAndCountsThoseInBreaks},
+	{"layout", aQuestionIsAnsweredOnce},
+	{"older", anOlderStatementHasNoMadeUpTotals},
+	{"account", anotherRoutesAccountIsWarnedOf},
+	{"booked", aBreakIsBookedOnceAndBookedBack},
+	{"suspense", whatIsBookedToSuspenseHasItsOwnWayOut},
+	{"remedies", aCustomersMoneyIsNotBookedAway},
+	{"either", aBreakIsBookedOrSentBackAndNeverBoth},
+	{"lied", moneySentBackOnAWithdrawnWordIsABreak},
+	{"recaused", aCauseIsCorrected},
+	{"unbooked", aBookingOfAnAbsenceGoesWithItsStatement},
 }
 
 func bankCodeOf(scene int) string { return fmt.Sprint(900 + scene) }
@@ -81,6 +98,8 @@ func TestReconciliation(t *testing.T) {
 	})
 	whole.CheckBooks()
 	whole.clearingEqualsTheNetwork()
+	whole.settlementCountsWhatWentBack()
+	whole.verificationChecksTheBookings()
 }
 
 type scene struct {
@@ -132,9 +151,18 @@ func (t sent) line() string { return line(t.reference, -t.amount) }
 
 func csvOf(lines ...string) string { return "Date,Reference,Amount\n" + strings.Join(lines, "") }
 
+// tryUpload sends a file again after a 503, as the API asks. All the scenes share one instance's queue of uploads.
 func (s scene) tryUpload(file string, params opsclient.UploadStatementParams) (*opsclient.UploadStatementReply, error) {
+	const tries = 5
 	params.Route = s.route
-	return s.Ops(drive.Maker).UploadStatementWithBodyWithResponse(s.t.Context(), &params, "application/octet-stream", strings.NewReader(file))
+	for try := 1; ; try++ {
+		reply, err := s.Ops(drive.Maker).UploadStatementWithBodyWithResponse(s.t.Context(), &params, "application/octet-stream", strings.NewReader(file))
+		if err != nil || reply.StatusCode() != http.StatusServiceUnavailable || try == tries {
+			return reply, err
+		}
+		s.t.Logf("an upload is sent again after %s", reply.Body)
+		time.Sleep(time.Second)
+	}
 }
 
 // resultOf sums an upload up as "status entries/matched/breaks".

@@ -100,6 +100,14 @@ func (s scene) awaitProjected(c *drive.Customer, want int64) {
 	s.await("projection", func() string { return s.sourceOf(c, want) })
 }
 
+// awaitCaughtUp is awaitProjected for a balance that has only just changed. Until Redis has
+// the change, the balance before it is a right answer, since it is within the freshness bound.
+func (s scene) awaitCaughtUp(c *drive.Customer, want int64) {
+	s.t.Helper()
+	s.awaitInRedis(c, c.Account().Version)
+	s.awaitProjected(c, want)
+}
+
 func (s scene) sourceOf(c *drive.Customer, want int64) string {
 	read, err := c.Read().GetBalanceWithResponse(s.t.Context(), c.AccountID, nil)
 	if err != nil || read.JSON200 == nil || read.JSON200.Stale {

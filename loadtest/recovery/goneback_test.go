@@ -61,9 +61,11 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 		s.awaitProjected(payer, 1000)
 	})
 
+	s.step("and by a cursor of the feed", scene.aLostCommitIsNotPassedOver)
+
 	s.step("by Kafka, when the read service starts first", func(s scene) {
 		payer, payee, epoch := s.NewCustomer(1000), s.NewCustomer(0), s.epoch()
-		s.awaitProjected(payer, 1000)
+		s.awaitCaughtUp(payer, 1000)
 		restore := s.snapshot()
 		s.awaitInRedis(payer, payer.Pay(payee, 500).SourceVersion)
 		kill(s.WriteService)
@@ -80,7 +82,7 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 
 	s.step("by Kafka, as soon as it is back", func(s scene) {
 		payer, payee, epoch := s.NewCustomer(1000), s.NewCustomer(0), s.epoch()
-		s.awaitProjected(payer, 1000)
+		s.awaitCaughtUp(payer, 1000)
 		restore := s.snapshot()
 		s.awaitInRedis(payer, payer.Pay(payee, 500).SourceVersion)
 		kill(s.WriteService)
@@ -102,7 +104,7 @@ func TestALedgerThatGoesBackIsNoticed(t *testing.T) {
 	s.step("by Redis, of a balance that only a read had put there", func(s scene) {
 		payer, payee := s.NewCustomer(1000), s.NewCustomer(0)
 		s.awaitEmptyOutbox()
-		s.awaitProjected(payer, 1000)
+		s.awaitCaughtUp(payer, 1000)
 		s.Broker.Stop()
 		restore := s.snapshot()
 		lost := payer.Pay(payee, 500).SourceVersion
@@ -169,8 +171,10 @@ func TestALedgerThatMovesIsClosedAndGoesOnSealing(t *testing.T) {
 	next := drive.Column[string](s.Bank, `SELECT (max(number) + 1)::text FROM checkpoints`)[0]
 	payer.Pay(payee, 10) // which the dump has, with no seal
 	dump, epoch := testbed.Dump(t, s.OwnerURL()), s.epoch()
-	s.awaitProjected(payer, 99_000)
+	_, dumped := s.Feed(nil, 1000)
+	s.awaitCaughtUp(payer, 99_000)
 	s.awaitInRedis(payer, payer.Pay(payee, 50_000).SourceVersion)
+	_, lost := s.Feed(dumped, 1000)
 
 	kill(s.WriteService)
 	s.ReadService.Stop()
@@ -187,7 +191,11 @@ func TestALedgerThatMovesIsClosedAndGoesOnSealing(t *testing.T) {
 	s.requireSound()
 	s.reopen()
 	s.awaitProjected(payer, 99_000)
-	payer.Pay(payee, 7)
+	paid := payer.Pay(payee, 7)
+	assert.Equal(t, "409 cursor_lost", s.tryFeed(lost))
+	fed, _ := s.Feed(dumped, 1000)
+	require.Len(t, fed, 1)
+	assert.Equal(t, paid.TransferID, fed[0].TransferID)
 	s.sealAll()
 	s.requireSound()
 	assert.Equal(t, drive.Column[int64](s.Bank, `SELECT count(*) FROM ledger_entries`),
@@ -210,7 +218,7 @@ func TestAMessageThatKafkaLosesIsNotBelievedAway(t *testing.T) {
 	s := newScene(t)
 	payer, payee := s.NewCustomer(1000), s.NewCustomer(0)
 	s.awaitEmptyOutbox()
-	s.awaitProjected(payer, 1000)
+	s.awaitCaughtUp(payer, 1000)
 
 	// The broker goes back to where the projector is, so its position shows nothing.
 	s.ReadService.Stop()

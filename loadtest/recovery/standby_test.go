@@ -48,6 +48,11 @@ func TestLongAStandbyClaimsNoMoreThanItHasReplayed(t *testing.T) {
 		return drive.Result(payer.Read().GetBalanceWithResponse(ctx, payer.AccountID, atLeast(paid.SourceVersion)))
 	})
 
+	past := func() (*readclient.GetBalanceReply, error) {
+		return payer.Read().GetBalanceWithResponse(ctx, payer.AccountID, &readclient.GetBalanceParams{At: &paid.CreatedAt})
+	}
+	assert.Equal(t, "503 not_final", drive.Result(past()))
+
 	s.Redis.Kill()
 	behind := payer.Balance(0)
 	assert.EqualValues(t, 1000, behind.LedgerBalance)
@@ -57,6 +62,7 @@ func TestLongAStandbyClaimsNoMoreThanItHasReplayed(t *testing.T) {
 
 	require.NoError(t, standby.Exec(ctx, "postgres", `SELECT pg_wal_replay_resume()`))
 	awaitEntries(2)
+	assert.EqualValues(t, 900, payer.BalanceAt(paid.CreatedAt))
 	s.await("200", func() string {
 		return drive.Result(payer.ReadingFrom(strict.Address).Read().GetBalanceWithResponse(ctx, payer.AccountID, atLeast(paid.SourceVersion)))
 	})

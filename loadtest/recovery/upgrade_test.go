@@ -3,6 +3,7 @@
 package recovery
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,16 +48,35 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 		front.takeOut(nil)
 	}
 
+	s.rotateKeys()
 	load.awaitMore(200)
 	assert.Empty(t, load.finish())
 	s.requireSound()
 	checkHistory()
+	s.CheckPast()
 	load.checkMovedOnce()
 	for _, p := range load.payments {
 		load.requireReplayed(p)
 	}
 	s.requireSound()
 	s.runReadService("verify")
+}
+
+// rotateKeys starts from the files that the previous version made. Its token key and its route's
+// secret stay accepted, since they were in use a moment ago.
+func (s scene) rotateKeys() {
+	var rotating errgroup.Group
+	for name, steps := range map[string]int{"token": 2, "route/primary": 2, "seal": 3, "audit": 3, "push": 3} {
+		rotating.Go(func() error {
+			for _, step := range []string{"add", "activate", "retire"}[:steps] {
+				if said, err := s.Command(s.t.Context(), sandbox.WriteProgram, "keys", step, name).CombinedOutput(); err != nil {
+					return fmt.Errorf("keys %s %s: %w: %s", step, name, err, said)
+				}
+			}
+			return nil
+		})
+	}
+	require.NoError(s.t, rotating.Wait())
 }
 
 // released is the commit of the last release.

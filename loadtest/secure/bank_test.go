@@ -76,12 +76,7 @@ func TestATransferGoesAllTheWayOverTLS(t *testing.T) {
 				"WONJANG_DATABASE_URL="+strings.Replace(bank.Postgres.URL(databaseUser, "wonjang"), "sslmode=disable", "sslmode=verify-full", 1))
 			return cmd
 		}
-		service.Ready = func(ctx context.Context) error {
-			if said := call(ctx, web, "https://"+metrics+"/readyz", "", ""); !strings.HasPrefix(said, "200") {
-				return fmt.Errorf("/readyz: %s", said)
-			}
-			return nil
-		}
+		service.Ready = readyOverTLS(web, metrics)
 		require.NoError(t, service.Start(ctx))
 	}
 	restart(bank.WriteService, at.WriteMetrics, "write_service", "--push-url", push.URL)

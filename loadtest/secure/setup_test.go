@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/twmb/franz-go/pkg/kfake"
@@ -45,6 +46,22 @@ func newIdentity(t *testing.T) identity {
 		cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}),
 		key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: drive.Must(x509.MarshalPKCS8PrivateKey(pair.PrivateKey))(t)}),
 	}
+}
+
+// newCertificate returns an identity that no other shares.
+func newCertificate(t *testing.T, lasts time.Duration) identity {
+	t.Helper()
+	path, client := testbed.SelfSigned(t, lasts)
+	both := drive.Must(os.ReadFile(path))(t)
+	cert, key := pem.Decode(both)
+	pair := drive.Must(tls.X509KeyPair(both, both))(t)
+	return identity{t: t, server: &tls.Config{Certificates: []tls.Certificate{pair}}, roots: client.RootCAs, cert: pem.EncodeToMemory(cert), key: key}
+}
+
+func (i identity) expiry() time.Time { return i.server.Certificates[0].Leaf.NotAfter }
+
+func (i identity) presentedOn(conn *tls.Conn) bool {
+	return conn.ConnectionState().PeerCertificates[0].Equal(i.server.Certificates[0].Leaf)
 }
 
 // saveIn writes the files under PostgreSQL's names for them, as the folder's owner.

@@ -96,7 +96,7 @@ func TestAVerificationOutlivesItsWorker(t *testing.T) {
 	assert.EqualValues(t, 2101, v.FindingCount)
 	assert.Equal(t, halfWay.Checked.AuditEvents, v.Checked.AuditEvents, "it went on from where it was")
 	require.Len(t, v.Findings, 51, "one check's findings are capped, and hide no other's")
-	assert.Equal(t, opsclient.Finding{Check: "holds", Object: past.names["ann"], Detail: "it holds 0, and its open transfers come to 400"}, v.Findings[50])
+	assert.Equal(t, opsclient.Finding{Check: "holds", Object: past.names["ann"], Detail: "it holds 0, and its open transfers and holds come to 400"}, v.Findings[50])
 
 	second.when(waiting, done)
 	listed := drive.Must(second.Ops(drive.Support).ListVerificationsWithResponse(t.Context(), nil))(t).JSON200.Items

@@ -62,14 +62,20 @@ var faults = map[string][]struct {
 		{`DELETE FROM ledger_entries WHERE ` + ofLast, []string{
 			`sequences: $bob: it lacks entry 3`,
 			`balances: $bob: its balance is 600, and its entries leave 300`,
-			`transactions: txn_\w+: it has 0 entries, and not 2; it is for $last`,
+			`transactions: txn_\w+: it has 0 entries, and not 2 to 100; it is for $last`,
 		}},
 	},
-	"accounts are edited": {
+	"accounts and a batch are edited": {
 		{`UPDATE accounts SET ledger_balance = 601 WHERE id = $bob`, []string{`balances: $bob: its balance is 601, and its entries leave 600`}},
-		{`UPDATE accounts SET reserved_amount = 0 WHERE id = $ann`, []string{`holds: $ann: it holds 0, and its open transfers come to 400`}},
-		{`UPDATE accounts SET reserved_amount = 5 WHERE id = $bob`, []string{`holds: $bob: it holds 5, and its open transfers come to 0`}},
+		{`UPDATE accounts SET reserved_amount = 0 WHERE id = $ann`, []string{`holds: $ann: it holds 0, and its open transfers and holds come to 400`}},
+		{`UPDATE accounts SET reserved_amount = 5 WHERE id = $bob`, []string{`holds: $bob: it holds 5, and its open transfers and holds come to 0`}},
 		{`UPDATE accounts SET currency = 'USD' WHERE id = $bob`, []string{`transactions: txn_\w+: it is in "KRW", and $ann or $bob is not`}},
+		{`UPDATE batch_lines SET amount = 21 WHERE batch_id = $batch AND number = 2; UPDATE batches SET posted = 1`, []string{
+			`postings: $batch: its lines are not those of its audit record`,
+			`postings: $batch: it is for 30 in 2 lines, and has 2 lines that come to 31`,
+			`postings: $batch: it has started 2 lines, and line 2 does not agree with its transfer`,
+			`postings: $batch: it counts 1 transfers as paid and 0 as failed, and has 2 and 0`,
+		}},
 	},
 	"transfers say what their postings do not": {
 		{`UPDATE transfers SET amount = 101 WHERE id = $first`, []string{

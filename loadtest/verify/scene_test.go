@@ -76,6 +76,9 @@ func (s scene) makePast() {
 	s.seal()
 	s.await(`SELECT count(*) = 1 FROM transfers WHERE status = 'REVERSED'`)
 	s.await(`SELECT count(*) = 0 FROM transfers WHERE rail = 'interbank' AND status IN ('RESERVED', 'UNKNOWN')`)
+	employer, employee := s.NewCustomer(30), s.NewCustomer(0)
+	names["batch"] = employer.StartBatch(drive.Line(employee.Destination(), 10), drive.Line(employee.Destination(), 20))
+	s.AwaitBatch(names["batch"], "done 2/0/0")
 	names["last"] = ann.Pay(bob, 300).TransferID
 	s.seal()
 
@@ -93,6 +96,7 @@ func (s scene) makePast() {
 // copied returns a copy of the past, which is the test's to damage.
 func copied(t *testing.T) scene {
 	t.Helper()
+	testbed.Slow(t)
 	s, name := live(t), "copy_"+strings.ToLower(rand.Text())
 	require.NoError(t, s.Postgres.Exec(t.Context(), "postgres", `CREATE DATABASE `+name+` TEMPLATE past`))
 	require.NoError(t, s.Postgres.Exec(t.Context(), name, testbed.AsOriginal))
@@ -107,10 +111,15 @@ func copied(t *testing.T) scene {
 // served starts a worker and the operator API on a copy.
 func (s scene) served() (scene, *sandbox.Part) {
 	s.t.Helper()
+	return s.servedBy("worker,ops")
+}
+
+func (s scene) servedBy(roles string) (scene, *sandbox.Part) {
+	s.t.Helper()
 	other := &sandbox.Bank{Config: s.Config, Operators: s.Operators, Postgres: s.Postgres}
 	other.Addresses.Ops = testbed.FreeAddress(s.t)
 	flags := []string{
-		"--roles=worker,ops", "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops,
+		"--roles=" + roles, "--job-lease=1s", "--push-url=", "--push-secret-file=", "--checkpoints-dir", s.folder, "--ops-listen", other.Addresses.Ops,
 		"--topic=unused",
 	} // the live bank's topic would show that a copy has gone back
 	part := drive.Must(s.AddService(s.t.Context(), sandbox.WriteProgram, append(flags, s.flags...)...))(s.t)

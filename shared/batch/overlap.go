@@ -6,115 +6,116 @@ import (
 	"time"
 )
 
-// maxPassedOver is how many batches may go ahead of a call that clashes with them.
+// maxPassedOver is how many batches may go ahead of a call that conflicts with them.
 const maxPassedOver = 3
 
-// NewOverlappingQueue is like NewQueue with one worker, except that a batch can let
-// the next start before it has finished. It does so by calling makeWay, with a
-// function that says which calls would only wait for it. Two batches run at most,
-// and the second starts early only if least calls have no such clash, since small
-// batches cost more than the overlap saves. For the same reason a small batch may linger.
-func NewOverlappingQueue[In, Out any](limits Limits, least int, run func(calls []*Call[In, Out], makeWay func(clashes func(In) bool))) *Queue[In, Out] {
+// NewOverlappingQueue is like NewQueue with one worker, except that a batch can let the next
+// start before it has finished. To do so it calls allowOverlap, with a function that says
+// which calls conflict with it, and so would only wait for its locks. At most two batches
+// run at once. The second starts early only if at least minOverlap calls are free of conflict,
+// since small batches cost more than the overlap saves. For the same reason a small batch may linger.
+func NewOverlappingQueue[In, Out any](limits Limits, minOverlap int, run func(calls []*Call[In, Out], allowOverlap func(conflicts func(In) bool))) *Queue[In, Out] {
 	q := &Queue[In, Out]{waiting: make(chan *Call[In, Out], limits.Waiting), stop: make(chan struct{})}
 	q.workers.Go(func() {
-		line := line[In, Out]{Queue: q, size: limits.Size, least: least}
-		ahead := &flight[In]{done: make(chan struct{})}
+		scheduler := scheduler[In, Out]{Queue: q, size: limits.Size, minOverlap: minOverlap}
+		ahead := &startedBatch[In]{done: make(chan struct{})}
 		close(ahead.done)
-		for calls, open := line.next(ahead); open; calls, open = line.next(ahead) {
-			f := &flight[In]{done: make(chan struct{}), size: len(calls), started: time.Now()}
-			madeWay := make(chan func(In) bool, 1)
+		for calls, open := scheduler.next(ahead); open; calls, open = scheduler.next(ahead) {
+			current := &startedBatch[In]{done: make(chan struct{}), size: len(calls), started: time.Now()}
+			allowed := make(chan func(In) bool, 1)
 			var once sync.Once
 			q.workers.Go(func() {
-				defer close(f.done)
-				run(calls, func(clashes func(In) bool) { once.Do(func() { madeWay <- clashes }) })
-				f.ended = time.Now()
+				defer close(current.done)
+				run(calls, func(conflicts func(In) bool) { once.Do(func() { allowed <- conflicts }) })
+				current.ended = time.Now()
 			})
 			select {
-			case f.clashes = <-madeWay:
-			case <-f.done:
+			case current.conflicts = <-allowed:
+			case <-current.done:
 			}
 			<-ahead.done
-			ahead = f
+			ahead = current
 		}
 	})
 	return q
 }
 
-// flight is a batch that has made way, or has finished.
-type flight[In any] struct {
-	clashes func(In) bool
-	done    chan struct{}
+// startedBatch is a batch that the next one follows, once it has allowed an overlap or has finished.
+type startedBatch[In any] struct {
+	conflicts func(In) bool
+	done      chan struct{}
 
 	size           int
 	started, ended time.Time // ended may be read once done is closed
 }
 
-// line holds the calls that have left the queue, and are in no batch yet.
-type line[In, Out any] struct {
+// scheduler forms the batches. It holds the calls that have left the queue, and are in no batch yet.
+type scheduler[In, Out any] struct {
 	*Queue[In, Out]
-	size, least int
-	held        []*Call[In, Out] // oldest first; at most size
+	size, minOverlap int
+	held             []*Call[In, Out] // oldest first; at most size
 }
 
 // next waits for the batch that is to follow another, or for the queue to close.
-func (l *line[In, Out]) next(ahead *flight[In]) (calls []*Call[In, Out], open bool) {
-	if ahead.clashes != nil {
-		calls = claim(l.beside(ahead))
+func (s *scheduler[In, Out]) next(ahead *startedBatch[In]) (calls []*Call[In, Out], open bool) {
+	if ahead.conflicts != nil {
+		calls = claim(s.overlapping(ahead))
 	}
 	for len(calls) == 0 {
 		<-ahead.done
-		if len(l.held) == 0 {
+		if len(s.held) == 0 {
 			select {
-			case <-l.stop:
+			case <-s.stop:
 				return nil, false
-			case first := <-l.waiting:
-				l.held = append(l.held, first)
+			case first := <-s.waiting:
+				s.held = append(s.held, first)
 			}
 		}
-		l.linger(ahead)
-		calls, l.held = claim(l.held), nil
+		s.linger(ahead)
+		calls, s.held = claim(s.held), nil
 	}
 	return calls, true
 }
 
-// beside returns calls that can run beside a batch, or none if it finishes first.
-func (l *line[In, Out]) beside(ahead *flight[In]) []*Call[In, Out] {
-	var free, clashing []*Call[In, Out]
+// overlapping returns calls that can run beside a batch, or none if it finishes first.
+func (s *scheduler[In, Out]) overlapping(ahead *startedBatch[In]) []*Call[In, Out] {
+	var free, conflicting []*Call[In, Out]
 	for {
-		l.topUp()
-		for _, call := range l.held[len(free)+len(clashing):] {
-			if !ahead.clashes(call.In) {
+		s.topUp()
+		for _, call := range s.held[len(free)+len(conflicting):] {
+			if !ahead.conflicts(call.In) {
 				free = append(free, call)
-			} else if clashing = append(clashing, call); call.passedOver == maxPassedOver {
+			} else if conflicting = append(conflicting, call); call.passedOver == maxPassedOver {
 				return nil
 			}
 		}
-		if len(free) >= l.least {
-			for _, call := range clashing {
+		if len(free) >= s.minOverlap {
+			for _, call := range conflicting {
 				call.passedOver++
 			}
-			l.held = clashing
+			s.held = conflicting
 			return free
 		}
-		if len(l.held) == l.size {
+		if len(s.held) == s.size {
 			return nil
 		}
 		select {
 		case <-ahead.done:
 			return nil
-		case call := <-l.waiting:
-			l.held = append(l.held, call)
+		case call := <-s.waiting:
+			s.held = append(s.held, call)
 		}
 	}
 }
 
-func (l *line[In, Out]) topUp() {
-	for len(l.held) < l.size && len(l.waiting) > 0 {
-		l.held = append(l.held, <-l.waiting)
+// topUp takes waiting calls from the queue, until a full batch is held.
+func (s *scheduler[In, Out]) topUp() {
+	for len(s.held) < s.size && len(s.waiting) > 0 {
+		s.held = append(s.held, <-s.waiting)
 	}
 }
 
-// claim returns the calls that have not been withdrawn, which now cannot be.
+// claim returns the calls that their callers have not withdrawn, and keeps them from being withdrawn.
 func claim[In, Out any](calls []*Call[In, Out]) []*Call[In, Out] {
 	return slices.DeleteFunc(calls, func(call *Call[In, Out]) bool { return !call.claimed.CompareAndSwap(false, true) })
 }

@@ -21,14 +21,14 @@ func clashesWith(calls []*batch.Call[int, int]) func(int) bool {
 
 func TestOnlyCallsThatDoNotClashRunBesideABatch(t *testing.T) {
 	batches, gathered, finish := make(chan []int, 3), make(chan struct{}), make(chan struct{})
-	queue := batch.NewOverlappingQueue(batch.Limits{Waiting: 8, Size: 8}, 2, func(calls []*batch.Call[int, int], makeWay func(func(int) bool)) {
+	queue := batch.NewOverlappingQueue(batch.Limits{Waiting: 8, Size: 8}, 2, func(calls []*batch.Call[int, int], allowOverlap func(func(int) bool)) {
 		var numbers []int
 		for _, call := range calls {
 			numbers = append(numbers, call.In)
 		}
 		batches <- numbers
 		<-gathered
-		makeWay(clashesWith(calls))
+		allowOverlap(clashesWith(calls))
 		<-finish
 		for _, call := range calls {
 			call.Finish(call.In, nil)
@@ -55,11 +55,11 @@ func TestOnlyCallsThatDoNotClashRunBesideABatch(t *testing.T) {
 
 func TestUnderLoadTwoBatchesRunAtMostAndEveryCallIsAnsweredOnce(t *testing.T) {
 	var running, ran atomic.Int32
-	queue := batch.NewOverlappingQueue(batch.Limits{Waiting: 64, Size: 8}, 2, func(calls []*batch.Call[int, int], makeWay func(func(int) bool)) {
+	queue := batch.NewOverlappingQueue(batch.Limits{Waiting: 64, Size: 8}, 2, func(calls []*batch.Call[int, int], allowOverlap func(func(int) bool)) {
 		assert.LessOrEqual(t, running.Add(1), int32(2))
 		defer running.Add(-1)
 		assert.LessOrEqual(t, len(calls), 8)
-		makeWay(clashesWith(calls))
+		allowOverlap(clashesWith(calls))
 		runtime.Gosched()
 		for _, call := range calls {
 			ran.Add(1)

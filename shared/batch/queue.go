@@ -34,7 +34,7 @@ type Call[In, Out any] struct {
 	out     Out
 	err     error
 
-	passedOver int
+	passedOver int // how many batches have gone ahead of it
 }
 
 // Finish hands the caller its result. It must be called once for each call.

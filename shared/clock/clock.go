@@ -1,12 +1,13 @@
 // Package clock tells a time that does not jump.
 //
-// The bank acts on the database's clock, and any clock can be set wrongly. So a
-// process counts the time itself, from the last moment at which its own clock and the
-// database's agreed, and holds the database to that count. While the database's clock
-// is wrong nothing is done. While only the process's own is wrong, all goes on.
+// The bank acts on the database's clock, and any clock can be set wrongly. So a process
+// counts the time itself, by the machine's uptime, from the last moment at which its own clock
+// and the database's agreed, and checks the database's clock against that count. While the
+// database's clock is wrong, the bank does nothing. While only the process's own is, it goes on.
 package clock
 
 import (
+	"cmp"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -19,14 +20,14 @@ import (
 // Tolerance is how far apart two clocks may be, and still agree.
 const Tolerance = 2 * time.Second
 
-// ErrUntrusted is the answer to a request that has done nothing, for want of a time to do it at.
+// ErrUntrusted is the answer to a request that was not carried out because the time is in doubt.
 var ErrUntrusted = problem.New(problem.Unavailable, "unavailable", "The bank is not sure of the time, and has done nothing. Ask again shortly.")
 
-// Clock is what one process knows of the time. Until it is watched, as in a command
-// that soon ends, it takes its machine's word.
+// Clock is what one process knows of the time. Until a Watch starts, which it never
+// does in a short-lived command, it trusts the machine's clock.
 type Clock struct {
-	machine machine
-	belief  atomic.Pointer[belief] // nil until it is watched
+	machine  machine
+	estimate atomic.Pointer[estimate] // nil until a Watch starts
 }
 
 // machine is where a process runs.
@@ -36,8 +37,8 @@ type machine struct {
 	uptime func() time.Duration
 }
 
-// both reads the two clocks at one instant. It tries again if the process was held up between them.
-func (m machine) both() (wall time.Time, uptime time.Duration) {
+// read returns the wall clock and the uptime at one instant. It tries again if the process was held up between them.
+func (m machine) read() (wall time.Time, uptime time.Duration) {
 	for range 5 {
 		uptime, wall = m.uptime(), m.wall().Round(0)
 		if m.uptime()-uptime < 50*time.Microsecond {
@@ -47,11 +48,17 @@ func (m machine) both() (wall time.Time, uptime time.Duration) {
 	return wall, uptime
 }
 
-// process is a global as time.Now is: all that a process does shares one time.
+// process is global, like time.Now, because everything in a process must share one time.
 var process = &Clock{machine: machine{boot: bootID(), wall: time.Now, uptime: uptime}}
 
-// Now returns the best time that is known, for a record or a display. Whatever
-// decides by the time calls Trusted, or checks the database's.
+// PretendToRunOn gives the process another wall clock and, unless boot is empty, another machine's
+// identity. Only the programs that the tests of jumping clocks build call it, before anything else.
+func PretendToRunOn(boot string, wall func() time.Time) {
+	process.machine.boot, process.machine.wall = cmp.Or(boot, process.machine.boot), wall
+}
+
+// Now returns the best time that is known, for a record or a display. Code that
+// decides by the time calls Trusted, or checks the database's time with Ask or Guard.
 func Now() time.Time {
 	now, _ := process.trusted()
 	return now
@@ -60,13 +67,14 @@ func Now() time.Time {
 // Trusted returns Now, and ErrUntrusted unless the database agreed when it was last asked.
 func Trusted() (time.Time, error) { return process.trusted() }
 
-// Earliest is Trusted by the slower of two clocks that agree, for what must on no account be early.
+// Earliest is like Trusted, but returns the machine's own time if that is a little earlier.
+// It is for work that must never start early.
 func Earliest() (time.Time, error) { return process.earliest() }
 
-// Ready returns ErrUntrusted until the process has a count to go by.
+// Ready returns ErrUntrusted until the process has an anchor to count the time from.
 func Ready() error { return process.ready() }
 
-// CheckPast returns ErrUntrusted for a time from the database that has yet to come.
+// CheckPast returns ErrUntrusted for a time from the database that is in the future.
 func CheckPast(t time.Time) error {
 	if ahead := t.Sub(Now()); ahead > Tolerance {
 		wrongTimes[ofDatabase].Inc()
@@ -76,21 +84,21 @@ func CheckPast(t time.Time) error {
 }
 
 func (c *Clock) ready() error {
-	if b := c.belief.Load(); b != nil && !b.anchored() {
-		return b.doubt
+	if e := c.estimate.Load(); e != nil && !e.anchored() {
+		return e.doubt
 	}
 	return nil
 }
 
 func (c *Clock) trusted() (time.Time, error) {
-	b := c.belief.Load()
+	e := c.estimate.Load()
 	switch {
-	case b == nil:
+	case e == nil:
 		return c.machine.wall().Round(0), nil
-	case !b.anchored():
-		return c.machine.wall().Round(0), b.doubt
+	case !e.anchored():
+		return c.machine.wall().Round(0), e.doubt
 	}
-	return b.at(c.machine.uptime()), b.doubt
+	return e.at(c.machine.uptime()), e.doubt
 }
 
 func (c *Clock) earliest() (time.Time, error) {
@@ -107,12 +115,12 @@ type Question struct {
 	askedAt time.Duration // of uptime
 }
 
-// Ask is called before such a statement is sent.
+// Ask notes when a statement that reads the database's time is sent. Pass its answer to Check.
 func Ask() Question { return process.ask() }
 
 func (c *Clock) ask() Question { return Question{c, c.machine.uptime()} }
 
-// Check returns ErrUntrusted unless each time lies between the question and now. So
+// Check returns ErrUntrusted unless each time lies between the call of Ask and now. So
 // neither a slow answer nor a paused process is taken for a jump.
 func (q Question) Check(answers ...time.Time) error {
 	if err := q.clock.ready(); err != nil {

@@ -11,8 +11,8 @@ import (
 func (c *Clock) read(ctx context.Context, conn *pgx.Conn) (reading, error) {
 	r, asked := reading{boot: c.machine.boot}, c.machine.uptime()
 	err := conn.QueryRow(ctx, `SELECT clock_timestamp(), vouched_at, uptime, boot, disputed FROM ledger_clock WHERE only_row`).
-		Scan(&r.database, &r.word.time, &r.word.uptime, &r.word.boot, &r.word.disputed)
-	r.own, r.uptime = c.machine.both()
+		Scan(&r.database, &r.vouched.time, &r.vouched.uptime, &r.vouched.boot, &r.vouched.disputed)
+	r.own, r.uptime = c.machine.read()
 	r.took = r.uptime - asked
 	return r, err
 }
@@ -20,25 +20,26 @@ func (c *Clock) read(ctx context.Context, conn *pgx.Conn) (reading, error) {
 const (
 	vouchSQL   = `UPDATE ledger_clock SET vouched_at = $1, uptime = $2, boot = $3, disputed = false WHERE only_row`
 	disputeSQL = `UPDATE ledger_clock SET disputed = true WHERE only_row`
-	// A watch leaves a restored ledger as it was found. Its word is soon said again, so it waits for no disk or standby.
-	inPassing = ` AND NOT (SELECT recovered FROM mode_in_force) AND set_config('synchronous_commit', 'off', true) = 'off'`
+	// bestEffort ends a Watch's updates. They leave a restored ledger as it was found, and since
+	// they are repeated twice a second, they wait for no disk or standby.
+	bestEffort = ` AND NOT (SELECT recovered FROM mode_in_force) AND set_config('synchronous_commit', 'off', true) = 'off'`
 
 	vouchEvery = 500 * time.Millisecond
 )
 
-// testify brings the ledger's word into line with a belief.
-func testify(ctx context.Context, conn *pgx.Conn, b belief, r reading) (err error) {
-	switch now := b.at(r.uptime); {
-	case !b.anchored():
-	case b.doubt != nil && !r.word.disputed:
-		_, err = conn.Exec(ctx, disputeSQL+inPassing)
-	case b.doubt == nil && (r.word.disputed || now.Sub(r.word.time).Abs() >= vouchEvery):
-		_, err = conn.Exec(ctx, vouchSQL+inPassing, now, r.uptime, r.boot)
+// updateLedger records a process's estimate in ledger_clock: it vouches for the time, or disputes it.
+func updateLedger(ctx context.Context, conn *pgx.Conn, e estimate, r reading) (err error) {
+	switch now := e.at(r.uptime); {
+	case !e.anchored():
+	case e.doubt != nil && !r.vouched.disputed:
+		_, err = conn.Exec(ctx, disputeSQL+bestEffort)
+	case e.doubt == nil && (r.vouched.disputed || now.Sub(r.vouched.time).Abs() >= vouchEvery):
+		_, err = conn.Exec(ctx, vouchSQL+bestEffort, now, r.uptime, r.boot)
 	}
 	return err
 }
 
-// Accept gives an operator's word that the database's clock is right, and returns its
+// Accept records, for an operator, that the database's clock is right, and returns its
 // time. Every process whose own clock agrees then counts from there.
 func Accept(ctx context.Context, tx pgx.Tx) (time.Time, error) { return process.accept(ctx, tx) }
 

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	lookEvery  = 250 * time.Millisecond
-	lookBudget = 3 * time.Second
+	compareEvery  = 250 * time.Millisecond
+	compareBudget = 3 * time.Second
 	// slowestReading is the longest round trip that still says when the database's clock was read.
 	slowestReading = time.Second
 
@@ -38,35 +38,35 @@ var (
 	errNotCompared = fmt.Errorf("%w: the database's clock has not been read yet", ErrUntrusted)
 )
 
-// Watch keeps a process's count in step with the database's clock.
+// Watch compares the database's clock with the process's own, and keeps the process's time in step.
 type Watch struct {
 	Pool *pgxpool.Pool
 	Log  *slog.Logger
-	// Testifies is set in a process that may write. It then leaves its count in the
+	// Vouches is set in a process that may write. It then records its anchor in the
 	// ledger, for processes that start later or have lost their own.
-	Testifies bool
+	Vouches bool
 }
 
-// Start stops taking the machine's word for the time, and returns the loop that finds it out.
-// It takes a first look, so that the process's other loops need not begin by failing.
+// Start stops trusting the machine's clock, and returns the loop that compares the clocks.
+// It compares them once first, so that the process's other loops need not begin by failing.
 func (w Watch) Start(ctx context.Context) func(context.Context) error {
-	process.belief.Store(&belief{doubt: errNotCompared})
+	process.estimate.Store(&estimate{doubt: errNotCompared})
 	first, cancel := context.WithTimeout(ctx, slowestReading)
 	defer cancel()
-	_ = w.look(first, process) // the loop reports a failure that lasts
+	_ = w.compare(first, process) // the loop reports a failure that lasts
 	return func(ctx context.Context) error {
 		outage := telemetry.NewOutage(w.Log, "comparing clocks with the database")
 		for {
-			outage.Note(ctx, w.look(ctx, process))
-			if !wait.For(ctx, lookEvery) {
+			outage.Note(ctx, w.compare(ctx, process))
+			if !wait.For(ctx, compareEvery) {
 				return nil
 			}
 		}
 	}
 }
 
-func (w Watch) look(ctx context.Context, c *Clock) error {
-	ctx, cancel := context.WithTimeout(ctx, lookBudget)
+func (w Watch) compare(ctx context.Context, c *Clock) error {
+	ctx, cancel := context.WithTimeout(ctx, compareBudget)
 	defer cancel()
 	conn, err := w.Pool.Acquire(ctx)
 	if err != nil {
@@ -80,17 +80,17 @@ func (w Watch) look(ctx context.Context, c *Clock) error {
 	if r.took > slowestReading {
 		return fmt.Errorf("the answer took %s, which is too long to tell the time by", r.took.Round(time.Millisecond))
 	}
-	before := *c.belief.Load()
+	before := *c.estimate.Load()
 	after := before.after(r)
-	c.belief.Store(&after)
+	c.estimate.Store(&after)
 	w.report(ctx, before, after, r)
-	if !w.Testifies {
+	if !w.Vouches {
 		return nil
 	}
-	return testify(ctx, conn.Conn(), after, r)
+	return updateLedger(ctx, conn.Conn(), after, r)
 }
 
-func (w Watch) report(ctx context.Context, before, after belief, r reading) {
+func (w Watch) report(ctx context.Context, before, after estimate, r reading) {
 	difference.Set(r.difference().Seconds())
 	if after.doubt != nil {
 		wrongTimes[ofDatabase].Inc()
@@ -98,7 +98,7 @@ func (w Watch) report(ctx context.Context, before, after belief, r reading) {
 	if after.ownIsWrong {
 		wrongTimes[ofProcess].Inc()
 	}
-	switch doubted := before.wordInDoubt != nil; {
+	switch doubted := before.vouchedWhenDoubted != nil; {
 	case after.doubt != nil && (!doubted || before.ownIsWrong != after.ownIsWrong):
 		w.Log.ErrorContext(ctx, "the time is in doubt, so nothing is done", "error", after.doubt)
 	case after.doubt == nil && doubted:

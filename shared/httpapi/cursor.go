@@ -20,7 +20,7 @@ var errCursor = problem.Field("cursor", "must be a next_cursor from this list")
 // paging names the parameters that may change from page to page. Any other is a filter.
 var paging = []string{"cursor", "limit", "examine"}
 
-// scope says which list a position is in. A cursor is its position, and then a
+// scope says which list a cursor belongs to. A cursor is its position, and then a
 // dot and its scope if the list has one.
 type scope struct {
 	Of     string            `json:"of,omitempty"` // the id in the path
@@ -33,11 +33,47 @@ func Cursor[Position any](c *fiber.Ctx, after *Position) *string {
 	if after == nil {
 		return nil
 	}
-	cursor := pack(after)
-	if in := (scope{c.Params("id"), filterOf(c.Context().QueryArgs())}); in.Of != "" || len(in.Filter) > 0 {
-		cursor += "." + pack(in)
+	return new(scope{c.Params("id"), filterOf(c.Context().QueryArgs())}.cursorAt(after))
+}
+
+func (in scope) cursorAt(position any) string {
+	if in.Of == "" && len(in.Filter) == 0 {
+		return encodeCursorPart(position)
 	}
-	return &cursor
+	return encodeCursorPart(position) + "." + encodeCursorPart(in)
+}
+
+// EncodeCursor is Cursor for a list whose filter is not simply the request's query, such as
+// one on a page of HTML. It returns "" for no position. An empty value is no part of a filter.
+func EncodeCursor[Position any](after *Position, filter map[string]string) string {
+	if after == nil {
+		return ""
+	}
+	in := scope{Filter: maps.Clone(filter)}
+	maps.DeleteFunc(in.Filter, func(_, value string) bool { return value == "" })
+	return in.cursorAt(after)
+}
+
+// DecodeCursor returns the position in a cursor that EncodeCursor made with the same filter, or nil for "".
+func DecodeCursor[Position any](cursor string, filter map[string]string) (*Position, error) {
+	if cursor == "" {
+		return nil, nil
+	}
+	position, in, err := splitCursor(cursor)
+	if err != nil || in.Of != "" {
+		return nil, errCursor
+	}
+	for _, name := range slices.Sorted(maps.Keys(filter)) {
+		if filter[name] != in.Filter[name] {
+			return nil, errFilterChanged(name)
+		}
+	}
+	after := new(Position)
+	return after, decodeCursorPart(position, after)
+}
+
+func errFilterChanged(name string) error {
+	return problem.Field(name, "is not what it was on the page that gave the cursor: send the same, leave it out, or start again with no cursor")
 }
 
 func filterOf(query *fasthttp.Args) map[string]string {
@@ -61,13 +97,17 @@ func restoreFilter(query *fasthttp.Args, allowed []string) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range allowed {
-		if query.Has(name) && !slices.Contains(paging, name) && string(query.Peek(name)) != in.Filter[name] {
-			return problem.Field(name, "is not what it was on the page that gave the cursor: send the same, leave it out, or start again with no cursor")
+	var changed error
+	query.VisitAll(func(key, value []byte) {
+		if name := string(key); changed == nil && !slices.Contains(paging, name) && string(value) != in.Filter[name] {
+			changed = errFilterChanged(fieldName(name, "query"))
 		}
+	})
+	if changed != nil {
+		return changed
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Filter)) {
-		if !slices.Contains(allowed, name) || slices.Contains(paging, name) || checkValue([]byte(in.Filter[name])) != nil {
+		if !isKnown(allowed, name) || slices.Contains(paging, name) || checkValue([]byte(in.Filter[name])) != nil {
 			return errCursor
 		}
 		query.Set(name, in.Filter[name])
@@ -78,21 +118,21 @@ func restoreFilter(query *fasthttp.Args, allowed []string) error {
 // readPosition reads the position in the request's cursor.
 func readPosition(c *fiber.Ctx, into any) error {
 	position, in, err := splitCursor(c.Query("cursor"))
-	if err != nil || in.Of != "" && in.Of != c.Params("id") {
+	if err != nil || in.Of != c.Params("id") {
 		return errCursor
 	}
-	return unpack(position, into)
+	return decodeCursorPart(position, into)
 }
 
 func splitCursor(cursor string) (position string, in scope, err error) {
 	position, packed, scoped := strings.Cut(cursor, ".")
 	if scoped {
-		err = unpack(packed, &in)
+		err = decodeCursorPart(packed, &in)
 	}
 	return position, in, err
 }
 
-func pack(value any) string {
+func encodeCursorPart(value any) string {
 	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		panic(fmt.Sprintf("a %T cannot be in a cursor: %v", value, err))
@@ -100,7 +140,7 @@ func pack(value any) string {
 	return base64.RawURLEncoding.EncodeToString(encoded)
 }
 
-func unpack(packed string, into any) error {
+func decodeCursorPart(packed string, into any) error {
 	encoded, err := base64.RawURLEncoding.DecodeString(packed)
 	if err != nil || json.Unmarshal(encoded, into, json.RejectUnknownMembers(true)) != nil {
 		return errCursor

@@ -16,7 +16,7 @@ func TestEveryRequestGetsItsWholeBudgetAndLittleMore(t *testing.T) {
 			ctx := contexts.startingAt(started)
 			go func() {
 				<-ctx.Done()
-				assert.WithinRange(t, time.Now(), started.Add(time.Second), started.Add(time.Second+deadlineGrain))
+				assert.WithinRange(t, time.Now(), started.Add(time.Second), started.Add(time.Second+deadlineSlack))
 			}()
 			time.Sleep(7 * time.Millisecond)
 		}

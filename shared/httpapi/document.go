@@ -73,6 +73,7 @@ type (
 	parameter struct {
 		Ref      string `yaml:"$ref"`
 		Name, In string
+		Style    string
 	}
 )
 
@@ -103,7 +104,10 @@ func (d openAPI) queryNames(parameters []parameter) (names []string) {
 		if name, shared := strings.CutPrefix(p.Ref, "#/components/parameters/"); shared {
 			p = d.Components.Parameters[name]
 		}
-		if p.In == "query" {
+		switch {
+		case p.In == "query" && p.Style == "deepObject":
+			names = append(names, p.Name+anyKey)
+		case p.In == "query":
 			names = append(names, p.Name)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -67,14 +66,6 @@ var (
 	})))
 )
 
-// CheckText accepts a member that a person has written, which may have several lines.
-func CheckText(text string, longest int) error {
-	if strings.TrimSpace(text) == "" || utf8.RuneCountInString(text) > longest {
-		return fmt.Errorf("is required, and must be at most %d characters", longest)
-	}
-	return nil
-}
-
 // refuseNulls refuses null, which would silently stand for a member's default,
 // and \u0000, which is valid JSON that PostgreSQL cannot store.
 func refuseNulls(body []byte) error {
@@ -112,13 +103,13 @@ func explain(err error) *problem.Error {
 }
 
 func fieldAt(pointer jsontext.Pointer) string {
-	return quotable(strings.Join(slices.Collect(pointer.Tokens()), "."), "body")
+	return fieldName(strings.Join(slices.Collect(pointer.Tokens()), "."), "body")
 }
 
-// quotable makes a name fit for a problem. That of an unknown field is the caller's own text.
-func quotable(name, ifEmpty string) string {
+// fieldName makes a name safe to show in a problem, since an unknown member's name is the caller's own text.
+func fieldName(name, ifEmpty string) string {
 	const longest = 100
-	letters := []rune(cmp.Or(name, ifEmpty)) // which also replaces bad UTF-8
+	letters := []rune(cmp.Or(name, ifEmpty)) // the conversion also replaces bad UTF-8
 	if len(letters) > longest {
 		return string(letters[:longest]) + "…"
 	}

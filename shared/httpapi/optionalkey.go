@@ -12,7 +12,7 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
-// Keyed is a request that need not have an idempotency key.
+// Keyed identifies a request whose idempotency key is optional.
 type Keyed struct {
 	Key  string // empty if it has none
 	Hash []byte // of what it asks for, however its JSON is spaced or ordered

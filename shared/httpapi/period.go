@@ -23,6 +23,21 @@ func QueryPeriod(c *fiber.Ctx) (from, to *time.Time, err error) {
 	return from, to, checks.Err()
 }
 
+// QueryInstant reads a parameter that names a point in the ledger's time, which is kept in whole microseconds. It is nil if it is absent.
+func QueryInstant(c *fiber.Ctx, name string) (*time.Time, error) {
+	at, err := parseTime(c.Query(name))
+	if err != nil {
+		return nil, problem.Field(name, err.Error())
+	}
+	if at == nil {
+		return nil, nil
+	}
+	if at = new(at.UTC().Truncate(time.Microsecond)); at.Year() < 1 {
+		return nil, problem.Field(name, "must not be before the year 1")
+	}
+	return at, nil
+}
+
 func parseTime(text string) (at *time.Time, err error) {
 	if text != "" {
 		// In a query, the + of an offset that nobody escaped arrives as a space.

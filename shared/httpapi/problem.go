@@ -77,6 +77,15 @@ func SendProblem(c *fiber.Ctx, status int, document any) error {
 var outageLog = rate.Sometimes{Interval: time.Second}
 
 func sendError(c *fiber.Ctx, log *slog.Logger, err error) error {
+	if p, ok := errors.AsType[*problem.Error](err); ok && p.RetryAfter > 0 {
+		c.Set(fiber.HeaderRetryAfter, fmt.Sprintf("%.0f", math.Ceil(p.RetryAfter.Seconds())))
+	}
+	told := ProblemOf(c, log, err)
+	return SendProblem(c, told.Status, told)
+}
+
+// ProblemOf returns what a caller is told of any error, and logs one that is the bank's own.
+func ProblemOf(c *fiber.Ctx, log *slog.Logger, err error) Problem {
 	report := func(level slog.Level) {
 		log.Log(c.UserContext(), level, "request failed", "method", c.Method(), "route", c.Route().Path, "error", err)
 	}
@@ -84,19 +93,15 @@ func sendError(c *fiber.Ctx, log *slog.Logger, err error) error {
 		if p.Kind == problem.Unavailable {
 			outageLog.Do(func() { report(slog.LevelWarn) })
 		}
-		if p.RetryAfter > 0 {
-			c.Set(fiber.HeaderRetryAfter, fmt.Sprintf("%.0f", math.Ceil(p.RetryAfter.Seconds())))
-		}
-		return SendProblem(c, statusOf[p.Kind], NewProblem(c, p))
+		return NewProblem(c, p)
 	}
 	if refused, ok := errors.AsType[*fiber.Error](err); ok {
 		status := refused.Code
 		if _, known := protocolProblems[status]; !known {
 			status = http.StatusBadRequest
 		}
-		return SendProblem(c, status, document(c, status, protocolProblems[status]))
+		return document(c, status, protocolProblems[status])
 	}
 	report(slog.LevelError)
-	return SendProblem(c, http.StatusInternalServerError, document(c, http.StatusInternalServerError,
-		problem.Error{Code: "internal", Detail: "The bank failed. Quote the correlation id to its operators."}))
+	return document(c, http.StatusInternalServerError, problem.Error{Code: "internal", Detail: "The bank failed. Quote the correlation id to its operators."})
 }

@@ -25,23 +25,50 @@ var (
 // or empty. An unset variable in "?idempotency_key=$key" must not list every transfer.
 func CheckArgs(args *fasthttp.Args, known []string, mayBeEmpty ...string) error {
 	var checks problem.Checks
-	seen := make([]bool, len(known))
+	var seen []string
 	args.VisitAll(func(key, value []byte) {
-		at := slices.Index(known, string(key))
+		name := string(key)
 		switch {
 		case checks.Err() != nil:
-		case at < 0:
-			checks.Field(quotable(string(key), "query"), unknownAmong(known))
-		case seen[at]:
-			checks.Field(known[at], errRepeated)
+		case !isKnown(known, name):
+			checks.Field(fieldName(name, "query"), unknownAmong(known))
+		case slices.Contains(seen, name):
+			checks.Field(fieldName(name, "query"), errRepeated)
 		default:
-			seen[at] = true
-			if len(value) > 0 || !slices.Contains(mayBeEmpty, known[at]) {
-				checks.Field(known[at], checkValue(value))
+			seen = append(seen, name)
+			if len(value) > 0 || !slices.Contains(mayBeEmpty, name) {
+				checks.Field(fieldName(name, "query"), checkValue(value))
 			}
 		}
 	})
 	return checks.Err()
+}
+
+// anyKey ends the name of a parameter that stands for many, such as metadata[order] and metadata[shop].
+const anyKey = "[key]"
+
+func isKnown(known []string, name string) bool {
+	if of, _, isKeyed := splitKeyed(name); isKeyed {
+		name = of + anyKey
+	}
+	return slices.Contains(known, name)
+}
+
+func splitKeyed(name string) (of, key string, isKeyed bool) {
+	of, key, _ = strings.Cut(name, "[")
+	key, closed := strings.CutSuffix(key, "]")
+	return of, key, closed && checkValue([]byte(key)) == nil
+}
+
+// QueryMap reads the parameters of the form name[key], by their keys.
+func QueryMap(c *fiber.Ctx, name string) map[string]string {
+	values := map[string]string{}
+	c.Context().QueryArgs().VisitAll(func(parameter, value []byte) {
+		if of, key, isKeyed := splitKeyed(string(parameter)); isKeyed && of == name {
+			values[key] = string(value)
+		}
+	})
+	return values
 }
 
 func unknownAmong(known []string) error {
@@ -72,4 +99,13 @@ func QueryInt(c *fiber.Ctx, name string, ifAbsent, least, most int64) (int64, er
 		return 0, problem.Field(name, fmt.Sprintf("must be an integer from %d to %d", least, most))
 	}
 	return value, nil
+}
+
+// QueryBool reads a parameter that is true or false.
+func QueryBool(c *fiber.Ctx, name string, ifAbsent bool) (bool, error) {
+	text := c.Query(name, strconv.FormatBool(ifAbsent))
+	if text != "true" && text != "false" {
+		return false, problem.Field(name, "must be true or false")
+	}
+	return text == "true", nil
 }

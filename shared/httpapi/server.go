@@ -54,7 +54,7 @@ func New(config Config) *fiber.App {
 		config.Budget = requestBudget
 	}
 	app := fiber.New(fiber.Config{
-		Immutable:                    true, // or a string that outlives its request turns into another customer's
+		Immutable:                    true, // without it, a string kept past its request is overwritten by another's
 		CaseSensitive:                true,
 		DisableStartupMessage:        true,
 		DisablePreParseMultipartForm: true,
@@ -81,11 +81,24 @@ func New(config Config) *fiber.App {
 		}
 		return sendOK(c)
 	})
-	app.Get("/openapi.yaml", func(c *fiber.Ctx) error {
-		c.Set(fiber.HeaderContentType, "application/yaml")
-		return c.Send(config.OpenAPI)
-	})
+	app.Get("/openapi.yaml", sendDocument(config.OpenAPI))
 	return app
+}
+
+// AlsoDocument returns the step that holds the paths under a prefix to an OpenAPI document of their
+// own, and serves it there. It comes before the step that adds their routes.
+func AlsoDocument(prefix string, document []byte) func(*fiber.App) {
+	return func(app *fiber.App) {
+		app.Use(prefix, refuseUndocumented(document))
+		app.Get(prefix+"/openapi.yaml", sendDocument(document))
+	}
+}
+
+func sendDocument(document []byte) fiber.Handler {
+	return func(c *fiber.Ctx) error {
+		c.Set(fiber.HeaderContentType, "application/yaml")
+		return c.Send(document)
+	}
 }
 
 func sendOK(c *fiber.Ctx) error { return Send(c, fiber.StatusOK, map[string]string{"status": "ok"}) }

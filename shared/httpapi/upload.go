@@ -20,18 +20,22 @@ const uploadStall = 30 * time.Second
 
 var errCutShort = problem.Field("body", "did not arrive whole")
 
-// AllowUploads lets the handlers of some POST paths read a large body with Upload.
-// Call it once. fasthttp streams the bodies of a whole server or of none, so every
-// other request is held to the usual limit here, before any handler sees it.
-func AllowUploads(app *fiber.App, paths ...string) {
-	server := app.Server()
+// AllowUploads returns a step in setting up an app, which lets the handlers of some POST paths
+// read a large body with Upload. An app can have only one such step.
+func AllowUploads(paths ...string) func(*fiber.App) {
+	return func(app *fiber.App) { streamBodies(app.Server(), paths) }
+}
+
+// streamBodies streams the bodies of some paths. fasthttp streams those of a whole server or of
+// none, so every other request is held to the usual limit here, before any handler sees it.
+func streamBodies(server *fasthttp.Server, paths []string) {
 	handle := server.Handler
 	server.StreamRequestBody = true
 	server.Handler = func(request *fasthttp.RequestCtx) {
 		var err error
 		isUpload := request.IsPost() && slices.Contains(paths, string(request.URI().PathOriginal()))
 		if !isUpload {
-			err = readUsualBody(request)
+			err = readLimitedBody(request)
 		}
 		if isUpload || err != nil { // what is left unread must not be taken for the next request
 			lingerOnClose(request.Conn())
@@ -45,7 +49,7 @@ func AllowUploads(app *fiber.App, paths ...string) {
 	}
 }
 
-func readUsualBody(request *fasthttp.RequestCtx) error {
+func readLimitedBody(request *fasthttp.RequestCtx) error {
 	if request.Request.Header.ContentLength() > maxBody {
 		return fasthttp.ErrBodyTooLarge
 	}

@@ -19,12 +19,17 @@ import (
 type (
 	Account     = ID[account]
 	Approval    = ID[approval]
+	BackEnd     = ID[backEnd]
+	BackEndKey  = ID[backEndKey]
+	Batch       = ID[batch]
 	Claim       = ID[claim]
 	Break       = ID[breakKind]
 	Customer    = ID[customer]
 	Delegation  = ID[delegation]
 	Device      = ID[device]
 	Event       = ID[event]
+	Import      = ID[importKind]
+	Hold        = ID[hold]
 	OpenItem    = ID[openItem]
 	Operator    = ID[operator]
 	Recall      = ID[recall]
@@ -40,12 +45,17 @@ type (
 type (
 	account     struct{}
 	approval    struct{}
+	backEnd     struct{}
+	backEndKey  struct{}
+	batch       struct{}
 	claim       struct{}
 	breakKind   struct{}
 	customer    struct{}
 	delegation  struct{}
 	device      struct{}
 	event       struct{}
+	importKind  struct{}
+	hold        struct{}
 	openItem    struct{}
 	operator    struct{}
 	recall      struct{}
@@ -60,12 +70,17 @@ type (
 
 func (account) prefix() string     { return "acc_" }
 func (approval) prefix() string    { return "apr_" }
+func (backEnd) prefix() string     { return "svc_" }
+func (backEndKey) prefix() string  { return "svk_" }
+func (batch) prefix() string       { return "bat_" }
 func (claim) prefix() string       { return "clm_" }
 func (breakKind) prefix() string   { return "brk_" }
 func (customer) prefix() string    { return "cus_" }
 func (delegation) prefix() string  { return "dlg_" }
 func (device) prefix() string      { return "dev_" }
 func (event) prefix() string       { return "evt_" }
+func (importKind) prefix() string  { return "imp_" }
+func (hold) prefix() string        { return "hld_" }
 func (openItem) prefix() string    { return "itm_" }
 func (operator) prefix() string    { return "opr_" }
 func (recall) prefix() string      { return "rcl_" }

@@ -31,7 +31,8 @@ type sequence struct {
 	last uint64
 }
 
-// next follows a time that has been set back for good, since the future is no place to go on from.
+// next returns the tick of a time, or one more than the last if that is greater. If the last
+// is beyond the clocks' tolerance in the future, the time was set back, and it starts again from there.
 func (s *sequence) next(now time.Time) uint64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()

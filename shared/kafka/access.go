@@ -10,7 +10,7 @@ import (
 	"github.com/segmentio/kafka-go/sasl/scram"
 )
 
-// Access is the flags by which a service reaches Kafka.
+// Access holds the flags by which a service reaches Kafka.
 type Access struct {
 	KafkaBrokers  []string `default:"127.0.0.1:9092" help:"Kafka's bootstrap addresses, each host:port or kafka://host:port."`
 	KafkaTLS      bool     `help:"Reach them over TLS."`
@@ -39,13 +39,13 @@ func (a Access) Cluster() (cluster Cluster, err error) {
 	case a.KafkaSASL == "scram-sha-512":
 		cluster.SASL, err = scram.Mechanism(scram.SHA512, a.KafkaUser, a.KafkaPassword)
 	}
-	if err != nil { // whose own message quotes the password
+	if err != nil { // its own message would quote the password
 		return cluster, errors.New("--kafka-user or --kafka-password has a character that SCRAM forbids")
 	}
 	return cluster, nil
 }
 
-// PLAINTEXT is how Kafka's own settings write a listener.
+// brokerAddress also takes PLAINTEXT://, which is how Kafka's own settings write a listener.
 var brokerAddress = regexp.MustCompile(`^(?i:kafka://|plaintext://)?((?:[\w.-]+|\[[\w:.%]+\]):\d{1,5})/?$`)
 
 func addressesOf(brokers []string) (addresses []string, err error) {
@@ -54,7 +54,7 @@ func addressesOf(brokers []string) (addresses []string, err error) {
 			addresses = append(addresses, match[1])
 		}
 	}
-	if len(addresses) == 0 || len(addresses) < len(brokers) { // which is not quoted, since it may hold a password
+	if len(addresses) == 0 || len(addresses) < len(brokers) { // the bad address is not quoted, since it may hold a password
 		return nil, errors.New("--kafka-brokers must list host:port or kafka://host:port, with commas; TLS and a user have flags of their own")
 	}
 	return addresses, nil

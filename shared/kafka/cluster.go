@@ -4,11 +4,15 @@
 package kafka
 
 import (
+	"context"
 	"crypto/tls"
+	"net"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/sasl"
+
+	"github.com/wonjang/wonjang/shared/trust"
 )
 
 const (
@@ -21,12 +25,20 @@ const (
 type Cluster struct {
 	Brokers []string
 	TLS     *tls.Config    // nil for none
-	SASL    sasl.Mechanism // likewise
+	SASL    sasl.Mechanism // nil for none
+}
+
+// dial stands in for kafka-go's own TLS, whose authorities cannot change.
+func (c Cluster) dial() func(ctx context.Context, network, address string) (net.Conn, error) {
+	if c.TLS == nil {
+		return nil
+	}
+	return trust.Dialer(c.TLS, dialTimeout)
 }
 
 func (c Cluster) client() (*kafkago.Client, *kafkago.Transport) {
 	// kafka-go learns of new topics and leaders only by polling, and the same
 	// setting limits how long one poll may take.
-	transport := &kafkago.Transport{DialTimeout: dialTimeout, MetadataTTL: 2 * time.Second, TLS: c.TLS, SASL: c.SASL}
+	transport := &kafkago.Transport{DialTimeout: dialTimeout, MetadataTTL: 2 * time.Second, Dial: c.dial(), SASL: c.SASL}
 	return &kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Transport: transport}, transport
 }

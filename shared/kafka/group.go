@@ -16,7 +16,7 @@ import (
 	"github.com/wonjang/wonjang/shared/wait"
 )
 
-// subscription is one spell as a member of the group.
+// subscription is one membership of the consumer group, from joining it until leaving.
 type subscription struct {
 	SubscriberConfig
 	topic  string
@@ -39,7 +39,7 @@ func (s subscription) stayInGroup(ctx context.Context, outage *telemetry.Outage)
 		ID:                s.Group,
 		Brokers:           s.Cluster.Brokers,
 		Topics:            []string{s.topic},
-		Dialer:            &kafkago.Dialer{Timeout: dialTimeout, TLS: s.Cluster.TLS, SASLMechanism: s.Cluster.SASL}, // apart from the client's
+		Dialer:            &kafkago.Dialer{Timeout: dialTimeout, DialFunc: s.Cluster.dial(), SASLMechanism: s.Cluster.SASL}, // apart from the client's
 		GroupBalancers:    []kafkago.GroupBalancer{balancer},
 		HeartbeatInterval: 500 * time.Millisecond,
 		SessionTimeout:    6 * time.Second, // the least that a broker allows by default
@@ -79,7 +79,7 @@ func (s subscription) stayInGroup(ctx context.Context, outage *telemetry.Outage)
 	}
 }
 
-// watchTopic returns once the topic's partitions are not those that were shared out.
+// watchTopic returns once the topic's partitions are not those that were assigned.
 //
 // kafka-go's WatchPartitionChanges will not do. While a topic is missing it
 // rebalances without a pause and asks the broker to create it, and if the topic
@@ -97,7 +97,7 @@ func (s subscription) watchTopic(ctx context.Context, balancer *countingBalancer
 	return nil
 }
 
-// countingBalancer notes how many partitions a topic had when this member last shared them out.
+// countingBalancer notes how many partitions a topic had when this member last assigned them.
 type countingBalancer struct {
 	kafkago.RangeGroupBalancer
 	topic      string

@@ -8,7 +8,8 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 )
 
-// partitionsSampled bounds the work on a wide topic. Each partition hears of every round of the relay.
+// partitionsSampled bounds the work on a wide topic. A sample is enough, since
+// every round of the relay sends each partition a message.
 const partitionsSampled = 8
 
 // ErrForbidden means that the broker does not let this user read the topic.

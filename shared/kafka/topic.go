@@ -39,7 +39,7 @@ func ensureTopic(ctx context.Context, client *kafkago.Client, topic string, layo
 	metadata, err := lookUp(ctx, client, topic)
 	switch {
 	case errors.Is(err, kafkago.UnknownTopicOrPartition):
-		return createTopic(ctx, client, topic, layout, replicationOn(len(metadata.Brokers)))
+		return createTopic(ctx, client, topic, layout, replicationFor(len(metadata.Brokers)))
 	case err != nil:
 		return err
 	case len(metadata.Topics[0].Partitions) < layout.Partitions:
@@ -70,19 +70,19 @@ func countPartitions(ctx context.Context, client *kafkago.Client, topic string) 
 }
 
 func createTopic(ctx context.Context, client *kafkago.Client, topic string, layout TopicLayout, wanted replication) error {
-	create := func(copies int, settings ...kafkago.ConfigEntry) error {
+	create := func(replicas int, settings ...kafkago.ConfigEntry) error {
 		if layout.Retention > 0 {
 			settings = append(settings, kafkago.ConfigEntry{ConfigName: "retention.ms", ConfigValue: strconv.FormatInt(layout.Retention.Milliseconds(), 10)})
 		}
 		created, err := client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{
-			{Topic: topic, NumPartitions: layout.Partitions, ReplicationFactor: copies, ConfigEntries: settings},
+			{Topic: topic, NumPartitions: layout.Partitions, ReplicationFactor: replicas, ConfigEntries: settings},
 		}})
 		if err != nil {
 			return err
 		}
 		return created.Errors[topic]
 	}
-	err := create(wanted.copies, kafkago.ConfigEntry{ConfigName: inSyncSetting, ConfigValue: strconv.Itoa(wanted.inSync)})
+	err := create(wanted.replicas, kafkago.ConfigEntry{ConfigName: inSyncSetting, ConfigValue: strconv.Itoa(wanted.inSync)})
 	if errors.Is(err, kafkago.PolicyViolation) || errors.Is(err, kafkago.InvalidConfiguration) {
 		err = create(-1) // a hosted cluster may insist on its own replication
 	}

@@ -15,10 +15,10 @@ import (
 
 const (
 	barrierBudget = 3 * time.Second
-	mostAtBarrier = 16384
+	maxWaiting    = 16384
 )
 
-// Barrier is Confirm for many callers. Those who wait together share one round trip,
+// Barrier runs Confirm for many callers at once. Those who wait together share one round trip,
 // which starts after all of them arrived.
 type Barrier struct {
 	queue *batch.Queue[struct{}, struct{}]
@@ -26,7 +26,7 @@ type Barrier struct {
 
 // NewBarrier returns a running barrier. The pool is for it alone, and needs one connection.
 func NewBarrier(pool *pgxpool.Pool) *Barrier {
-	limits := batch.Limits{Waiting: mostAtBarrier, Size: mostAtBarrier, Workers: 1}
+	limits := batch.Limits{Waiting: maxWaiting, Size: maxWaiting, Workers: 1}
 	return &Barrier{batch.NewQueue(limits, func(calls []*batch.Call[struct{}, struct{}]) {
 		ctx, cancel := context.WithTimeout(context.Background(), barrierBudget)
 		defer cancel()
@@ -44,7 +44,7 @@ func NewBarrier(pool *pgxpool.Pool) *Barrier {
 func (b *Barrier) Close() { b.queue.Close() }
 
 // Wait returns once a synchronous standby has all that could be read before the call.
-// It gives up after two budgets at most, with the problem that the bank is unavailable.
+// It gives up after twice barrierBudget at most, with the problem that the bank is unavailable.
 func (b *Barrier) Wait(ctx context.Context) error {
 	_, err := b.queue.Do(ctx, struct{}{})
 	if err != nil && problem.CodeOf(err) == "" {
@@ -61,7 +61,7 @@ func TrackUse(ctx context.Context) (context.Context, *atomic.Bool) {
 	return context.WithValue(ctx, useKey{}, used), used
 }
 
-// Untracked returns a context for a read of which nothing is passed on.
+// Untracked returns a context that TrackUse ignores, for a read whose result no caller is told.
 func Untracked(ctx context.Context) context.Context { return context.WithValue(ctx, useKey{}, nil) }
 
 func noteUse(ctx context.Context, _ *pgx.Conn) (lend bool, err error) {

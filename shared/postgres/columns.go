@@ -14,11 +14,11 @@ func Columns[Row any](rows []Row, values func(Row) []any) []any {
 		var blank Row
 		return make([]any, len(values(blank))) // unnest gives no rows for NULL
 	}
-	var columns []column
+	var columns []Array
 	for i, row := range rows {
 		for j, value := range values(row) {
 			if i == 0 {
-				columns = append(columns, make(column, len(rows)))
+				columns = append(columns, make(Array, len(rows)))
 			}
 			columns[j][i] = value
 		}
@@ -30,11 +30,11 @@ func Columns[Row any](rows []Row, values func(Row) []any) []any {
 	return arguments
 }
 
-// column is an array that makes room for itself before it is encoded. pgx starts each
+// Array is an argument that holds one value for each row. It makes room for itself before it is encoded. pgx starts each
 // statement with a small buffer, and growing that was a fifth of what a transfer allocated.
-type column []any
+type Array []any
 
-func (c column) size() (bytes int) {
+func (c Array) size() (bytes int) {
 	const header, usual = 20, 20 // a UUID and its length
 	for _, value := range c {
 		switch value := value.(type) {
@@ -50,14 +50,14 @@ func (c column) size() (bytes int) {
 type columnPlan struct{ next pgtype.EncodePlan }
 
 func planColumn(value any) (plan pgtype.WrappedEncodePlanNextSetter, as any, ok bool) {
-	c, ok := value.(column)
+	c, ok := value.(Array)
 	return &columnPlan{}, pgtype.FlatArray[any](c), ok // which pgx encodes without reflection
 }
 
 func (p *columnPlan) SetNext(next pgtype.EncodePlan) { p.next = next }
 
 func (p *columnPlan) Encode(value any, into []byte) ([]byte, error) {
-	c, _ := value.(column)
+	c, _ := value.(Array)
 	if size := c.size(); cap(into)-len(into) < size {
 		into = slices.Grow(into, size+2*len(into)) // and some for the columns that follow
 	}

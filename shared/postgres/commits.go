@@ -11,7 +11,7 @@ import (
 // which is named by its number and one of its audit records. With no record, nothing was seen.
 func LacksCommit(ctx context.Context, db Querier, number uint64, record string) (bool, error) {
 	if uuid.Validate(record) != nil {
-		return false, nil //nolint:nilerr // what names no record is no evidence
+		return false, nil //nolint:nilerr // a mark that names no record proves no loss
 	}
 	return One(ctx, db, "commit", pgx.RowTo[bool], `SELECT NOT EXISTS (SELECT FROM commit_records WHERE written_by = $1 AND record = $2)`, number, record)
 }

@@ -20,7 +20,7 @@ import (
 const (
 	diskFull = "53100" // SQLSTATE
 
-	lookEvery   = time.Second
+	checkEvery  = time.Second
 	probeEvery  = 5 * time.Second // while all is well
 	probeBudget = 5 * time.Second
 )
@@ -35,8 +35,8 @@ type Disk struct {
 	refusal atomic.Pointer[pgconn.PgError]
 }
 
-// listenTo notes every statement on a pool that is refused for lack of room.
-func (d *Disk) listenTo(config *pgconn.Config) {
+// watchErrors notes every statement on a pool that is refused for lack of room.
+func (d *Disk) watchErrors(config *pgconn.Config) {
 	keepConnection := config.OnPgError
 	config.OnPgError = func(conn *pgconn.PgConn, sent *pgconn.PgError) bool {
 		if sent.Code == diskFull {
@@ -59,9 +59,9 @@ func (d *Disk) HasRoom(context.Context) error {
 func (d *Disk) Watch(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) error {
 	var reported *pgconn.PgError
 	var probedAt time.Time
-	for ; ctx.Err() == nil; wait.For(ctx, lookEvery) {
+	for ; ctx.Err() == nil; wait.For(ctx, checkEvery) {
 		if reported != nil || time.Since(probedAt) >= probeEvery {
-			// The disk has room once the probe fits, and nothing was refused since the last look.
+			// The disk has room once the probe fits, and nothing was refused since the last check.
 			if probedAt = time.Now(); probeFits(ctx, pool) {
 				d.refusal.CompareAndSwap(reported, nil)
 			}

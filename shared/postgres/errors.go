@@ -9,6 +9,9 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 )
 
+// UniqueViolation is the SQLSTATE of a row whose key another row has.
+const UniqueViolation = "23505"
+
 // Code returns the SQLSTATE in err, or "" if the server did not send err.
 func Code(err error) string {
 	if sent, ok := errors.AsType[*pgconn.PgError](err); ok {

@@ -14,7 +14,7 @@ import (
 
 // Membership counts whether or not it is inherited, since SET ROLE needs no more. The
 // ledger's tables are those that the migrations have granted to the write service.
-const findPower = `
+const findExcessPrivilege = `
 	SELECT format('%I %s', session_user, CASE WHEN r.rolname = session_user THEN what ELSE format('is a member of %I, which %s', r.rolname, what) END)
 	FROM (
 		SELECT 1, oid, 'is a superuser' FROM pg_roles WHERE rolsuper
@@ -27,30 +27,30 @@ const findPower = `
 	WHERE pg_has_role(session_user, holder, 'MEMBER')
 	ORDER BY rank, r.rolname <> session_user LIMIT 1`
 
-var errPowerfulLogin = errors.New("a service must not be able to rewrite the ledger: give it a login whose only role is wonjang_writer or wonjang_reader")
+var errPrivilegedLogin = errors.New("a service must not be able to rewrite the ledger: give it a login whose only role is wonjang_writer or wonjang_reader")
 
-// refusePowerfulLogin fails for a login that could drop the triggers, or change history.
-func refusePowerfulLogin(ctx context.Context, conn *pgx.Conn) error {
+// refusePrivilegedLogin fails for a login that could drop the triggers, or change history.
+func refusePrivilegedLogin(ctx context.Context, conn *pgx.Conn) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second) // the pool's own has no deadline
 	defer cancel()
-	var power string
-	switch err := conn.QueryRow(ctx, findPower, pgx.QueryExecModeExec).Scan(&power); {
+	var privilege string
+	switch err := conn.QueryRow(ctx, findExcessPrivilege, pgx.QueryExecModeExec).Scan(&privilege); {
 	case errors.Is(err, pgx.ErrNoRows):
 		return nil
 	case err != nil:
 		return fmt.Errorf("check the login: %w", err)
 	}
-	return fmt.Errorf("the login %s, and %w", power, errPowerfulLogin)
+	return fmt.Errorf("the login %s, and %w", privilege, errPrivilegedLogin)
 }
 
 // CheckLogin returns a loop that waits until a pool's server can be reached, and fails if
-// its login is refused for its power. Such a pool gives no connection in any case; this
+// its login is refused for its privileges. Such a pool gives no connection in any case; this
 // ends the process, with the name of the setting.
 func CheckLogin(setting string, pool *pgxpool.Pool) func(context.Context) error {
 	return func(ctx context.Context) error {
 		for {
 			err := pool.Ping(ctx)
-			if errors.Is(err, errPowerfulLogin) {
+			if errors.Is(err, errPrivilegedLogin) {
 				return fmt.Errorf("%s: %w", setting, err)
 			}
 			if err == nil || !wait.For(ctx, time.Second) {

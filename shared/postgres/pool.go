@@ -50,14 +50,14 @@ func (p *Pools) open(ctx context.Context, url, name string, size int32) (*pgxpoo
 	config.ConnConfig.RuntimeParams["application_name"] = name
 	maps.Copy(config.ConnConfig.RuntimeParams, settings)
 	failCancelledWaits(&config.ConnConfig.Config)
-	p.Disk.listenTo(&config.ConnConfig.Config)
-	config.PrepareConn = noteUse
-	config.ConnConfig.ValidateConnect = p.primaries.unlessDeposed(config.ConnConfig.ValidateConnect)
+	p.Disk.watchErrors(&config.ConnConfig.Config)
+	config.PrepareConn, config.BeforeConnect = noteUse, renewCertificates(url)
+	config.ConnConfig.ValidateConnect = p.primaries.refuseOldPrimary(config.ConnConfig.ValidateConnect)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		types := conn.TypeMap()
 		types.TryWrapEncodePlanFuncs = append([]pgtype.TryWrapEncodePlanFunc{planColumn}, types.TryWrapEncodePlanFuncs...)
 		if p.ForService {
-			if err := refusePowerfulLogin(ctx, conn); err != nil {
+			if err := refusePrivilegedLogin(ctx, conn); err != nil {
 				return err
 			}
 		}
@@ -76,15 +76,15 @@ func (p *Pools) open(ctx context.Context, url, name string, size int32) (*pgxpoo
 
 // Pools opens several pools, and closes them together. Its zero value is ready to use.
 type Pools struct {
-	// Admit, if set before a pool is opened, has each new connection before anyone else does.
+	// Admit, if set before a pool is opened, checks each new connection before it is used. An error refuses it.
 	Admit func(context.Context, *pgx.Conn) error
 	// ForService refuses every connection of a login that could rewrite the ledger.
 	ForService bool
-	// Disk hears from all of the pools when PostgreSQL has no room.
+	// Disk learns from the errors of all the pools whether PostgreSQL's disk is full.
 	Disk Disk
 
 	opened    []*pgxpool.Pool
-	primaries succession
+	primaries timelines
 	err       error
 }
 

@@ -30,7 +30,7 @@ const confirmation = `
 
 const resolutionUnknown = "08007" // SQLSTATE
 
-// waitCancelled is the message that PostgreSQL might have sent, as it would come over the wire.
+// waitCancelled is an error message in PostgreSQL's wire format. See failCancelledWaits.
 var waitCancelled, _ = (&pgproto3.ErrorResponse{
 	Severity: "FATAL", SeverityUnlocalized: "FATAL", Code: resolutionUnknown,
 	Message: "a commit's wait for the synchronous standby was cancelled",
@@ -55,7 +55,7 @@ func failCancelledWaits(config *pgconn.Config) {
 	config.OnNotice = func(conn *pgconn.PgConn, notice *pgconn.Notice) {
 		// The warning has no SQLSTATE of its own, and its text is translated.
 		if notice.SeverityUnlocalized == "WARNING" && notice.Routine == "SyncRepWaitForLSN" {
-			// A handler cannot return an error, and the word of success may be in the
+			// A handler cannot return an error, and the message that reports success may be in the
 			// buffer already. So the connection is given one last message to read instead.
 			*conn.Frontend() = *pgproto3.NewFrontend(bytes.NewReader(waitCancelled), conn.Conn())
 		}
@@ -69,7 +69,7 @@ func Unanswered(err error) bool {
 		return false
 	}
 	if sent, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return sent.SeverityUnlocalized != "ERROR" // which alone is sure to have rolled back
+		return sent.SeverityUnlocalized != "ERROR" // only a plain ERROR is sure to have rolled back
 	}
 	_, broken := errors.AsType[*net.OpError](err)
 	return broken || pgconn.Timeout(err) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, io.ErrUnexpectedEOF)

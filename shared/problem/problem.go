@@ -69,7 +69,7 @@ func Missing(thing string) *Error {
 // IsMissing reports whether err holds a problem that Missing made.
 func IsMissing(err error) bool { return CodeOf(err) == "not_found" }
 
-// IsUnavailable reports whether err holds a problem that is no answer to the request, but the lack of one.
+// IsUnavailable reports whether err holds a problem of kind Unavailable: the bank gave no answer, not a refusal.
 func IsUnavailable(err error) bool {
 	p, ok := errors.AsType[*Error](err)
 	return ok && p.Kind == Unavailable

@@ -19,7 +19,7 @@ type Limiter[Caller comparable] struct {
 	fullAt *simplelru.LRU[Caller, *time.Time]
 }
 
-// NewLimiter returns a limiter whose refusals have a detail.
+// NewLimiter returns a limiter whose refusals show the caller a text.
 func NewLimiter[Caller comparable](detail string) *Limiter[Caller] {
 	fullAt, _ := simplelru.NewLRU[Caller, *time.Time](remembered, nil) // fails only on a size below 1
 	return &Limiter[Caller]{detail: detail, fullAt: fullAt}
@@ -35,7 +35,7 @@ func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time
 	before, _ := l.fullAt.Peek(caller)
 	after, wait := allowance.Take(before, now)
 	if wait > 0 {
-		l.fullAt.Get(caller) // or a flood could outlast its own record
+		l.fullAt.Get(caller) // marks the caller as recent, so that one who floods is never forgotten
 		return Refusal(l.detail, wait)
 	}
 	l.fullAt.Add(caller, after)

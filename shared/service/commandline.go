@@ -28,15 +28,15 @@ func Main(name, description string, commands any) {
 	command := kong.Parse(commands, kong.Name(name), kong.Description(description), kong.Embed(&common), kong.Vars{"version": name + " " + versionText()},
 		kong.DefaultEnvars("WONJANG"), kong.BindTo(ctx, (*context.Context)(nil)))
 	log := telemetry.NewLogger(name, common.LogLevel)
-	for _, variable := range strayVariables(command.Model) {
+	for _, variable := range unknownVariables(command.Model) {
 		log.WarnContext(ctx, "this variable is none of the program's settings, and is ignored; --help lists them", "variable", variable)
 	}
 	command.FatalIfErrorf(command.Run(log))
 }
 
-// strayVariables returns the WONJANG_ variables that no command reads. They are not
+// unknownVariables returns the WONJANG_ variables that no command reads. They are not
 // an error, since both services may be given one file of settings.
-func strayVariables(program *kong.Application) (stray []string) {
+func unknownVariables(program *kong.Application) (unknown []string) {
 	var known []string
 	_ = kong.Visit(program, func(node kong.Visitable, next kong.Next) error {
 		if flag, ok := node.(*kong.Flag); ok {
@@ -46,8 +46,8 @@ func strayVariables(program *kong.Application) (stray []string) {
 	})
 	for _, setting := range os.Environ() {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "WONJANG_") && !slices.Contains(known, name) {
-			stray = append(stray, name)
+			unknown = append(unknown, name)
 		}
 	}
-	return stray
+	return unknown
 }

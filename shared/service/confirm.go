@@ -30,7 +30,7 @@ func confirmReplies(barrier *postgres.Barrier) fiber.Handler {
 			return fmt.Errorf("%w: %w", problem.ErrOutcomeUnknown, err)
 		}
 		if problem.IsUnavailable(err) || c.Response().StatusCode() == fiber.StatusServiceUnavailable {
-			return err // which shows nothing
+			return err // a 503 reveals nothing that was read
 		}
 		unconfirmed := barrier.Wait(context.WithoutCancel(ctx)) // an upload outlasts the request's deadline
 		if unconfirmed == nil {
@@ -44,7 +44,7 @@ func confirmReplies(barrier *postgres.Barrier) fiber.Handler {
 	}
 }
 
-// withdrawReply leaves nothing of what a handler said, not even a Location or a cookie.
+// withdrawReply discards all that a handler wrote, even a Location or a cookie.
 func withdrawReply(c *fiber.Ctx) {
 	correlation, closing := httpapi.CorrelationID(c), c.Response().ConnectionClose()
 	c.Response().Reset()

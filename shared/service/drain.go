@@ -16,7 +16,7 @@ const (
 	longestDelay = 4 * time.Second
 )
 
-// Drain is the flag that lets a process leave a load balancer without losing a request.
+// Drain holds the flag that lets a process leave a load balancer without losing a request.
 type Drain struct {
 	DrainDelay time.Duration `default:"3s" help:"How long to go on taking requests once /readyz says that the process is stopping; at most 4s."`
 }
@@ -31,18 +31,18 @@ func (d Drain) Validate() error {
 
 // untilDrained returns a context that ends the drain delay after ctx does.
 func (p *Process) untilDrained(ctx context.Context) (context.Context, context.CancelFunc) {
-	open, closeAll := context.WithCancel(context.WithoutCancel(ctx))
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() {
 		p.stopping.Store(true)
-		time.AfterFunc(p.Drain.DrainDelay, closeAll)
-		time.AfterFunc(stopBudget, p.giveUp)
+		time.AfterFunc(p.Drain.DrainDelay, stopServing)
+		time.AfterFunc(stopBudget, p.exitUnfinished)
 	})
-	return open, closeAll
+	return serving, stopServing
 }
 
-// letConnectionsGo has clients close their own connections while the process
+// askClientsToDisconnect has clients close their own connections while the process
 // stops. If it closed one itself, a request might be on its way.
-func (p *Process) letConnectionsGo(c *fiber.Ctx) error {
+func (p *Process) askClientsToDisconnect(c *fiber.Ctx) error {
 	err := c.Next()
 	if p.stopping.Load() {
 		c.Response().SetConnectionClose()
@@ -50,9 +50,9 @@ func (p *Process) letConnectionsGo(c *fiber.Ctx) error {
 	return err
 }
 
-// giveUp ends a process that is kept from stopping, as by a database that
+// exitUnfinished ends a process that is kept from stopping, as by a database that
 // hangs. That is a crash, and like any other it loses nothing.
-func (p *Process) giveUp() {
+func (p *Process) exitUnfinished() {
 	p.log.Error("work was still in progress at the end of the time to stop")
 	os.Exit(1)
 }

@@ -12,18 +12,19 @@ import (
 
 const (
 	checkEvery  = time.Second
-	checkBudget = 2 * time.Second // as /readyz has
+	checkBudget = 2 * time.Second // the same as /readyz allows
 
-	// complainAfter failed checks in a row outlast a start-up or a lost connection.
-	complainAfter = 5
-	complainEvery = 60 // checks, since the reason may have changed
+	// A failure is logged once logAfter checks in a row have failed, which takes longer than a
+	// start-up or a lost connection. It is logged again every logEvery checks, since the reason may change.
+	logAfter = 5
+	logEvery = 60
 )
 
 var isReady = promauto.NewGauge(prometheus.GaugeOpts{
 	Name: "wonjang_ready", Help: "1 while the process's own check of its readiness passes.",
 })
 
-// Require adds a condition of readiness, which is checked after those that there are.
+// Require adds a condition of readiness, which is checked after those added before it.
 // Add the most basic first, since the first to fail is the reason that is logged.
 func (p *Process) Require(condition func(context.Context) error) {
 	earlier := p.ready
@@ -43,7 +44,7 @@ func (p *Process) reportReadiness(ctx context.Context) error {
 		err := p.ready(check)
 		cancel()
 		if err == nil {
-			if failures >= complainAfter {
+			if failures >= logAfter {
 				p.log.InfoContext(ctx, "the service is ready again")
 			}
 			failures = 0
@@ -51,7 +52,7 @@ func (p *Process) reportReadiness(ctx context.Context) error {
 			continue
 		}
 		isReady.Set(0)
-		if failures++; failures%complainEvery == complainAfter && ctx.Err() == nil {
+		if failures++; failures%logEvery == logAfter && ctx.Err() == nil {
 			p.log.ErrorContext(ctx, "the service is not ready", "error", err)
 		}
 	}

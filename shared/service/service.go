@@ -17,13 +17,14 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/trust"
 )
 
 // Process collects what to run.
 type Process struct {
 	Certificate Certificate
 	Drain       Drain
-	// Barrier, if set, is what the APIs' replies wait at. See confirmReplies.
+	// Barrier, if set, holds the APIs' replies until the standby has what they show. See confirmReplies.
 	Barrier *postgres.Barrier
 
 	log   *slog.Logger
@@ -46,22 +47,25 @@ func New(log *slog.Logger, ready func(context.Context) error) *Process {
 	return &Process{log: log, ready: ready}
 }
 
-// API adds an HTTP API. The setting is named if its address cannot be bound.
-func (p *Process) API(setting, address string, openAPI []byte, register func(*fiber.App)) {
-	p.servers = append(p.servers, server{setting, address, false, func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
+// API adds an HTTP API, whose routes come from the register functions, in order.
+// The setting is the flag to name if its address cannot be bound.
+func (p *Process) API(setting, address string, openAPI []byte, register ...func(*fiber.App)) {
+	p.servers = append(p.servers, server{setting: setting, address: address, serve: func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
 		app := httpapi.New(httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready})
-		app.Use(p.letConnectionsGo)
+		app.Use(p.askClientsToDisconnect)
 		if p.Barrier != nil {
 			app.Use(confirmReplies(p.Barrier))
 		}
-		register(app)
+		for _, step := range register {
+			step(app)
+		}
 		return httpapi.Serve(ctx, app, listener)
 	}})
 }
 
-// Metrics adds the private listener.
+// Metrics adds the private listener, which serves /metrics and the health checks.
 func (p *Process) Metrics(setting, address string) {
-	p.servers = append(p.servers, server{setting, address, true, telemetry.ServeMetrics})
+	p.servers = append(p.servers, server{setting: setting, address: address, private: true, serve: telemetry.ServeMetrics})
 }
 
 // Go adds a loop that returns when its context ends.
@@ -70,11 +74,12 @@ func (p *Process) Go(loop func(context.Context) error) { p.loops = append(p.loop
 // Run runs everything until ctx ends or something fails.
 func (p *Process) Run(ctx context.Context) error {
 	go TuneCollector(ctx)
-	secure, err := p.Certificate.config()
+	trust.Follow(ctx, p.log)
+	secure, err := p.Certificate.config(ctx, p.log)
 	if err != nil {
 		return err
 	}
-	// Every address is bound before any is served, so "ready" on one speaks for all.
+	// Every address is bound before any is served, so "ready" on one holds for all.
 	listeners := make([]net.Listener, len(p.servers))
 	for i, s := range p.servers {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.address)
@@ -94,23 +99,23 @@ func (p *Process) Run(ctx context.Context) error {
 // serve winds down in order: readiness, then the APIs and the loops, and last the
 // private listener, which has to say meanwhile that the process is alive and not ready.
 func (p *Process) serve(ctx context.Context, listeners []net.Listener) error {
-	open, closeAll := p.untilDrained(ctx)
-	defer closeAll()
+	serving, stopServing := p.untilDrained(ctx)
+	defer stopServing()
 	alive, end := context.WithCancel(context.WithoutCancel(ctx))
 	defer end()
 	ready := func(check context.Context) error {
-		if ctx.Err() != nil || open.Err() != nil {
+		if ctx.Err() != nil || serving.Err() != nil {
 			return errors.New("the process is stopping")
 		}
 		return p.ready(check)
 	}
 	var private errgroup.Group
-	group, work := errgroup.WithContext(open)
-	context.AfterFunc(work, closeAll)
+	group, work := errgroup.WithContext(serving)
+	context.AfterFunc(work, stopServing)
 	for i, s := range p.servers {
 		if s.private {
 			private.Go(func() error {
-				defer closeAll()
+				defer stopServing()
 				return s.serve(alive, listeners[i], ready)
 			})
 		} else {

@@ -31,8 +31,8 @@ func StartRequest(ctx context.Context, name, traceparent string) (context.Contex
 	if t == nil {
 		return ctx, untraced
 	}
-	joined := under(ctx, traceparent)
-	if !t.chooses(trace.SpanContextFromContext(joined)) {
+	joined := withParent(ctx, traceparent)
+	if !t.samples(trace.SpanContextFromContext(joined)) {
 		return ctx, untraced
 	}
 	return t.Start(joined, name, trace.WithSpanKind(trace.SpanKindServer))
@@ -52,7 +52,7 @@ func Start(ctx context.Context, name string, kind trace.SpanKind) (context.Conte
 func StartShared(traceparents []string, name string, kind trace.SpanKind, attributes ...attribute.KeyValue) (end func(error)) {
 	var spans []trace.Span
 	for _, traceparent := range slices.Compact(slices.Sorted(slices.Values(traceparents))) {
-		_, span := Start(under(context.Background(), traceparent), name, kind)
+		_, span := Start(withParent(context.Background(), traceparent), name, kind)
 		span.SetAttributes(attributes...)
 		spans = append(spans, span)
 	}
@@ -63,7 +63,7 @@ func StartShared(traceparents []string, name string, kind trace.SpanKind, attrib
 	}
 }
 
-// End ends a span. Of an error it keeps only the code, since the words can quote
+// End ends a span. Of an error it keeps only the code, since its text can quote
 // an account number. A refusal is an answer, and does not mark the span as failed.
 func End(span trace.Span, err error) {
 	if err != nil && span.IsRecording() {
@@ -82,7 +82,7 @@ func Traceparent(ctx context.Context) string {
 	return carrier[TraceparentHeader]
 }
 
-func under(ctx context.Context, traceparent string) context.Context {
+func withParent(ctx context.Context, traceparent string) context.Context {
 	if traceparent == "" {
 		return ctx
 	}

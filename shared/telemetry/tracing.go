@@ -22,7 +22,7 @@ import (
 // flushBudget is how long a collector that is down can delay the end of a process.
 const flushBudget = 3 * time.Second
 
-// Tracing is the flags that turn traces on.
+// Tracing holds the flags that turn traces on.
 type Tracing struct {
 	OTLPEndpoint     string  `placeholder:"URL" help:"An OTLP/HTTP collector, such as http://127.0.0.1:4318. Without it, nothing is traced."`
 	TraceSampleRatio float64 `default:"0.01" help:"The share of requests that are traced, from 0 to 1."`
@@ -32,8 +32,8 @@ type Tracing struct {
 // tracer starts spans, and chooses the requests that get them.
 type tracer struct {
 	trace.Tracer
-	ratio    float64
-	askedFor *rate.Limiter
+	ratio       float64
+	callerLimit *rate.Limiter
 }
 
 // active is nil while traces are off.
@@ -42,7 +42,7 @@ var active atomic.Pointer[tracer]
 // StartTracing checks the flags, and sends this process's spans until stop is called.
 func (t Tracing) StartTracing(ctx context.Context, service string, log *slog.Logger) (stop func(), err error) {
 	switch {
-	case !(t.TraceSampleRatio >= 0 && t.TraceSampleRatio <= 1): // which NaN fails too
+	case !(t.TraceSampleRatio >= 0 && t.TraceSampleRatio <= 1): // written so that NaN is refused too
 		return nil, errors.New("--trace-sample-ratio must be from 0 to 1")
 	case t.TraceCallerLimit < 0:
 		return nil, errors.New("--trace-caller-limit must be 0 or more")
@@ -64,7 +64,7 @@ func (t Tracing) StartTracing(ctx context.Context, service string, log *slog.Log
 	)
 	active.Store(&tracer{
 		Tracer: provider.Tracer("wonjang"), ratio: t.TraceSampleRatio,
-		askedFor: rate.NewLimiter(rate.Limit(t.TraceCallerLimit), t.TraceCallerLimit),
+		callerLimit: rate.NewLimiter(rate.Limit(t.TraceCallerLimit), t.TraceCallerLimit),
 	})
 	return func() {
 		active.Store(nil)
@@ -89,11 +89,11 @@ func newExporter(ctx context.Context, endpoint string) (sdktrace.SpanExporter, e
 	return otlptracehttp.New(ctx, otlptracehttp.WithEndpointURL(at.String()))
 }
 
-// chooses says whether to trace a request. It draws lots, where OpenTelemetry's
+// samples says whether to trace a request. It picks at random, where OpenTelemetry's
 // own sampler goes by the trace id, because a caller can pick an id that always wins.
-func (t *tracer) chooses(caller trace.SpanContext) bool {
+func (t *tracer) samples(caller trace.SpanContext) bool {
 	if caller.IsValid() && !caller.IsSampled() {
 		return false
 	}
-	return rand.Float64() < t.ratio || caller.IsSampled() && t.askedFor.Allow() //nolint:gosec // not a secret
+	return rand.Float64() < t.ratio || caller.IsSampled() && t.callerLimit.Allow() //nolint:gosec // not a secret
 }

@@ -13,6 +13,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/ratelimit"
 )
@@ -38,6 +39,9 @@ type Session struct {
 }
 
 const issuer = "wonjang"
+
+// KeyName is what both services call the keys of tokens.
+const KeyName = "token"
 
 type claims struct {
 	jwt.RegisteredClaims
@@ -73,37 +77,53 @@ const rememberedTokens = 100_000
 // Verifier checks tokens. A signature costs more than the rest of a balance
 // read, so the verifier remembers those that it has checked.
 type Verifier struct {
-	key      ed25519.PublicKey
-	verified *lru.Cache[[sha256.Size]byte, Session]
+	keys     *keyfile.File
+	verified *lru.Cache[[sha256.Size]byte, verified]
 }
 
-// NewVerifier returns a verifier of tokens signed by key's private half.
-func NewVerifier(key ed25519.PublicKey) *Verifier {
-	verified, _ := lru.New[[sha256.Size]byte, Session](rememberedTokens) // fails only on a size below 1
-	return &Verifier{key: key, verified: verified}
+type verified struct {
+	session Session
+	key     string // the id of the key that signed it
+}
+
+// NewVerifier returns a verifier of tokens signed by any key that a file accepts at the time.
+func NewVerifier(keys *keyfile.File) *Verifier {
+	cache, _ := lru.New[[sha256.Size]byte, verified](rememberedTokens) // fails only on a size below 1
+	return &Verifier{keys: keys, verified: cache}
 }
 
 // Verify returns a token's session, or ErrInvalid, or ErrExpired.
 func (v *Verifier) Verify(token string, now time.Time) (Session, error) {
-	digest := sha256.Sum256([]byte(token))
-	session, known := v.verified.Peek(digest) // the oldest is forgotten first, since it is the first to expire
+	digest, ring := sha256.Sum256([]byte(token)), v.keys.Ring()
+	found, known := v.verified.Peek(digest) // the oldest is forgotten first, since it is the first to expire
 	if !known {
-		var c claims
-		_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return v.key, nil },
-			jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}),
-			jwt.WithStrictDecoding(),
-			jwt.WithoutClaimsValidation()) // expiry is judged below, for remembered tokens too
-		if err != nil || c.Issuer != issuer || c.ExpiresAt == nil {
-			return Session{}, ErrInvalid
+		if found, known = verify(ring, token); known {
+			v.verified.Add(digest, found)
 		}
-		session = Session{
-			ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: c.ExpiresAt.Time,
-			RiskSignals: c.RiskSignals, Requests: ratelimit.Allowance{Burst: c.Burst, Every: c.Every},
-		}
-		v.verified.Add(digest, session)
 	}
-	if !now.Before(session.ExpiresAt) {
+	switch {
+	case !known || !ring.Accepts(found.key):
+		return Session{}, ErrInvalid
+	case !now.Before(found.session.ExpiresAt):
 		return Session{}, ErrExpired
 	}
-	return session, nil
+	return found.session, nil
+}
+
+// verify tries each accepted key in turn. The active one is first, and has signed nearly every token.
+func verify(ring keyfile.Ring, token string) (verified, bool) {
+	for _, key := range ring.Accepted() {
+		var c claims
+		_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return key.Public, nil },
+			jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}),
+			jwt.WithStrictDecoding(),
+			jwt.WithoutClaimsValidation()) // expiry is judged by the caller, for remembered tokens too
+		if err == nil && c.Issuer == issuer && c.ExpiresAt != nil {
+			return verified{key: key.ID, session: Session{
+				ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: c.ExpiresAt.Time,
+				RiskSignals: c.RiskSignals, Requests: ratelimit.Allowance{Burst: c.Burst, Every: c.Every},
+			}}, true
+		}
+	}
+	return verified{}, false
 }

@@ -2,6 +2,9 @@ package token_test
 
 import (
 	"crypto/ed25519"
+	"log/slog"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -9,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/token"
 )
 
@@ -21,7 +25,7 @@ func TestARememberedTokenStillExpires(t *testing.T) {
 	}
 	signed, err := token.Sign(private, session)
 	require.NoError(t, err)
-	verifier := token.NewVerifier(public)
+	verifier := token.NewVerifier(keyfile.Fixed(keyfile.OfPublic(public)))
 
 	got, err := verifier.Verify(signed, session.ExpiresAt.Add(-time.Second))
 	require.NoError(t, err)
@@ -50,7 +54,41 @@ func TestForgedTokensAreInvalid(t *testing.T) {
 		"no expiry":             sign(jwt.SigningMethodEdDSA, private, jwt.MapClaims{"iss": "wonjang"}),
 		"another issuer":        sign(jwt.SigningMethodEdDSA, private, jwt.MapClaims{"iss": "x", "exp": good["exp"]}),
 	} {
-		_, err := token.NewVerifier(public).Verify(forged, time.Now())
+		_, err := token.NewVerifier(keyfile.Fixed(keyfile.OfPublic(public))).Verify(forged, time.Now())
 		require.ErrorIs(t, err, token.ErrInvalid, name)
 	}
+}
+
+func TestARememberedTokenIsRefusedOnceItsKeyIsRetired(t *testing.T) {
+	t.Parallel()
+	_, old, _ := ed25519.GenerateKey(nil)
+	_, fresh, _ := ed25519.GenerateKey(nil)
+	ring, err := keyfile.RingOf(keyfile.OfPrivate(old)).Add(keyfile.OfPrivate(fresh))
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "public.pem")
+	require.NoError(t, os.WriteFile(path, keyfile.PublicPEM.Write(ring), 0o600))
+	keys, err := keyfile.Open(token.KeyName, path, keyfile.PublicPEM)
+	require.NoError(t, err)
+	go keys.Watch(t.Context(), slog.New(slog.DiscardHandler))
+	verifier, session := token.NewVerifier(keys), token.Session{
+		ID: id.New[id.Session](), Customer: id.New[id.Customer](), Device: id.New[id.Device](), ExpiresAt: time.Now().Add(time.Hour),
+	}
+	verify := func(key ed25519.PrivateKey) error {
+		signed, err := token.Sign(key, session) // the same token each time
+		require.NoError(t, err)
+		_, err = verifier.Verify(signed, time.Now())
+		return err
+	}
+	require.NoError(t, verify(old))
+	require.NoError(t, verify(fresh), "another instance may have activated it already")
+
+	ring, err = ring.Activate("")
+	require.NoError(t, err)
+	ring, err = ring.Retire("", 0)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path, keyfile.PublicPEM.Write(ring), 0o600))
+	require.Eventually(t, func() bool { return keys.Ring().Step == ring.Step }, time.Minute, 20*time.Millisecond)
+
+	require.ErrorIs(t, verify(old), token.ErrInvalid)
+	require.NoError(t, verify(fresh))
 }

@@ -1,4 +1,4 @@
-// Package typed gives one form to text that people type or paste.
+// Package typed checks text that people type or paste, and gives it one form.
 package typed
 
 import (

@@ -40,10 +40,11 @@ func (e AccountStatus) Valid() bool {
 
 // Defines values for ApprovalStatus.
 const (
-	ApprovalStatusApproved ApprovalStatus = "approved"
-	ApprovalStatusObsolete ApprovalStatus = "obsolete"
-	ApprovalStatusPending  ApprovalStatus = "pending"
-	ApprovalStatusRejected ApprovalStatus = "rejected"
+	ApprovalStatusApproved  ApprovalStatus = "approved"
+	ApprovalStatusObsolete  ApprovalStatus = "obsolete"
+	ApprovalStatusPending   ApprovalStatus = "pending"
+	ApprovalStatusRejected  ApprovalStatus = "rejected"
+	ApprovalStatusWithdrawn ApprovalStatus = "withdrawn"
 )
 
 // Valid indicates whether the value is a known member of the ApprovalStatus enum.
@@ -57,6 +58,56 @@ func (e ApprovalStatus) Valid() bool {
 		return true
 	case ApprovalStatusRejected:
 		return true
+	case ApprovalStatusWithdrawn:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for BankKeyState.
+const (
+	BankKeyStateActive   BankKeyState = "active"
+	BankKeyStateNext     BankKeyState = "next"
+	BankKeyStatePrevious BankKeyState = "previous"
+	BankKeyStateRetired  BankKeyState = "retired"
+)
+
+// Valid indicates whether the value is a known member of the BankKeyState enum.
+func (e BankKeyState) Valid() bool {
+	switch e {
+	case BankKeyStateActive:
+		return true
+	case BankKeyStateNext:
+		return true
+	case BankKeyStatePrevious:
+		return true
+	case BankKeyStateRetired:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for BookingAccount.
+const (
+	BookingAccountFees     BookingAccount = "fees"
+	BookingAccountInterest BookingAccount = "interest"
+	BookingAccountLosses   BookingAccount = "losses"
+	BookingAccountSuspense BookingAccount = "suspense"
+)
+
+// Valid indicates whether the value is a known member of the BookingAccount enum.
+func (e BookingAccount) Valid() bool {
+	switch e {
+	case BookingAccountFees:
+		return true
+	case BookingAccountInterest:
+		return true
+	case BookingAccountLosses:
+		return true
+	case BookingAccountSuspense:
+		return true
 	default:
 		return false
 	}
@@ -67,10 +118,12 @@ const (
 	BreakCauseAmountMismatch     BreakCause = "amount_mismatch"
 	BreakCauseDuplicate          BreakCause = "duplicate"
 	BreakCauseFee                BreakCause = "fee"
+	BreakCauseInterest           BreakCause = "interest"
 	BreakCauseLateFile           BreakCause = "late_file"
 	BreakCauseMissingOnOurSide   BreakCause = "missing_on_our_side"
 	BreakCauseMissingOnTheirSide BreakCause = "missing_on_their_side"
 	BreakCauseOther              BreakCause = "other"
+	BreakCauseOverbooked         BreakCause = "overbooked"
 	BreakCauseReturnNotApplied   BreakCause = "return_not_applied"
 	BreakCauseUploadedReversal   BreakCause = "uploaded_reversal"
 )
@@ -84,6 +137,8 @@ func (e BreakCause) Valid() bool {
 		return true
 	case BreakCauseFee:
 		return true
+	case BreakCauseInterest:
+		return true
 	case BreakCauseLateFile:
 		return true
 	case BreakCauseMissingOnOurSide:
@@ -91,6 +146,8 @@ func (e BreakCause) Valid() bool {
 	case BreakCauseMissingOnTheirSide:
 		return true
 	case BreakCauseOther:
+		return true
+	case BreakCauseOverbooked:
 		return true
 	case BreakCauseReturnNotApplied:
 		return true
@@ -105,6 +162,7 @@ func (e BreakCause) Valid() bool {
 const (
 	ClaimStatusAwaitingVerdict ClaimStatus = "awaiting_verdict"
 	ClaimStatusLost            ClaimStatus = "lost"
+	ClaimStatusObsolete        ClaimStatus = "obsolete"
 	ClaimStatusOpen            ClaimStatus = "open"
 	ClaimStatusWon             ClaimStatus = "won"
 )
@@ -116,9 +174,35 @@ func (e ClaimStatus) Valid() bool {
 		return true
 	case ClaimStatusLost:
 		return true
+	case ClaimStatusObsolete:
+		return true
 	case ClaimStatusOpen:
 		return true
 	case ClaimStatusWon:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for CustomerStatus.
+const (
+	CustomerStatusActive  CustomerStatus = "active"
+	CustomerStatusClosed  CustomerStatus = "closed"
+	CustomerStatusErased  CustomerStatus = "erased"
+	CustomerStatusErasing CustomerStatus = "erasing"
+)
+
+// Valid indicates whether the value is a known member of the CustomerStatus enum.
+func (e CustomerStatus) Valid() bool {
+	switch e {
+	case CustomerStatusActive:
+		return true
+	case CustomerStatusClosed:
+		return true
+	case CustomerStatusErased:
+		return true
+	case CustomerStatusErasing:
 		return true
 	default:
 		return false
@@ -147,6 +231,7 @@ func (e Direction) Valid() bool {
 const (
 	FindingCheckAudit        FindingCheck = "audit"
 	FindingCheckBalances     FindingCheck = "balances"
+	FindingCheckCustomers    FindingCheck = "customers"
 	FindingCheckHolds        FindingCheck = "holds"
 	FindingCheckPostings     FindingCheck = "postings"
 	FindingCheckSeals        FindingCheck = "seals"
@@ -161,6 +246,8 @@ func (e FindingCheck) Valid() bool {
 		return true
 	case FindingCheckBalances:
 		return true
+	case FindingCheckCustomers:
+		return true
 	case FindingCheckHolds:
 		return true
 	case FindingCheckPostings:
@@ -170,6 +257,33 @@ func (e FindingCheck) Valid() bool {
 	case FindingCheckSequences:
 		return true
 	case FindingCheckTransactions:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ImportStatus.
+const (
+	ImportStatusApproved ImportStatus = "approved"
+	ImportStatusChecked  ImportStatus = "checked"
+	ImportStatusFinished ImportStatus = "finished"
+	ImportStatusPartial  ImportStatus = "partial"
+	ImportStatusStopped  ImportStatus = "stopped"
+)
+
+// Valid indicates whether the value is a known member of the ImportStatus enum.
+func (e ImportStatus) Valid() bool {
+	switch e {
+	case ImportStatusApproved:
+		return true
+	case ImportStatusChecked:
+		return true
+	case ImportStatusFinished:
+		return true
+	case ImportStatusPartial:
+		return true
+	case ImportStatusStopped:
 		return true
 	default:
 		return false
@@ -281,6 +395,60 @@ func (e Role) Valid() bool {
 	}
 }
 
+// Defines values for Scope.
+const (
+	ScopeCustomers            Scope = "customers"
+	ScopeLedgerDebitCustomers Scope = "ledger:debit_customers"
+	ScopeLedgerPost           Scope = "ledger:post"
+	ScopeLedgerRead           Scope = "ledger:read"
+)
+
+// Valid indicates whether the value is a known member of the Scope enum.
+func (e Scope) Valid() bool {
+	switch e {
+	case ScopeCustomers:
+		return true
+	case ScopeLedgerDebitCustomers:
+		return true
+	case ScopeLedgerPost:
+		return true
+	case ScopeLedgerRead:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TellingParty.
+const (
+	TellingPartyDelegate  TellingParty = "delegate"
+	TellingPartyHolder    TellingParty = "holder"
+	TellingPartyNobody    TellingParty = "nobody"
+	TellingPartyOwner     TellingParty = "owner"
+	TellingPartyRecipient TellingParty = "recipient"
+	TellingPartySender    TellingParty = "sender"
+)
+
+// Valid indicates whether the value is a known member of the TellingParty enum.
+func (e TellingParty) Valid() bool {
+	switch e {
+	case TellingPartyDelegate:
+		return true
+	case TellingPartyHolder:
+		return true
+	case TellingPartyNobody:
+		return true
+	case TellingPartyOwner:
+		return true
+	case TellingPartyRecipient:
+		return true
+	case TellingPartySender:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for VerdictDecidedBy.
 const (
 	VerdictDecidedByBank      VerdictDecidedBy = "bank"
@@ -335,6 +503,42 @@ func (e VerificationStatus) Valid() bool {
 	}
 }
 
+// Defines values for WriteOffAccount.
+const (
+	WriteOffAccountFees     WriteOffAccount = "fees"
+	WriteOffAccountInterest WriteOffAccount = "interest"
+	WriteOffAccountLosses   WriteOffAccount = "losses"
+)
+
+// Valid indicates whether the value is a known member of the WriteOffAccount enum.
+func (e WriteOffAccount) Valid() bool {
+	switch e {
+	case WriteOffAccountFees:
+		return true
+	case WriteOffAccountInterest:
+		return true
+	case WriteOffAccountLosses:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListClaimsParamsRepayment.
+const (
+	ListClaimsParamsRepaymentOutstanding ListClaimsParamsRepayment = "outstanding"
+)
+
+// Valid indicates whether the value is a known member of the ListClaimsParamsRepayment enum.
+func (e ListClaimsParamsRepayment) Valid() bool {
+	switch e {
+	case ListClaimsParamsRepaymentOutstanding:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ListOpenItemsParamsStatus.
 const (
 	ListOpenItemsParamsStatusOutstanding ListOpenItemsParamsStatus = "outstanding"
@@ -350,7 +554,7 @@ func (e ListOpenItemsParamsStatus) Valid() bool {
 	}
 }
 
-// Account defines model for Account.
+// Account The balances and the version are always there for an operator, and never for a back end.
 type Account struct {
 	AccountID        string        `json:"account_id"`
 	AccountNumber    string        `json:"account_number"`
@@ -377,17 +581,29 @@ type Adjustment struct {
 
 // Approval defines model for Approval.
 type Approval struct {
-	// AccountID This, `amount` and `currency` are absent from a request for a device or an operator.
+	// AccountID This, `amount` and `currency` are absent from a request that moves no money.
 	AccountID  string `json:"account_id,omitempty"`
 	Amount     int64  `json:"amount,omitempty"`
 	ApprovalID string `json:"approval_id"`
 
 	// Attempt That a resolution is about.
-	Attempt   int       `json:"attempt,omitempty"`
+	Attempt int `json:"attempt,omitempty"`
+
+	// BankCode To which a send-back goes.
+	BankCode string `json:"bank_code,omitempty"`
+
+	// BookTo The bank's own account that a booking or a write-off names. A booking's `direction` is that account's.
+	BookTo string `json:"book_to,omitempty"`
+
+	// BreakID That it is a way out of.
+	BreakID string `json:"break_id,omitempty"`
+
+	// ClientID The back end that a key is for. A new one has it once it is approved.
+	ClientID  string    `json:"client_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	Currency  string    `json:"currency,omitempty"`
 
-	// CustomerID Whom a device is for.
+	// CustomerID Whom a device is for, or who is to be erased.
 	CustomerID string     `json:"customer_id,omitempty"`
 	DecidedAt  *time.Time `json:"decided_at,omitempty"`
 	DecidedBy  *string    `json:"decided_by,omitempty"`
@@ -398,17 +614,32 @@ type Approval struct {
 	// Direction A credit, the default, puts money into the customer's account.
 	Direction *Direction `json:"direction,omitempty"`
 
+	// ImportID That it lets run.
+	ImportID string `json:"import_id,omitempty"`
+
 	// InvitationHalf Only for whoever requested or approved a new operator, and different for each. Give it to the newcomer, and to nobody else.
 	InvitationHalf string `json:"invitation_half,omitempty"`
 
-	// KeySha256 Of a device's key, to compare with what the customer's phone shows.
+	// KeyID Once a back end's key is approved.
+	KeyID string `json:"key_id,omitempty"`
+
+	// KeySha256 Of a device's key or a back end's, in hexadecimal, to compare with what its owner has.
 	KeySha256 string `json:"key_sha256,omitempty"`
 
-	// Kind `adjustment`, `reversal`, `resolution`, `collection`, `placement`, `write_off`, `device` or `operator`.
+	// KeyType Of a back end's key.
+	KeyType string `json:"key_type,omitempty"`
+
+	// Kind `adjustment`, `reversal`, `resolution`, `send_back`, `collection`, `placement`, `write_off`, `booking`, `withdrawal`, `import`, `erasure`, `service`, `service_key`, `device` or `operator`.
 	Kind string `json:"kind"`
 
-	// Name Of a new operator.
+	// Label Of a device. Only for an `operator` or an `approver`.
+	Label string `json:"label,omitempty"`
+
+	// Name Of a new operator or a back end.
 	Name string `json:"name,omitempty"`
+
+	// ObsoleteReason Why it can no longer apply, such as `already_reversed` or `maker_disabled`. One that an earlier release made obsolete has none.
+	ObsoleteReason string `json:"obsolete_reason,omitempty"`
 
 	// OpenItemID That it clears.
 	OpenItemID string   `json:"open_item_id,omitempty"`
@@ -421,10 +652,22 @@ type Approval struct {
 	RecallID string `json:"recall_id,omitempty"`
 
 	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
-	RecallStatus string         `json:"recall_status,omitempty"`
-	RequestedBy  string         `json:"requested_by"`
-	Roles        []Role         `json:"roles,omitempty"`
-	Status       ApprovalStatus `json:"status"`
+	RecallStatus string `json:"recall_status,omitempty"`
+	RequestedBy  string `json:"requested_by"`
+	Roles        []Role `json:"roles,omitempty"`
+
+	// Scopes That a back end's key would open.
+	Scopes []Scope `json:"scopes,omitempty"`
+
+	// SendBack A transfer that returns money from another bank. A request has it only in the reply to the approval that started it.
+	SendBack *SendBack `json:"send_back,omitempty"`
+
+	// StatementID That it withdraws, or whose line asked for it. A send-back has it when nothing but an upload shows the money.
+	StatementID string         `json:"statement_id,omitempty"`
+	Status      ApprovalStatus `json:"status"`
+
+	// StepUpKeySha256 The same of its step-up key, if it has one.
+	StepUpKeySha256 string `json:"step_up_key_sha256,omitempty"`
 
 	// TransferID The transfer to correct, or the one that carried the request out.
 	TransferID *string `json:"transfer_id,omitempty"`
@@ -454,29 +697,151 @@ type Attempt struct {
 	SendBy time.Time `json:"send_by"`
 }
 
+// BankKey defines model for BankKey.
+type BankKey struct {
+	// Fingerprint The key's id, which is no secret.
+	Fingerprint string `json:"fingerprint"`
+
+	// LastUsedAt When it last signed a token, a challenge or an invitation, or a gateway last sent a message with it.
+	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
+
+	// Name What it is for: token, seal, audit, push, or route/ and a route's name.
+	Name string `json:"name"`
+
+	// Since When it came to that state.
+	Since time.Time    `json:"since"`
+	State BankKeyState `json:"state"`
+}
+
+// BankKeyState defines model for BankKey.State.
+type BankKeyState string
+
+// Batch defines model for Batch.
+type Batch struct {
+	BatchID   string    `json:"batch_id"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency"`
+
+	// CustomerID Who sent it.
+	CustomerID string `json:"customer_id"`
+	DecidedBy  string `json:"decided_by,omitempty"`
+
+	// DelegationID If a delegate sent it.
+	DelegationID string `json:"delegation_id,omitempty"`
+	DeviceID     string `json:"device_id"`
+
+	// ExpiresAt Of the review.
+	ExpiresAt  *time.Time `json:"expires_at,omitempty"`
+	Failed     int        `json:"failed"`
+	FinishedAt *time.Time `json:"finished_at,omitempty"`
+
+	// Held What is held for the lines that have yet to start.
+	Held   int64 `json:"held"`
+	Lines  int   `json:"lines"`
+	Open   int   `json:"open"`
+	Posted int   `json:"posted"`
+
+	// Reason Why no more of it will go, such as `cancelled`.
+	Reason string `json:"reason,omitempty"`
+
+	// Review If it needed one: `pending`, `approved`, `rejected`, `expired` or `cancelled`.
+	Review string `json:"review,omitempty"`
+
+	// Rules The risk rules that it met.
+	Rules           []string `json:"rules"`
+	SourceAccountID string   `json:"source_account_id"`
+
+	// Status `pending` until its first line starts, then `running`, and `done` when every line has its result.
+	Status string `json:"status"`
+	Total  int64  `json:"total"`
+}
+
+// BatchItem defines model for BatchItem.
+type BatchItem struct {
+	Amount int64 `json:"amount"`
+
+	// Line From 1.
+	Line   int    `json:"line"`
+	Memo   string `json:"memo,omitempty"`
+	Reason string `json:"reason,omitempty"`
+
+	// Status Its transfer's. Until it starts it is RECEIVED, or FAILED if the batch has stopped.
+	Status string `json:"status"`
+
+	// To An account, here or at another bank. Only when one transfer is read.
+	To Party `json:"to"`
+
+	// TransferID Once it has started.
+	TransferID string `json:"transfer_id,omitempty"`
+}
+
+// Booking defines model for Booking.
+type Booking struct {
+	Account BookingAccount `json:"account"`
+
+	// Amount By default the whole difference. What is left becomes a new break.
+	Amount *int64 `json:"amount,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// BookingAccount defines model for BookingAccount.
+type BookingAccount string
+
 // Break defines model for Break.
 type Break struct {
+	// Advice That step in English words.
+	Advice string `json:"advice,omitempty"`
+
 	// Amount The size of the difference.
-	Amount    int64       `json:"amount"`
+	Amount int64 `json:"amount"`
+
+	// Attempt That a resolution has to name, if it has to.
+	Attempt int `json:"attempt,omitempty"`
+
+	// BookableTo The likeliest first. Absent if it cannot be booked.
+	BookableTo []BookingAccount `json:"bookable_to,omitempty"`
+
+	// BookedAmount Negative if money left the bank.
+	BookedAmount int64  `json:"booked_amount,omitempty"`
+	BookedTo     string `json:"booked_to,omitempty"`
+
+	// BookingID The transfer that booked it, whole or in part.
+	BookingID string      `json:"booking_id,omitempty"`
 	BreakID   string      `json:"break_id"`
 	Cause     *BreakCause `json:"cause,omitempty"`
 	ClearedAt *time.Time  `json:"cleared_at,omitempty"`
 
-	// ClearedBecause `statement_arrived`, `return_applied`, `credit_received`, `transfer_corrected`, or `superseded` by a break with another difference.
+	// ClearedBecause `statement_arrived`, `return_applied`, `credit_received`, `transfer_corrected`, `statement_withdrawn`, `booked`, `sent_back`, or `superseded` by a break with another difference.
 	ClearedBecause string     `json:"cleared_because,omitempty"`
 	ConfirmedAt    *time.Time `json:"confirmed_at,omitempty"`
 	ConfirmedBy    string     `json:"confirmed_by,omitempty"`
 	Currency       string     `json:"currency"`
 
 	// Lines What the network has under the reference now. Not in a list.
-	Lines    []StatementLine `json:"lines,omitempty"`
-	Note     string          `json:"note,omitempty"`
-	OpenedAt time.Time       `json:"opened_at"`
+	Lines []StatementLine `json:"lines,omitempty"`
 
-	// Ours What the bank expects under the reference: money in, less money out.
-	Ours      int64  `json:"ours"`
-	Reference string `json:"reference"`
-	Route     string `json:"route"`
+	// NextStep The way out, by the books as they stand. Absent once it is cleared. `await_recheck`, `await_transfer`, `await_send_back`, `await_send_back_line`,
+	// `get_statement`,
+	// `withdraw_statement`, `check_reversal`, `ask_network`, `resolve_unknown`, `resolve_as_posted`, `apply_return` or `refund_sender`;
+	// or, if it can be booked, `book_fee`, `book_interest`, `book_difference`, `reverse_duplicate`, `trace_credit`,
+	// `hold_in_suspense`, `claim_from_network` or `book_back`.
+	NextStep string    `json:"next_step,omitempty"`
+	Note     string    `json:"note,omitempty"`
+	OpenedAt time.Time `json:"opened_at"`
+
+	// Ours What the bank expects under the reference, with what has been booked: money in, less money out.
+	Ours int64 `json:"ours"`
+
+	// PendingRequests Those that are about it or about its transfer, or that would withdraw one of its statements.
+	PendingRequests []Approval `json:"pending_requests,omitempty"`
+	Reference       string     `json:"reference"`
+
+	// Returnable How much can be sent back now, which is one booking of a credit that no customer has.
+	Returnable int64  `json:"returnable,omitempty"`
+	Route      string `json:"route"`
+
+	// SendBacks Under its reference, oldest first. Not in a list.
+	SendBacks []SendBack `json:"send_backs,omitempty"`
 
 	// StatementID That brought it to light.
 	StatementID string `json:"statement_id,omitempty"`
@@ -490,6 +855,9 @@ type Break struct {
 
 	// TransferID Absent if the bank has nothing under the reference.
 	TransferID string `json:"transfer_id,omitempty"`
+
+	// UploadIds The uploaded statements that have its lines.
+	UploadIds []string `json:"upload_ids,omitempty"`
 
 	// Urgent The network paid what the bank holds to be dead.
 	Urgent bool `json:"urgent"`
@@ -519,9 +887,21 @@ type BreakConfirmation struct {
 	Note string `json:"note,omitempty"`
 }
 
+// BreakSendBack defines model for BreakSendBack.
+type BreakSendBack struct {
+	// BankCode The sender's bank. Required unless the bank received the credit, and from one bank only.
+	BankCode string `json:"bank_code,omitempty"`
+	Reason   string `json:"reason"`
+}
+
+// ChosenReviews defines model for ChosenReviews.
+type ChosenReviews struct {
+	ReviewIds []string `json:"review_ids"`
+}
+
 // Claim For a reader who sees masked values, `reason` and each `note` are empty.
 type Claim struct {
-	// ApprovalID The reversal that winning led to.
+	// ApprovalID The reversal that winning led to. While the claim is outstanding, the latest that was requested.
 	ApprovalID string    `json:"approval_id,omitempty"`
 	ClaimID    string    `json:"claim_id"`
 	CreatedAt  time.Time `json:"created_at"`
@@ -530,9 +910,19 @@ type Claim struct {
 	CustomerID string `json:"customer_id"`
 
 	// DecidedBy `recipient` or `bank`.
-	DecidedBy  string      `json:"decided_by,omitempty"`
-	Evidence   []Evidence  `json:"evidence"`
-	Reason     string      `json:"reason"`
+	DecidedBy string     `json:"decided_by,omitempty"`
+	Evidence  []Evidence `json:"evidence"`
+
+	// ObsoleteReason `already_reversed` or `account_closed`.
+	ObsoleteReason string `json:"obsolete_reason,omitempty"`
+
+	// Obstacle Why it is outstanding: `awaiting_approval`, `recipient_lacks_funds`, `account_closed`, `reversal_rejected`, `reversal_withdrawn`,
+	// `reversal_obsolete`, `recall_requested`, `recall_unanswered` or `recall_refused`.
+	Obstacle string `json:"obstacle,omitempty"`
+	Reason   string `json:"reason"`
+
+	// Repayment Of a claim that is won: `outstanding`, `repaid` or `unrecovered`.
+	Repayment  string      `json:"repayment,omitempty"`
 	Status     ClaimStatus `json:"status"`
 	Transfer   Transfer    `json:"transfer"`
 	TransferID string      `json:"transfer_id"`
@@ -544,7 +934,7 @@ type ClaimStatus string
 
 // Clearing defines model for Clearing.
 type Clearing struct {
-	// AccountID By default the item's. It must be the same customer's.
+	// AccountID By default the item's. It must be the same customer's. An item that has no customer needs one, which may be any customer's.
 	AccountID *string `json:"account_id,omitempty"`
 
 	// Amount By default all that is outstanding.
@@ -569,14 +959,70 @@ type CurrencyLimitChange struct {
 	PerTransfer  *int64 `json:"per_transfer,omitempty"`
 }
 
-// Customer defines model for Customer.
+// Customer The limits are always there for an operator, and never for a back end.
 type Customer struct {
-	Accounts    []Account `json:"accounts"`
-	CustomerID  string    `json:"customer_id"`
-	Devices     []Device  `json:"devices"`
-	Limits      Limits    `json:"limits"`
-	Name        string    `json:"name"`
-	RiskProfile string    `json:"risk_profile"`
+	Accounts   []Account  `json:"accounts"`
+	ClosedAt   *time.Time `json:"closed_at,omitempty"`
+	CustomerID string     `json:"customer_id"`
+	Devices    []Device   `json:"devices"`
+
+	// ErasedAt When their erasure was approved.
+	ErasedAt    *time.Time     `json:"erased_at,omitempty"`
+	ExternalID  string         `json:"external_id,omitempty"`
+	JoinedAt    *time.Time     `json:"joined_at,omitempty"`
+	Limits      Limits         `json:"limits,omitempty"`
+	Name        string         `json:"name"`
+	RiskProfile string         `json:"risk_profile"`
+	Status      CustomerStatus `json:"status"`
+}
+
+// CustomerActivity defines model for CustomerActivity.
+type CustomerActivity struct {
+	// Delegations Those in force, that they gave or were given.
+	Delegations []Delegation `json:"delegations"`
+
+	// PhoneStolenAt When a phone of theirs was last reported stolen.
+	PhoneStolenAt *time.Time `json:"phone_stolen_at,omitempty"`
+
+	// Recent The newest 20 that they or their delegates sent, or that are escrows for them.
+	Recent []Transfer `json:"recent"`
+
+	// Requests The newest 50 pending requests about them, their accounts, or what revoked devices sent.
+	Requests []Approval `json:"requests"`
+
+	// SentByRevokedDevices As `sent_lately` in a `Lockdown`, for every revoked device.
+	SentByRevokedDevices []Transfer `json:"sent_by_revoked_devices"`
+
+	// Waiting The newest 50 open transfers that they or their delegates sent.
+	Waiting []Transfer `json:"waiting"`
+}
+
+// CustomerChange defines model for CustomerChange.
+type CustomerChange struct {
+	ExternalID string `json:"external_id,omitempty"`
+	Name       string `json:"name,omitempty"`
+}
+
+// CustomerStatus defines model for CustomerStatus.
+type CustomerStatus string
+
+// Delegation defines model for Delegation.
+type Delegation struct {
+	// Access `view` or `send`.
+	Access        string    `json:"access"`
+	AccountID     string    `json:"account_id"`
+	AccountNumber string    `json:"account_number"`
+	CreatedAt     time.Time `json:"created_at"`
+	Currency      string    `json:"currency"`
+	DailyCap      int64     `json:"daily_cap"`
+	DelegateID    string    `json:"delegate_id"`
+	DelegateName  string    `json:"delegate_name"`
+	DelegationID  string    `json:"delegation_id"`
+
+	// DeviceID The owner's device that gave it these terms.
+	DeviceID  string `json:"device_id,omitempty"`
+	OwnerID   string `json:"owner_id"`
+	OwnerName string `json:"owner_name"`
 }
 
 // Device defines model for Device.
@@ -587,27 +1033,66 @@ type Device struct {
 	DeviceID       string   `json:"device_id"`
 
 	// EndedDelegationIds In the reply to revoking it, the delegations that ended with it.
-	EndedDelegationIds []string `json:"ended_delegation_ids,omitempty"`
+	EndedDelegationIds []string   `json:"ended_delegation_ids,omitempty"`
+	EnrolledAt         *time.Time `json:"enrolled_at,omitempty"`
 
 	// EnrolledBy The device whose signature let it in, if the customer added it.
 	EnrolledBy string `json:"enrolled_by,omitempty"`
 
 	// KeySha256 The SHA-256 of its public key's SPKI DER, in hexadecimal.
 	KeySha256 string `json:"key_sha256,omitempty"`
-	Revoked   bool   `json:"revoked"`
+
+	// Label Only for an `operator` or an `approver`.
+	Label string `json:"label,omitempty"`
+
+	// LastSignedInAt Absent if it never has.
+	LastSignedInAt *time.Time `json:"last_signed_in_at,omitempty"`
+	Revoked        bool       `json:"revoked"`
+
+	// RevokedAt Absent if it is not revoked, or if the time was not kept.
+	RevokedAt *time.Time `json:"revoked_at,omitempty"`
+
+	// StepUpKeySha256 The same of its step-up key, if it has one.
+	StepUpKeySha256 string `json:"step_up_key_sha256,omitempty"`
 
 	// StoppedTransferIds In the reply to revoking it, what that has failed.
 	StoppedTransferIds []string `json:"stopped_transfer_ids,omitempty"`
 }
 
+// Differences The breaks that have one status and one currency. Of each status, 10,000 are counted at most.
+type Differences struct {
+	// Amount The sum of their sizes, so that no two cancel out.
+	Amount   int64     `json:"amount"`
+	Count    int64     `json:"count"`
+	Currency string    `json:"currency"`
+	OldestAt time.Time `json:"oldest_at"`
+
+	// Status `open` or `confirmed`.
+	Status string `json:"status"`
+}
+
 // Direction A credit, the default, puts money into the customer's account.
 type Direction string
+
+// Erasure defines model for Erasure.
+type Erasure struct {
+	// Reason It is erased with the customer.
+	Reason *string `json:"reason,omitempty"`
+}
 
 // Evidence defines model for Evidence.
 type Evidence struct {
 	At         time.Time `json:"at"`
 	Note       string    `json:"note"`
 	OperatorID string    `json:"operator_id"`
+}
+
+// FigureLinks The paths that list what makes up each figure.
+type FigureLinks struct {
+	NetParts      string `json:"net_parts"`
+	ReceivedParts string `json:"received_parts"`
+	ReturnedParts string `json:"returned_parts"`
+	SentParts     string `json:"sent_parts"`
 }
 
 // Finding defines model for Finding.
@@ -623,6 +1108,53 @@ type Finding struct {
 
 // FindingCheck defines model for Finding.Check.
 type FindingCheck string
+
+// Import defines model for Import.
+type Import struct {
+	// Accounts In the file.
+	Accounts int `json:"accounts"`
+
+	// ApprovalID The latest request that let it run.
+	ApprovalID string    `json:"approval_id,omitempty"`
+	CheckedAt  time.Time `json:"checked_at"`
+
+	// Customers In the file.
+	Customers int `json:"customers"`
+
+	// Encoding `utf-8` or `cp949`.
+	Encoding string `json:"encoding"`
+
+	// FileSha256 Of the file's bytes, in hexadecimal, as `sha256sum` prints it.
+	FileSha256        string    `json:"file_sha256"`
+	FinishedAt        time.Time `json:"finished_at,omitempty"`
+	ImportID          string    `json:"import_id"`
+	ImportedAccounts  int       `json:"imported_accounts"`
+	ImportedCustomers int       `json:"imported_customers"`
+
+	// PendingApprovalIds Only when one import is read.
+	PendingApprovalIds []string `json:"pending_approval_ids,omitempty"`
+
+	// Status A `checked` or `stopped` import waits for two operators. A `partial` one is running, or was cut short.
+	Status    ImportStatus  `json:"status"`
+	StoppedAt time.Time     `json:"stopped_at,omitempty"`
+	Totals    []ImportTotal `json:"totals"`
+}
+
+// ImportRequest defines model for ImportRequest.
+type ImportRequest struct {
+	Reason string `json:"reason"`
+}
+
+// ImportStatus A `checked` or `stopped` import waits for two operators. A `partial` one is running, or was cut short.
+type ImportStatus string
+
+// ImportTotal defines model for ImportTotal.
+type ImportTotal struct {
+	// Amount The file's opening balances, which equal its control total.
+	Amount         int64  `json:"amount"`
+	Currency       string `json:"currency"`
+	ImportedAmount int64  `json:"imported_amount"`
+}
 
 // Invitation defines model for Invitation.
 type Invitation struct {
@@ -641,6 +1173,61 @@ type Job struct {
 	LastSuccessAt *time.Time `json:"last_success_at,omitempty"`
 	Name          string     `json:"name"`
 	Running       bool       `json:"running"`
+
+	// RunsOnce It is off, and a run that was asked for has not ended.
+	RunsOnce bool `json:"runs_once,omitempty"`
+}
+
+// Layout What people have said about a route's tables. A statement has the one that it was read with, except in a list.
+type Layout struct {
+	// Accounts The route's accounts at its network.
+	Accounts []string `json:"accounts,omitempty"`
+
+	// Columns What each heading's column holds: `date`, `time`, `zone`, `amount`, `debit`, `credit`, `fee`, `balance`, `currency`,
+	// `state`, `kind`, `note`, `reference`, `other_reference`, `account` or `ignore`.
+	Columns map[string]string `json:"columns,omitempty"`
+
+	// DateOrder `day_first`, `month_first` or `year_first`.
+	DateOrder string `json:"date_order,omitempty"`
+
+	// Debits Whether a debit column's payments are `positive` or `negative`.
+	Debits string `json:"debits,omitempty"`
+
+	// Fee `on_top` of the amount, or `inside` it.
+	Fee string `json:"fee,omitempty"`
+
+	// Kinds What each value of a kind column means: `ordinary`, `in`, `out`, `reversal`, `not_booked`, `cancelled` or `total`.
+	Kinds map[string]string `json:"kinds,omitempty"`
+
+	// States What each value of a state column means: `booked`, `not_booked` or `cancelled`.
+	States map[string]string `json:"states,omitempty"`
+
+	// Zone Of times that name none, such as `UTC`, `+09:00` or `Europe/London`.
+	Zone string `json:"zone,omitempty"`
+}
+
+// LayoutQuestion defines model for LayoutQuestion.
+type LayoutQuestion struct {
+	Choices []string `json:"choices"`
+
+	// Heading Of the column where it was seen.
+	Heading string `json:"heading,omitempty"`
+
+	// Samples Up to three values from the file.
+	Samples []string `json:"samples"`
+
+	// Subject The heading or the value that is asked about.
+	Subject string `json:"subject"`
+
+	// Suggestion The likeliest of the choices.
+	Suggestion string `json:"suggestion,omitempty"`
+
+	// Text The question in words.
+	Text string `json:"text"`
+
+	// Topic Where in the layout the answer goes. For `column`, `state` and `kind` that is `columns`, `states` or `kinds`, under the
+	// subject. For `account` it is `accounts`. For `fee`, `zone`, `date_order` and `debits` it is the member of that name.
+	Topic string `json:"topic"`
 }
 
 // LedgerEntry defines model for LedgerEntry.
@@ -681,13 +1268,50 @@ type Limits struct {
 	UsedToday int64  `json:"used_today"`
 }
 
+// Lockdown defines model for Lockdown.
+type Lockdown struct {
+	CustomerID string `json:"customer_id"`
+
+	// EndedDelegationIds What this request has ended.
+	EndedDelegationIds []string `json:"ended_delegation_ids"`
+
+	// FrozenAccountIds With those that were frozen already.
+	FrozenAccountIds []string `json:"frozen_account_ids"`
+
+	// NextSteps In order, those of `check_transfers`, `check_devices`, `enrol_device` and `unfreeze` that apply.
+	NextSteps []string `json:"next_steps"`
+
+	// RevokedDeviceIds With those that were revoked already.
+	RevokedDeviceIds []string `json:"revoked_device_ids"`
+
+	// SentLately The newest 100 transfers of the last seven days that have not failed, from those devices or from delegates whom they chose.
+	SentLately []Transfer `json:"sent_lately"`
+
+	// SharedAccountIds Other people's accounts that the customer may use. They are not frozen.
+	SharedAccountIds []string `json:"shared_account_ids"`
+
+	// StoppedTransferIds What this request has failed, with `risk_blocked`.
+	StoppedTransferIds []string `json:"stopped_transfer_ids"`
+}
+
 // MissingNotification defines model for MissingNotification.
 type MissingNotification struct {
+	BatchID        string    `json:"batch_id,omitempty"`
 	DeviceID       string    `json:"device_id,omitempty"`
 	Kind           string    `json:"kind"`
 	NotificationID string    `json:"notification_id"`
 	OccurredAt     time.Time `json:"occurred_at"`
 	TransferID     string    `json:"transfer_id,omitempty"`
+}
+
+// MissingStatement defines model for MissingStatement.
+type MissingStatement struct {
+	// Day A date in Seoul that no statement of the route covers.
+	Day string `json:"day"`
+
+	// DueAt When one should have arrived.
+	DueAt time.Time `json:"due_at"`
+	Route string    `json:"route"`
 }
 
 // ModeChange defines model for ModeChange.
@@ -716,8 +1340,26 @@ type NewAccount struct {
 	Currency *string `json:"currency,omitempty"`
 }
 
+// NewBreak defines model for NewBreak.
+type NewBreak struct {
+	Amount int64 `json:"amount"`
+
+	// BreakID Only of one that would be cleared.
+	BreakID        string     `json:"break_id,omitempty"`
+	Currency       string     `json:"currency"`
+	Ours           int64      `json:"ours"`
+	Reference      string     `json:"reference"`
+	SuggestedCause BreakCause `json:"suggested_cause"`
+	Theirs         int64      `json:"theirs"`
+	TransferID     string     `json:"transfer_id,omitempty"`
+	Urgent         bool       `json:"urgent"`
+}
+
 // NewCustomer defines model for NewCustomer.
 type NewCustomer struct {
+	// ExternalID What your other systems know them by. It is unique, and is compared exactly.
+	ExternalID string `json:"external_id,omitempty"`
+
 	// Limits A new customer starts from the `standard` tier.
 	Limits      *LimitChange `json:"limits,omitempty"`
 	Name        string       `json:"name"`
@@ -726,11 +1368,17 @@ type NewCustomer struct {
 
 // NewDevice defines model for NewDevice.
 type NewDevice struct {
+	// Label What people call the device, on one line.
+	Label string `json:"label,omitempty"`
+
 	// PublicKeyPem A P-256 public key as SPKI PEM.
 	PublicKeyPem string `json:"public_key_pem"`
 
 	// Reason For whoever approves.
 	Reason string `json:"reason,omitempty"`
+
+	// StepUpPublicKeyPem Another such key, which alone signs the device's step-ups, and can never sign in.
+	StepUpPublicKeyPem string `json:"step_up_public_key_pem,omitempty"`
 }
 
 // NewOperator defines model for NewOperator.
@@ -743,6 +1391,28 @@ type NewOperator struct {
 	Roles  []Role `json:"roles"`
 }
 
+// NewService defines model for NewService.
+type NewService struct {
+	// Name Letters, digits and . _ @ -. The audit trail keeps it for ever.
+	Name string `json:"name"`
+
+	// PublicKeyPem P-256, Ed25519, or RSA of 2048 to 8192 bits.
+	PublicKeyPem string `json:"public_key_pem"`
+
+	// Reason For whoever approves.
+	Reason string  `json:"reason,omitempty"`
+	Scopes []Scope `json:"scopes"`
+}
+
+// NewServiceKey defines model for NewServiceKey.
+type NewServiceKey struct {
+	// PublicKeyPem P-256, Ed25519, or RSA of 2048 to 8192 bits.
+	PublicKeyPem string `json:"public_key_pem"`
+
+	// Reason For whoever approves.
+	Reason string `json:"reason,omitempty"`
+}
+
 // Note defines model for Note.
 type Note struct {
 	Note string `json:"note"`
@@ -750,10 +1420,13 @@ type Note struct {
 
 // Notification defines model for Notification.
 type Notification struct {
-	// DeviceID In place of `transfer_id`, for the kind `enrolled`.
+	// BatchID In place of `transfer_id`, for the kinds `accepted` and `finished`.
+	BatchID string `json:"batch_id,omitempty"`
+
+	// DeviceID In place of `transfer_id`, for the kinds `enrolled` and `revoked`.
 	DeviceID string `json:"device_id,omitempty"`
 
-	// Kind `sent`, `received`, `failed`, `returned`, `reversed` or `enrolled`.
+	// Kind `sent`, `received`, `failed`, `returned`, `reversed`, `enrolled`, `revoked`, `accepted` or `finished`.
 	Kind string `json:"kind"`
 
 	// LastError `timeout`, `connection_failed`, or a status such as `http_503`.
@@ -776,25 +1449,27 @@ type Notification struct {
 
 // OpenItem defines model for OpenItem.
 type OpenItem struct {
-	// AccountID Which that payment left.
+	// AccountID Which that payment left, or for a booking the suspense account.
 	AccountID string `json:"account_id"`
 	Amount    int64  `json:"amount"`
 
-	// Cause `paid_late`, `part_returned`, `account_closed` or `balance_full`.
-	Cause      string    `json:"cause"`
-	CreatedAt  time.Time `json:"created_at"`
-	Currency   string    `json:"currency"`
-	CustomerID string    `json:"customer_id"`
+	// Cause `paid_late`, `part_returned`, `account_closed`, `balance_full`, or `booked` for a break that was booked to suspense.
+	Cause     string    `json:"cause"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency"`
+
+	// CustomerID Absent for a booking.
+	CustomerID string `json:"customer_id,omitempty"`
 
 	// InDoubt A debit adjustment may have been meant to collect this advance, so a return does not repay it.
 	InDoubt bool `json:"in_doubt"`
 
-	// Kind `advance`, which the customer owes, or `suspense`, which the bank holds.
+	// Kind `advance`, which the customer owes; `suspense`, which the bank holds; or `suspense_debit`, which has left the bank.
 	Kind        string `json:"kind"`
 	OpenItemID  string `json:"open_item_id"`
 	Outstanding int64  `json:"outstanding"`
 
-	// TransferID The payment that it arose from.
+	// TransferID The payment or the booking that it arose from.
 	TransferID string `json:"transfer_id"`
 
 	// WrittenOff Less whatever a return has recovered since.
@@ -807,27 +1482,50 @@ type OperatingMode struct {
 	Mode      ModeName `json:"mode"`
 	Open      []string `json:"open"`
 
-	// Reason Only for an `operator` or an `approver`.
-	Reason             string    `json:"reason,omitempty"`
+	// Reason Only for an `operator`, an `approver` or an `admin`.
+	Reason string `json:"reason,omitempty"`
+
+	// SetBy The admin who last set it, unless the bank did so itself.
+	SetBy              string    `json:"set_by,omitempty"`
 	Since              time.Time `json:"since"`
 	TransfersPerSecond int       `json:"transfers_per_second,omitempty"`
 }
 
 // Operator defines model for Operator.
 type Operator struct {
-	Disabled   bool   `json:"disabled"`
+	Disabled bool `json:"disabled"`
+
+	// Issuer Of their identity provider. Their `roles` are those that it last gave them.
+	Issuer     string `json:"issuer,omitempty"`
 	Name       string `json:"name"`
 	OperatorID string `json:"operator_id"`
 	Roles      []Role `json:"roles"`
 
-	// Token Only in the reply that creates the operator.
+	// SignsInWith `token` or `provider`.
+	SignsInWith string `json:"signs_in_with,omitempty"`
+
+	// Token Only in the reply that creates the operator, or rotates their token.
 	Token string `json:"token,omitempty"`
+
+	// TokenExpiresAt Absent if they have no token, or one that never expires.
+	TokenExpiresAt *time.Time `json:"token_expires_at,omitempty"`
+
+	// TokenState `valid`, `expiring`, `expired`, or `unlimited` for one that never expires.
+	TokenState string `json:"token_state,omitempty"`
 }
 
 // Operators defines model for Operators.
 type Operators struct {
 	Items      []Operator `json:"items"`
 	NextCursor *string    `json:"next_cursor"`
+}
+
+// OtherRoute defines model for OtherRoute.
+type OtherRoute struct {
+	// Account That the file names, if that route's layout or fetched statements name it too.
+	Account    string `json:"account,omitempty"`
+	References int    `json:"references"`
+	Route      string `json:"route"`
 }
 
 // Outcome defines model for Outcome.
@@ -845,7 +1543,42 @@ type Overview struct {
 
 	// Latest How the latest 1,000 transfers stand, commonest first.
 	Latest []Standing `json:"latest"`
-	Queues []Queue    `json:"queues"`
+
+	// MissingStatements The queue `missing-statements`, oldest first.
+	MissingStatements []MissingStatement `json:"missing_statements,omitempty"`
+	Queues            []Queue            `json:"queues"`
+}
+
+// Part defines model for Part.
+type Part struct {
+	// AccountID That has the balance or the hold.
+	AccountID string `json:"account_id,omitempty"`
+
+	// Amount What it adds to the figure.
+	Amount int64 `json:"amount"`
+
+	// At When it was posted, or when a transfer that holds money was received.
+	At *time.Time `json:"at,omitempty"`
+
+	// BankCode In a settlement report.
+	BankCode        string `json:"bank_code,omitempty"`
+	BankEnglishName string `json:"bank_english_name,omitempty"`
+	BankName        string `json:"bank_name,omitempty"`
+	Currency        string `json:"currency"`
+
+	// Figure In a settlement report: `sent`, `received` or `returned`.
+	Figure string `json:"figure,omitempty"`
+
+	// HoldID If a back end holds it.
+	HoldID string `json:"hold_id,omitempty"`
+	Rail   string `json:"rail,omitempty"`
+
+	// TransactionID Of an entry in one of the bank's own accounts.
+	TransactionID   string `json:"transaction_id,omitempty"`
+	TransactionKind string `json:"transaction_kind,omitempty"`
+
+	// TransferID If a transfer posted it, or holds it.
+	TransferID string `json:"transfer_id,omitempty"`
 }
 
 // Party An account, here or at another bank. Only when one transfer is read.
@@ -854,8 +1587,9 @@ type Party struct {
 	AccountID string `json:"account_id,omitempty"`
 
 	// AccountNumber The bank's own accounts have names, such as `clearing-KRW`.
-	AccountNumber string `json:"account_number"`
-	BankCode      string `json:"bank_code"`
+	AccountNumber   string `json:"account_number"`
+	BankCode        string `json:"bank_code"`
+	BankEnglishName string `json:"bank_english_name,omitempty"`
 
 	// BankName Of another bank.
 	BankName string `json:"bank_name,omitempty"`
@@ -866,8 +1600,12 @@ type Party struct {
 
 // Position defines model for Position.
 type Position struct {
-	BankCode string `json:"bank_code"`
-	BankName string `json:"bank_name,omitempty"`
+	BankCode        string `json:"bank_code"`
+	BankEnglishName string `json:"bank_english_name,omitempty"`
+	BankName        string `json:"bank_name,omitempty"`
+
+	// Links The paths that list what makes up each figure.
+	Links *FigureLinks `json:"links,omitempty"`
 
 	// Net Received and returned less sent. It is negative if this bank owes.
 	Net           int64 `json:"net"`
@@ -886,13 +1624,19 @@ type Position struct {
 type Problem struct {
 	Code          string `json:"code"`
 	CorrelationID string `json:"correlation_id"`
-	Detail        string `json:"detail"`
+
+	// CustomerID With `external_id_taken`, the customer who has it.
+	CustomerID string `json:"customer_id,omitempty"`
+	Detail     string `json:"detail"`
 
 	// Field With `invalid_request`, the member, parameter or header at fault.
-	Field  *string `json:"field,omitempty"`
-	Status int     `json:"status"`
-	Title  string  `json:"title"`
-	Type   string  `json:"type"`
+	Field *string `json:"field,omitempty"`
+
+	// Questions With `layout_needed`, up to 50. Their answers may lead to more.
+	Questions []LayoutQuestion `json:"questions,omitempty"`
+	Status    int              `json:"status"`
+	Title     string           `json:"title"`
+	Type      string           `json:"type"`
 }
 
 // Queue defines model for Queue.
@@ -901,9 +1645,15 @@ type Queue struct {
 	Capped bool  `json:"capped"`
 	Count  int64 `json:"count"`
 
-	// Name `unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals`, `open-items` or `notifications` (dead letters).
-	Name     string     `json:"name"`
-	OldestAt *time.Time `json:"oldest_at,omitempty"`
+	// Differences Only for `breaks`, whose `count` is of the open ones. Every break that is not cleared is in one of these.
+	Differences []Differences `json:"differences,omitempty"`
+
+	// Name `unknown`, `attention`, `breaks`, `reviews`, `claims`, `approvals`, `missing-statements`, `open-items` or `notifications` (dead letters).
+	Name string `json:"name"`
+
+	// NotRepaid Only for `claims`: how many of them are won, and wait for their money.
+	NotRepaid int64      `json:"not_repaid,omitempty"`
+	OldestAt  *time.Time `json:"oldest_at,omitempty"`
 }
 
 // Recall defines model for Recall.
@@ -955,6 +1705,19 @@ type Review struct {
 	TransferID string       `json:"transfer_id"`
 }
 
+// ReviewResult It has the review if the verdict was taken. Otherwise it has the `code` and `detail` of the problem that a call of its own would have met.
+type ReviewResult struct {
+	Code     string  `json:"code,omitempty"`
+	Detail   string  `json:"detail,omitempty"`
+	Review   *Review `json:"review,omitempty"`
+	ReviewID string  `json:"review_id"`
+}
+
+// ReviewResults defines model for ReviewResults.
+type ReviewResults struct {
+	Items []ReviewResult `json:"items"`
+}
+
 // ReviewStatus defines model for ReviewStatus.
 type ReviewStatus string
 
@@ -965,6 +1728,72 @@ type RiskProfile struct {
 
 // Role defines model for Role.
 type Role string
+
+// RouteLayout defines model for RouteLayout.
+type RouteLayout struct {
+	// Layout What people have said about a route's tables. A statement has the one that it was read with, except in a list.
+	Layout Layout     `json:"layout"`
+	Route  string     `json:"route"`
+	SetAt  *time.Time `json:"set_at,omitempty"`
+
+	// SetBy The operator who last changed it.
+	SetBy string `json:"set_by,omitempty"`
+}
+
+// Scope defines model for Scope.
+type Scope string
+
+// SendBack A transfer that returns money from another bank. A request has it only in the reply to the approval that started it.
+type SendBack struct {
+	Amount    int64     `json:"amount"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// Reason Why it is FAILED: `rail_rejected`, `rail_unavailable`, `not_processed` or `cannot_send_back`.
+	Reason     string `json:"reason,omitempty"`
+	Status     string `json:"status"`
+	TransferID string `json:"transfer_id"`
+}
+
+// Service A back end.
+type Service struct {
+	ClientID string `json:"client_id"`
+
+	// Keys Oldest first, with those that were removed.
+	Keys []ServiceKey `json:"keys"`
+
+	// LastUsedAt When it last got a token.
+	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
+	Name       string     `json:"name"`
+
+	// PendingApprovalIds The requests to give it another key.
+	PendingApprovalIds []string   `json:"pending_approval_ids"`
+	RegisteredAt       time.Time  `json:"registered_at"`
+	Revoked            bool       `json:"revoked"`
+	RevokedAt          *time.Time `json:"revoked_at,omitempty"`
+	Scopes             []Scope    `json:"scopes"`
+}
+
+// ServiceKey defines model for ServiceKey.
+type ServiceKey struct {
+	AddedAt time.Time `json:"added_at"`
+	KeyID   string    `json:"key_id"`
+
+	// KeySha256 Of the key in SPKI DER, in hexadecimal.
+	KeySha256 string `json:"key_sha256"`
+
+	// KeyType `P-256`, `Ed25519`, or a name such as `RSA-3072`.
+	KeyType string `json:"key_type"`
+
+	// LastUsedAt When it last got a token.
+	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
+	RemovedAt  *time.Time `json:"removed_at,omitempty"`
+}
+
+// Services defines model for Services.
+type Services struct {
+	Items      []Service `json:"items"`
+	NextCursor *string   `json:"next_cursor"`
+}
 
 // SettlementDay defines model for SettlementDay.
 type SettlementDay struct {
@@ -988,6 +1817,34 @@ type SettlementReport struct {
 
 	// Status `closed`, and then `settled`.
 	Status string `json:"status"`
+
+	// Totals The sums of all the positions.
+	Totals *SettlementTotals `json:"totals,omitempty"`
+}
+
+// SettlementTotals The sums of all the positions.
+type SettlementTotals struct {
+	// Links The paths that list what makes up each figure.
+	Links         FigureLinks `json:"links"`
+	Net           int64       `json:"net"`
+	Received      int64       `json:"received"`
+	ReceivedCount int64       `json:"received_count"`
+	Returned      int64       `json:"returned"`
+	ReturnedCount int64       `json:"returned_count"`
+	Sent          int64       `json:"sent"`
+	SentCount     int64       `json:"sent_count"`
+}
+
+// SkippedRow defines model for SkippedRow.
+type SkippedRow struct {
+	// Row In the file, or the number of an entry. It is 0 for a whole sheet, statement or file of a ZIP.
+	Row int `json:"row"`
+
+	// Where The place in words, with any sheet or file of a ZIP.
+	Where string `json:"where,omitempty"`
+
+	// Why What it quotes from the file is hidden from a reader who sees names masked.
+	Why string `json:"why"`
 }
 
 // Standing defines model for Standing.
@@ -1001,28 +1858,59 @@ type Standing struct {
 
 // Statement defines model for Statement.
 type Statement struct {
+	// Accounts That the file names.
+	Accounts []string `json:"accounts,omitempty"`
+
 	// Breaks That it opened.
 	Breaks int `json:"breaks"`
+
+	// Currency Of the totals. It is absent, as are the five members below, if the statement was stored before they were kept.
+	Currency string `json:"currency,omitempty"`
+
+	// Effects The first 1,000 transfers that it asks a second operator to change. A list leaves it empty.
+	Effects []StatementEffect `json:"effects,omitempty"`
 
 	// Entries That are booked.
 	Entries int `json:"entries"`
 
-	// Format `camt.053`, `csv` or `xlsx`.
+	// FileName Left out for a reader who sees names masked.
+	FileName string `json:"file_name,omitempty"`
+
+	// Format `camt.052`, `camt.053`, `camt.054`, `csv`, `xlsx`, `html` or `zip`.
 	Format string `json:"format"`
 
+	// Layout What people have said about a route's tables. A statement has the one that it was read with, except in a list.
+	Layout *Layout `json:"layout,omitempty"`
+
+	// LinesInBreaks Its lines whose references have a break now, whichever file opened it.
+	LinesInBreaks int `json:"lines_in_breaks,omitempty"`
+
 	// Matched Lines that agreed with the books. Each payment of a batch entry is a line.
-	Matched int `json:"matched"`
+	Matched int    `json:"matched"`
+	MoneyIn *int64 `json:"money_in,omitempty"`
+
+	// MoneyOut Fees included, and never negative.
+	MoneyOut *int64 `json:"money_out,omitempty"`
 
 	// Periods The times of which it has every line. A payment that is absent from them is a break.
 	Periods []struct {
 		From time.Time `json:"from"`
 		To   time.Time `json:"to"`
 	} `json:"periods"`
-	ReceivedAt *time.Time `json:"received_at,omitempty"`
+
+	// Preview What a dry run adds. The statement's `matched`, `breaks`, `requests` and `effects` are those that the file would have.
+	Preview    *StatementPreview `json:"preview,omitempty"`
+	ReceivedAt *time.Time        `json:"received_at,omitempty"`
 
 	// Requests Resolutions that it asked for, each of which waits in the approvals.
 	Requests int    `json:"requests,omitempty"`
 	Route    string `json:"route"`
+
+	// Skipped The first 50 of those for each reason. Not in a list.
+	Skipped []SkippedRow `json:"skipped,omitempty"`
+
+	// SkippedCount The rows that are not entries.
+	SkippedCount *int `json:"skipped_count,omitempty"`
 
 	// StatementID Absent in a dry run.
 	StatementID string `json:"statement_id,omitempty"`
@@ -1033,6 +1921,20 @@ type Statement struct {
 	// UploadedBy Absent if it was fetched.
 	UploadedBy string   `json:"uploaded_by,omitempty"`
 	Warnings   []string `json:"warnings"`
+
+	// WithdrawalID The request to withdraw it that is pending or was approved. Not in a list.
+	WithdrawalID string     `json:"withdrawal_id,omitempty"`
+	WithdrawnAt  *time.Time `json:"withdrawn_at,omitempty"`
+}
+
+// StatementEffect defines model for StatementEffect.
+type StatementEffect struct {
+	// ApprovalID Absent in a dry run.
+	ApprovalID string `json:"approval_id,omitempty"`
+
+	// Becomes Its status once the request is approved: `POSTED`.
+	Becomes    string `json:"becomes"`
+	TransferID string `json:"transfer_id"`
 }
 
 // StatementLine defines model for StatementLine.
@@ -1040,28 +1942,97 @@ type StatementLine struct {
 	// Amount Negative when money left the bank.
 	Amount   int64      `json:"amount"`
 	BookedAt *time.Time `json:"booked_at,omitempty"`
-	Currency string     `json:"currency"`
+
+	// BreakID That break, in a list of a statement's lines.
+	BreakID  string `json:"break_id,omitempty"`
+	Currency string `json:"currency"`
 
 	// Date The day in Seoul.
 	Date string `json:"date"`
 
+	// Differs Its reference has a break, or in a dry run would have one.
+	Differs bool `json:"differs,omitempty"`
+
+	// Matches It agrees with the books.
+	Matches bool `json:"matches,omitempty"`
+
 	// Note Left out for a reader who sees names masked.
 	Note string `json:"note,omitempty"`
+
+	// Reference Under which it is compared: the bank's own, if the line names one of its payments.
+	Reference string `json:"reference,omitempty"`
+
+	// Replaced A later file has corrected it, so it no longer counts.
+	Replaced bool `json:"replaced,omitempty"`
 
 	// Row In that file, or the number of its entry.
 	Row int `json:"row"`
 
-	// StatementID The first that had it.
-	StatementID string `json:"statement_id"`
+	// StatementID The first that had it. Absent in a dry run.
+	StatementID string `json:"statement_id,omitempty"`
 
 	// Times That the network booked it.
 	Times int `json:"times"`
+
+	// TransferID That the bank has under the reference. Not in a break's lines.
+	TransferID string `json:"transfer_id,omitempty"`
 }
+
+// StatementPreview What a dry run adds. The statement's `matched`, `breaks`, `requests` and `effects` are those that the file would have.
+type StatementPreview struct {
+	// BreaksToClear Up to 100 of those.
+	BreaksToClear []NewBreak `json:"breaks_to_clear,omitempty"`
+
+	// ClearedBreaks That it would explain.
+	ClearedBreaks int `json:"cleared_breaks"`
+
+	// Lines The first 100.
+	Lines []StatementLine `json:"lines"`
+
+	// LinesToReplace Up to 100 of those.
+	LinesToReplace []StatementLine `json:"lines_to_replace,omitempty"`
+
+	// NewBreaks Up to 100 of those that it would open: the urgent, and then the largest.
+	NewBreaks []NewBreak `json:"new_breaks"`
+
+	// OtherRoutes The routes that its account or some of its references belong to.
+	OtherRoutes []OtherRoute `json:"other_routes"`
+
+	// ReplacedLines Of earlier files, for which it has another amount.
+	ReplacedLines int `json:"replaced_lines"`
+
+	// SameAsStatementID If the same file has been uploaded before, so that uploading it would change nothing.
+	SameAsStatementID string `json:"same_as_statement_id,omitempty"`
+}
+
+// StolenPhone defines model for StolenPhone.
+type StolenPhone struct {
+	// DeviceID Leave it out if the caller cannot say which phone it was.
+	DeviceID string `json:"device_id,omitempty"`
+}
+
+// Telling Words to read out to one customer, which are true of their own account.
+type Telling struct {
+	// AccountID Theirs. A delegate has none, nor has the recipient of a credit to a number that is no account.
+	AccountID string `json:"account_id,omitempty"`
+	En        string `json:"en"`
+	Ko        string `json:"ko"`
+
+	// Name Of that account's holder.
+	Name string `json:"name,omitempty"`
+
+	// Party An `owner` and a `delegate` take the place of the `sender` if a delegate sent it. A `holder` was credited or debited by the bank.
+	Party TellingParty `json:"party"`
+}
+
+// TellingParty An `owner` and a `delegate` take the place of the `sender` if a delegate sent it. A `holder` was credited or debited by the bank.
+type TellingParty string
 
 // TimelineItem Its other members depend on its kind. A `state` has `status` and `reason`. A `risk` has `grade`, the
 // `rules` that matched, and `shadow` if a shadow rule did. A call to the network is a
 // `rail` with `call`, `institution`, `route`, `reference`, `endpoint`, `request_bytes`, `http_status`, `outcome`,
 // `code`, `said` (the status and reasons of an `inconclusive` answer), `failure_point`, and those of `started_at`, `connected_at`, `written_at`, `first_byte_at` and `done_at` that it reached.
+// What an operator did has `operator_id` and `operator_name`.
 // A `notification` has `notification_id`, `notification_kind` and `status`, and while it is failing `tries` and `last_error`.
 type TimelineItem struct {
 	At time.Time `json:"at"`
@@ -1071,14 +2042,54 @@ type TimelineItem struct {
 	AdditionalProperties map[string]any `json:"-"`
 }
 
+// Token defines model for Token.
+type Token struct {
+	AccessToken string `json:"access_token"`
+
+	// ExpiresIn In seconds.
+	ExpiresIn int `json:"expires_in"`
+
+	// Scope Separated by spaces.
+	Scope string `json:"scope"`
+
+	// TokenType `Bearer`.
+	TokenType string `json:"token_type"`
+}
+
+// TokenError defines model for TokenError.
+type TokenError struct {
+	Error            string `json:"error"`
+	ErrorDescription string `json:"error_description"`
+}
+
+// TokenRequest defines model for TokenRequest.
+type TokenRequest struct {
+	// ClientAssertion A JWT whose `iss` and `sub` are the `client_id`, whose `aud` is this operation's address, whose `exp` is within
+	// an hour, and whose `jti` has not been used. It is signed with ES256, EdDSA, or RS256, PS256 or their longer forms.
+	ClientAssertion string `json:"client_assertion"`
+
+	// ClientAssertionType `urn:ietf:params:oauth:client-assertion-type:jwt-bearer`.
+	ClientAssertionType string `json:"client_assertion_type"`
+	ClientID            string `json:"client_id,omitempty"`
+
+	// GrantType `client_credentials`.
+	GrantType string `json:"grant_type"`
+
+	// Scope Some of the back end's scopes, separated by spaces. By default, all of them.
+	Scope string `json:"scope,omitempty"`
+}
+
 // Transfer defines model for Transfer.
 type Transfer struct {
 	Amount   int64     `json:"amount"`
 	Attempts []Attempt `json:"attempts"`
 
-	// Attention Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`, `inconclusive`,
+	// Attention Why it is in the operators' queue: `overdue`, `tries_spent`, `awaiting_statement`, `cannot_inquire`, `inconclusive`,
 	// `route_missing`, `vanished`, `unreachable`, `contradicted`, `return_refused` or `recall_unanswered`.
-	Attention string    `json:"attention,omitempty"`
+	Attention string `json:"attention,omitempty"`
+
+	// BatchID If it is a line of a batch.
+	BatchID   string    `json:"batch_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	Currency  string    `json:"currency"`
 
@@ -1099,14 +2110,17 @@ type Transfer struct {
 	// Hold `delayed` or `escrow`.
 	Hold string `json:"hold,omitempty"`
 
-	// IdempotencyKey Of an `incoming` transfer, the other bank's reference.
+	// IdempotencyKey Of an `incoming` transfer or its `send_back`, the other bank's reference. For a reader who sees masked values it is `***` if it may hold a name.
 	IdempotencyKey string `json:"idempotency_key"`
 
-	// Memo Masking hides numbers of nine digits or more.
+	// Memo `***` for a reader who sees masked values, unless it is empty.
 	Memo         string     `json:"memo"`
 	NextActionAt *time.Time `json:"next_action_at,omitempty"`
 
-	// Rail `internal`, `interbank`, `incoming`, `adjustment`, `settlement`, `part_return`, `collection`, `placement` or `write_off`.
+	// OriginalID The `incoming` transfer whose money a `send_back` returns, if the bank has one.
+	OriginalID string `json:"original_id,omitempty"`
+
+	// Rail `internal`, `interbank`, `incoming`, `send_back`, `adjustment`, `settlement`, `part_return`, `booking`, `collection`, `placement` or `write_off`.
 	Rail string `json:"rail"`
 
 	// Reason Of its latest step.
@@ -1116,9 +2130,15 @@ type Transfer struct {
 	RecallStatus string `json:"recall_status,omitempty"`
 
 	// Receivable What the bank lent the sender, when it learnt late that this was paid. Its open item says how much is outstanding.
-	Receivable      int64  `json:"receivable,omitempty"`
-	SourceAccountID string `json:"source_account_id"`
-	Status          string `json:"status"`
+	Receivable int64 `json:"receivable,omitempty"`
+
+	// SendBacks Of an `incoming` transfer, oldest first. Only when one transfer is read.
+	SendBacks       []SendBack `json:"send_backs,omitempty"`
+	SourceAccountID string     `json:"source_account_id"`
+	Status          string     `json:"status"`
+
+	// Tell What to tell each customer who is a party to it, the payer first. Only when one transfer is read, or for a refused credit in a search.
+	Tell []Telling `json:"tell,omitempty"`
 
 	// To An account, here or at another bank. Only when one transfer is read.
 	To         *Party    `json:"to,omitempty"`
@@ -1137,15 +2157,31 @@ type TrialBalance struct {
 
 // TrialBalanceCurrency defines model for TrialBalanceCurrency.
 type TrialBalanceCurrency struct {
-	Credit   int64              `json:"credit"`
-	Currency string             `json:"currency"`
-	Debit    int64              `json:"debit"`
-	Lines    []TrialBalanceLine `json:"lines"`
+	Accounts int64  `json:"accounts,omitempty"`
+	Credit   int64  `json:"credit"`
+	Currency string `json:"currency"`
+	Debit    int64  `json:"debit"`
+	Held     int64  `json:"held,omitempty"`
+
+	// HeldParts The path that lists the transfers which hold it.
+	HeldParts string `json:"held_parts,omitempty"`
+
+	// InUse Whether any account has a balance. The console shows only such currencies.
+	InUse bool `json:"in_use,omitempty"`
+
+	// Lines The customers' first, and then the bank's own accounts by type.
+	Lines []TrialBalanceLine `json:"lines"`
+
+	// Types The total of each type of account.
+	Types []TrialBalanceType `json:"types,omitempty"`
 }
 
 // TrialBalanceLine defines model for TrialBalanceLine.
 type TrialBalanceLine struct {
 	Accounts int64 `json:"accounts"`
+
+	// Code `customers`, or the code of one of the bank's own accounts, such as `funding` or `4100`.
+	Code string `json:"code,omitempty"`
 
 	// Credit The sum of the positive balances.
 	Credit int64 `json:"credit"`
@@ -1153,11 +2189,29 @@ type TrialBalanceLine struct {
 	// Debit The sum of the negative balances.
 	Debit int64 `json:"debit"`
 
-	// Held Of the credit, what is held for open transfers.
+	// Held Of the credit, what is held for open transfers and by back ends.
 	Held int64 `json:"held"`
 
-	// Name `customers`, or one of the bank's own accounts, such as `funding` or `clearing`.
+	// HeldParts If it holds money, the path that lists the transfers which do.
+	HeldParts string `json:"held_parts,omitempty"`
+
+	// Name The name of an account that the bank has defined. Any other line's is its code.
 	Name string `json:"name"`
+
+	// Parts The path that lists what makes up the credit less the debit.
+	Parts string `json:"parts,omitempty"`
+
+	// Type `asset`, `liability`, `equity`, `income` or `expense`.
+	Type string `json:"type,omitempty"`
+}
+
+// TrialBalanceType defines model for TrialBalanceType.
+type TrialBalanceType struct {
+	Accounts int64  `json:"accounts"`
+	Credit   int64  `json:"credit"`
+	Debit    int64  `json:"debit"`
+	Held     int64  `json:"held"`
+	Type     string `json:"type"`
 }
 
 // Verdict defines model for Verdict.
@@ -1211,12 +2265,23 @@ type Verification struct {
 // VerificationStatus defines model for Verification.Status.
 type VerificationStatus string
 
+// Withdrawal defines model for Withdrawal.
+type Withdrawal struct {
+	Reason string `json:"reason"`
+}
+
 // WriteOff defines model for WriteOff.
 type WriteOff struct {
+	// Account By default `losses`, which is the only one for an item that has a customer.
+	Account *WriteOffAccount `json:"account,omitempty"`
+
 	// Amount By default all that is outstanding.
 	Amount *int64 `json:"amount,omitempty"`
 	Reason string `json:"reason"`
 }
+
+// WriteOffAccount By default `losses`, which is the only one for an item that has a customer.
+type WriteOffAccount string
 
 // CheckExamine defines model for CheckExamine.
 type CheckExamine = int
@@ -1262,6 +2327,12 @@ type MissingNotifications struct {
 // Mode defines model for Mode.
 type Mode = OperatingMode
 
+// Parts defines model for Parts.
+type Parts struct {
+	Items      []Part  `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+}
+
 // Up defines model for Up.
 type Up struct {
 	Status string `json:"status"`
@@ -1282,6 +2353,29 @@ type ListApprovalsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListBatchesParams defines parameters for ListBatches.
+type ListBatchesParams struct {
+	// Status `review`, for those that wait for an operator.
+	Status *string `form:"status,omitempty" json:"status,omitempty"`
+
+	// CustomerID Who sent them, or owns their account. Not with `status`.
+	CustomerID *string `form:"customer_id,omitempty" json:"customer_id,omitempty"`
+	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListBatchItemsParams defines parameters for ListBatchItems.
+type ListBatchItemsParams struct {
+	// Status A transfer's status, or `open`.
+	Status *string `form:"status,omitempty" json:"status,omitempty"`
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListBreaksParams defines parameters for ListBreaks.
 type ListBreaksParams struct {
 	// Status `open`, `confirmed` or `cleared`. By default `open`, or with `transfer_id` all.
@@ -1293,10 +2387,42 @@ type ListBreaksParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// RequestBookingParams defines parameters for RequestBooking.
+type RequestBookingParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
+// RequestBreakSendBackParams defines parameters for RequestBreakSendBack.
+type RequestBreakSendBackParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
 // ListClaimsParams defines parameters for ListClaims.
 type ListClaimsParams struct {
 	Status *ClaimStatus `form:"status,omitempty" json:"status,omitempty"`
-	Limit  *Limit       `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Repayment Only the claims that are won, and are neither repaid nor closed.
+	Repayment *ListClaimsParamsRepayment `form:"repayment,omitempty" json:"repayment,omitempty"`
+	Limit     *Limit                     `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListClaimsParamsRepayment defines parameters for ListClaims.
+type ListClaimsParamsRepayment string
+
+// SearchCustomersParams defines parameters for SearchCustomers.
+type SearchCustomersParams struct {
+	// Q An external id, an account's number, or the id of a customer, a device or an account. Or a name, in any case, spacing or
+	// Unicode form, which an account's last four digits may follow. A reader who sees names unmasked may give only its beginning.
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// ExternalID In place of `q`, exactly one customer's external id.
+	ExternalID *string `form:"external_id,omitempty" json:"external_id,omitempty"`
+	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1313,6 +2439,14 @@ type ExportTransfersParams struct {
 
 	// NeedsAttention Only those in the operators' queue.
 	NeedsAttention *SearchAttention `form:"needs_attention,omitempty" json:"needs_attention,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListImportsParams defines parameters for ListImports.
+type ListImportsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1410,9 +2544,30 @@ type ListReviewsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListServicesParams defines parameters for ListServices.
+type ListServicesParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListSettlementsParams defines parameters for ListSettlements.
 type ListSettlementsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListSettlementPartsParams defines parameters for ListSettlementParts.
+type ListSettlementPartsParams struct {
+	// BankCode Without it, all banks.
+	BankCode *string `form:"bank_code,omitempty" json:"bank_code,omitempty"`
+
+	// Figure `sent`, `received` or `returned`. Without it, the net, in which what was sent is negative.
+	Figure *string `form:"figure,omitempty" json:"figure,omitempty"`
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1430,7 +2585,10 @@ type ListStatementsParams struct {
 type UploadStatementParams struct {
 	Route string `form:"route" json:"route"`
 
-	// DryRun Only read the file.
+	// FileName Is kept with the statement.
+	FileName *string `form:"file_name,omitempty" json:"file_name,omitempty"`
+
+	// DryRun Say what the file would do, and store nothing.
 	DryRun *bool `form:"dry_run,omitempty" json:"dry_run,omitempty"`
 
 	// Encoding Of a CSV file, `utf-8` or `cp949`. By default the `charset` of `Content-Type`, or else the route's.
@@ -1441,6 +2599,14 @@ type UploadStatementParams struct {
 
 	// To Its end.
 	To *time.Time `form:"to,omitempty" json:"to,omitempty"`
+}
+
+// ListStatementLinesParams defines parameters for ListStatementLines.
+type ListStatementLinesParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
 // SearchTransfersParams defines parameters for SearchTransfers.
@@ -1472,6 +2638,25 @@ type RequestReversalParams struct {
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
 }
 
+// RequestSendBackParams defines parameters for RequestSendBack.
+type RequestSendBackParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+}
+
+// ListBalancePartsParams defines parameters for ListBalanceParts.
+type ListBalancePartsParams struct {
+	// Line With `held`, the code of the one line whose holds count.
+	Line *string `form:"line,omitempty" json:"line,omitempty"`
+
+	// Through Of one of the bank's own accounts, the number of the last entry to count.
+	Through *int64 `form:"through,omitempty" json:"through,omitempty"`
+	Limit   *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListVerificationsParams defines parameters for ListVerifications.
 type ListVerificationsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
@@ -1480,11 +2665,26 @@ type ListVerificationsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// CreateTokenFormdataRequestBody defines body for CreateToken for application/x-www-form-urlencoded ContentType.
+type CreateTokenFormdataRequestBody = TokenRequest
+
 // RequestAdjustmentJSONRequestBody defines body for RequestAdjustment for application/json ContentType.
 type RequestAdjustmentJSONRequestBody = Adjustment
 
+// RequestBookingJSONRequestBody defines body for RequestBooking for application/json ContentType.
+type RequestBookingJSONRequestBody = Booking
+
+// CorrectBreakCauseJSONRequestBody defines body for CorrectBreakCause for application/json ContentType.
+type CorrectBreakCauseJSONRequestBody = BreakConfirmation
+
 // ConfirmBreakJSONRequestBody defines body for ConfirmBreak for application/json ContentType.
 type ConfirmBreakJSONRequestBody = BreakConfirmation
+
+// RequestBreakSendBackJSONRequestBody defines body for RequestBreakSendBack for application/json ContentType.
+type RequestBreakSendBackJSONRequestBody = BreakSendBack
+
+// CloseClaimJSONRequestBody defines body for CloseClaim for application/json ContentType.
+type CloseClaimJSONRequestBody = Note
 
 // AttachEvidenceJSONRequestBody defines body for AttachEvidence for application/json ContentType.
 type AttachEvidenceJSONRequestBody = Note
@@ -1495,11 +2695,17 @@ type RecordVerdictJSONRequestBody = Verdict
 // CreateCustomerJSONRequestBody defines body for CreateCustomer for application/json ContentType.
 type CreateCustomerJSONRequestBody = NewCustomer
 
+// AmendCustomerJSONRequestBody defines body for AmendCustomer for application/json ContentType.
+type AmendCustomerJSONRequestBody = CustomerChange
+
 // OpenAccountJSONRequestBody defines body for OpenAccount for application/json ContentType.
 type OpenAccountJSONRequestBody = NewAccount
 
 // EnrolDeviceJSONRequestBody defines body for EnrolDevice for application/json ContentType.
 type EnrolDeviceJSONRequestBody = NewDevice
+
+// RequestErasureJSONRequestBody defines body for RequestErasure for application/json ContentType.
+type RequestErasureJSONRequestBody = Erasure
 
 // SetLimitsJSONRequestBody defines body for SetLimits for application/json ContentType.
 type SetLimitsJSONRequestBody = LimitChange
@@ -1507,8 +2713,14 @@ type SetLimitsJSONRequestBody = LimitChange
 // SetCurrencyLimitsJSONRequestBody defines body for SetCurrencyLimits for application/json ContentType.
 type SetCurrencyLimitsJSONRequestBody = CurrencyLimitChange
 
+// ReportStolenPhoneJSONRequestBody defines body for ReportStolenPhone for application/json ContentType.
+type ReportStolenPhoneJSONRequestBody = StolenPhone
+
 // SetRiskProfileJSONRequestBody defines body for SetRiskProfile for application/json ContentType.
 type SetRiskProfileJSONRequestBody = RiskProfile
+
+// RequestImportJSONRequestBody defines body for RequestImport for application/json ContentType.
+type RequestImportJSONRequestBody = ImportRequest
 
 // AcceptInvitationJSONRequestBody defines body for AcceptInvitation for application/json ContentType.
 type AcceptInvitationJSONRequestBody = Invitation
@@ -1528,11 +2740,32 @@ type RequestWriteOffJSONRequestBody = WriteOff
 // CreateOperatorJSONRequestBody defines body for CreateOperator for application/json ContentType.
 type CreateOperatorJSONRequestBody = NewOperator
 
+// ApproveReviewsJSONRequestBody defines body for ApproveReviews for application/json ContentType.
+type ApproveReviewsJSONRequestBody = ChosenReviews
+
+// RejectReviewsJSONRequestBody defines body for RejectReviews for application/json ContentType.
+type RejectReviewsJSONRequestBody = ChosenReviews
+
+// SetLayoutJSONRequestBody defines body for SetLayout for application/json ContentType.
+type SetLayoutJSONRequestBody = Layout
+
+// CreateServiceJSONRequestBody defines body for CreateService for application/json ContentType.
+type CreateServiceJSONRequestBody = NewService
+
+// AddServiceKeyJSONRequestBody defines body for AddServiceKey for application/json ContentType.
+type AddServiceKeyJSONRequestBody = NewServiceKey
+
+// RequestWithdrawalJSONRequestBody defines body for RequestWithdrawal for application/json ContentType.
+type RequestWithdrawalJSONRequestBody = Withdrawal
+
 // RequestResolutionJSONRequestBody defines body for RequestResolution for application/json ContentType.
 type RequestResolutionJSONRequestBody = Resolution
 
 // RequestReversalJSONRequestBody defines body for RequestReversal for application/json ContentType.
 type RequestReversalJSONRequestBody = Reversal
+
+// RequestSendBackJSONRequestBody defines body for RequestSendBack for application/json ContentType.
+type RequestSendBackJSONRequestBody = Reversal
 
 // Getter for additional properties for TimelineItem. Returns the specified
 // element and whether it was found
@@ -1692,6 +2925,24 @@ type ClientInterface interface {
 	// Corresponds with GET /healthz (the `GetHealth` operationId).
 	GetHealth(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// CreateTokenWithBody Sign a back end in
+	//
+	// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+	CreateTokenWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateTokenWithFormdataBody Sign a back end in
+	//
+	// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+	//
+	// Takes a body of the `application/x-www-form-urlencoded` content type.
+	//
+	// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+	CreateTokenWithFormdataBody(ctx context.Context, body CreateTokenFormdataRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetAccount Read an account from the ledger
 	//
 	// Corresponds with GET /ops/v1/accounts/{id} (the `GetAccount` operationId).
@@ -1746,7 +2997,8 @@ type ClientInterface interface {
 	//
 	// Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 	// 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
-	// If its transfer has moved on it is 409, and the request becomes obsolete.
+	// If it can no longer apply, it becomes obsolete, and the answer is 409 with its `obsolete_reason` as the code.
+	// For a closed account the answer is 422 `account_inactive`.
 	//
 	// A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 	//
@@ -1757,6 +3009,52 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 	Reject(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// WithdrawApproval Take back a pending request of your own (operator or admin)
+	//
+	// Safe to repeat. By anyone else it is 403 `forbidden`, and once the request has ended another way, 409 `already_decided`.
+	//
+	// Corresponds with POST /ops/v1/approvals/{id}/withdraw (the `WithdrawApproval` operationId).
+	WithdrawApproval(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBatches List customers' batches, newest first
+	//
+	// Corresponds with GET /ops/v1/batches (the `ListBatches` operationId).
+	ListBatches(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBatch Read a batch
+	//
+	// Corresponds with GET /ops/v1/batches/{id} (the `GetBatch` operationId).
+	GetBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ApproveBatch Let a batch that is under review go on (operator)
+	//
+	// Each line still meets the limits and the block list. Safe to repeat. A review that has ended another way is 409 `already_decided`.
+	//
+	// Corresponds with POST /ops/v1/batches/{id}/approve (the `ApproveBatch` operationId).
+	ApproveBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelBatch Cancel what has not gone of a batch (operator)
+	//
+	// Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+	//
+	// Corresponds with POST /ops/v1/batches/{id}/cancel (the `CancelBatch` operationId).
+	CancelBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBatchItems List a batch's lines in order, each with its result
+	//
+	// Corresponds with GET /ops/v1/batches/{id}/items (the `ListBatchItems` operationId).
+	ListBatchItems(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RejectBatch Fail a batch that is under review as `review_rejected`, and free its money (operator)
+	//
+	// Corresponds with POST /ops/v1/batches/{id}/reject (the `RejectBatch` operationId).
+	RejectBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBatchTimeline List what happened to a batch as a whole
+	//
+	// Corresponds with GET /ops/v1/batches/{id}/timeline (the `GetBatchTimeline` operationId).
+	GetBatchTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListBreaks List differences from the network's statements
 	//
@@ -1774,6 +3072,48 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/breaks/{id} (the `GetBreak` operationId).
 	GetBreak(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestBookingWithBody Ask to book a break to an expense, income or suspense account (operator)
+	//
+	// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+	// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+	// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+	RequestBookingWithBody(ctx context.Context, id ID, params *RequestBookingParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestBooking Ask to book a break to an expense, income or suspense account (operator)
+	//
+	// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+	// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+	// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+	RequestBooking(ctx context.Context, id ID, params *RequestBookingParams, body RequestBookingJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CorrectBreakCauseWithBody Replace the cause and the note of a confirmed break (operator)
+	//
+	// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+	// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+	CorrectBreakCauseWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CorrectBreakCause Replace the cause and the note of a confirmed break (operator)
+	//
+	// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+	// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+	CorrectBreakCause(ctx context.Context, id ID, body CorrectBreakCauseJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ConfirmBreakWithBody Name a break's cause (operator)
 	//
@@ -1797,6 +3137,26 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
 	ConfirmBreak(ctx context.Context, id ID, body ConfirmBreakJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// RequestBreakSendBackWithBody Ask to send back money that a statement shows and that no customer has (operator)
+	//
+	// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+	// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+	RequestBreakSendBackWithBody(ctx context.Context, id ID, params *RequestBreakSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestBreakSendBack Ask to send back money that a statement shows and that no customer has (operator)
+	//
+	// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+	// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+	RequestBreakSendBack(ctx context.Context, id ID, params *RequestBreakSendBackParams, body RequestBreakSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListClaims List claims of mistaken transfers, those of the newest transfers first
 	//
 	// Corresponds with GET /ops/v1/claims (the `ListClaims` operationId).
@@ -1806,6 +3166,26 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
 	GetClaim(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CloseClaimWithBody Close a won claim as unrecovered, with a note of why (operator)
+	//
+	// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+	// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+	CloseClaimWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CloseClaim Close a won claim as unrecovered, with a note of why (operator)
+	//
+	// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+	// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+	CloseClaim(ctx context.Context, id ID, body CloseClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// AttachEvidenceWithBody Add evidence, which lets a recipient at this bank see the claim (operator)
 	//
@@ -1845,7 +3225,18 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
 	RecordVerdict(ctx context.Context, id ID, body RecordVerdictJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// SearchCustomers Find customers, or list them newest first
+	//
+	// Those whom `q` identifies come first, and then those whom it names, in order of name. A page that is narrowed by an
+	// account's last digits looks at 5,000 namesakes at most, so it can be short and still have a `next_cursor`.
+	// A back end finds a customer only by their exact external id, in either parameter, and is 403 without one.
+	//
+	// Corresponds with GET /ops/v1/customers (the `SearchCustomers` operationId).
+	SearchCustomers(ctx context.Context, params *SearchCustomersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CreateCustomerWithBody Create a customer (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1853,6 +3244,8 @@ type ClientInterface interface {
 	CreateCustomerWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CreateCustomer Create a customer (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1863,6 +3256,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/customers/{id} (the `GetCustomer` operationId).
 	GetCustomer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AmendCustomerWithBody Rename a customer, or set their external id (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+	AmendCustomerWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AmendCustomer Rename a customer, or set their external id (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+	AmendCustomer(ctx context.Context, id ID, body AmendCustomerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// OpenAccountWithBody Open an empty account (operator)
 	//
@@ -1882,11 +3293,26 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/accounts (the `OpenAccount` operationId).
 	OpenAccount(ctx context.Context, id ID, body OpenAccountJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetCustomerActivity Read a customer's delegations, and their waiting and recent transfers
+	//
+	// Corresponds with GET /ops/v1/customers/{id}/activity (the `GetCustomerActivity` operationId).
+	GetCustomerActivity(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CloseCustomer Close a customer who is leaving the bank (operator)
+	//
+	// One commit closes their accounts, revokes their devices, and ends the delegations to and from them. Safe to repeat.
+	// It is 409 `account_not_empty`, `escrow_pending` or `unfinished_work` while money or a claim is outstanding.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/close (the `CloseCustomer` operationId).
+	CloseCustomer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// EnrolDeviceWithBody Let a key sign in as the customer (operator)
 	//
 	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+	// that would both sign in and be a step-up key. The customer is notified of every new device.
+	// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -1897,7 +3323,9 @@ type ClientInterface interface {
 	//
 	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+	// that would both sign in and be a step-up key. The customer is notified of every new device.
+	// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1917,6 +3345,26 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestErasureWithBody Ask to erase a closed customer's name, memos and keys (operator)
+	//
+	// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+	// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+	RequestErasureWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestErasure Ask to erase a closed customer's name, memos and keys (operator)
+	//
+	// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+	// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+	RequestErasure(ctx context.Context, id ID, body RequestErasureJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SetLimitsWithBody Set a tier, or limits in won, or a tier and limits over it (operator)
 	//
@@ -1958,6 +3406,35 @@ type ClientInterface interface {
 	// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
 	SetCurrencyLimits(ctx context.Context, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ReportStolenPhoneWithBody Stop a stolen phone, and freeze the customer's accounts (operator)
+	//
+	// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+	// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+	// customer's devices. Safe to repeat.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+	ReportStolenPhoneWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReportStolenPhone Stop a stolen phone, and freeze the customer's accounts (operator)
+	//
+	// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+	// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+	// customer's devices. Safe to repeat.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+	ReportStolenPhone(ctx context.Context, id ID, body ReportStolenPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReopenCustomer Take a closed customer back (operator)
+	//
+	// Their accounts stay closed and their devices revoked, and they can be given new ones. It is 409 `customer_erased` once they are erased.
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/reopen (the `ReopenCustomer` operationId).
+	ReopenCustomer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SetRiskProfileWithBody Choose the customer's profile in the policy file (operator)
 	//
 	// Its rules apply at once, and its rate limit from their next sign-in.
@@ -1983,6 +3460,43 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
 	ExportTransfers(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListImports List the files that `write-service import` has put on record, newest first
+	//
+	// Corresponds with GET /ops/v1/imports (the `ListImports` operationId).
+	ListImports(ctx context.Context, params *ListImportsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetImport Read an import, with its totals and how far it has come
+	//
+	// Corresponds with GET /ops/v1/imports/{id} (the `GetImport` operationId).
+	GetImport(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestImportWithBody Ask to let a file be imported (operator)
+	//
+	// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+	// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+	RequestImportWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestImport Ask to let a file be imported (operator)
+	//
+	// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+	// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+	RequestImport(ctx context.Context, id ID, body RequestImportJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// StopImport Stop an import until two operators approve it again (operator)
+	//
+	// Safe to repeat. What has been imported stays. It is 409 `import_finished` if that is everything.
+	//
+	// Corresponds with POST /ops/v1/imports/{id}/stop (the `StopImport` operationId).
+	StopImport(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// AcceptInvitationWithBody Become the operator whom an invitation is for, and see the token once
 	//
@@ -2023,10 +3537,28 @@ type ClientInterface interface {
 
 	// RunJob Make a job due now (admin)
 	//
-	// One that is switched off is 409 `job_disabled`.
+	// One that is switched off runs once, and stays off. Switching it on or off drops a run that has not started.
 	//
 	// Corresponds with POST /ops/v1/jobs/{name}/run (the `RunJob` operationId).
 	RunJob(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListKeys List the ids and states of the bank's own keys, and of its gateways' secrets
+	//
+	// Corresponds with GET /ops/v1/keys (the `ListKeys` operationId).
+	ListKeys(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetSelf Read the operator whose token this is
+	//
+	// Corresponds with GET /ops/v1/me (the `GetSelf` operationId).
+	GetSelf(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RotateToken Rotate one's own token, and see the new one once
+	//
+	// It needs no role. The old token works until a new one is first used, so after a lost reply, ask again. That first use
+	// ends the old token, and any other new ones. Only the newest 10 are kept. `token_expires_at` in the reply is the new token's.
+	//
+	// Corresponds with POST /ops/v1/me/tokens (the `RotateToken` operationId).
+	RotateToken(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetMode Read the operating mode
 	//
@@ -2098,18 +3630,18 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/open-items/{id} (the `GetOpenItem` operationId).
 	GetOpenItem(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RequestCollectionWithBody Ask to take an advance from the customer who owes it (operator)
+	// RequestCollectionWithBody Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 	//
-	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
 	RequestCollectionWithBody(ctx context.Context, id ID, params *RequestCollectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RequestCollection Ask to take an advance from the customer who owes it (operator)
+	// RequestCollection Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 	//
-	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2134,7 +3666,7 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
 	RequestPlacement(ctx context.Context, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RequestWriteOffWithBody Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	// RequestWriteOffWithBody Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 	//
 	// More than is outstanding is 409 `not_outstanding`.
 	//
@@ -2143,7 +3675,7 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
 	RequestWriteOffWithBody(ctx context.Context, id ID, params *RequestWriteOffParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RequestWriteOff Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	// RequestWriteOff Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 	//
 	// More than is outstanding is 409 `not_outstanding`.
 	//
@@ -2160,7 +3692,8 @@ type ClientInterface interface {
 	// CreateOperatorWithBody Invite an operator (admin)
 	//
 	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+	// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -2170,7 +3703,8 @@ type ClientInterface interface {
 	// CreateOperator Invite an operator (admin)
 	//
 	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+	// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -2197,6 +3731,46 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
 	ListReviews(ctx context.Context, params *ListReviewsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ApproveReviewsWithBody Approve up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+	ApproveReviewsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ApproveReviews Approve up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+	ApproveReviews(ctx context.Context, body ApproveReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RejectReviewsWithBody Reject up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+	RejectReviewsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RejectReviews Reject up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+	RejectReviews(ctx context.Context, body RejectReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetReview Read a review
 	//
 	// Corresponds with GET /ops/v1/reviews/{id} (the `GetReview` operationId).
@@ -2215,6 +3789,93 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
 	RejectReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetLayout Read how a route's uploaded statements are read
+	//
+	// Corresponds with GET /ops/v1/routes/{name}/layout (the `GetLayout` operationId).
+	GetLayout(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetLayoutWithBody Replace a route's layout (operator)
+	//
+	// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+	SetLayoutWithBody(ctx context.Context, name string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetLayout Replace a route's layout (operator)
+	//
+	// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+	SetLayout(ctx context.Context, name string, body SetLayoutJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListServices List the back ends that have been approved, newest first
+	//
+	// Corresponds with GET /ops/v1/services (the `ListServices` operationId).
+	ListServices(ctx context.Context, params *ListServicesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateServiceWithBody Ask to register a back end (admin)
+	//
+	// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+	// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+	CreateServiceWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateService Ask to register a back end (admin)
+	//
+	// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+	// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+	CreateService(ctx context.Context, body CreateServiceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetService Read a back end, by its client_id
+	//
+	// Corresponds with GET /ops/v1/services/{id} (the `GetService` operationId).
+	GetService(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddServiceKeyWithBody Ask to give a back end another key (admin)
+	//
+	// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+	// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+	AddServiceKeyWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddServiceKey Ask to give a back end another key (admin)
+	//
+	// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+	// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+	AddServiceKey(ctx context.Context, id ID, body AddServiceKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RemoveServiceKey Take a key away for good, and end the tokens that it got (admin)
+	//
+	// Safe to repeat. It may be the back end's last key.
+	//
+	// Corresponds with POST /ops/v1/services/{id}/keys/{key_id}/remove (the `RemoveServiceKey` operationId).
+	RemoveServiceKey(ctx context.Context, id ID, keyID string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RevokeService End a back end's access for good, with all its tokens (admin)
+	//
+	// Safe to repeat. A request to give it a key becomes `obsolete`.
+	//
+	// Corresponds with POST /ops/v1/services/{id}/revoke (the `RevokeService` operationId).
+	RevokeService(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListSettlements List the closed business days, newest first
 	//
 	// Corresponds with GET /ops/v1/settlements (the `ListSettlements` operationId).
@@ -2232,6 +3893,13 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
 	CloseDay(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListSettlementParts List the postings that make up a figure of a day's report, oldest first
+	//
+	// A page looks at 2,000 of the day's postings at most, so it can be short and still have a `next_cursor`.
+	//
+	// Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
+	ListSettlementParts(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListStatements List statements, fetched and uploaded, newest first
 	//
 	// Corresponds with GET /ops/v1/statements (the `ListStatements` operationId).
@@ -2239,8 +3907,11 @@ type ClientInterface interface {
 
 	// UploadStatementWithBody Take in a route's statement, and match it (operator)
 	//
-	// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
-	// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	// The body is the file: camt.052, 053 or 054, CSV, xlsx, an HTML table, or a ZIP of those, of at most 2 GiB and 5,000,000 lines.
+	// One that is broken is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	//
+	// It is read with the route's layout. If a person has to say what a column or a value means, it is 400 `layout_needed`,
+	// with `questions`. If it was taken in before, and the layout now gives it other lines, it is 409 `read_differently`.
 	//
 	// It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
 	// name, for another operator to approve. That becomes obsolete if later lines undo the payment.
@@ -2255,9 +3926,39 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/statements/{id} (the `GetStatement` operationId).
 	GetStatement(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListStatementLines List a statement's lines, in the order of its file
+	//
+	// A fetched statement has only the lines that no earlier fetch had brought.
+	//
+	// Corresponds with GET /ops/v1/statements/{id}/lines (the `ListStatementLines` operationId).
+	ListStatementLines(ctx context.Context, id ID, params *ListStatementLinesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestWithdrawalWithBody Ask to withdraw an uploaded statement (operator)
+	//
+	// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+	// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+	RequestWithdrawalWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestWithdrawal Ask to withdraw an uploaded statement (operator)
+	//
+	// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+	// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+	RequestWithdrawal(ctx context.Context, id ID, body RequestWithdrawalJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// SearchTransfers List every customer's transfers, newest first
 	//
 	// A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+	//
+	// A search by account, or by a number that no account has, includes the credits that were refused for that number.
+	// Each of those has `from`, `to` and `tell`.
 	//
 	// Corresponds with GET /ops/v1/transfers (the `SearchTransfers` operationId).
 	SearchTransfers(ctx context.Context, params *SearchTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2328,6 +4029,26 @@ type ClientInterface interface {
 	// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
 	RequestReversal(ctx context.Context, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// RequestSendBackWithBody Ask to send a customer's credit from another bank back to its sender (operator)
+	//
+	// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+	// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+	RequestSendBackWithBody(ctx context.Context, id ID, params *RequestSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RequestSendBack Ask to send a customer's credit from another bank back to its sender (operator)
+	//
+	// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+	// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+	RequestSendBack(ctx context.Context, id ID, params *RequestSendBackParams, body RequestSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetTimeline Read everything that happened to a transfer, oldest first
 	//
 	// Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
@@ -2340,6 +4061,14 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
 	GetTrialBalance(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBalanceParts List what makes up a figure of the trial balance, newest first
+	//
+	// One of the bank's own accounts gives its entries, with credits positive. `held` gives the transfers and the back ends' holds that hold money now, and
+	// `customers` the accounts that have a balance now. A page looks at 2,000 rows at most, so it can be short and still have a `next_cursor`.
+	//
+	// Corresponds with GET /ops/v1/trial-balance/{currency}/{name}/parts (the `ListBalanceParts` operationId).
+	ListBalanceParts(ctx context.Context, currency Currency, name string, params *ListBalancePartsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListVerifications List verifications, newest first, without their findings
 	//
@@ -2370,6 +4099,44 @@ type ClientInterface interface {
 // Corresponds with GET /healthz (the `GetHealth` operationId).
 func (c *Client) GetHealth(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetHealthRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateTokenWithBody Sign a back end in
+//
+// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+func (c *Client) CreateTokenWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateTokenRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateTokenWithFormdataBody Sign a back end in
+//
+// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+//
+// Takes a body of the `application/x-www-form-urlencoded` content type.
+//
+// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+func (c *Client) CreateTokenWithFormdataBody(ctx context.Context, body CreateTokenFormdataRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateTokenRequestWithFormdataBody(c.Server, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2514,7 +4281,8 @@ func (c *Client) GetApproval(ctx context.Context, id ID, reqEditors ...RequestEd
 //
 // Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 // 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
-// If its transfer has moved on it is 409, and the request becomes obsolete.
+// If it can no longer apply, it becomes obsolete, and the answer is 409 with its `obsolete_reason` as the code.
+// For a closed account the answer is 422 `account_inactive`.
 //
 // A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 //
@@ -2536,6 +4304,132 @@ func (c *Client) Approve(ctx context.Context, id ID, reqEditors ...RequestEditor
 // Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 func (c *Client) Reject(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRejectRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// WithdrawApproval Take back a pending request of your own (operator or admin)
+//
+// Safe to repeat. By anyone else it is 403 `forbidden`, and once the request has ended another way, 409 `already_decided`.
+//
+// Corresponds with POST /ops/v1/approvals/{id}/withdraw (the `WithdrawApproval` operationId).
+func (c *Client) WithdrawApproval(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewWithdrawApprovalRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBatches List customers' batches, newest first
+//
+// Corresponds with GET /ops/v1/batches (the `ListBatches` operationId).
+func (c *Client) ListBatches(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBatchesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBatch Read a batch
+//
+// Corresponds with GET /ops/v1/batches/{id} (the `GetBatch` operationId).
+func (c *Client) GetBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBatchRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ApproveBatch Let a batch that is under review go on (operator)
+//
+// Each line still meets the limits and the block list. Safe to repeat. A review that has ended another way is 409 `already_decided`.
+//
+// Corresponds with POST /ops/v1/batches/{id}/approve (the `ApproveBatch` operationId).
+func (c *Client) ApproveBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewApproveBatchRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelBatch Cancel what has not gone of a batch (operator)
+//
+// Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+//
+// Corresponds with POST /ops/v1/batches/{id}/cancel (the `CancelBatch` operationId).
+func (c *Client) CancelBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelBatchRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBatchItems List a batch's lines in order, each with its result
+//
+// Corresponds with GET /ops/v1/batches/{id}/items (the `ListBatchItems` operationId).
+func (c *Client) ListBatchItems(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBatchItemsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RejectBatch Fail a batch that is under review as `review_rejected`, and free its money (operator)
+//
+// Corresponds with POST /ops/v1/batches/{id}/reject (the `RejectBatch` operationId).
+func (c *Client) RejectBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRejectBatchRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBatchTimeline List what happened to a batch as a whole
+//
+// Corresponds with GET /ops/v1/batches/{id}/timeline (the `GetBatchTimeline` operationId).
+func (c *Client) GetBatchTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBatchTimelineRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -2593,6 +4487,88 @@ func (c *Client) GetBreak(ctx context.Context, id ID, reqEditors ...RequestEdito
 	return c.Client.Do(req)
 }
 
+// RequestBookingWithBody Ask to book a break to an expense, income or suspense account (operator)
+//
+// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+func (c *Client) RequestBookingWithBody(ctx context.Context, id ID, params *RequestBookingParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestBookingRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestBooking Ask to book a break to an expense, income or suspense account (operator)
+//
+// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+func (c *Client) RequestBooking(ctx context.Context, id ID, params *RequestBookingParams, body RequestBookingJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestBookingRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CorrectBreakCauseWithBody Replace the cause and the note of a confirmed break (operator)
+//
+// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+func (c *Client) CorrectBreakCauseWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCorrectBreakCauseRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CorrectBreakCause Replace the cause and the note of a confirmed break (operator)
+//
+// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+func (c *Client) CorrectBreakCause(ctx context.Context, id ID, body CorrectBreakCauseJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCorrectBreakCauseRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ConfirmBreakWithBody Name a break's cause (operator)
 //
 // It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
@@ -2635,6 +4611,46 @@ func (c *Client) ConfirmBreak(ctx context.Context, id ID, body ConfirmBreakJSONR
 	return c.Client.Do(req)
 }
 
+// RequestBreakSendBackWithBody Ask to send back money that a statement shows and that no customer has (operator)
+//
+// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+func (c *Client) RequestBreakSendBackWithBody(ctx context.Context, id ID, params *RequestBreakSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestBreakSendBackRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestBreakSendBack Ask to send back money that a statement shows and that no customer has (operator)
+//
+// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+func (c *Client) RequestBreakSendBack(ctx context.Context, id ID, params *RequestBreakSendBackParams, body RequestBreakSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestBreakSendBackRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListClaims List claims of mistaken transfers, those of the newest transfers first
 //
 // Corresponds with GET /ops/v1/claims (the `ListClaims` operationId).
@@ -2655,6 +4671,46 @@ func (c *Client) ListClaims(ctx context.Context, params *ListClaimsParams, reqEd
 // Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
 func (c *Client) GetClaim(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetClaimRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CloseClaimWithBody Close a won claim as unrecovered, with a note of why (operator)
+//
+// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+func (c *Client) CloseClaimWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCloseClaimRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CloseClaim Close a won claim as unrecovered, with a note of why (operator)
+//
+// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+func (c *Client) CloseClaim(ctx context.Context, id ID, body CloseClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCloseClaimRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2743,7 +4799,28 @@ func (c *Client) RecordVerdict(ctx context.Context, id ID, body RecordVerdictJSO
 	return c.Client.Do(req)
 }
 
+// SearchCustomers Find customers, or list them newest first
+//
+// Those whom `q` identifies come first, and then those whom it names, in order of name. A page that is narrowed by an
+// account's last digits looks at 5,000 namesakes at most, so it can be short and still have a `next_cursor`.
+// A back end finds a customer only by their exact external id, in either parameter, and is 403 without one.
+//
+// Corresponds with GET /ops/v1/customers (the `SearchCustomers` operationId).
+func (c *Client) SearchCustomers(ctx context.Context, params *SearchCustomersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSearchCustomersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // CreateCustomerWithBody Create a customer (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2761,6 +4838,8 @@ func (c *Client) CreateCustomerWithBody(ctx context.Context, contentType string,
 }
 
 // CreateCustomer Create a customer (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -2782,6 +4861,44 @@ func (c *Client) CreateCustomer(ctx context.Context, body CreateCustomerJSONRequ
 // Corresponds with GET /ops/v1/customers/{id} (the `GetCustomer` operationId).
 func (c *Client) GetCustomer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetCustomerRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AmendCustomerWithBody Rename a customer, or set their external id (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+func (c *Client) AmendCustomerWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAmendCustomerRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AmendCustomer Rename a customer, or set their external id (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+func (c *Client) AmendCustomer(ctx context.Context, id ID, body AmendCustomerJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAmendCustomerRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2830,11 +4947,46 @@ func (c *Client) OpenAccount(ctx context.Context, id ID, body OpenAccountJSONReq
 	return c.Client.Do(req)
 }
 
+// GetCustomerActivity Read a customer's delegations, and their waiting and recent transfers
+//
+// Corresponds with GET /ops/v1/customers/{id}/activity (the `GetCustomerActivity` operationId).
+func (c *Client) GetCustomerActivity(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCustomerActivityRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CloseCustomer Close a customer who is leaving the bank (operator)
+//
+// One commit closes their accounts, revokes their devices, and ends the delegations to and from them. Safe to repeat.
+// It is 409 `account_not_empty`, `escrow_pending` or `unfinished_work` while money or a claim is outstanding.
+//
+// Corresponds with POST /ops/v1/customers/{id}/close (the `CloseCustomer` operationId).
+func (c *Client) CloseCustomer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCloseCustomerRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // EnrolDeviceWithBody Let a key sign in as the customer (operator)
 //
 // A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 // no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-// can already sign in as the customer gives its device. The customer is notified of every new device.
+// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+// that would both sign in and be a step-up key. The customer is notified of every new device.
+// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 //
 // Takes any type of body and a specified content type.
 //
@@ -2855,7 +5007,9 @@ func (c *Client) EnrolDeviceWithBody(ctx context.Context, id ID, contentType str
 //
 // A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 // no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-// can already sign in as the customer gives its device. The customer is notified of every new device.
+// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+// that would both sign in and be a step-up key. The customer is notified of every new device.
+// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -2896,6 +5050,46 @@ func (c *Client) RetireDevice(ctx context.Context, id ID, deviceID string, reqEd
 // Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 func (c *Client) RevokeDevice(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRevokeDeviceRequest(c.Server, id, deviceID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestErasureWithBody Ask to erase a closed customer's name, memos and keys (operator)
+//
+// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+func (c *Client) RequestErasureWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestErasureRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestErasure Ask to erase a closed customer's name, memos and keys (operator)
+//
+// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+func (c *Client) RequestErasure(ctx context.Context, id ID, body RequestErasureJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestErasureRequest(c.Server, id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2996,6 +5190,65 @@ func (c *Client) SetCurrencyLimits(ctx context.Context, id ID, currency Currency
 	return c.Client.Do(req)
 }
 
+// ReportStolenPhoneWithBody Stop a stolen phone, and freeze the customer's accounts (operator)
+//
+// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+// customer's devices. Safe to repeat.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+func (c *Client) ReportStolenPhoneWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReportStolenPhoneRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReportStolenPhone Stop a stolen phone, and freeze the customer's accounts (operator)
+//
+// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+// customer's devices. Safe to repeat.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+func (c *Client) ReportStolenPhone(ctx context.Context, id ID, body ReportStolenPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReportStolenPhoneRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReopenCustomer Take a closed customer back (operator)
+//
+// Their accounts stay closed and their devices revoked, and they can be given new ones. It is 409 `customer_erased` once they are erased.
+//
+// Corresponds with POST /ops/v1/customers/{id}/reopen (the `ReopenCustomer` operationId).
+func (c *Client) ReopenCustomer(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReopenCustomerRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SetRiskProfileWithBody Choose the customer's profile in the policy file (operator)
 //
 // Its rules apply at once, and its rate limit from their next sign-in.
@@ -3042,6 +5295,93 @@ func (c *Client) SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJ
 // Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
 func (c *Client) ExportTransfers(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewExportTransfersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListImports List the files that `write-service import` has put on record, newest first
+//
+// Corresponds with GET /ops/v1/imports (the `ListImports` operationId).
+func (c *Client) ListImports(ctx context.Context, params *ListImportsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListImportsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetImport Read an import, with its totals and how far it has come
+//
+// Corresponds with GET /ops/v1/imports/{id} (the `GetImport` operationId).
+func (c *Client) GetImport(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetImportRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestImportWithBody Ask to let a file be imported (operator)
+//
+// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+func (c *Client) RequestImportWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestImportRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestImport Ask to let a file be imported (operator)
+//
+// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+func (c *Client) RequestImport(ctx context.Context, id ID, body RequestImportJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestImportRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// StopImport Stop an import until two operators approve it again (operator)
+//
+// Safe to repeat. What has been imported stays. It is 409 `import_finished` if that is everything.
+//
+// Corresponds with POST /ops/v1/imports/{id}/stop (the `StopImport` operationId).
+func (c *Client) StopImport(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStopImportRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -3141,11 +5481,59 @@ func (c *Client) EnableJob(ctx context.Context, name string, reqEditors ...Reque
 
 // RunJob Make a job due now (admin)
 //
-// One that is switched off is 409 `job_disabled`.
+// One that is switched off runs once, and stays off. Switching it on or off drops a run that has not started.
 //
 // Corresponds with POST /ops/v1/jobs/{name}/run (the `RunJob` operationId).
 func (c *Client) RunJob(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRunJobRequest(c.Server, name)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListKeys List the ids and states of the bank's own keys, and of its gateways' secrets
+//
+// Corresponds with GET /ops/v1/keys (the `ListKeys` operationId).
+func (c *Client) ListKeys(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListKeysRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetSelf Read the operator whose token this is
+//
+// Corresponds with GET /ops/v1/me (the `GetSelf` operationId).
+func (c *Client) GetSelf(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetSelfRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RotateToken Rotate one's own token, and see the new one once
+//
+// It needs no role. The old token works until a new one is first used, so after a lost reply, ask again. That first use
+// ends the old token, and any other new ones. Only the newest 10 are kept. `token_expires_at` in the reply is the new token's.
+//
+// Corresponds with POST /ops/v1/me/tokens (the `RotateToken` operationId).
+func (c *Client) RotateToken(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRotateTokenRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -3326,9 +5714,9 @@ func (c *Client) GetOpenItem(ctx context.Context, id ID, reqEditors ...RequestEd
 	return c.Client.Do(req)
 }
 
-// RequestCollectionWithBody Ask to take an advance from the customer who owes it (operator)
+// RequestCollectionWithBody Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 //
-// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -3345,9 +5733,9 @@ func (c *Client) RequestCollectionWithBody(ctx context.Context, id ID, params *R
 	return c.Client.Do(req)
 }
 
-// RequestCollection Ask to take an advance from the customer who owes it (operator)
+// RequestCollection Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 //
-// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -3402,7 +5790,7 @@ func (c *Client) RequestPlacement(ctx context.Context, id ID, params *RequestPla
 	return c.Client.Do(req)
 }
 
-// RequestWriteOffWithBody Ask to bear an advance as a loss, or to keep money in suspense (operator)
+// RequestWriteOffWithBody Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 //
 // More than is outstanding is 409 `not_outstanding`.
 //
@@ -3421,7 +5809,7 @@ func (c *Client) RequestWriteOffWithBody(ctx context.Context, id ID, params *Req
 	return c.Client.Do(req)
 }
 
-// RequestWriteOff Ask to bear an advance as a loss, or to keep money in suspense (operator)
+// RequestWriteOff Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 //
 // More than is outstanding is 409 `not_outstanding`.
 //
@@ -3458,7 +5846,8 @@ func (c *Client) ListOperators(ctx context.Context, params *ListOperatorsParams,
 // CreateOperatorWithBody Invite an operator (admin)
 //
 // It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -3478,7 +5867,8 @@ func (c *Client) CreateOperatorWithBody(ctx context.Context, contentType string,
 // CreateOperator Invite an operator (admin)
 //
 // It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -3555,6 +5945,86 @@ func (c *Client) ListReviews(ctx context.Context, params *ListReviewsParams, req
 	return c.Client.Do(req)
 }
 
+// ApproveReviewsWithBody Approve up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+func (c *Client) ApproveReviewsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewApproveReviewsRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ApproveReviews Approve up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+func (c *Client) ApproveReviews(ctx context.Context, body ApproveReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewApproveReviewsRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RejectReviewsWithBody Reject up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+func (c *Client) RejectReviewsWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRejectReviewsRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RejectReviews Reject up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+func (c *Client) RejectReviews(ctx context.Context, body RejectReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRejectReviewsRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetReview Read a review
 //
 // Corresponds with GET /ops/v1/reviews/{id} (the `GetReview` operationId).
@@ -3593,6 +6063,203 @@ func (c *Client) ApproveReview(ctx context.Context, id ID, reqEditors ...Request
 // Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
 func (c *Client) RejectReview(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRejectReviewRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetLayout Read how a route's uploaded statements are read
+//
+// Corresponds with GET /ops/v1/routes/{name}/layout (the `GetLayout` operationId).
+func (c *Client) GetLayout(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetLayoutRequest(c.Server, name)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetLayoutWithBody Replace a route's layout (operator)
+//
+// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+func (c *Client) SetLayoutWithBody(ctx context.Context, name string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetLayoutRequestWithBody(c.Server, name, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetLayout Replace a route's layout (operator)
+//
+// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+func (c *Client) SetLayout(ctx context.Context, name string, body SetLayoutJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetLayoutRequest(c.Server, name, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListServices List the back ends that have been approved, newest first
+//
+// Corresponds with GET /ops/v1/services (the `ListServices` operationId).
+func (c *Client) ListServices(ctx context.Context, params *ListServicesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListServicesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateServiceWithBody Ask to register a back end (admin)
+//
+// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+func (c *Client) CreateServiceWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateServiceRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateService Ask to register a back end (admin)
+//
+// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+func (c *Client) CreateService(ctx context.Context, body CreateServiceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateServiceRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetService Read a back end, by its client_id
+//
+// Corresponds with GET /ops/v1/services/{id} (the `GetService` operationId).
+func (c *Client) GetService(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetServiceRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddServiceKeyWithBody Ask to give a back end another key (admin)
+//
+// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+func (c *Client) AddServiceKeyWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddServiceKeyRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddServiceKey Ask to give a back end another key (admin)
+//
+// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+func (c *Client) AddServiceKey(ctx context.Context, id ID, body AddServiceKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddServiceKeyRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RemoveServiceKey Take a key away for good, and end the tokens that it got (admin)
+//
+// Safe to repeat. It may be the back end's last key.
+//
+// Corresponds with POST /ops/v1/services/{id}/keys/{key_id}/remove (the `RemoveServiceKey` operationId).
+func (c *Client) RemoveServiceKey(ctx context.Context, id ID, keyID string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRemoveServiceKeyRequest(c.Server, id, keyID)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RevokeService End a back end's access for good, with all its tokens (admin)
+//
+// Safe to repeat. A request to give it a key becomes `obsolete`.
+//
+// Corresponds with POST /ops/v1/services/{id}/revoke (the `RevokeService` operationId).
+func (c *Client) RevokeService(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRevokeServiceRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -3650,6 +6317,23 @@ func (c *Client) CloseDay(ctx context.Context, day string, reqEditors ...Request
 	return c.Client.Do(req)
 }
 
+// ListSettlementParts List the postings that make up a figure of a day's report, oldest first
+//
+// A page looks at 2,000 of the day's postings at most, so it can be short and still have a `next_cursor`.
+//
+// Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
+func (c *Client) ListSettlementParts(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListSettlementPartsRequest(c.Server, day, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListStatements List statements, fetched and uploaded, newest first
 //
 // Corresponds with GET /ops/v1/statements (the `ListStatements` operationId).
@@ -3667,8 +6351,11 @@ func (c *Client) ListStatements(ctx context.Context, params *ListStatementsParam
 
 // UploadStatementWithBody Take in a route's statement, and match it (operator)
 //
-// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
-// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+// The body is the file: camt.052, 053 or 054, CSV, xlsx, an HTML table, or a ZIP of those, of at most 2 GiB and 5,000,000 lines.
+// One that is broken is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+//
+// It is read with the route's layout. If a person has to say what a column or a value means, it is 400 `layout_needed`,
+// with `questions`. If it was taken in before, and the layout now gives it other lines, it is 409 `read_differently`.
 //
 // It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
 // name, for another operator to approve. That becomes obsolete if later lines undo the payment.
@@ -3703,9 +6390,69 @@ func (c *Client) GetStatement(ctx context.Context, id ID, reqEditors ...RequestE
 	return c.Client.Do(req)
 }
 
+// ListStatementLines List a statement's lines, in the order of its file
+//
+// A fetched statement has only the lines that no earlier fetch had brought.
+//
+// Corresponds with GET /ops/v1/statements/{id}/lines (the `ListStatementLines` operationId).
+func (c *Client) ListStatementLines(ctx context.Context, id ID, params *ListStatementLinesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListStatementLinesRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestWithdrawalWithBody Ask to withdraw an uploaded statement (operator)
+//
+// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+func (c *Client) RequestWithdrawalWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestWithdrawalRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestWithdrawal Ask to withdraw an uploaded statement (operator)
+//
+// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+func (c *Client) RequestWithdrawal(ctx context.Context, id ID, body RequestWithdrawalJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestWithdrawalRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // SearchTransfers List every customer's transfers, newest first
 //
 // A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+//
+// A search by account, or by a number that no account has, includes the credits that were refused for that number.
+// Each of those has `from`, `to` and `tell`.
 //
 // Corresponds with GET /ops/v1/transfers (the `SearchTransfers` operationId).
 func (c *Client) SearchTransfers(ctx context.Context, params *SearchTransfersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -3866,6 +6613,46 @@ func (c *Client) RequestReversal(ctx context.Context, id ID, params *RequestReve
 	return c.Client.Do(req)
 }
 
+// RequestSendBackWithBody Ask to send a customer's credit from another bank back to its sender (operator)
+//
+// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+func (c *Client) RequestSendBackWithBody(ctx context.Context, id ID, params *RequestSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestSendBackRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RequestSendBack Ask to send a customer's credit from another bank back to its sender (operator)
+//
+// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+func (c *Client) RequestSendBack(ctx context.Context, id ID, params *RequestSendBackParams, body RequestSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRequestSendBackRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetTimeline Read everything that happened to a transfer, oldest first
 //
 // Corresponds with GET /ops/v1/transfers/{id}/timeline (the `GetTimeline` operationId).
@@ -3889,6 +6676,24 @@ func (c *Client) GetTimeline(ctx context.Context, id ID, reqEditors ...RequestEd
 // Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
 func (c *Client) GetTrialBalance(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetTrialBalanceRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBalanceParts List what makes up a figure of the trial balance, newest first
+//
+// One of the bank's own accounts gives its entries, with credits positive. `held` gives the transfers and the back ends' holds that hold money now, and
+// `customers` the accounts that have a balance now. A page looks at 2,000 rows at most, so it can be short and still have a `next_cursor`.
+//
+// Corresponds with GET /ops/v1/trial-balance/{currency}/{name}/parts (the `ListBalanceParts` operationId).
+func (c *Client) ListBalanceParts(ctx context.Context, currency Currency, name string, params *ListBalancePartsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBalancePartsRequest(c.Server, currency, name, params)
 	if err != nil {
 		return nil, err
 	}
@@ -3985,6 +6790,46 @@ func NewGetHealthRequest(server string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewCreateTokenRequestWithFormdataBody calls the generic CreateToken builder with application/x-www-form-urlencoded body
+func NewCreateTokenRequestWithFormdataBody(server string, body CreateTokenFormdataRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	bodyStr, err := runtime.MarshalForm(body, nil)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = strings.NewReader(bodyStr.Encode())
+	return NewCreateTokenRequestWithBody(server, "application/x-www-form-urlencoded", bodyReader)
+}
+
+// NewCreateTokenRequestWithBody constructs an http.Request for the CreateToken method, with any body, and a specified content type
+func NewCreateTokenRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/oauth/token"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -4365,6 +7210,385 @@ func NewRejectRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewWithdrawApprovalRequest constructs an http.Request for the WithdrawApproval method
+func NewWithdrawApprovalRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/approvals/" + pathParam0 + "/withdraw"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListBatchesRequest constructs an http.Request for the ListBatches method
+func NewListBatchesRequest(server string, params *ListBatchesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.CustomerID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "customer_id", *params.CustomerID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetBatchRequest constructs an http.Request for the GetBatch method
+func NewGetBatchRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewApproveBatchRequest constructs an http.Request for the ApproveBatch method
+func NewApproveBatchRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches/" + pathParam0 + "/approve"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCancelBatchRequest constructs an http.Request for the CancelBatch method
+func NewCancelBatchRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches/" + pathParam0 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListBatchItemsRequest constructs an http.Request for the ListBatchItems method
+func NewListBatchItemsRequest(server string, id ID, params *ListBatchItemsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches/" + pathParam0 + "/items"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRejectBatchRequest constructs an http.Request for the RejectBatch method
+func NewRejectBatchRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches/" + pathParam0 + "/reject"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetBatchTimelineRequest constructs an http.Request for the GetBatchTimeline method
+func NewGetBatchTimelineRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/batches/" + pathParam0 + "/timeline"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListBreaksRequest constructs an http.Request for the ListBreaks method
 func NewListBreaksRequest(server string, params *ListBreaksParams) (*http.Request, error) {
 	var err error
@@ -4516,6 +7740,113 @@ func NewGetBreakRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewRequestBookingRequest calls the generic RequestBooking builder with application/json body
+func NewRequestBookingRequest(server string, id ID, params *RequestBookingParams, body RequestBookingJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestBookingRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestBookingRequestWithBody constructs an http.Request for the RequestBooking method, with any body, and a specified content type
+func NewRequestBookingRequestWithBody(server string, id ID, params *RequestBookingParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks/" + pathParam0 + "/bookings"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
+// NewCorrectBreakCauseRequest calls the generic CorrectBreakCause builder with application/json body
+func NewCorrectBreakCauseRequest(server string, id ID, body CorrectBreakCauseJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCorrectBreakCauseRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewCorrectBreakCauseRequestWithBody constructs an http.Request for the CorrectBreakCause method, with any body, and a specified content type
+func NewCorrectBreakCauseRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks/" + pathParam0 + "/cause"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewConfirmBreakRequest calls the generic ConfirmBreak builder with application/json body
 func NewConfirmBreakRequest(server string, id ID, body ConfirmBreakJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -4563,6 +7894,66 @@ func NewConfirmBreakRequestWithBody(server string, id ID, contentType string, bo
 	return req, nil
 }
 
+// NewRequestBreakSendBackRequest calls the generic RequestBreakSendBack builder with application/json body
+func NewRequestBreakSendBackRequest(server string, id ID, params *RequestBreakSendBackParams, body RequestBreakSendBackJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestBreakSendBackRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestBreakSendBackRequestWithBody constructs an http.Request for the RequestBreakSendBack method, with any body, and a specified content type
+func NewRequestBreakSendBackRequestWithBody(server string, id ID, params *RequestBreakSendBackParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/breaks/" + pathParam0 + "/send-backs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
 // NewListClaimsRequest constructs an http.Request for the ListClaims method
 func NewListClaimsRequest(server string, params *ListClaimsParams) (*http.Request, error) {
 	var err error
@@ -4594,6 +7985,18 @@ func NewListClaimsRequest(server string, params *ListClaimsParams) (*http.Reques
 		if params.Status != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Repayment != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "repayment", *params.Repayment, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -4671,6 +8074,53 @@ func NewGetClaimRequest(server string, id ID) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewCloseClaimRequest calls the generic CloseClaim builder with application/json body
+func NewCloseClaimRequest(server string, id ID, body CloseClaimJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCloseClaimRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewCloseClaimRequestWithBody constructs an http.Request for the CloseClaim method, with any body, and a specified content type
+func NewCloseClaimRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/claims/" + pathParam0 + "/close"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -4769,6 +8219,96 @@ func NewRecordVerdictRequestWithBody(server string, id ID, contentType string, b
 	return req, nil
 }
 
+// NewSearchCustomersRequest constructs an http.Request for the SearchCustomers method
+func NewSearchCustomersRequest(server string, params *SearchCustomersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.ExternalID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "external_id", *params.ExternalID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewCreateCustomerRequest calls the generic CreateCustomer builder with application/json body
 func NewCreateCustomerRequest(server string, body CreateCustomerJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -4843,6 +8383,53 @@ func NewGetCustomerRequest(server string, id ID) (*http.Request, error) {
 	return req, nil
 }
 
+// NewAmendCustomerRequest calls the generic AmendCustomer builder with application/json body
+func NewAmendCustomerRequest(server string, id ID, body AmendCustomerJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAmendCustomerRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewAmendCustomerRequestWithBody constructs an http.Request for the AmendCustomer method, with any body, and a specified content type
+func NewAmendCustomerRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewOpenAccountRequest calls the generic OpenAccount builder with application/json body
 func NewOpenAccountRequest(server string, id ID, body OpenAccountJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -4886,6 +8473,74 @@ func NewOpenAccountRequestWithBody(server string, id ID, contentType string, bod
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetCustomerActivityRequest constructs an http.Request for the GetCustomerActivity method
+func NewGetCustomerActivityRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/activity"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCloseCustomerRequest constructs an http.Request for the CloseCustomer method
+func NewCloseCustomerRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/close"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -5015,6 +8670,53 @@ func NewRevokeDeviceRequest(server string, id ID, deviceID string) (*http.Reques
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewRequestErasureRequest calls the generic RequestErasure builder with application/json body
+func NewRequestErasureRequest(server string, id ID, body RequestErasureJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestErasureRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRequestErasureRequestWithBody constructs an http.Request for the RequestErasure method, with any body, and a specified content type
+func NewRequestErasureRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/erase"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -5161,6 +8863,87 @@ func NewSetCurrencyLimitsRequestWithBody(server string, id ID, currency Currency
 	return req, nil
 }
 
+// NewReportStolenPhoneRequest calls the generic ReportStolenPhone builder with application/json body
+func NewReportStolenPhoneRequest(server string, id ID, body ReportStolenPhoneJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewReportStolenPhoneRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewReportStolenPhoneRequestWithBody constructs an http.Request for the ReportStolenPhone method, with any body, and a specified content type
+func NewReportStolenPhoneRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/phone-stolen"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewReopenCustomerRequest constructs an http.Request for the ReopenCustomer method
+func NewReopenCustomerRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/customers/" + pathParam0 + "/reopen"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewSetRiskProfileRequest calls the generic SetRiskProfile builder with application/json body
 func NewSetRiskProfileRequest(server string, id ID, body SetRiskProfileJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -5291,6 +9074,187 @@ func NewExportTransfersRequest(server string, params *ExportTransfersParams) (*h
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListImportsRequest constructs an http.Request for the ListImports method
+func NewListImportsRequest(server string, params *ListImportsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/imports"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetImportRequest constructs an http.Request for the GetImport method
+func NewGetImportRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/imports/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRequestImportRequest calls the generic RequestImport builder with application/json body
+func NewRequestImportRequest(server string, id ID, body RequestImportJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestImportRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRequestImportRequestWithBody constructs an http.Request for the RequestImport method, with any body, and a specified content type
+func NewRequestImportRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/imports/" + pathParam0 + "/requests"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewStopImportRequest constructs an http.Request for the StopImport method
+func NewStopImportRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/imports/" + pathParam0 + "/stop"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -5450,6 +9414,87 @@ func NewRunJobRequest(server string, name string) (*http.Request, error) {
 	}
 
 	operationPath := "/ops/v1/jobs/" + pathParam0 + "/run"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListKeysRequest constructs an http.Request for the ListKeys method
+func NewListKeysRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/keys"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetSelfRequest constructs an http.Request for the GetSelf method
+func NewGetSelfRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/me"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRotateTokenRequest constructs an http.Request for the RotateToken method
+func NewRotateTokenRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/me/tokens"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -6448,6 +10493,86 @@ func NewListReviewsRequest(server string, params *ListReviewsParams) (*http.Requ
 	return req, nil
 }
 
+// NewApproveReviewsRequest calls the generic ApproveReviews builder with application/json body
+func NewApproveReviewsRequest(server string, body ApproveReviewsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewApproveReviewsRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewApproveReviewsRequestWithBody constructs an http.Request for the ApproveReviews method, with any body, and a specified content type
+func NewApproveReviewsRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/reviews/approve"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRejectReviewsRequest calls the generic RejectReviews builder with application/json body
+func NewRejectReviewsRequest(server string, body RejectReviewsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRejectReviewsRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewRejectReviewsRequestWithBody constructs an http.Request for the RejectReviews method, with any body, and a specified content type
+func NewRejectReviewsRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/reviews/reject"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewGetReviewRequest constructs an http.Request for the GetReview method
 func NewGetReviewRequest(server string, id ID) (*http.Request, error) {
 	var err error
@@ -6533,6 +10658,349 @@ func NewRejectReviewRequest(server string, id ID) (*http.Request, error) {
 	}
 
 	operationPath := "/ops/v1/reviews/" + pathParam0 + "/reject"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetLayoutRequest constructs an http.Request for the GetLayout method
+func NewGetLayoutRequest(server string, name string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/routes/" + pathParam0 + "/layout"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetLayoutRequest calls the generic SetLayout builder with application/json body
+func NewSetLayoutRequest(server string, name string, body SetLayoutJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetLayoutRequestWithBody(server, name, "application/json", bodyReader)
+}
+
+// NewSetLayoutRequestWithBody constructs an http.Request for the SetLayout method, with any body, and a specified content type
+func NewSetLayoutRequestWithBody(server string, name string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/routes/" + pathParam0 + "/layout"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListServicesRequest constructs an http.Request for the ListServices method
+func NewListServicesRequest(server string, params *ListServicesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/services"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateServiceRequest calls the generic CreateService builder with application/json body
+func NewCreateServiceRequest(server string, body CreateServiceJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateServiceRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateServiceRequestWithBody constructs an http.Request for the CreateService method, with any body, and a specified content type
+func NewCreateServiceRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/services"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetServiceRequest constructs an http.Request for the GetService method
+func NewGetServiceRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/services/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewAddServiceKeyRequest calls the generic AddServiceKey builder with application/json body
+func NewAddServiceKeyRequest(server string, id ID, body AddServiceKeyJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAddServiceKeyRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewAddServiceKeyRequestWithBody constructs an http.Request for the AddServiceKey method, with any body, and a specified content type
+func NewAddServiceKeyRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/services/" + pathParam0 + "/keys"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRemoveServiceKeyRequest constructs an http.Request for the RemoveServiceKey method
+func NewRemoveServiceKeyRequest(server string, id ID, keyID string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "key_id", keyID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/services/" + pathParam0 + "/keys/" + pathParam1 + "/remove"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRevokeServiceRequest constructs an http.Request for the RevokeService method
+func NewRevokeServiceRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/services/" + pathParam0 + "/revoke"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -6684,6 +11152,103 @@ func NewCloseDayRequest(server string, day string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListSettlementPartsRequest constructs an http.Request for the ListSettlementParts method
+func NewListSettlementPartsRequest(server string, day string, params *ListSettlementPartsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "day", day, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/settlements/" + pathParam0 + "/parts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.BankCode != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "bank_code", *params.BankCode, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Figure != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "figure", *params.Figure, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListStatementsRequest constructs an http.Request for the ListStatements method
 func NewListStatementsRequest(server string, params *ListStatementsParams) (*http.Request, error) {
 	var err error
@@ -6786,6 +11351,18 @@ func NewUploadStatementRequestWithBody(server string, params *UploadStatementPar
 			}
 		}
 
+		if params.FileName != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "file_name", *params.FileName, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.DryRun != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "dry_run", *params.DryRun, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
@@ -6880,6 +11457,126 @@ func NewGetStatementRequest(server string, id ID) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewListStatementLinesRequest constructs an http.Request for the ListStatementLines method
+func NewListStatementLinesRequest(server string, id ID, params *ListStatementLinesParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/statements/" + pathParam0 + "/lines"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewRequestWithdrawalRequest calls the generic RequestWithdrawal builder with application/json body
+func NewRequestWithdrawalRequest(server string, id ID, body RequestWithdrawalJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestWithdrawalRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRequestWithdrawalRequestWithBody constructs an http.Request for the RequestWithdrawal method, with any body, and a specified content type
+func NewRequestWithdrawalRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/statements/" + pathParam0 + "/withdraw"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -7242,6 +11939,66 @@ func NewRequestReversalRequestWithBody(server string, id ID, params *RequestReve
 	return req, nil
 }
 
+// NewRequestSendBackRequest calls the generic RequestSendBack builder with application/json body
+func NewRequestSendBackRequest(server string, id ID, params *RequestSendBackParams, body RequestSendBackJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRequestSendBackRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewRequestSendBackRequestWithBody constructs an http.Request for the RequestSendBack method, with any body, and a specified content type
+func NewRequestSendBackRequestWithBody(server string, id ID, params *RequestSendBackParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/transfers/" + pathParam0 + "/send-backs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+	}
+
+	return req, nil
+}
+
 // NewGetTimelineRequest constructs an http.Request for the GetTimeline method
 func NewGetTimelineRequest(server string, id ID) (*http.Request, error) {
 	var err error
@@ -7293,6 +12050,110 @@ func NewGetTrialBalanceRequest(server string) (*http.Request, error) {
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListBalancePartsRequest constructs an http.Request for the ListBalanceParts method
+func NewListBalancePartsRequest(server string, currency Currency, name string, params *ListBalancePartsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "currency", currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/trial-balance/" + pathParam0 + "/" + pathParam1 + "/parts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Line != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "line", *params.Line, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Through != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "through", *params.Through, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -7508,6 +12369,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /healthz (the `GetHealth` operationId).
 	GetHealthWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetHealthReply, error)
 
+	// CreateTokenWithBodyWithResponse Sign a back end in
+	//
+	// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+	CreateTokenWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateTokenReply, error)
+
+	// CreateTokenWithFormdataBodyWithResponse Sign a back end in
+	//
+	// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+	//
+	// Takes a body of the `application/x-www-form-urlencoded` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+	CreateTokenWithFormdataBodyWithResponse(ctx context.Context, body CreateTokenFormdataRequestBody, reqEditors ...RequestEditorFn) (*CreateTokenReply, error)
+
 	// GetAccountWithResponse Read an account from the ledger
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -7574,7 +12453,8 @@ type ClientWithResponsesInterface interface {
 	//
 	// Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 	// 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
-	// If its transfer has moved on it is 409, and the request becomes obsolete.
+	// If it can no longer apply, it becomes obsolete, and the answer is 409 with its `obsolete_reason` as the code.
+	// For a closed account the answer is 422 `account_inactive`.
 	//
 	// A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 	//
@@ -7589,6 +12469,68 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/approvals/{id}/reject (the `Reject` operationId).
 	RejectWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReply, error)
+
+	// WithdrawApprovalWithResponse Take back a pending request of your own (operator or admin)
+	//
+	// Safe to repeat. By anyone else it is 403 `forbidden`, and once the request has ended another way, 409 `already_decided`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/approvals/{id}/withdraw (the `WithdrawApproval` operationId).
+	WithdrawApprovalWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*WithdrawApprovalReply, error)
+
+	// ListBatchesWithResponse List customers' batches, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/batches (the `ListBatches` operationId).
+	ListBatchesWithResponse(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*ListBatchesReply, error)
+
+	// GetBatchWithResponse Read a batch
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/batches/{id} (the `GetBatch` operationId).
+	GetBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBatchReply, error)
+
+	// ApproveBatchWithResponse Let a batch that is under review go on (operator)
+	//
+	// Each line still meets the limits and the block list. Safe to repeat. A review that has ended another way is 409 `already_decided`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/batches/{id}/approve (the `ApproveBatch` operationId).
+	ApproveBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ApproveBatchReply, error)
+
+	// CancelBatchWithResponse Cancel what has not gone of a batch (operator)
+	//
+	// Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/batches/{id}/cancel (the `CancelBatch` operationId).
+	CancelBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelBatchReply, error)
+
+	// ListBatchItemsWithResponse List a batch's lines in order, each with its result
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/batches/{id}/items (the `ListBatchItems` operationId).
+	ListBatchItemsWithResponse(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*ListBatchItemsReply, error)
+
+	// RejectBatchWithResponse Fail a batch that is under review as `review_rejected`, and free its money (operator)
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/batches/{id}/reject (the `RejectBatch` operationId).
+	RejectBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectBatchReply, error)
+
+	// GetBatchTimelineWithResponse List what happened to a batch as a whole
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/batches/{id}/timeline (the `GetBatchTimeline` operationId).
+	GetBatchTimelineWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBatchTimelineReply, error)
 
 	// ListBreaksWithResponse List differences from the network's statements
 	//
@@ -7613,6 +12555,48 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/breaks/{id} (the `GetBreak` operationId).
 	GetBreakWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBreakReply, error)
 
+	// RequestBookingWithBodyWithResponse Ask to book a break to an expense, income or suspense account (operator)
+	//
+	// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+	// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+	// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+	RequestBookingWithBodyWithResponse(ctx context.Context, id ID, params *RequestBookingParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestBookingReply, error)
+
+	// RequestBookingWithResponse Ask to book a break to an expense, income or suspense account (operator)
+	//
+	// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+	// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+	// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+	RequestBookingWithResponse(ctx context.Context, id ID, params *RequestBookingParams, body RequestBookingJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestBookingReply, error)
+
+	// CorrectBreakCauseWithBodyWithResponse Replace the cause and the note of a confirmed break (operator)
+	//
+	// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+	// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+	CorrectBreakCauseWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CorrectBreakCauseReply, error)
+
+	// CorrectBreakCauseWithResponse Replace the cause and the note of a confirmed break (operator)
+	//
+	// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+	// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+	CorrectBreakCauseWithResponse(ctx context.Context, id ID, body CorrectBreakCauseJSONRequestBody, reqEditors ...RequestEditorFn) (*CorrectBreakCauseReply, error)
+
 	// ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
 	//
 	// It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
@@ -7635,6 +12619,26 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/breaks/{id}/confirm (the `ConfirmBreak` operationId).
 	ConfirmBreakWithResponse(ctx context.Context, id ID, body ConfirmBreakJSONRequestBody, reqEditors ...RequestEditorFn) (*ConfirmBreakReply, error)
 
+	// RequestBreakSendBackWithBodyWithResponse Ask to send back money that a statement shows and that no customer has (operator)
+	//
+	// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+	// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+	RequestBreakSendBackWithBodyWithResponse(ctx context.Context, id ID, params *RequestBreakSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestBreakSendBackReply, error)
+
+	// RequestBreakSendBackWithResponse Ask to send back money that a statement shows and that no customer has (operator)
+	//
+	// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+	// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+	RequestBreakSendBackWithResponse(ctx context.Context, id ID, params *RequestBreakSendBackParams, body RequestBreakSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestBreakSendBackReply, error)
+
 	// ListClaimsWithResponse List claims of mistaken transfers, those of the newest transfers first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -7648,6 +12652,26 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/claims/{id} (the `GetClaim` operationId).
 	GetClaimWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetClaimReply, error)
+
+	// CloseClaimWithBodyWithResponse Close a won claim as unrecovered, with a note of why (operator)
+	//
+	// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+	// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+	CloseClaimWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CloseClaimReply, error)
+
+	// CloseClaimWithResponse Close a won claim as unrecovered, with a note of why (operator)
+	//
+	// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+	// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+	CloseClaimWithResponse(ctx context.Context, id ID, body CloseClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*CloseClaimReply, error)
 
 	// AttachEvidenceWithBodyWithResponse Add evidence, which lets a recipient at this bank see the claim (operator)
 	//
@@ -7687,7 +12711,20 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/claims/{id}/verdict (the `RecordVerdict` operationId).
 	RecordVerdictWithResponse(ctx context.Context, id ID, body RecordVerdictJSONRequestBody, reqEditors ...RequestEditorFn) (*RecordVerdictReply, error)
 
+	// SearchCustomersWithResponse Find customers, or list them newest first
+	//
+	// Those whom `q` identifies come first, and then those whom it names, in order of name. A page that is narrowed by an
+	// account's last digits looks at 5,000 namesakes at most, so it can be short and still have a `next_cursor`.
+	// A back end finds a customer only by their exact external id, in either parameter, and is 403 without one.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/customers (the `SearchCustomers` operationId).
+	SearchCustomersWithResponse(ctx context.Context, params *SearchCustomersParams, reqEditors ...RequestEditorFn) (*SearchCustomersReply, error)
+
 	// CreateCustomerWithBodyWithResponse Create a customer (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7695,6 +12732,8 @@ type ClientWithResponsesInterface interface {
 	CreateCustomerWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateCustomerReply, error)
 
 	// CreateCustomerWithResponse Create a customer (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7707,6 +12746,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/customers/{id} (the `GetCustomer` operationId).
 	GetCustomerWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetCustomerReply, error)
+
+	// AmendCustomerWithBodyWithResponse Rename a customer, or set their external id (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+	AmendCustomerWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AmendCustomerReply, error)
+
+	// AmendCustomerWithResponse Rename a customer, or set their external id (operator)
+	//
+	// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+	AmendCustomerWithResponse(ctx context.Context, id ID, body AmendCustomerJSONRequestBody, reqEditors ...RequestEditorFn) (*AmendCustomerReply, error)
 
 	// OpenAccountWithBodyWithResponse Open an empty account (operator)
 	//
@@ -7726,11 +12783,30 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/customers/{id}/accounts (the `OpenAccount` operationId).
 	OpenAccountWithResponse(ctx context.Context, id ID, body OpenAccountJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenAccountReply, error)
 
+	// GetCustomerActivityWithResponse Read a customer's delegations, and their waiting and recent transfers
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/customers/{id}/activity (the `GetCustomerActivity` operationId).
+	GetCustomerActivityWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetCustomerActivityReply, error)
+
+	// CloseCustomerWithResponse Close a customer who is leaving the bank (operator)
+	//
+	// One commit closes their accounts, revokes their devices, and ends the delegations to and from them. Safe to repeat.
+	// It is 409 `account_not_empty`, `escrow_pending` or `unfinished_work` while money or a claim is outstanding.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/close (the `CloseCustomer` operationId).
+	CloseCustomerWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CloseCustomerReply, error)
+
 	// EnrolDeviceWithBodyWithResponse Let a key sign in as the customer (operator)
 	//
 	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+	// that would both sign in and be a step-up key. The customer is notified of every new device.
+	// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7741,7 +12817,9 @@ type ClientWithResponsesInterface interface {
 	//
 	// A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 	// no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-	// can already sign in as the customer gives its device. The customer is notified of every new device.
+	// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+	// that would both sign in and be a step-up key. The customer is notified of every new device.
+	// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7765,6 +12843,26 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /ops/v1/customers/{id}/devices/{device_id}/revoke (the `RevokeDevice` operationId).
 	RevokeDeviceWithResponse(ctx context.Context, id ID, deviceID string, reqEditors ...RequestEditorFn) (*RevokeDeviceReply, error)
+
+	// RequestErasureWithBodyWithResponse Ask to erase a closed customer's name, memos and keys (operator)
+	//
+	// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+	// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+	RequestErasureWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestErasureReply, error)
+
+	// RequestErasureWithResponse Ask to erase a closed customer's name, memos and keys (operator)
+	//
+	// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+	// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+	RequestErasureWithResponse(ctx context.Context, id ID, body RequestErasureJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestErasureReply, error)
 
 	// SetLimitsWithBodyWithResponse Set a tier, or limits in won, or a tier and limits over it (operator)
 	//
@@ -7808,6 +12906,37 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /ops/v1/customers/{id}/limits/{currency} (the `SetCurrencyLimits` operationId).
 	SetCurrencyLimitsWithResponse(ctx context.Context, id ID, currency Currency, body SetCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*SetCurrencyLimitsReply, error)
 
+	// ReportStolenPhoneWithBodyWithResponse Stop a stolen phone, and freeze the customer's accounts (operator)
+	//
+	// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+	// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+	// customer's devices. Safe to repeat.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+	ReportStolenPhoneWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ReportStolenPhoneReply, error)
+
+	// ReportStolenPhoneWithResponse Stop a stolen phone, and freeze the customer's accounts (operator)
+	//
+	// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+	// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+	// customer's devices. Safe to repeat.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+	ReportStolenPhoneWithResponse(ctx context.Context, id ID, body ReportStolenPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*ReportStolenPhoneReply, error)
+
+	// ReopenCustomerWithResponse Take a closed customer back (operator)
+	//
+	// Their accounts stay closed and their devices revoked, and they can be given new ones. It is 409 `customer_erased` once they are erased.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/customers/{id}/reopen (the `ReopenCustomer` operationId).
+	ReopenCustomerWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ReopenCustomerReply, error)
+
 	// SetRiskProfileWithBodyWithResponse Choose the customer's profile in the policy file (operator)
 	//
 	// Its rules apply at once, and its rate limit from their next sign-in.
@@ -7835,6 +12964,49 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
 	ExportTransfersWithResponse(ctx context.Context, params *ExportTransfersParams, reqEditors ...RequestEditorFn) (*ExportTransfersReply, error)
+
+	// ListImportsWithResponse List the files that `write-service import` has put on record, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/imports (the `ListImports` operationId).
+	ListImportsWithResponse(ctx context.Context, params *ListImportsParams, reqEditors ...RequestEditorFn) (*ListImportsReply, error)
+
+	// GetImportWithResponse Read an import, with its totals and how far it has come
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/imports/{id} (the `GetImport` operationId).
+	GetImportWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetImportReply, error)
+
+	// RequestImportWithBodyWithResponse Ask to let a file be imported (operator)
+	//
+	// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+	// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+	RequestImportWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestImportReply, error)
+
+	// RequestImportWithResponse Ask to let a file be imported (operator)
+	//
+	// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+	// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+	RequestImportWithResponse(ctx context.Context, id ID, body RequestImportJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestImportReply, error)
+
+	// StopImportWithResponse Stop an import until two operators approve it again (operator)
+	//
+	// Safe to repeat. What has been imported stays. It is 409 `import_finished` if that is everything.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/imports/{id}/stop (the `StopImport` operationId).
+	StopImportWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*StopImportReply, error)
 
 	// AcceptInvitationWithBodyWithResponse Become the operator whom an invitation is for, and see the token once
 	//
@@ -7881,12 +13053,36 @@ type ClientWithResponsesInterface interface {
 
 	// RunJobWithResponse Make a job due now (admin)
 	//
-	// One that is switched off is 409 `job_disabled`.
+	// One that is switched off runs once, and stays off. Switching it on or off drops a run that has not started.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /ops/v1/jobs/{name}/run (the `RunJob` operationId).
 	RunJobWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*RunJobReply, error)
+
+	// ListKeysWithResponse List the ids and states of the bank's own keys, and of its gateways' secrets
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/keys (the `ListKeys` operationId).
+	ListKeysWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListKeysReply, error)
+
+	// GetSelfWithResponse Read the operator whose token this is
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/me (the `GetSelf` operationId).
+	GetSelfWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetSelfReply, error)
+
+	// RotateTokenWithResponse Rotate one's own token, and see the new one once
+	//
+	// It needs no role. The old token works until a new one is first used, so after a lost reply, ask again. That first use
+	// ends the old token, and any other new ones. Only the newest 10 are kept. `token_expires_at` in the reply is the new token's.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/me/tokens (the `RotateToken` operationId).
+	RotateTokenWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*RotateTokenReply, error)
 
 	// GetModeWithResponse Read the operating mode
 	//
@@ -7974,18 +13170,18 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/open-items/{id} (the `GetOpenItem` operationId).
 	GetOpenItemWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetOpenItemReply, error)
 
-	// RequestCollectionWithBodyWithResponse Ask to take an advance from the customer who owes it (operator)
+	// RequestCollectionWithBodyWithResponse Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 	//
-	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /ops/v1/open-items/{id}/collections (the `RequestCollection` operationId).
 	RequestCollectionWithBodyWithResponse(ctx context.Context, id ID, params *RequestCollectionParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestCollectionReply, error)
 
-	// RequestCollectionWithResponse Ask to take an advance from the customer who owes it (operator)
+	// RequestCollectionWithResponse Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 	//
-	// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+	// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -8010,7 +13206,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/open-items/{id}/placements (the `RequestPlacement` operationId).
 	RequestPlacementWithResponse(ctx context.Context, id ID, params *RequestPlacementParams, body RequestPlacementJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestPlacementReply, error)
 
-	// RequestWriteOffWithBodyWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	// RequestWriteOffWithBodyWithResponse Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 	//
 	// More than is outstanding is 409 `not_outstanding`.
 	//
@@ -8019,7 +13215,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/open-items/{id}/write-offs (the `RequestWriteOff` operationId).
 	RequestWriteOffWithBodyWithResponse(ctx context.Context, id ID, params *RequestWriteOffParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestWriteOffReply, error)
 
-	// RequestWriteOffWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+	// RequestWriteOffWithResponse Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 	//
 	// More than is outstanding is 409 `not_outstanding`.
 	//
@@ -8038,7 +13234,8 @@ type ClientWithResponsesInterface interface {
 	// CreateOperatorWithBodyWithResponse Invite an operator (admin)
 	//
 	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+	// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -8048,7 +13245,8 @@ type ClientWithResponsesInterface interface {
 	// CreateOperatorWithResponse Invite an operator (admin)
 	//
 	// It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+	// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+	// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -8083,6 +13281,46 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/reviews (the `ListReviews` operationId).
 	ListReviewsWithResponse(ctx context.Context, params *ListReviewsParams, reqEditors ...RequestEditorFn) (*ListReviewsReply, error)
 
+	// ApproveReviewsWithBodyWithResponse Approve up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+	ApproveReviewsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ApproveReviewsReply, error)
+
+	// ApproveReviewsWithResponse Approve up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+	ApproveReviewsWithResponse(ctx context.Context, body ApproveReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*ApproveReviewsReply, error)
+
+	// RejectReviewsWithBodyWithResponse Reject up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+	RejectReviewsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RejectReviewsReply, error)
+
+	// RejectReviewsWithResponse Reject up to 50 reviews (operator)
+	//
+	// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+	// Safe to repeat.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+	RejectReviewsWithResponse(ctx context.Context, body RejectReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*RejectReviewsReply, error)
+
 	// GetReviewWithResponse Read a review
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8107,6 +13345,103 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/reviews/{id}/reject (the `RejectReview` operationId).
 	RejectReviewWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectReviewReply, error)
 
+	// GetLayoutWithResponse Read how a route's uploaded statements are read
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/routes/{name}/layout (the `GetLayout` operationId).
+	GetLayoutWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*GetLayoutReply, error)
+
+	// SetLayoutWithBodyWithResponse Replace a route's layout (operator)
+	//
+	// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+	SetLayoutWithBodyWithResponse(ctx context.Context, name string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetLayoutReply, error)
+
+	// SetLayoutWithResponse Replace a route's layout (operator)
+	//
+	// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+	SetLayoutWithResponse(ctx context.Context, name string, body SetLayoutJSONRequestBody, reqEditors ...RequestEditorFn) (*SetLayoutReply, error)
+
+	// ListServicesWithResponse List the back ends that have been approved, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/services (the `ListServices` operationId).
+	ListServicesWithResponse(ctx context.Context, params *ListServicesParams, reqEditors ...RequestEditorFn) (*ListServicesReply, error)
+
+	// CreateServiceWithBodyWithResponse Ask to register a back end (admin)
+	//
+	// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+	// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+	CreateServiceWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateServiceReply, error)
+
+	// CreateServiceWithResponse Ask to register a back end (admin)
+	//
+	// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+	// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+	CreateServiceWithResponse(ctx context.Context, body CreateServiceJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateServiceReply, error)
+
+	// GetServiceWithResponse Read a back end, by its client_id
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/services/{id} (the `GetService` operationId).
+	GetServiceWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetServiceReply, error)
+
+	// AddServiceKeyWithBodyWithResponse Ask to give a back end another key (admin)
+	//
+	// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+	// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+	AddServiceKeyWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddServiceKeyReply, error)
+
+	// AddServiceKeyWithResponse Ask to give a back end another key (admin)
+	//
+	// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+	// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+	AddServiceKeyWithResponse(ctx context.Context, id ID, body AddServiceKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*AddServiceKeyReply, error)
+
+	// RemoveServiceKeyWithResponse Take a key away for good, and end the tokens that it got (admin)
+	//
+	// Safe to repeat. It may be the back end's last key.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/services/{id}/keys/{key_id}/remove (the `RemoveServiceKey` operationId).
+	RemoveServiceKeyWithResponse(ctx context.Context, id ID, keyID string, reqEditors ...RequestEditorFn) (*RemoveServiceKeyReply, error)
+
+	// RevokeServiceWithResponse End a back end's access for good, with all its tokens (admin)
+	//
+	// Safe to repeat. A request to give it a key becomes `obsolete`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/services/{id}/revoke (the `RevokeService` operationId).
+	RevokeServiceWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RevokeServiceReply, error)
+
 	// ListSettlementsWithResponse List the closed business days, newest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8130,6 +13465,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/settlements/{day}/close (the `CloseDay` operationId).
 	CloseDayWithResponse(ctx context.Context, day string, reqEditors ...RequestEditorFn) (*CloseDayReply, error)
 
+	// ListSettlementPartsWithResponse List the postings that make up a figure of a day's report, oldest first
+	//
+	// A page looks at 2,000 of the day's postings at most, so it can be short and still have a `next_cursor`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
+	ListSettlementPartsWithResponse(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*ListSettlementPartsReply, error)
+
 	// ListStatementsWithResponse List statements, fetched and uploaded, newest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8139,8 +13483,11 @@ type ClientWithResponsesInterface interface {
 
 	// UploadStatementWithBodyWithResponse Take in a route's statement, and match it (operator)
 	//
-	// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
-	// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	// The body is the file: camt.052, 053 or 054, CSV, xlsx, an HTML table, or a ZIP of those, of at most 2 GiB and 5,000,000 lines.
+	// One that is broken is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+	//
+	// It is read with the route's layout. If a person has to say what a column or a value means, it is 400 `layout_needed`,
+	// with `questions`. If it was taken in before, and the layout now gives it other lines, it is 409 `read_differently`.
 	//
 	// It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
 	// name, for another operator to approve. That becomes obsolete if later lines undo the payment.
@@ -8157,9 +13504,41 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/statements/{id} (the `GetStatement` operationId).
 	GetStatementWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStatementReply, error)
 
+	// ListStatementLinesWithResponse List a statement's lines, in the order of its file
+	//
+	// A fetched statement has only the lines that no earlier fetch had brought.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/statements/{id}/lines (the `ListStatementLines` operationId).
+	ListStatementLinesWithResponse(ctx context.Context, id ID, params *ListStatementLinesParams, reqEditors ...RequestEditorFn) (*ListStatementLinesReply, error)
+
+	// RequestWithdrawalWithBodyWithResponse Ask to withdraw an uploaded statement (operator)
+	//
+	// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+	// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+	RequestWithdrawalWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestWithdrawalReply, error)
+
+	// RequestWithdrawalWithResponse Ask to withdraw an uploaded statement (operator)
+	//
+	// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+	// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+	RequestWithdrawalWithResponse(ctx context.Context, id ID, body RequestWithdrawalJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestWithdrawalReply, error)
+
 	// SearchTransfersWithResponse List every customer's transfers, newest first
 	//
 	// A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+	//
+	// A search by account, or by a number that no account has, includes the credits that were refused for that number.
+	// Each of those has `from`, `to` and `tell`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -8240,6 +13619,26 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /ops/v1/transfers/{id}/reversals (the `RequestReversal` operationId).
 	RequestReversalWithResponse(ctx context.Context, id ID, params *RequestReversalParams, body RequestReversalJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestReversalReply, error)
 
+	// RequestSendBackWithBodyWithResponse Ask to send a customer's credit from another bank back to its sender (operator)
+	//
+	// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+	// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+	RequestSendBackWithBodyWithResponse(ctx context.Context, id ID, params *RequestSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestSendBackReply, error)
+
+	// RequestSendBackWithResponse Ask to send a customer's credit from another bank back to its sender (operator)
+	//
+	// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+	// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+	RequestSendBackWithResponse(ctx context.Context, id ID, params *RequestSendBackParams, body RequestSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestSendBackReply, error)
+
 	// GetTimelineWithResponse Read everything that happened to a transfer, oldest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -8256,6 +13655,16 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/trial-balance (the `GetTrialBalance` operationId).
 	GetTrialBalanceWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetTrialBalanceReply, error)
+
+	// ListBalancePartsWithResponse List what makes up a figure of the trial balance, newest first
+	//
+	// One of the bank's own accounts gives its entries, with credits positive. `held` gives the transfers and the back ends' holds that hold money now, and
+	// `customers` the accounts that have a balance now. A page looks at 2,000 rows at most, so it can be short and still have a `next_cursor`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/trial-balance/{currency}/{name}/parts (the `ListBalanceParts` operationId).
+	ListBalancePartsWithResponse(ctx context.Context, currency Currency, name string, params *ListBalancePartsParams, reqEditors ...RequestEditorFn) (*ListBalancePartsReply, error)
 
 	// ListVerificationsWithResponse List verifications, newest first, without their findings
 	//
@@ -8324,6 +13733,82 @@ func (r GetHealthReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetHealthReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateTokenReplyDefaultHeaders the declared response headers of an HTTP default response for CreateToken
+type CreateTokenReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CreateTokenReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Token
+	// JSON400 the response for an HTTP 400 `application/json` response
+	JSON400 *TokenError
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *Problem
+	// JSON401 the response for an HTTP 401 `application/json` response
+	JSON401 *TokenError
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CreateTokenReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CreateTokenReply) GetJSON200() *Token {
+	return r.JSON200
+}
+
+// GetJSON400 returns the response for an HTTP 400 `application/json` response
+func (r CreateTokenReply) GetJSON400() *TokenError {
+	return r.JSON400
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r CreateTokenReply) GetApplicationProblemJSON400() *Problem {
+	return r.ApplicationProblemJSON400
+}
+
+// GetJSON401 returns the response for an HTTP 401 `application/json` response
+func (r CreateTokenReply) GetJSON401() *TokenError {
+	return r.JSON401
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CreateTokenReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateTokenReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateTokenReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateTokenReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateTokenReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -8832,6 +14317,462 @@ func (r RejectReply) ContentType() string {
 	return ""
 }
 
+// WithdrawApprovalReplyDefaultHeaders the declared response headers of an HTTP default response for WithdrawApproval
+type WithdrawApprovalReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type WithdrawApprovalReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *WithdrawApprovalReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r WithdrawApprovalReply) GetJSON200() *Approval {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r WithdrawApprovalReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r WithdrawApprovalReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r WithdrawApprovalReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r WithdrawApprovalReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r WithdrawApprovalReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListBatchesReplyDefaultHeaders the declared response headers of an HTTP default response for ListBatches
+type ListBatchesReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListBatchesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Batch `json:"items"`
+		NextCursor *string `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListBatchesReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBatchesReply) GetJSON200() *struct {
+	Items      []Batch `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListBatchesReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBatchesReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBatchesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBatchesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBatchesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetBatchReplyDefaultHeaders the declared response headers of an HTTP default response for GetBatch
+type GetBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Batch
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBatchReply) GetJSON200() *Batch {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ApproveBatchReplyDefaultHeaders the declared response headers of an HTTP default response for ApproveBatch
+type ApproveBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ApproveBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Batch
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ApproveBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ApproveBatchReply) GetJSON200() *Batch {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ApproveBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ApproveBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ApproveBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ApproveBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ApproveBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CancelBatchReplyDefaultHeaders the declared response headers of an HTTP default response for CancelBatch
+type CancelBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CancelBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Batch
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CancelBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelBatchReply) GetJSON200() *Batch {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListBatchItemsReplyDefaultHeaders the declared response headers of an HTTP default response for ListBatchItems
+type ListBatchItemsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListBatchItemsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []BatchItem `json:"items"`
+		NextCursor *string     `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListBatchItemsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBatchItemsReply) GetJSON200() *struct {
+	Items      []BatchItem `json:"items"`
+	NextCursor *string     `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListBatchItemsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBatchItemsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBatchItemsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBatchItemsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBatchItemsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RejectBatchReplyDefaultHeaders the declared response headers of an HTTP default response for RejectBatch
+type RejectBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RejectBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Batch
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RejectBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RejectBatchReply) GetJSON200() *Batch {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RejectBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RejectBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RejectBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RejectBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RejectBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetBatchTimelineReplyDefaultHeaders the declared response headers of an HTTP default response for GetBatchTimeline
+type GetBatchTimelineReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetBatchTimelineReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items []TimelineItem `json:"items"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetBatchTimelineReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBatchTimelineReply) GetJSON200() *struct {
+	Items []TimelineItem `json:"items"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBatchTimelineReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBatchTimelineReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBatchTimelineReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBatchTimelineReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBatchTimelineReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListBreaksReplyDefaultHeaders the declared response headers of an HTTP default response for ListBreaks
 type ListBreaksReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9009,6 +14950,116 @@ func (r GetBreakReply) ContentType() string {
 	return ""
 }
 
+// RequestBookingReplyDefaultHeaders the declared response headers of an HTTP default response for RequestBooking
+type RequestBookingReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestBookingReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestBookingReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestBookingReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestBookingReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestBookingReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestBookingReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestBookingReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestBookingReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CorrectBreakCauseReplyDefaultHeaders the declared response headers of an HTTP default response for CorrectBreakCause
+type CorrectBreakCauseReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CorrectBreakCauseReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Break
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CorrectBreakCauseReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CorrectBreakCauseReply) GetJSON200() *Break {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CorrectBreakCauseReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CorrectBreakCauseReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CorrectBreakCauseReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CorrectBreakCauseReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CorrectBreakCauseReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ConfirmBreakReplyDefaultHeaders the declared response headers of an HTTP default response for ConfirmBreak
 type ConfirmBreakReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9058,6 +15109,61 @@ func (r ConfirmBreakReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ConfirmBreakReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestBreakSendBackReplyDefaultHeaders the declared response headers of an HTTP default response for RequestBreakSendBack
+type RequestBreakSendBackReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestBreakSendBackReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestBreakSendBackReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestBreakSendBackReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestBreakSendBackReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestBreakSendBackReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestBreakSendBackReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestBreakSendBackReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestBreakSendBackReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9180,6 +15286,61 @@ func (r GetClaimReply) ContentType() string {
 	return ""
 }
 
+// CloseClaimReplyDefaultHeaders the declared response headers of an HTTP default response for CloseClaim
+type CloseClaimReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CloseClaimReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Claim
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CloseClaimReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CloseClaimReply) GetJSON200() *Claim {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CloseClaimReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CloseClaimReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CloseClaimReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CloseClaimReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CloseClaimReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // AttachEvidenceReplyDefaultHeaders the declared response headers of an HTTP default response for AttachEvidence
 type AttachEvidenceReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9284,6 +15445,67 @@ func (r RecordVerdictReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RecordVerdictReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SearchCustomersReplyDefaultHeaders the declared response headers of an HTTP default response for SearchCustomers
+type SearchCustomersReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SearchCustomersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Customer `json:"items"`
+		NextCursor *string    `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SearchCustomersReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SearchCustomersReply) GetJSON200() *struct {
+	Items      []Customer `json:"items"`
+	NextCursor *string    `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SearchCustomersReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SearchCustomersReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SearchCustomersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SearchCustomersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SearchCustomersReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9400,6 +15622,61 @@ func (r GetCustomerReply) ContentType() string {
 	return ""
 }
 
+// AmendCustomerReplyDefaultHeaders the declared response headers of an HTTP default response for AmendCustomer
+type AmendCustomerReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AmendCustomerReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Customer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AmendCustomerReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AmendCustomerReply) GetJSON200() *Customer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AmendCustomerReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AmendCustomerReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AmendCustomerReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AmendCustomerReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AmendCustomerReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // OpenAccountReplyDefaultHeaders the declared response headers of an HTTP default response for OpenAccount
 type OpenAccountReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9449,6 +15726,116 @@ func (r OpenAccountReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r OpenAccountReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetCustomerActivityReplyDefaultHeaders the declared response headers of an HTTP default response for GetCustomerActivity
+type GetCustomerActivityReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetCustomerActivityReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CustomerActivity
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetCustomerActivityReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCustomerActivityReply) GetJSON200() *CustomerActivity {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetCustomerActivityReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCustomerActivityReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCustomerActivityReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCustomerActivityReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCustomerActivityReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CloseCustomerReplyDefaultHeaders the declared response headers of an HTTP default response for CloseCustomer
+type CloseCustomerReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CloseCustomerReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Customer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CloseCustomerReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CloseCustomerReply) GetJSON200() *Customer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CloseCustomerReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CloseCustomerReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CloseCustomerReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CloseCustomerReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CloseCustomerReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9627,6 +16014,61 @@ func (r RevokeDeviceReply) ContentType() string {
 	return ""
 }
 
+// RequestErasureReplyDefaultHeaders the declared response headers of an HTTP default response for RequestErasure
+type RequestErasureReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestErasureReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestErasureReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestErasureReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestErasureReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestErasureReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestErasureReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestErasureReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestErasureReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SetLimitsReplyDefaultHeaders the declared response headers of an HTTP default response for SetLimits
 type SetLimitsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9792,6 +16234,116 @@ func (r SetCurrencyLimitsReply) ContentType() string {
 	return ""
 }
 
+// ReportStolenPhoneReplyDefaultHeaders the declared response headers of an HTTP default response for ReportStolenPhone
+type ReportStolenPhoneReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ReportStolenPhoneReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Lockdown
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ReportStolenPhoneReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ReportStolenPhoneReply) GetJSON200() *Lockdown {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ReportStolenPhoneReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ReportStolenPhoneReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ReportStolenPhoneReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReportStolenPhoneReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReportStolenPhoneReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ReopenCustomerReplyDefaultHeaders the declared response headers of an HTTP default response for ReopenCustomer
+type ReopenCustomerReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ReopenCustomerReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Customer
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ReopenCustomerReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ReopenCustomerReply) GetJSON200() *Customer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ReopenCustomerReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ReopenCustomerReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ReopenCustomerReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReopenCustomerReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReopenCustomerReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SetRiskProfileReplyDefaultHeaders the declared response headers of an HTTP default response for SetRiskProfile
 type SetRiskProfileReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -9896,6 +16448,232 @@ func (r ExportTransfersReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ExportTransfersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListImportsReplyDefaultHeaders the declared response headers of an HTTP default response for ListImports
+type ListImportsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListImportsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Import `json:"items"`
+		NextCursor *string  `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListImportsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListImportsReply) GetJSON200() *struct {
+	Items      []Import `json:"items"`
+	NextCursor *string  `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListImportsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListImportsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListImportsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListImportsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListImportsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetImportReplyDefaultHeaders the declared response headers of an HTTP default response for GetImport
+type GetImportReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetImportReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Import
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetImportReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetImportReply) GetJSON200() *Import {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetImportReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetImportReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetImportReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetImportReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetImportReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestImportReplyDefaultHeaders the declared response headers of an HTTP default response for RequestImport
+type RequestImportReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestImportReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestImportReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestImportReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestImportReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestImportReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestImportReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestImportReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestImportReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// StopImportReplyDefaultHeaders the declared response headers of an HTTP default response for StopImport
+type StopImportReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type StopImportReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Import
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *StopImportReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r StopImportReply) GetJSON200() *Import {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r StopImportReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r StopImportReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StopImportReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StopImportReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StopImportReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10177,6 +16955,177 @@ func (r RunJobReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RunJobReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListKeysReplyDefaultHeaders the declared response headers of an HTTP default response for ListKeys
+type ListKeysReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListKeysReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []BankKey `json:"items"`
+		NextCursor *string   `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListKeysReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListKeysReply) GetJSON200() *struct {
+	Items      []BankKey `json:"items"`
+	NextCursor *string   `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListKeysReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListKeysReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListKeysReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListKeysReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListKeysReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetSelfReplyDefaultHeaders the declared response headers of an HTTP default response for GetSelf
+type GetSelfReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetSelfReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Operator
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetSelfReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetSelfReply) GetJSON200() *Operator {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetSelfReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetSelfReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetSelfReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetSelfReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetSelfReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RotateTokenReplyDefaultHeaders the declared response headers of an HTTP default response for RotateToken
+type RotateTokenReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RotateTokenReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Operator
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RotateTokenReplyDefaultHeaders
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r RotateTokenReply) GetJSON201() *Operator {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RotateTokenReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RotateTokenReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RotateTokenReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RotateTokenReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RotateTokenReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11202,6 +18151,116 @@ func (r ListReviewsReply) ContentType() string {
 	return ""
 }
 
+// ApproveReviewsReplyDefaultHeaders the declared response headers of an HTTP default response for ApproveReviews
+type ApproveReviewsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ApproveReviewsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ReviewResults
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ApproveReviewsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ApproveReviewsReply) GetJSON200() *ReviewResults {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ApproveReviewsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ApproveReviewsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ApproveReviewsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ApproveReviewsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ApproveReviewsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RejectReviewsReplyDefaultHeaders the declared response headers of an HTTP default response for RejectReviews
+type RejectReviewsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RejectReviewsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ReviewResults
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RejectReviewsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RejectReviewsReply) GetJSON200() *ReviewResults {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RejectReviewsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RejectReviewsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RejectReviewsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RejectReviewsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RejectReviewsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetReviewReplyDefaultHeaders the declared response headers of an HTTP default response for GetReview
 type GetReviewReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -11361,6 +18420,446 @@ func (r RejectReviewReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RejectReviewReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetLayoutReplyDefaultHeaders the declared response headers of an HTTP default response for GetLayout
+type GetLayoutReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetLayoutReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RouteLayout
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetLayoutReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetLayoutReply) GetJSON200() *RouteLayout {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetLayoutReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetLayoutReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetLayoutReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetLayoutReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetLayoutReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SetLayoutReplyDefaultHeaders the declared response headers of an HTTP default response for SetLayout
+type SetLayoutReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SetLayoutReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RouteLayout
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SetLayoutReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetLayoutReply) GetJSON200() *RouteLayout {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetLayoutReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetLayoutReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetLayoutReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetLayoutReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetLayoutReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListServicesReplyDefaultHeaders the declared response headers of an HTTP default response for ListServices
+type ListServicesReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListServicesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Services
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListServicesReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListServicesReply) GetJSON200() *Services {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListServicesReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListServicesReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListServicesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListServicesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListServicesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateServiceReplyDefaultHeaders the declared response headers of an HTTP default response for CreateService
+type CreateServiceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CreateServiceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CreateServiceReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r CreateServiceReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CreateServiceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateServiceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateServiceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateServiceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateServiceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetServiceReplyDefaultHeaders the declared response headers of an HTTP default response for GetService
+type GetServiceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetServiceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Service
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetServiceReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetServiceReply) GetJSON200() *Service {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetServiceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetServiceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetServiceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetServiceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetServiceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AddServiceKeyReplyDefaultHeaders the declared response headers of an HTTP default response for AddServiceKey
+type AddServiceKeyReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AddServiceKeyReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AddServiceKeyReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r AddServiceKeyReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AddServiceKeyReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AddServiceKeyReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddServiceKeyReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddServiceKeyReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddServiceKeyReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RemoveServiceKeyReplyDefaultHeaders the declared response headers of an HTTP default response for RemoveServiceKey
+type RemoveServiceKeyReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RemoveServiceKeyReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Service
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RemoveServiceKeyReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RemoveServiceKeyReply) GetJSON200() *Service {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RemoveServiceKeyReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RemoveServiceKeyReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RemoveServiceKeyReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RemoveServiceKeyReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RemoveServiceKeyReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RevokeServiceReplyDefaultHeaders the declared response headers of an HTTP default response for RevokeService
+type RevokeServiceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RevokeServiceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Service
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RevokeServiceReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RevokeServiceReply) GetJSON200() *Service {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RevokeServiceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RevokeServiceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RevokeServiceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RevokeServiceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RevokeServiceReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11532,6 +19031,61 @@ func (r CloseDayReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CloseDayReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListSettlementPartsReplyDefaultHeaders the declared response headers of an HTTP default response for ListSettlementParts
+type ListSettlementPartsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListSettlementPartsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Parts
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListSettlementPartsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListSettlementPartsReply) GetJSON200() *Parts {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListSettlementPartsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListSettlementPartsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListSettlementPartsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListSettlementPartsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListSettlementPartsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11710,6 +19264,122 @@ func (r GetStatementReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetStatementReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListStatementLinesReplyDefaultHeaders the declared response headers of an HTTP default response for ListStatementLines
+type ListStatementLinesReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListStatementLinesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []StatementLine `json:"items"`
+		NextCursor *string         `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListStatementLinesReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListStatementLinesReply) GetJSON200() *struct {
+	Items      []StatementLine `json:"items"`
+	NextCursor *string         `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListStatementLinesReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListStatementLinesReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListStatementLinesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListStatementLinesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListStatementLinesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RequestWithdrawalReplyDefaultHeaders the declared response headers of an HTTP default response for RequestWithdrawal
+type RequestWithdrawalReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestWithdrawalReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestWithdrawalReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestWithdrawalReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestWithdrawalReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestWithdrawalReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestWithdrawalReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestWithdrawalReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestWithdrawalReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -12111,6 +19781,61 @@ func (r RequestReversalReply) ContentType() string {
 	return ""
 }
 
+// RequestSendBackReplyDefaultHeaders the declared response headers of an HTTP default response for RequestSendBack
+type RequestSendBackReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RequestSendBackReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Approval
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RequestSendBackReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r RequestSendBackReply) GetJSON202() *Approval {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RequestSendBackReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RequestSendBackReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RequestSendBackReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RequestSendBackReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RequestSendBackReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetTimelineReplyDefaultHeaders the declared response headers of an HTTP default response for GetTimeline
 type GetTimelineReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -12221,6 +19946,61 @@ func (r GetTrialBalanceReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetTrialBalanceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListBalancePartsReplyDefaultHeaders the declared response headers of an HTTP default response for ListBalanceParts
+type ListBalancePartsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListBalancePartsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Parts
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListBalancePartsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBalancePartsReply) GetJSON200() *Parts {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListBalancePartsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBalancePartsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBalancePartsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBalancePartsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBalancePartsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -12470,6 +20250,36 @@ func (c *ClientWithResponses) GetHealthWithResponse(ctx context.Context, reqEdit
 	return ParseGetHealthReply(rsp)
 }
 
+// CreateTokenWithBodyWithResponse Sign a back end in
+//
+// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+func (c *ClientWithResponses) CreateTokenWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateTokenReply, error) {
+	rsp, err := c.CreateTokenWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateTokenReply(rsp)
+}
+
+// CreateTokenWithFormdataBodyWithResponse Sign a back end in
+//
+// OAuth 2.0 client credentials (RFC 6749), with a signed assertion (RFC 7523), also known as `private_key_jwt`.
+//
+// Takes a body of the `application/x-www-form-urlencoded` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /oauth/token (the `CreateToken` operationId).
+func (c *ClientWithResponses) CreateTokenWithFormdataBodyWithResponse(ctx context.Context, body CreateTokenFormdataRequestBody, reqEditors ...RequestEditorFn) (*CreateTokenReply, error) {
+	rsp, err := c.CreateTokenWithFormdataBody(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateTokenReply(rsp)
+}
+
 // GetAccountWithResponse Read an account from the ledger
 //
 // Returns a wrapper object for the known response body format(s).
@@ -12584,7 +20394,8 @@ func (c *ClientWithResponses) GetApprovalWithResponse(ctx context.Context, id ID
 //
 // Safe to repeat. By the requester it is 403 `maker_checker_violation`, and after a rejection
 // 409 `already_decided`. If the ledger refuses the money it is 422, and the request stays pending.
-// If its transfer has moved on it is 409, and the request becomes obsolete.
+// If it can no longer apply, it becomes obsolete, and the answer is 409 with its `obsolete_reason` as the code.
+// For a closed account the answer is 422 `account_inactive`.
 //
 // A reversal to another bank is 202 until the money is back, and 409 `recall_refused` if that bank refuses.
 //
@@ -12610,6 +20421,116 @@ func (c *ClientWithResponses) RejectWithResponse(ctx context.Context, id ID, req
 		return nil, err
 	}
 	return ParseRejectReply(rsp)
+}
+
+// WithdrawApprovalWithResponse Take back a pending request of your own (operator or admin)
+//
+// Safe to repeat. By anyone else it is 403 `forbidden`, and once the request has ended another way, 409 `already_decided`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/approvals/{id}/withdraw (the `WithdrawApproval` operationId).
+func (c *ClientWithResponses) WithdrawApprovalWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*WithdrawApprovalReply, error) {
+	rsp, err := c.WithdrawApproval(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseWithdrawApprovalReply(rsp)
+}
+
+// ListBatchesWithResponse List customers' batches, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/batches (the `ListBatches` operationId).
+func (c *ClientWithResponses) ListBatchesWithResponse(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*ListBatchesReply, error) {
+	rsp, err := c.ListBatches(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBatchesReply(rsp)
+}
+
+// GetBatchWithResponse Read a batch
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/batches/{id} (the `GetBatch` operationId).
+func (c *ClientWithResponses) GetBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBatchReply, error) {
+	rsp, err := c.GetBatch(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBatchReply(rsp)
+}
+
+// ApproveBatchWithResponse Let a batch that is under review go on (operator)
+//
+// Each line still meets the limits and the block list. Safe to repeat. A review that has ended another way is 409 `already_decided`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/batches/{id}/approve (the `ApproveBatch` operationId).
+func (c *ClientWithResponses) ApproveBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ApproveBatchReply, error) {
+	rsp, err := c.ApproveBatch(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseApproveBatchReply(rsp)
+}
+
+// CancelBatchWithResponse Cancel what has not gone of a batch (operator)
+//
+// Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/batches/{id}/cancel (the `CancelBatch` operationId).
+func (c *ClientWithResponses) CancelBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelBatchReply, error) {
+	rsp, err := c.CancelBatch(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelBatchReply(rsp)
+}
+
+// ListBatchItemsWithResponse List a batch's lines in order, each with its result
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/batches/{id}/items (the `ListBatchItems` operationId).
+func (c *ClientWithResponses) ListBatchItemsWithResponse(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*ListBatchItemsReply, error) {
+	rsp, err := c.ListBatchItems(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBatchItemsReply(rsp)
+}
+
+// RejectBatchWithResponse Fail a batch that is under review as `review_rejected`, and free its money (operator)
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/batches/{id}/reject (the `RejectBatch` operationId).
+func (c *ClientWithResponses) RejectBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RejectBatchReply, error) {
+	rsp, err := c.RejectBatch(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRejectBatchReply(rsp)
+}
+
+// GetBatchTimelineWithResponse List what happened to a batch as a whole
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/batches/{id}/timeline (the `GetBatchTimeline` operationId).
+func (c *ClientWithResponses) GetBatchTimelineWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBatchTimelineReply, error) {
+	rsp, err := c.GetBatchTimeline(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBatchTimelineReply(rsp)
 }
 
 // ListBreaksWithResponse List differences from the network's statements
@@ -12653,6 +20574,72 @@ func (c *ClientWithResponses) GetBreakWithResponse(ctx context.Context, id ID, r
 	return ParseGetBreakReply(rsp)
 }
 
+// RequestBookingWithBodyWithResponse Ask to book a break to an expense, income or suspense account (operator)
+//
+// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+func (c *ClientWithResponses) RequestBookingWithBodyWithResponse(ctx context.Context, id ID, params *RequestBookingParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestBookingReply, error) {
+	rsp, err := c.RequestBookingWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestBookingReply(rsp)
+}
+
+// RequestBookingWithResponse Ask to book a break to an expense, income or suspense account (operator)
+//
+// An account that is not among the break's `bookable_to` is 409 `not_bookable`, which says what to do instead.
+// Too large an amount is 409 `more_than_the_difference`. If the break has been booked, cleared or replaced, asking
+// is 409 `break_changed`. So is approving, and the request is then `obsolete`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/breaks/{id}/bookings (the `RequestBooking` operationId).
+func (c *ClientWithResponses) RequestBookingWithResponse(ctx context.Context, id ID, params *RequestBookingParams, body RequestBookingJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestBookingReply, error) {
+	rsp, err := c.RequestBooking(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestBookingReply(rsp)
+}
+
+// CorrectBreakCauseWithBodyWithResponse Replace the cause and the note of a confirmed break (operator)
+//
+// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+func (c *ClientWithResponses) CorrectBreakCauseWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CorrectBreakCauseReply, error) {
+	rsp, err := c.CorrectBreakCauseWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCorrectBreakCauseReply(rsp)
+}
+
+// CorrectBreakCauseWithResponse Replace the cause and the note of a confirmed break (operator)
+//
+// It moves no money. Safe to repeat. An open break is 409 `not_confirmed`, and a cleared one 409 `already_cleared`.
+// For whoever uploaded an `uploaded_reversal` it is 403 `maker_checker_violation`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/breaks/{id}/cause (the `CorrectBreakCause` operationId).
+func (c *ClientWithResponses) CorrectBreakCauseWithResponse(ctx context.Context, id ID, body CorrectBreakCauseJSONRequestBody, reqEditors ...RequestEditorFn) (*CorrectBreakCauseReply, error) {
+	rsp, err := c.CorrectBreakCause(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCorrectBreakCauseReply(rsp)
+}
+
 // ConfirmBreakWithBodyWithResponse Name a break's cause (operator)
 //
 // It moves no money. Safe to repeat. With another cause or note than before it is 409 `already_decided`,
@@ -12687,6 +20674,38 @@ func (c *ClientWithResponses) ConfirmBreakWithResponse(ctx context.Context, id I
 	return ParseConfirmBreakReply(rsp)
 }
 
+// RequestBreakSendBackWithBodyWithResponse Ask to send back money that a statement shows and that no customer has (operator)
+//
+// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+func (c *ClientWithResponses) RequestBreakSendBackWithBodyWithResponse(ctx context.Context, id ID, params *RequestBreakSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestBreakSendBackReply, error) {
+	rsp, err := c.RequestBreakSendBackWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestBreakSendBackReply(rsp)
+}
+
+// RequestBreakSendBackWithResponse Ask to send back money that a statement shows and that no customer has (operator)
+//
+// It is for the break's `returnable` amount. With none it is 409 `not_returnable`, or `already_sent_back`. A route that cannot
+// is 409 `cannot_send_back`. The request has a `statement_id` if only an upload, which is one person's word, shows the money.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/breaks/{id}/send-backs (the `RequestBreakSendBack` operationId).
+func (c *ClientWithResponses) RequestBreakSendBackWithResponse(ctx context.Context, id ID, params *RequestBreakSendBackParams, body RequestBreakSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestBreakSendBackReply, error) {
+	rsp, err := c.RequestBreakSendBack(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestBreakSendBackReply(rsp)
+}
+
 // ListClaimsWithResponse List claims of mistaken transfers, those of the newest transfers first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -12711,6 +20730,38 @@ func (c *ClientWithResponses) GetClaimWithResponse(ctx context.Context, id ID, r
 		return nil, err
 	}
 	return ParseGetClaimReply(rsp)
+}
+
+// CloseClaimWithBodyWithResponse Close a won claim as unrecovered, with a note of why (operator)
+//
+// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+func (c *ClientWithResponses) CloseClaimWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CloseClaimReply, error) {
+	rsp, err := c.CloseClaimWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCloseClaimReply(rsp)
+}
+
+// CloseClaimWithResponse Close a won claim as unrecovered, with a note of why (operator)
+//
+// Any pending reversal of its transfer becomes obsolete. It is 409 `not_outstanding` unless the claim is won and its money is not
+// back, and `recall_in_progress` while the other bank has a recall. Safe to repeat; another note afterwards is 409 `already_decided`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/claims/{id}/close (the `CloseClaim` operationId).
+func (c *ClientWithResponses) CloseClaimWithResponse(ctx context.Context, id ID, body CloseClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*CloseClaimReply, error) {
+	rsp, err := c.CloseClaim(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCloseClaimReply(rsp)
 }
 
 // AttachEvidenceWithBodyWithResponse Add evidence, which lets a recipient at this bank see the claim (operator)
@@ -12775,7 +20826,26 @@ func (c *ClientWithResponses) RecordVerdictWithResponse(ctx context.Context, id 
 	return ParseRecordVerdictReply(rsp)
 }
 
+// SearchCustomersWithResponse Find customers, or list them newest first
+//
+// Those whom `q` identifies come first, and then those whom it names, in order of name. A page that is narrowed by an
+// account's last digits looks at 5,000 namesakes at most, so it can be short and still have a `next_cursor`.
+// A back end finds a customer only by their exact external id, in either parameter, and is 403 without one.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/customers (the `SearchCustomers` operationId).
+func (c *ClientWithResponses) SearchCustomersWithResponse(ctx context.Context, params *SearchCustomersParams, reqEditors ...RequestEditorFn) (*SearchCustomersReply, error) {
+	rsp, err := c.SearchCustomers(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSearchCustomersReply(rsp)
+}
+
 // CreateCustomerWithBodyWithResponse Create a customer (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -12789,6 +20859,8 @@ func (c *ClientWithResponses) CreateCustomerWithBodyWithResponse(ctx context.Con
 }
 
 // CreateCustomerWithResponse Create a customer (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -12812,6 +20884,36 @@ func (c *ClientWithResponses) GetCustomerWithResponse(ctx context.Context, id ID
 		return nil, err
 	}
 	return ParseGetCustomerReply(rsp)
+}
+
+// AmendCustomerWithBodyWithResponse Rename a customer, or set their external id (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+func (c *ClientWithResponses) AmendCustomerWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AmendCustomerReply, error) {
+	rsp, err := c.AmendCustomerWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAmendCustomerReply(rsp)
+}
+
+// AmendCustomerWithResponse Rename a customer, or set their external id (operator)
+//
+// An `external_id` that another customer has is 409 `external_id_taken`, with their `customer_id`. Replacing one that no operator gave is 409 `external_id_fixed`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /ops/v1/customers/{id} (the `AmendCustomer` operationId).
+func (c *ClientWithResponses) AmendCustomerWithResponse(ctx context.Context, id ID, body AmendCustomerJSONRequestBody, reqEditors ...RequestEditorFn) (*AmendCustomerReply, error) {
+	rsp, err := c.AmendCustomer(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAmendCustomerReply(rsp)
 }
 
 // OpenAccountWithBodyWithResponse Open an empty account (operator)
@@ -12844,11 +20946,42 @@ func (c *ClientWithResponses) OpenAccountWithResponse(ctx context.Context, id ID
 	return ParseOpenAccountReply(rsp)
 }
 
+// GetCustomerActivityWithResponse Read a customer's delegations, and their waiting and recent transfers
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/customers/{id}/activity (the `GetCustomerActivity` operationId).
+func (c *ClientWithResponses) GetCustomerActivityWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetCustomerActivityReply, error) {
+	rsp, err := c.GetCustomerActivity(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCustomerActivityReply(rsp)
+}
+
+// CloseCustomerWithResponse Close a customer who is leaving the bank (operator)
+//
+// One commit closes their accounts, revokes their devices, and ends the delegations to and from them. Safe to repeat.
+// It is 409 `account_not_empty`, `escrow_pending` or `unfinished_work` while money or a claim is outstanding.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/close (the `CloseCustomer` operationId).
+func (c *ClientWithResponses) CloseCustomerWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CloseCustomerReply, error) {
+	rsp, err := c.CloseCustomer(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCloseCustomerReply(rsp)
+}
+
 // EnrolDeviceWithBodyWithResponse Let a key sign in as the customer (operator)
 //
 // A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 // no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-// can already sign in as the customer gives its device. The customer is notified of every new device.
+// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+// that would both sign in and be a step-up key. The customer is notified of every new device.
+// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -12865,7 +20998,9 @@ func (c *ClientWithResponses) EnrolDeviceWithBodyWithResponse(ctx context.Contex
 //
 // A brand-new customer's first device is enrolled at once: they have never had a device, nothing has happened to their accounts,
 // no transfer or request is waiting to pay them, and they are nobody's delegate. Any other is 202, and is enrolled when a second operator approves. A key that
-// can already sign in as the customer gives its device. The customer is notified of every new device.
+// can already sign in as the customer gives its device, or 409 `key_in_use` if the label or the step-up key differs. So is a key
+// that would both sign in and be a step-up key. The customer is notified of every new device.
+// A key that was revoked is 409 `key_revoked`. A back end's enrolment is always at once, and is 409 `too_many_devices` if 20 are in force.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -12906,6 +21041,38 @@ func (c *ClientWithResponses) RevokeDeviceWithResponse(ctx context.Context, id I
 		return nil, err
 	}
 	return ParseRevokeDeviceReply(rsp)
+}
+
+// RequestErasureWithBodyWithResponse Ask to erase a closed customer's name, memos and keys (operator)
+//
+// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+func (c *ClientWithResponses) RequestErasureWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestErasureReply, error) {
+	rsp, err := c.RequestErasureWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestErasureReply(rsp)
+}
+
+// RequestErasureWithResponse Ask to erase a closed customer's name, memos and keys (operator)
+//
+// Once another operator approves, the customer's `status` is `erasing` and then `erased`. It cannot be undone.
+// It is 409 `customer_not_closed`, `unfinished_work` or `customer_erased`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/erase (the `RequestErasure` operationId).
+func (c *ClientWithResponses) RequestErasureWithResponse(ctx context.Context, id ID, body RequestErasureJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestErasureReply, error) {
+	rsp, err := c.RequestErasure(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestErasureReply(rsp)
 }
 
 // SetLimitsWithBodyWithResponse Set a tier, or limits in won, or a tier and limits over it (operator)
@@ -12980,6 +21147,55 @@ func (c *ClientWithResponses) SetCurrencyLimitsWithResponse(ctx context.Context,
 	return ParseSetCurrencyLimitsReply(rsp)
 }
 
+// ReportStolenPhoneWithBodyWithResponse Stop a stolen phone, and freeze the customer's accounts (operator)
+//
+// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+// customer's devices. Safe to repeat.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+func (c *ClientWithResponses) ReportStolenPhoneWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ReportStolenPhoneReply, error) {
+	rsp, err := c.ReportStolenPhoneWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReportStolenPhoneReply(rsp)
+}
+
+// ReportStolenPhoneWithResponse Stop a stolen phone, and freeze the customer's accounts (operator)
+//
+// One commit revokes the device and those that it let in, ends the delegations that they gave, fails what they and those delegates
+// left held or under review, and freezes every account that the customer owns. With no `device_id` it takes all of the
+// customer's devices. Safe to repeat.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/phone-stolen (the `ReportStolenPhone` operationId).
+func (c *ClientWithResponses) ReportStolenPhoneWithResponse(ctx context.Context, id ID, body ReportStolenPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*ReportStolenPhoneReply, error) {
+	rsp, err := c.ReportStolenPhone(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReportStolenPhoneReply(rsp)
+}
+
+// ReopenCustomerWithResponse Take a closed customer back (operator)
+//
+// Their accounts stay closed and their devices revoked, and they can be given new ones. It is 409 `customer_erased` once they are erased.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/customers/{id}/reopen (the `ReopenCustomer` operationId).
+func (c *ClientWithResponses) ReopenCustomerWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ReopenCustomerReply, error) {
+	rsp, err := c.ReopenCustomer(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReopenCustomerReply(rsp)
+}
+
 // SetRiskProfileWithBodyWithResponse Choose the customer's profile in the policy file (operator)
 //
 // Its rules apply at once, and its rate limit from their next sign-in.
@@ -13024,6 +21240,79 @@ func (c *ClientWithResponses) ExportTransfersWithResponse(ctx context.Context, p
 		return nil, err
 	}
 	return ParseExportTransfersReply(rsp)
+}
+
+// ListImportsWithResponse List the files that `write-service import` has put on record, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/imports (the `ListImports` operationId).
+func (c *ClientWithResponses) ListImportsWithResponse(ctx context.Context, params *ListImportsParams, reqEditors ...RequestEditorFn) (*ListImportsReply, error) {
+	rsp, err := c.ListImports(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListImportsReply(rsp)
+}
+
+// GetImportWithResponse Read an import, with its totals and how far it has come
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/imports/{id} (the `GetImport` operationId).
+func (c *ClientWithResponses) GetImportWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetImportReply, error) {
+	rsp, err := c.GetImport(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetImportReply(rsp)
+}
+
+// RequestImportWithBodyWithResponse Ask to let a file be imported (operator)
+//
+// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+func (c *ClientWithResponses) RequestImportWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestImportReply, error) {
+	rsp, err := c.RequestImportWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestImportReply(rsp)
+}
+
+// RequestImportWithResponse Ask to let a file be imported (operator)
+//
+// Once another operator approves, `write-service import` imports the file when it is run again. Both compare the totals and
+// `file_sha256` with the other core's own. It is 409 `import_approved` or `import_finished` if there is nothing to approve.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/imports/{id}/requests (the `RequestImport` operationId).
+func (c *ClientWithResponses) RequestImportWithResponse(ctx context.Context, id ID, body RequestImportJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestImportReply, error) {
+	rsp, err := c.RequestImport(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestImportReply(rsp)
+}
+
+// StopImportWithResponse Stop an import until two operators approve it again (operator)
+//
+// Safe to repeat. What has been imported stays. It is 409 `import_finished` if that is everything.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/imports/{id}/stop (the `StopImport` operationId).
+func (c *ClientWithResponses) StopImportWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*StopImportReply, error) {
+	rsp, err := c.StopImport(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStopImportReply(rsp)
 }
 
 // AcceptInvitationWithBodyWithResponse Become the operator whom an invitation is for, and see the token once
@@ -13101,7 +21390,7 @@ func (c *ClientWithResponses) EnableJobWithResponse(ctx context.Context, name st
 
 // RunJobWithResponse Make a job due now (admin)
 //
-// One that is switched off is 409 `job_disabled`.
+// One that is switched off runs once, and stays off. Switching it on or off drops a run that has not started.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -13112,6 +21401,48 @@ func (c *ClientWithResponses) RunJobWithResponse(ctx context.Context, name strin
 		return nil, err
 	}
 	return ParseRunJobReply(rsp)
+}
+
+// ListKeysWithResponse List the ids and states of the bank's own keys, and of its gateways' secrets
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/keys (the `ListKeys` operationId).
+func (c *ClientWithResponses) ListKeysWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListKeysReply, error) {
+	rsp, err := c.ListKeys(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListKeysReply(rsp)
+}
+
+// GetSelfWithResponse Read the operator whose token this is
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/me (the `GetSelf` operationId).
+func (c *ClientWithResponses) GetSelfWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetSelfReply, error) {
+	rsp, err := c.GetSelf(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetSelfReply(rsp)
+}
+
+// RotateTokenWithResponse Rotate one's own token, and see the new one once
+//
+// It needs no role. The old token works until a new one is first used, so after a lost reply, ask again. That first use
+// ends the old token, and any other new ones. Only the newest 10 are kept. `token_expires_at` in the reply is the new token's.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/me/tokens (the `RotateToken` operationId).
+func (c *ClientWithResponses) RotateTokenWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*RotateTokenReply, error) {
+	rsp, err := c.RotateToken(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRotateTokenReply(rsp)
 }
 
 // GetModeWithResponse Read the operating mode
@@ -13260,9 +21591,9 @@ func (c *ClientWithResponses) GetOpenItemWithResponse(ctx context.Context, id ID
 	return ParseGetOpenItemReply(rsp)
 }
 
-// RequestCollectionWithBodyWithResponse Ask to take an advance from the customer who owes it (operator)
+// RequestCollectionWithBodyWithResponse Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 //
-// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13275,9 +21606,9 @@ func (c *ClientWithResponses) RequestCollectionWithBodyWithResponse(ctx context.
 	return ParseRequestCollectionReply(rsp)
 }
 
-// RequestCollectionWithResponse Ask to take an advance from the customer who owes it (operator)
+// RequestCollectionWithResponse Ask to take an advance, or a debit in suspense, from the customer who owes it (operator)
 //
-// Money in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
+// Money that the bank holds in suspense is 409 `not_an_advance`, and more than is outstanding 409 `not_outstanding`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13320,7 +21651,7 @@ func (c *ClientWithResponses) RequestPlacementWithResponse(ctx context.Context, 
 	return ParseRequestPlacementReply(rsp)
 }
 
-// RequestWriteOffWithBodyWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+// RequestWriteOffWithBodyWithResponse Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 //
 // More than is outstanding is 409 `not_outstanding`.
 //
@@ -13335,7 +21666,7 @@ func (c *ClientWithResponses) RequestWriteOffWithBodyWithResponse(ctx context.Co
 	return ParseRequestWriteOffReply(rsp)
 }
 
-// RequestWriteOffWithResponse Ask to bear an advance as a loss, or to keep money in suspense (operator)
+// RequestWriteOffWithResponse Ask to bear an advance or a debit in suspense, or to keep money in suspense (operator)
 //
 // More than is outstanding is 409 `not_outstanding`.
 //
@@ -13366,7 +21697,8 @@ func (c *ClientWithResponses) ListOperatorsWithResponse(ctx context.Context, par
 // CreateOperatorWithBodyWithResponse Invite an operator (admin)
 //
 // It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13382,7 +21714,8 @@ func (c *ClientWithResponses) CreateOperatorWithBodyWithResponse(ctx context.Con
 // CreateOperatorWithResponse Invite an operator (admin)
 //
 // It is 202, and waits for a second operator. Each of the two is then shown one `invitation_half`, and the newcomer
-// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators is it 201, with the token.
+// takes both to `/ops/v1/invitations/accept`. Only in a bank that has never had two operators, and has no identity provider,
+// is it 201, with the token. In a bank that accepts no operators' tokens it is 409 `no_invitations`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -13447,6 +21780,70 @@ func (c *ClientWithResponses) ListReviewsWithResponse(ctx context.Context, param
 	return ParseListReviewsReply(rsp)
 }
 
+// ApproveReviewsWithBodyWithResponse Approve up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+func (c *ClientWithResponses) ApproveReviewsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ApproveReviewsReply, error) {
+	rsp, err := c.ApproveReviewsWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseApproveReviewsReply(rsp)
+}
+
+// ApproveReviewsWithResponse Approve up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/reviews/approve (the `ApproveReviews` operationId).
+func (c *ClientWithResponses) ApproveReviewsWithResponse(ctx context.Context, body ApproveReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*ApproveReviewsReply, error) {
+	rsp, err := c.ApproveReviews(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseApproveReviewsReply(rsp)
+}
+
+// RejectReviewsWithBodyWithResponse Reject up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+func (c *ClientWithResponses) RejectReviewsWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RejectReviewsReply, error) {
+	rsp, err := c.RejectReviewsWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRejectReviewsReply(rsp)
+}
+
+// RejectReviewsWithResponse Reject up to 50 reviews (operator)
+//
+// Each is decided and audited as if by its own call, in the order given, and one that is refused stops no other.
+// Safe to repeat.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/reviews/reject (the `RejectReviews` operationId).
+func (c *ClientWithResponses) RejectReviewsWithResponse(ctx context.Context, body RejectReviewsJSONRequestBody, reqEditors ...RequestEditorFn) (*RejectReviewsReply, error) {
+	rsp, err := c.RejectReviews(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRejectReviewsReply(rsp)
+}
+
 // GetReviewWithResponse Read a review
 //
 // Returns a wrapper object for the known response body format(s).
@@ -13487,6 +21884,169 @@ func (c *ClientWithResponses) RejectReviewWithResponse(ctx context.Context, id I
 		return nil, err
 	}
 	return ParseRejectReviewReply(rsp)
+}
+
+// GetLayoutWithResponse Read how a route's uploaded statements are read
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/routes/{name}/layout (the `GetLayout` operationId).
+func (c *ClientWithResponses) GetLayoutWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*GetLayoutReply, error) {
+	rsp, err := c.GetLayout(ctx, name, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetLayoutReply(rsp)
+}
+
+// SetLayoutWithBodyWithResponse Replace a route's layout (operator)
+//
+// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+func (c *ClientWithResponses) SetLayoutWithBodyWithResponse(ctx context.Context, name string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetLayoutReply, error) {
+	rsp, err := c.SetLayoutWithBody(ctx, name, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetLayoutReply(rsp)
+}
+
+// SetLayoutWithResponse Replace a route's layout (operator)
+//
+// It applies to later uploads. It changes no stored statement, and is never used for a fetched one.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
+func (c *ClientWithResponses) SetLayoutWithResponse(ctx context.Context, name string, body SetLayoutJSONRequestBody, reqEditors ...RequestEditorFn) (*SetLayoutReply, error) {
+	rsp, err := c.SetLayout(ctx, name, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetLayoutReply(rsp)
+}
+
+// ListServicesWithResponse List the back ends that have been approved, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/services (the `ListServices` operationId).
+func (c *ClientWithResponses) ListServicesWithResponse(ctx context.Context, params *ListServicesParams, reqEditors ...RequestEditorFn) (*ListServicesReply, error) {
+	rsp, err := c.ListServices(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListServicesReply(rsp)
+}
+
+// CreateServiceWithBodyWithResponse Ask to register a back end (admin)
+//
+// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+func (c *ClientWithResponses) CreateServiceWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateServiceReply, error) {
+	rsp, err := c.CreateServiceWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateServiceReply(rsp)
+}
+
+// CreateServiceWithResponse Ask to register a back end (admin)
+//
+// It waits for a second operator, who compares the request's `key_sha256` with what the back end's owner has. The approved
+// request has the `client_id`. A name that a back end has, has had or is waiting for, in any case of letters, is 409 `name_taken`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/services (the `CreateService` operationId).
+func (c *ClientWithResponses) CreateServiceWithResponse(ctx context.Context, body CreateServiceJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateServiceReply, error) {
+	rsp, err := c.CreateService(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateServiceReply(rsp)
+}
+
+// GetServiceWithResponse Read a back end, by its client_id
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/services/{id} (the `GetService` operationId).
+func (c *ClientWithResponses) GetServiceWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetServiceReply, error) {
+	rsp, err := c.GetService(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetServiceReply(rsp)
+}
+
+// AddServiceKeyWithBodyWithResponse Ask to give a back end another key (admin)
+//
+// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+func (c *ClientWithResponses) AddServiceKeyWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddServiceKeyReply, error) {
+	rsp, err := c.AddServiceKeyWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddServiceKeyReply(rsp)
+}
+
+// AddServiceKeyWithResponse Ask to give a back end another key (admin)
+//
+// It waits for a second operator. The back end's other keys go on working. It is 409 `key_already_used` for a key that the back end
+// has had, `too_many_keys` if five are in force or asked for, and `service_revoked` if the back end is.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/services/{id}/keys (the `AddServiceKey` operationId).
+func (c *ClientWithResponses) AddServiceKeyWithResponse(ctx context.Context, id ID, body AddServiceKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*AddServiceKeyReply, error) {
+	rsp, err := c.AddServiceKey(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddServiceKeyReply(rsp)
+}
+
+// RemoveServiceKeyWithResponse Take a key away for good, and end the tokens that it got (admin)
+//
+// Safe to repeat. It may be the back end's last key.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/services/{id}/keys/{key_id}/remove (the `RemoveServiceKey` operationId).
+func (c *ClientWithResponses) RemoveServiceKeyWithResponse(ctx context.Context, id ID, keyID string, reqEditors ...RequestEditorFn) (*RemoveServiceKeyReply, error) {
+	rsp, err := c.RemoveServiceKey(ctx, id, keyID, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRemoveServiceKeyReply(rsp)
+}
+
+// RevokeServiceWithResponse End a back end's access for good, with all its tokens (admin)
+//
+// Safe to repeat. A request to give it a key becomes `obsolete`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/services/{id}/revoke (the `RevokeService` operationId).
+func (c *ClientWithResponses) RevokeServiceWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*RevokeServiceReply, error) {
+	rsp, err := c.RevokeService(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRevokeServiceReply(rsp)
 }
 
 // ListSettlementsWithResponse List the closed business days, newest first
@@ -13530,6 +22090,21 @@ func (c *ClientWithResponses) CloseDayWithResponse(ctx context.Context, day stri
 	return ParseCloseDayReply(rsp)
 }
 
+// ListSettlementPartsWithResponse List the postings that make up a figure of a day's report, oldest first
+//
+// A page looks at 2,000 of the day's postings at most, so it can be short and still have a `next_cursor`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
+func (c *ClientWithResponses) ListSettlementPartsWithResponse(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*ListSettlementPartsReply, error) {
+	rsp, err := c.ListSettlementParts(ctx, day, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListSettlementPartsReply(rsp)
+}
+
 // ListStatementsWithResponse List statements, fetched and uploaded, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -13545,8 +22120,11 @@ func (c *ClientWithResponses) ListStatementsWithResponse(ctx context.Context, pa
 
 // UploadStatementWithBodyWithResponse Take in a route's statement, and match it (operator)
 //
-// The body is the file: camt.053, CSV or xlsx, of at most 2 GiB and 5,000,000 lines. One that is ambiguous
-// is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+// The body is the file: camt.052, 053 or 054, CSV, xlsx, an HTML table, or a ZIP of those, of at most 2 GiB and 5,000,000 lines.
+// One that is broken is 400, with the cause and the row, and nothing is stored. After a 503, send the same file again.
+//
+// It is read with the route's layout. If a person has to say what a column or a value means, it is 400 `layout_needed`,
+// with `questions`. If it was taken in before, and the layout now gives it other lines, it is 409 `read_differently`.
 //
 // It moves no money. Where it shows an UNKNOWN transfer as paid, it requests a resolution in the uploader's
 // name, for another operator to approve. That becomes obsolete if later lines undo the payment.
@@ -13575,9 +22153,59 @@ func (c *ClientWithResponses) GetStatementWithResponse(ctx context.Context, id I
 	return ParseGetStatementReply(rsp)
 }
 
+// ListStatementLinesWithResponse List a statement's lines, in the order of its file
+//
+// A fetched statement has only the lines that no earlier fetch had brought.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/statements/{id}/lines (the `ListStatementLines` operationId).
+func (c *ClientWithResponses) ListStatementLinesWithResponse(ctx context.Context, id ID, params *ListStatementLinesParams, reqEditors ...RequestEditorFn) (*ListStatementLinesReply, error) {
+	rsp, err := c.ListStatementLines(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListStatementLinesReply(rsp)
+}
+
+// RequestWithdrawalWithBodyWithResponse Ask to withdraw an uploaded statement (operator)
+//
+// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+func (c *ClientWithResponses) RequestWithdrawalWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestWithdrawalReply, error) {
+	rsp, err := c.RequestWithdrawalWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestWithdrawalReply(rsp)
+}
+
+// RequestWithdrawalWithResponse Ask to withdraw an uploaded statement (operator)
+//
+// Once another operator approves, its lines no longer count and the breaks that it caused are cleared. A transfer that was
+// posted or returned on its word becomes a break. It is 409 `not_withdrawable` for a fetched statement, or `already_withdrawn`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/statements/{id}/withdraw (the `RequestWithdrawal` operationId).
+func (c *ClientWithResponses) RequestWithdrawalWithResponse(ctx context.Context, id ID, body RequestWithdrawalJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestWithdrawalReply, error) {
+	rsp, err := c.RequestWithdrawal(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestWithdrawalReply(rsp)
+}
+
 // SearchTransfersWithResponse List every customer's transfers, newest first
 //
 // A page looks at 1,000 transfers at most, so it can be short and still have a `next_cursor`.
+//
+// A search by account, or by a number that no account has, includes the credits that were refused for that number.
+// Each of those has `from`, `to` and `tell`.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -13712,6 +22340,38 @@ func (c *ClientWithResponses) RequestReversalWithResponse(ctx context.Context, i
 	return ParseRequestReversalReply(rsp)
 }
 
+// RequestSendBackWithBodyWithResponse Ask to send a customer's credit from another bank back to its sender (operator)
+//
+// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+func (c *ClientWithResponses) RequestSendBackWithBodyWithResponse(ctx context.Context, id ID, params *RequestSendBackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RequestSendBackReply, error) {
+	rsp, err := c.RequestSendBackWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestSendBackReply(rsp)
+}
+
+// RequestSendBackWithResponse Ask to send a customer's credit from another bank back to its sender (operator)
+//
+// Approval holds the whole amount and starts a `send_back` transfer, on the route that brought the money. It is 409
+// `not_returnable` unless this is a POSTED `incoming` transfer, `already_sent_back`, or `cannot_send_back` if that route cannot.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/transfers/{id}/send-backs (the `RequestSendBack` operationId).
+func (c *ClientWithResponses) RequestSendBackWithResponse(ctx context.Context, id ID, params *RequestSendBackParams, body RequestSendBackJSONRequestBody, reqEditors ...RequestEditorFn) (*RequestSendBackReply, error) {
+	rsp, err := c.RequestSendBack(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRequestSendBackReply(rsp)
+}
+
 // GetTimelineWithResponse Read everything that happened to a transfer, oldest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -13739,6 +22399,22 @@ func (c *ClientWithResponses) GetTrialBalanceWithResponse(ctx context.Context, r
 		return nil, err
 	}
 	return ParseGetTrialBalanceReply(rsp)
+}
+
+// ListBalancePartsWithResponse List what makes up a figure of the trial balance, newest first
+//
+// One of the bank's own accounts gives its entries, with credits positive. `held` gives the transfers and the back ends' holds that hold money now, and
+// `customers` the accounts that have a balance now. A page looks at 2,000 rows at most, so it can be short and still have a `next_cursor`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/trial-balance/{currency}/{name}/parts (the `ListBalanceParts` operationId).
+func (c *ClientWithResponses) ListBalancePartsWithResponse(ctx context.Context, currency Currency, name string, params *ListBalancePartsParams, reqEditors ...RequestEditorFn) (*ListBalancePartsReply, error) {
+	rsp, err := c.ListBalanceParts(ctx, currency, name, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBalancePartsReply(rsp)
 }
 
 // ListVerificationsWithResponse List verifications, newest first, without their findings
@@ -13817,6 +22493,73 @@ func ParseGetHealthReply(rsp *http.Response) (*GetHealthReply, error) {
 		}
 		response.JSON200 = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseCreateTokenReply parses an HTTP response from a CreateTokenWithResponse call
+func ParseCreateTokenReply(rsp *http.Response) (*CreateTokenReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateTokenReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Token
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.Header.Get("Content-Type") == "application/json" && rsp.StatusCode == 400:
+		var dest TokenError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON400 = &dest
+
+	case rsp.Header.Get("Content-Type") == "application/problem+json" && rsp.StatusCode == 400:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest TokenError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CreateTokenReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
 	}
 
 	return response, nil
@@ -14243,6 +22986,382 @@ func ParseRejectReply(rsp *http.Response) (*RejectReply, error) {
 	return response, nil
 }
 
+// ParseWithdrawApprovalReply parses an HTTP response from a WithdrawApprovalWithResponse call
+func ParseWithdrawApprovalReply(rsp *http.Response) (*WithdrawApprovalReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &WithdrawApprovalReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers WithdrawApprovalReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBatchesReply parses an HTTP response from a ListBatchesWithResponse call
+func ParseListBatchesReply(rsp *http.Response) (*ListBatchesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBatchesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Batch `json:"items"`
+			NextCursor *string `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListBatchesReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetBatchReply parses an HTTP response from a GetBatchWithResponse call
+func ParseGetBatchReply(rsp *http.Response) (*GetBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseApproveBatchReply parses an HTTP response from a ApproveBatchWithResponse call
+func ParseApproveBatchReply(rsp *http.Response) (*ApproveBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ApproveBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ApproveBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCancelBatchReply parses an HTTP response from a CancelBatchWithResponse call
+func ParseCancelBatchReply(rsp *http.Response) (*CancelBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CancelBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBatchItemsReply parses an HTTP response from a ListBatchItemsWithResponse call
+func ParseListBatchItemsReply(rsp *http.Response) (*ListBatchItemsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBatchItemsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []BatchItem `json:"items"`
+			NextCursor *string     `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListBatchItemsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRejectBatchReply parses an HTTP response from a RejectBatchWithResponse call
+func ParseRejectBatchReply(rsp *http.Response) (*RejectBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RejectBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RejectBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetBatchTimelineReply parses an HTTP response from a GetBatchTimelineWithResponse call
+func ParseGetBatchTimelineReply(rsp *http.Response) (*GetBatchTimelineReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBatchTimelineReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items []TimelineItem `json:"items"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetBatchTimelineReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListBreaksReply parses an HTTP response from a ListBreaksWithResponse call
 func ParseListBreaksReply(rsp *http.Response) (*ListBreaksReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -14387,6 +23506,98 @@ func ParseGetBreakReply(rsp *http.Response) (*GetBreakReply, error) {
 	return response, nil
 }
 
+// ParseRequestBookingReply parses an HTTP response from a RequestBookingWithResponse call
+func ParseRequestBookingReply(rsp *http.Response) (*RequestBookingReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestBookingReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestBookingReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCorrectBreakCauseReply parses an HTTP response from a CorrectBreakCauseWithResponse call
+func ParseCorrectBreakCauseReply(rsp *http.Response) (*CorrectBreakCauseReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CorrectBreakCauseReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Break
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CorrectBreakCauseReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseConfirmBreakReply parses an HTTP response from a ConfirmBreakWithResponse call
 func ParseConfirmBreakReply(rsp *http.Response) (*ConfirmBreakReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -14420,6 +23631,52 @@ func ParseConfirmBreakReply(rsp *http.Response) (*ConfirmBreakReply, error) {
 	switch {
 	case true:
 		var headers ConfirmBreakReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestBreakSendBackReply parses an HTTP response from a RequestBreakSendBackWithResponse call
+func ParseRequestBreakSendBackReply(rsp *http.Response) (*RequestBreakSendBackReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestBreakSendBackReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestBreakSendBackReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -14528,6 +23785,52 @@ func ParseGetClaimReply(rsp *http.Response) (*GetClaimReply, error) {
 	return response, nil
 }
 
+// ParseCloseClaimReply parses an HTTP response from a CloseClaimWithResponse call
+func ParseCloseClaimReply(rsp *http.Response) (*CloseClaimReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CloseClaimReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Claim
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CloseClaimReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseAttachEvidenceReply parses an HTTP response from a AttachEvidenceWithResponse call
 func ParseAttachEvidenceReply(rsp *http.Response) (*AttachEvidenceReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -14607,6 +23910,55 @@ func ParseRecordVerdictReply(rsp *http.Response) (*RecordVerdictReply, error) {
 	switch {
 	case true:
 		var headers RecordVerdictReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSearchCustomersReply parses an HTTP response from a SearchCustomersWithResponse call
+func ParseSearchCustomersReply(rsp *http.Response) (*SearchCustomersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SearchCustomersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Customer `json:"items"`
+			NextCursor *string    `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SearchCustomersReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -14712,6 +24064,52 @@ func ParseGetCustomerReply(rsp *http.Response) (*GetCustomerReply, error) {
 	return response, nil
 }
 
+// ParseAmendCustomerReply parses an HTTP response from a AmendCustomerWithResponse call
+func ParseAmendCustomerReply(rsp *http.Response) (*AmendCustomerReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AmendCustomerReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Customer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AmendCustomerReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseOpenAccountReply parses an HTTP response from a OpenAccountWithResponse call
 func ParseOpenAccountReply(rsp *http.Response) (*OpenAccountReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -14745,6 +24143,98 @@ func ParseOpenAccountReply(rsp *http.Response) (*OpenAccountReply, error) {
 	switch {
 	case true:
 		var headers OpenAccountReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetCustomerActivityReply parses an HTTP response from a GetCustomerActivityWithResponse call
+func ParseGetCustomerActivityReply(rsp *http.Response) (*GetCustomerActivityReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCustomerActivityReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CustomerActivity
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetCustomerActivityReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCloseCustomerReply parses an HTTP response from a CloseCustomerWithResponse call
+func ParseCloseCustomerReply(rsp *http.Response) (*CloseCustomerReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CloseCustomerReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Customer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CloseCustomerReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -14903,6 +24393,52 @@ func ParseRevokeDeviceReply(rsp *http.Response) (*RevokeDeviceReply, error) {
 	return response, nil
 }
 
+// ParseRequestErasureReply parses an HTTP response from a RequestErasureWithResponse call
+func ParseRequestErasureReply(rsp *http.Response) (*RequestErasureReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestErasureReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestErasureReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseSetLimitsReply parses an HTTP response from a SetLimitsWithResponse call
 func ParseSetLimitsReply(rsp *http.Response) (*SetLimitsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -15041,6 +24577,98 @@ func ParseSetCurrencyLimitsReply(rsp *http.Response) (*SetCurrencyLimitsReply, e
 	return response, nil
 }
 
+// ParseReportStolenPhoneReply parses an HTTP response from a ReportStolenPhoneWithResponse call
+func ParseReportStolenPhoneReply(rsp *http.Response) (*ReportStolenPhoneReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReportStolenPhoneReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Lockdown
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ReportStolenPhoneReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseReopenCustomerReply parses an HTTP response from a ReopenCustomerWithResponse call
+func ParseReopenCustomerReply(rsp *http.Response) (*ReopenCustomerReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReopenCustomerReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Customer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ReopenCustomerReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseSetRiskProfileReply parses an HTTP response from a SetRiskProfileWithResponse call
 func ParseSetRiskProfileReply(rsp *http.Response) (*SetRiskProfileReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -15123,6 +24751,193 @@ func ParseExportTransfersReply(rsp *http.Response) (*ExportTransfersReply, error
 		response.Headers200 = &headers
 	case true:
 		var headers ExportTransfersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListImportsReply parses an HTTP response from a ListImportsWithResponse call
+func ParseListImportsReply(rsp *http.Response) (*ListImportsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListImportsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Import `json:"items"`
+			NextCursor *string  `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListImportsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetImportReply parses an HTTP response from a GetImportWithResponse call
+func ParseGetImportReply(rsp *http.Response) (*GetImportReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetImportReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Import
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetImportReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestImportReply parses an HTTP response from a RequestImportWithResponse call
+func ParseRequestImportReply(rsp *http.Response) (*RequestImportReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestImportReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestImportReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseStopImportReply parses an HTTP response from a StopImportWithResponse call
+func ParseStopImportReply(rsp *http.Response) (*StopImportReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StopImportReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Import
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers StopImportReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -15356,6 +25171,147 @@ func ParseRunJobReply(rsp *http.Response) (*RunJobReply, error) {
 	switch {
 	case true:
 		var headers RunJobReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListKeysReply parses an HTTP response from a ListKeysWithResponse call
+func ParseListKeysReply(rsp *http.Response) (*ListKeysReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListKeysReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []BankKey `json:"items"`
+			NextCursor *string   `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListKeysReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetSelfReply parses an HTTP response from a GetSelfWithResponse call
+func ParseGetSelfReply(rsp *http.Response) (*GetSelfReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetSelfReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Operator
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetSelfReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRotateTokenReply parses an HTTP response from a RotateTokenWithResponse call
+func ParseRotateTokenReply(rsp *http.Response) (*RotateTokenReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RotateTokenReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Operator
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RotateTokenReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -16215,6 +26171,98 @@ func ParseListReviewsReply(rsp *http.Response) (*ListReviewsReply, error) {
 	return response, nil
 }
 
+// ParseApproveReviewsReply parses an HTTP response from a ApproveReviewsWithResponse call
+func ParseApproveReviewsReply(rsp *http.Response) (*ApproveReviewsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ApproveReviewsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ReviewResults
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ApproveReviewsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRejectReviewsReply parses an HTTP response from a RejectReviewsWithResponse call
+func ParseRejectReviewsReply(rsp *http.Response) (*RejectReviewsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RejectReviewsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ReviewResults
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RejectReviewsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetReviewReply parses an HTTP response from a GetReviewWithResponse call
 func ParseGetReviewReply(rsp *http.Response) (*GetReviewReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -16340,6 +26388,374 @@ func ParseRejectReviewReply(rsp *http.Response) (*RejectReviewReply, error) {
 	switch {
 	case true:
 		var headers RejectReviewReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetLayoutReply parses an HTTP response from a GetLayoutWithResponse call
+func ParseGetLayoutReply(rsp *http.Response) (*GetLayoutReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetLayoutReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RouteLayout
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetLayoutReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSetLayoutReply parses an HTTP response from a SetLayoutWithResponse call
+func ParseSetLayoutReply(rsp *http.Response) (*SetLayoutReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetLayoutReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RouteLayout
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SetLayoutReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListServicesReply parses an HTTP response from a ListServicesWithResponse call
+func ParseListServicesReply(rsp *http.Response) (*ListServicesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListServicesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Services
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListServicesReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCreateServiceReply parses an HTTP response from a CreateServiceWithResponse call
+func ParseCreateServiceReply(rsp *http.Response) (*CreateServiceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateServiceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CreateServiceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetServiceReply parses an HTTP response from a GetServiceWithResponse call
+func ParseGetServiceReply(rsp *http.Response) (*GetServiceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetServiceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Service
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetServiceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAddServiceKeyReply parses an HTTP response from a AddServiceKeyWithResponse call
+func ParseAddServiceKeyReply(rsp *http.Response) (*AddServiceKeyReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddServiceKeyReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AddServiceKeyReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRemoveServiceKeyReply parses an HTTP response from a RemoveServiceKeyWithResponse call
+func ParseRemoveServiceKeyReply(rsp *http.Response) (*RemoveServiceKeyReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RemoveServiceKeyReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Service
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RemoveServiceKeyReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRevokeServiceReply parses an HTTP response from a RevokeServiceWithResponse call
+func ParseRevokeServiceReply(rsp *http.Response) (*RevokeServiceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RevokeServiceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Service
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RevokeServiceReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -16494,6 +26910,52 @@ func ParseCloseDayReply(rsp *http.Response) (*CloseDayReply, error) {
 	return response, nil
 }
 
+// ParseListSettlementPartsReply parses an HTTP response from a ListSettlementPartsWithResponse call
+func ParseListSettlementPartsReply(rsp *http.Response) (*ListSettlementPartsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListSettlementPartsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Parts
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListSettlementPartsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListStatementsReply parses an HTTP response from a ListStatementsWithResponse call
 func ParseListStatementsReply(rsp *http.Response) (*ListStatementsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -16629,6 +27091,101 @@ func ParseGetStatementReply(rsp *http.Response) (*GetStatementReply, error) {
 	switch {
 	case true:
 		var headers GetStatementReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListStatementLinesReply parses an HTTP response from a ListStatementLinesWithResponse call
+func ParseListStatementLinesReply(rsp *http.Response) (*ListStatementLinesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListStatementLinesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []StatementLine `json:"items"`
+			NextCursor *string         `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListStatementLinesReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRequestWithdrawalReply parses an HTTP response from a RequestWithdrawalWithResponse call
+func ParseRequestWithdrawalReply(rsp *http.Response) (*RequestWithdrawalReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestWithdrawalReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestWithdrawalReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -16969,6 +27526,52 @@ func ParseRequestReversalReply(rsp *http.Response) (*RequestReversalReply, error
 	return response, nil
 }
 
+// ParseRequestSendBackReply parses an HTTP response from a RequestSendBackWithResponse call
+func ParseRequestSendBackReply(rsp *http.Response) (*RequestSendBackReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RequestSendBackReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Approval
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RequestSendBackReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetTimelineReply parses an HTTP response from a GetTimelineWithResponse call
 func ParseGetTimelineReply(rsp *http.Response) (*GetTimelineReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -17051,6 +27654,52 @@ func ParseGetTrialBalanceReply(rsp *http.Response) (*GetTrialBalanceReply, error
 	switch {
 	case true:
 		var headers GetTrialBalanceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBalancePartsReply parses an HTTP response from a ListBalancePartsWithResponse call
+func ParseListBalancePartsReply(rsp *http.Response) (*ListBalancePartsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBalancePartsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Parts
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListBalancePartsReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -101,7 +101,7 @@ type Account struct {
 	// AsOf The balance holds every change that was committed before this time.
 	AsOf time.Time `json:"as_of"`
 
-	// AvailableBalance The ledger balance less what is held for open transfers.
+	// AvailableBalance The ledger balance less what is held for open transfers, and less the holds that the write service lists.
 	AvailableBalance int64         `json:"available_balance"`
 	Currency         string        `json:"currency"`
 	LedgerBalance    int64         `json:"ledger_balance"`
@@ -128,7 +128,7 @@ type Balance struct {
 	// AsOf The balance holds every change that was committed before this time.
 	AsOf time.Time `json:"as_of"`
 
-	// AvailableBalance The ledger balance less what is held for open transfers.
+	// AvailableBalance The ledger balance less what is held for open transfers, and less the holds that the write service lists.
 	AvailableBalance int64         `json:"available_balance"`
 	Currency         string        `json:"currency"`
 	LedgerBalance    int64         `json:"ledger_balance"`
@@ -149,7 +149,7 @@ type Entry struct {
 	Amount       int64 `json:"amount"`
 	BalanceAfter int64 `json:"balance_after"`
 
-	// Counterparty The other side. It is empty for an adjustment by the bank.
+	// Counterparty The other side. It is empty for an adjustment or a posting by the bank.
 	Counterparty struct {
 		// AccountNumber Masked.
 		AccountNumber string `json:"account_number,omitempty"`
@@ -158,15 +158,23 @@ type Entry struct {
 		// Name A sender's name is whole; a recipient's is masked.
 		Name string `json:"name,omitempty"`
 	} `json:"counterparty"`
-	Direction EntryDirection `json:"direction"`
 
-	// Kind `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping.
+	// Description What the bank says that a `posting` or its `reversal` is for. Show it in place of the counterparty. It is empty for a transfer.
+	Description string         `json:"description"`
+	Direction   EntryDirection `json:"direction"`
+
+	// Kind `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core.
 	Kind     string    `json:"kind"`
 	Memo     string    `json:"memo"`
 	PostedAt time.Time `json:"posted_at"`
 
 	// SequenceNo Counts the account's entries from 1, with no gap.
-	SequenceNo int64  `json:"sequence_no"`
+	SequenceNo int64 `json:"sequence_no"`
+
+	// TransactionID The ledger transaction. Several entries may have the same.
+	TransactionID string `json:"transaction_id"`
+
+	// TransferID A `posting`, its `reversal` and an `opening` have no transfer. They have an id here all the same, which the bank's staff can look up.
 	TransferID string `json:"transfer_id"`
 }
 
@@ -212,6 +220,10 @@ type ListAccountsParams struct {
 type GetBalanceParams struct {
 	// MinVersion Serve nothing older than this version, such as a transfer's `source_version`.
 	MinVersion *int64 `form:"min_version,omitempty" json:"min_version,omitempty"`
+
+	// At A past time, in any offset. The answer counts what was posted at or before it, and never changes. While a commit may
+	// still add to that, it is 503 `not_final`. A time in the future is 400, and so is `min_version` with this.
+	At *time.Time `form:"at,omitempty" json:"at,omitempty"`
 }
 
 // ListTransactionsParams defines parameters for ListTransactions.
@@ -316,7 +328,7 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/accounts (the `ListAccounts` operationId).
 	ListAccounts(ctx context.Context, params *ListAccountsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetBalance Read a balance
+	// GetBalance Read a balance, now or at a past time
 	//
 	// Corresponds with GET /v1/accounts/{id}/balance (the `GetBalance` operationId).
 	GetBalance(ctx context.Context, id ID, params *GetBalanceParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -374,7 +386,7 @@ func (c *Client) ListAccounts(ctx context.Context, params *ListAccountsParams, r
 	return c.Client.Do(req)
 }
 
-// GetBalance Read a balance
+// GetBalance Read a balance, now or at a past time
 //
 // Corresponds with GET /v1/accounts/{id}/balance (the `GetBalance` operationId).
 func (c *Client) GetBalance(ctx context.Context, id ID, params *GetBalanceParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -573,6 +585,18 @@ func NewGetBalanceRequest(server string, id ID, params *GetBalanceParams) (*http
 
 		}
 
+		if params.At != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "at", *params.At, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -749,7 +773,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/accounts (the `ListAccounts` operationId).
 	ListAccountsWithResponse(ctx context.Context, params *ListAccountsParams, reqEditors ...RequestEditorFn) (*ListAccountsReply, error)
 
-	// GetBalanceWithResponse Read a balance
+	// GetBalanceWithResponse Read a balance, now or at a past time
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -1080,7 +1104,7 @@ func (c *ClientWithResponses) ListAccountsWithResponse(ctx context.Context, para
 	return ParseListAccountsReply(rsp)
 }
 
-// GetBalanceWithResponse Read a balance
+// GetBalanceWithResponse Read a balance, now or at a past time
 //
 // Returns a wrapper object for the known response body format(s).
 //

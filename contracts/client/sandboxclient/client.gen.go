@@ -110,7 +110,10 @@ type NetworkCredit struct {
 	Amount        int64  `json:"amount"`
 
 	// BankCode The sender's bank.
-	BankCode   string `json:"bank_code,omitempty"`
+	BankCode string `json:"bank_code,omitempty"`
+
+	// Fault `extra_booking` books it once more than the bank accepts it. `undelivered` books it, and never tells the bank.
+	Fault      string `json:"fault,omitempty"`
 	Memo       string `json:"memo,omitempty"`
 	Reference  string `json:"reference"`
 	SenderName string `json:"sender_name,omitempty"`
@@ -138,6 +141,9 @@ type NetworkPayment struct {
 	// Returned The network has booked a return, which the bank may not have heard of yet.
 	Returned bool   `json:"returned"`
 	Route    string `json:"route"`
+
+	// SendsBack If this is the bank's return of a credit, that credit's reference.
+	SendsBack string `json:"sends_back,omitempty"`
 
 	// Settled It stays true after a return.
 	Settled bool `json:"settled"`
@@ -172,11 +178,14 @@ type NewCustomers struct {
 type NewPhone struct {
 	// PublicKeyPem A P-256 public key as SPKI PEM.
 	PublicKeyPem string `json:"public_key_pem"`
+
+	// StepUpPublicKeyPem Another such key, which alone signs the device's step-ups.
+	StepUpPublicKeyPem string `json:"step_up_public_key_pem,omitempty"`
 }
 
 // Notification Its `type`, `timestamp` and `data` are the body that the bank sent.
 type Notification struct {
-	// Data A `device.enrolled` has only `customer_id` and `device_id`.
+	// Data One about a device has only `customer_id` and `device_id`.
 	Data NotificationData `json:"data"`
 
 	// NotificationID The `webhook-id` header.
@@ -187,25 +196,38 @@ type Notification struct {
 	TimesReceived int       `json:"times_received"`
 	Timestamp     time.Time `json:"timestamp"`
 
-	// Type `transfer.sent`, `transfer.received`, `transfer.failed`, `transfer.returned`, `transfer.reversed` or `device.enrolled`.
+	// Type `transfer.sent`, `transfer.received`, `transfer.failed`, `transfer.returned`, `transfer.reversed`, `batch.accepted`, `batch.finished`, `device.enrolled` or `device.revoked`.
 	Type string `json:"type"`
 }
 
-// NotificationData A `device.enrolled` has only `customer_id` and `device_id`.
+// NotificationData One about a device has only `customer_id` and `device_id`.
 type NotificationData struct {
 	AccountID  string `json:"account_id,omitempty"`
 	Amount     int64  `json:"amount,omitempty,omitzero"`
+	BatchID    string `json:"batch_id,omitempty"`
 	Currency   string `json:"currency,omitempty"`
 	CustomerID string `json:"customer_id"`
-	DeviceID   string `json:"device_id,omitempty"`
-	Rail       string `json:"rail,omitempty"`
+
+	// Description With the rail `ledger`, what the leg is for.
+	Description string `json:"description,omitempty"`
+	DeviceID    string `json:"device_id,omitempty"`
+
+	// Lines Of a batch.
+	Lines *int `json:"lines,omitempty"`
+
+	// Posted How many of those were paid, once it has finished.
+	Posted *int   `json:"posted,omitempty"`
+	Rail   string `json:"rail,omitempty"`
 
 	// Reason Why it failed.
 	Reason string `json:"reason,omitempty"`
 
 	// Refunded What a return left in the account, if that is less than the amount.
-	Refunded   *int64 `json:"refunded,omitempty"`
-	TransferID string `json:"transfer_id,omitempty"`
+	Refunded *int64 `json:"refunded,omitempty"`
+
+	// TransactionID With the rail `ledger`, the back end's transaction that this is a leg of.
+	TransactionID string `json:"transaction_id,omitempty"`
+	TransferID    string `json:"transfer_id,omitempty"`
 }
 
 // Operator defines model for Operator.
@@ -266,6 +288,24 @@ type Problem struct {
 	Status int     `json:"status"`
 	Title  string  `json:"title"`
 	Type   string  `json:"type"`
+}
+
+// Service defines model for Service.
+type Service struct {
+	ClientID string `json:"client_id"`
+	Name     string `json:"name"`
+
+	// PrivateKeyPem P-256, in PKCS #8.
+	PrivateKeyPem string   `json:"private_key_pem"`
+	Scopes        []string `json:"scopes"`
+
+	// Token Good for 15 minutes from this reply.
+	Token string `json:"token"`
+}
+
+// Services defines model for Services.
+type Services struct {
+	Items []Service `json:"items"`
 }
 
 // Up defines model for Up.
@@ -538,6 +578,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
 	EnrolPhone(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListServices List a back end with every scope, then one with ledger:read alone
+	//
+	// Each has a new token. They are registered on the first call, and one that has been revoked is replaced.
+	//
+	// Corresponds with GET /sandbox/services (the `ListServices` operationId).
+	ListServices(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetHealth Whether the process is running
@@ -898,6 +945,23 @@ func (c *Client) EnrolPhoneWithBody(ctx context.Context, contentType string, bod
 // Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
 func (c *Client) EnrolPhone(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewEnrolPhoneRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListServices List a back end with every scope, then one with ledger:read alone
+//
+// Each has a new token. They are registered on the first call, and one that has been revoked is replaced.
+//
+// Corresponds with GET /sandbox/services (the `ListServices` operationId).
+func (c *Client) ListServices(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListServicesRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -1570,6 +1634,33 @@ func NewEnrolPhoneRequestWithBody(server string, contentType string, body io.Rea
 	return req, nil
 }
 
+// NewListServicesRequest constructs an http.Request for the ListServices method
+func NewListServicesRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/sandbox/services"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 func (c *Client) applyEditors(ctx context.Context, req *http.Request, additionalEditors []RequestEditorFn) error {
 	for _, r := range c.RequestEditors {
 		if err := r(ctx, req); err != nil {
@@ -1781,6 +1872,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /sandbox/phones (the `EnrolPhone` operationId).
 	EnrolPhoneWithResponse(ctx context.Context, body EnrolPhoneJSONRequestBody, reqEditors ...RequestEditorFn) (*EnrolPhoneReply, error)
+
+	// ListServicesWithResponse List a back end with every scope, then one with ledger:read alone
+	//
+	// Each has a new token. They are registered on the first call, and one that has been revoked is replaced.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /sandbox/services (the `ListServices` operationId).
+	ListServicesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListServicesReply, error)
 }
 
 type GetHealthReply struct {
@@ -2607,6 +2707,61 @@ func (r EnrolPhoneReply) ContentType() string {
 	return ""
 }
 
+// ListServicesReplyDefaultHeaders the declared response headers of an HTTP default response for ListServices
+type ListServicesReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListServicesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Services
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListServicesReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListServicesReply) GetJSON200() *Services {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListServicesReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListServicesReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListServicesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListServicesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListServicesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetHealthWithResponse Whether the process is running
 //
 // Returns a wrapper object for the known response body format(s).
@@ -2905,6 +3060,21 @@ func (c *ClientWithResponses) EnrolPhoneWithResponse(ctx context.Context, body E
 		return nil, err
 	}
 	return ParseEnrolPhoneReply(rsp)
+}
+
+// ListServicesWithResponse List a back end with every scope, then one with ledger:read alone
+//
+// Each has a new token. They are registered on the first call, and one that has been revoked is replaced.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /sandbox/services (the `ListServices` operationId).
+func (c *ClientWithResponses) ListServicesWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListServicesReply, error) {
+	rsp, err := c.ListServices(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListServicesReply(rsp)
 }
 
 // ParseGetHealthReply parses an HTTP response from a GetHealthWithResponse call
@@ -3550,6 +3720,52 @@ func ParseEnrolPhoneReply(rsp *http.Response) (*EnrolPhoneReply, error) {
 	switch {
 	case true:
 		var headers EnrolPhoneReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListServicesReply parses an HTTP response from a ListServicesWithResponse call
+func ParseListServicesReply(rsp *http.Response) (*ListServicesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListServicesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Services
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListServicesReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -33,10 +33,32 @@ func (e Access) Valid() bool {
 	}
 }
 
+// Defines values for BatchStatus.
+const (
+	BatchStatusBatchDone    BatchStatus = "done"
+	BatchStatusBatchPending BatchStatus = "pending"
+	BatchStatusBatchRunning BatchStatus = "running"
+)
+
+// Valid indicates whether the value is a known member of the BatchStatus enum.
+func (e BatchStatus) Valid() bool {
+	switch e {
+	case BatchStatusBatchDone:
+		return true
+	case BatchStatusBatchPending:
+		return true
+	case BatchStatusBatchRunning:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ClaimStatus.
 const (
 	ClaimStatusAwaitingVerdict ClaimStatus = "awaiting_verdict"
 	ClaimStatusLost            ClaimStatus = "lost"
+	ClaimStatusObsolete        ClaimStatus = "obsolete"
 	ClaimStatusOpen            ClaimStatus = "open"
 	ClaimStatusWon             ClaimStatus = "won"
 )
@@ -47,6 +69,8 @@ func (e ClaimStatus) Valid() bool {
 	case ClaimStatusAwaitingVerdict:
 		return true
 	case ClaimStatusLost:
+		return true
+	case ClaimStatusObsolete:
 		return true
 	case ClaimStatusOpen:
 		return true
@@ -186,10 +210,128 @@ func (e ListTransfersParamsRole) Valid() bool {
 // Access defines model for Access.
 type Access string
 
+// AccountHold defines model for AccountHold.
+type AccountHold struct {
+	// Amount What is still held.
+	Amount      int64  `json:"amount"`
+	Currency    string `json:"currency"`
+	Description string `json:"description"`
+
+	// ExpiresAt When it is available again, unless it has been taken.
+	ExpiresAt time.Time `json:"expires_at"`
+	HoldID    string    `json:"hold_id"`
+	PlacedAt  time.Time `json:"placed_at"`
+}
+
 // Answer defines model for Answer.
 type Answer struct {
 	Agree bool `json:"agree"`
 }
+
+// Batch defines model for Batch.
+type Batch struct {
+	BatchID   string    `json:"batch_id"`
+	CreatedAt time.Time `json:"created_at"`
+	Currency  string    `json:"currency"`
+
+	// DelegationID If a delegate sent it.
+	DelegationID string     `json:"delegation_id,omitempty"`
+	Failed       int        `json:"failed"`
+	FinishedAt   *time.Time `json:"finished_at,omitempty"`
+
+	// Held What is held for the lines that have yet to start.
+	Held int64 `json:"held"`
+
+	// Lines The sum of `posted`, `failed` and `open`.
+	Lines int `json:"lines"`
+	Open  int `json:"open"`
+
+	// PendingReason `risk_review`, while it waits for an operator.
+	PendingReason string `json:"pending_reason,omitempty"`
+
+	// Posted How many lines were paid, with any that came back later.
+	Posted int `json:"posted"`
+
+	// Reason Why no more of it will go: `cancelled`, `review_rejected`, `review_expired`, `risk_blocked`, `account_inactive`
+	// or `delegation_revoked`, or the code with which it was declined.
+	Reason string `json:"reason,omitempty"`
+
+	// Skipped In the reply to a file, what was left out of it.
+	Skipped         []FileNote `json:"skipped,omitempty"`
+	SourceAccountID string     `json:"source_account_id"`
+
+	// Status A batch is `pending` until its first line starts, and `done` when every line has its result.
+	Status BatchStatus `json:"status"`
+	Total  int64       `json:"total"`
+}
+
+// BatchDecline defines model for BatchDecline.
+type BatchDecline struct {
+	Batch         Batch  `json:"batch"`
+	Code          string `json:"code"`
+	CorrelationID string `json:"correlation_id"`
+	Detail        string `json:"detail"`
+
+	// Field With `invalid_request`, the member, parameter or header at fault.
+	Field  *string `json:"field,omitempty"`
+	Status int     `json:"status"`
+	Title  string  `json:"title"`
+	Type   string  `json:"type"`
+}
+
+// BatchItem defines model for BatchItem.
+type BatchItem struct {
+	Amount      int64       `json:"amount"`
+	Destination Destination `json:"destination"`
+	Memo        string      `json:"memo,omitempty"`
+}
+
+// BatchItemResult defines model for BatchItemResult.
+type BatchItemResult struct {
+	Amount      int64       `json:"amount"`
+	Destination Destination `json:"destination"`
+
+	// Line Its place in the request, from 1.
+	Line int    `json:"line"`
+	Memo string `json:"memo,omitempty"`
+
+	// Message What to show the customer.
+	Message string `json:"message"`
+
+	// Reason When FAILED, as for a transfer.
+	Reason string `json:"reason,omitempty"`
+
+	// Retryable When FAILED: whether sending it again may help.
+	Retryable *bool  `json:"retryable,omitempty"`
+	Status    Status `json:"status"`
+
+	// TransferID Once it has started. Until then it is RECEIVED, or FAILED if the batch has stopped.
+	TransferID string `json:"transfer_id,omitempty"`
+}
+
+// BatchPreview defines model for BatchPreview.
+type BatchPreview struct {
+	Currency string     `json:"currency"`
+	Items    []FileItem `json:"items"`
+
+	// Skipped Each sheet, column and row that has something in it and was left out.
+	Skipped []FileNote `json:"skipped"`
+	Total   int64      `json:"total"`
+}
+
+// BatchRequest defines model for BatchRequest.
+type BatchRequest struct {
+	// Currency Example: KRW
+	Currency        string      `json:"currency"`
+	Items           []BatchItem `json:"items"`
+	SourceAccountID string      `json:"source_account_id"`
+
+	// Total It must be the sum of the items' amounts.
+	Total int64 `json:"total"`
+}
+
+// BatchStatus A batch is `pending` until its first line starts, and `done` when every line has its result.
+type BatchStatus string
 
 // Claim defines model for Claim.
 type Claim struct {
@@ -202,13 +344,15 @@ type Claim struct {
 	Reason string `json:"reason,omitempty"`
 
 	// Returned Whether the money is back. Winning only leads to that.
-	Returned   bool        `json:"returned"`
+	Returned bool `json:"returned"`
+
+	// Status A claim is `obsolete` if its transfer came back, or can no longer be reversed, before it had a verdict.
 	Status     ClaimStatus `json:"status"`
 	TransferID string      `json:"transfer_id"`
 	UpdatedAt  time.Time   `json:"updated_at"`
 }
 
-// ClaimStatus defines model for ClaimStatus.
+// ClaimStatus A claim is `obsolete` if its transfer came back, or can no longer be reversed, before it had a verdict.
 type ClaimStatus string
 
 // Decline defines model for Decline.
@@ -248,6 +392,67 @@ type Destination struct {
 	BankCode string `json:"bank_code"`
 }
 
+// Device defines model for Device.
+type Device struct {
+	// Current It is the caller's own.
+	Current    bool      `json:"current"`
+	DeviceID   string    `json:"device_id"`
+	EnrolledAt time.Time `json:"enrolled_at"`
+
+	// EnrolledBy The device whose signature let it in, if the customer added it.
+	EnrolledBy string `json:"enrolled_by,omitempty"`
+
+	// KeySha256 The SHA-256 of its public key's SPKI DER, in hexadecimal.
+	KeySha256 string `json:"key_sha256"`
+	Label     string `json:"label,omitempty"`
+
+	// LastSignedInAt Absent if it never has.
+	LastSignedInAt *time.Time `json:"last_signed_in_at,omitempty"`
+	Revoked        bool       `json:"revoked"`
+
+	// RevokedAt Absent if it is not revoked, or if the time was not kept.
+	RevokedAt *time.Time `json:"revoked_at,omitempty"`
+
+	// StepUpKeySha256 The same of its step-up key, if it has one.
+	StepUpKeySha256 string `json:"step_up_key_sha256,omitempty"`
+}
+
+// FileItem defines model for FileItem.
+type FileItem struct {
+	Amount      int64       `json:"amount"`
+	Destination Destination `json:"destination"`
+	Memo        string      `json:"memo,omitempty"`
+
+	// Name Whom the file says it is for. It is only for showing, and is not checked or stored.
+	Name string `json:"name,omitempty"`
+
+	// Row As a spreadsheet numbers it.
+	Row int `json:"row"`
+}
+
+// FileNote defines model for FileNote.
+type FileNote struct {
+	Code string `json:"code"`
+
+	// Row 0 for a whole sheet or file.
+	Row int    `json:"row"`
+	Why string `json:"why"`
+}
+
+// FileProblem defines model for FileProblem.
+type FileProblem struct {
+	Code          string `json:"code"`
+	CorrelationID string `json:"correlation_id"`
+	Detail        string `json:"detail"`
+
+	// Field With `invalid_request`, the member, parameter or header at fault.
+	Field  *string    `json:"field,omitempty"`
+	Rows   []FileNote `json:"rows,omitempty"`
+	Status int        `json:"status"`
+	Title  string     `json:"title"`
+	Type   string     `json:"type"`
+}
+
 // Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
 type Hold string
 
@@ -271,6 +476,15 @@ type Limits struct {
 	UsedToday int64  `json:"used_today"`
 }
 
+// Me defines model for Me.
+type Me struct {
+	// AccountIds Their own accounts, oldest first, with those that are closed.
+	AccountIds []string `json:"account_ids"`
+	CustomerID string   `json:"customer_id"`
+	Device     Device   `json:"device"`
+	Name       string   `json:"name"`
+}
+
 // NewClaim defines model for NewClaim.
 type NewClaim struct {
 	Reason string `json:"reason"`
@@ -278,8 +492,14 @@ type NewClaim struct {
 
 // NewDevice defines model for NewDevice.
 type NewDevice struct {
+	// Label What people call the device, on one line.
+	Label string `json:"label,omitempty"`
+
 	// PublicKeyPem The new device's P-256 public key as SPKI PEM.
 	PublicKeyPem string `json:"public_key_pem"`
+
+	// StepUpPublicKeyPem Another such key, which alone signs the device's step-ups, and can never sign in.
+	StepUpPublicKeyPem string `json:"step_up_public_key_pem,omitempty"`
 }
 
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
@@ -320,6 +540,12 @@ type StepUp struct {
 	Type   string `json:"type"`
 }
 
+// StepUpKey defines model for StepUpKey.
+type StepUpKey struct {
+	// StepUpPublicKeyPem A P-256 public key as SPKI PEM.
+	StepUpPublicKeyPem string `json:"step_up_public_key_pem"`
+}
+
 // Terms defines model for Terms.
 type Terms struct {
 	Access Access `json:"access"`
@@ -333,7 +559,10 @@ type Terms struct {
 
 // Transfer defines model for Transfer.
 type Transfer struct {
-	Amount    int64     `json:"amount"`
+	Amount int64 `json:"amount"`
+
+	// BatchID If it is a line of a batch.
+	BatchID   string    `json:"batch_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	Currency  string    `json:"currency"`
 
@@ -398,6 +627,9 @@ type Currency = string
 // Cursor defines model for Cursor.
 type Cursor = string
 
+// DeviceSignature defines model for DeviceSignature.
+type DeviceSignature = string
+
 // ID defines model for ID.
 type ID = string
 
@@ -425,8 +657,58 @@ type ListDelegationsParams struct {
 
 // GrantDelegationParams defines parameters for GrantDelegation.
 type GrantDelegationParams struct {
-	// DelegationSignature The signature of `to_sign` by this session's device.
+	// DelegationSignature The signature of `to_sign` by this session's device, with its step-up key if it has one.
 	DelegationSignature *string `json:"Delegation-Signature,omitempty"`
+}
+
+// ListAccountHoldsParams defines parameters for ListAccountHolds.
+type ListAccountHoldsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListBatchesParams defines parameters for ListBatches.
+type ListBatchesParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// CreateBatchParams defines parameters for CreateBatch.
+type CreateBatchParams struct {
+	SourceAccountID *string `form:"source_account_id,omitempty" json:"source_account_id,omitempty"`
+	Currency        *string `form:"currency,omitempty" json:"currency,omitempty"`
+
+	// Total In minor units.
+	Total *int64 `form:"total,omitempty" json:"total,omitempty"`
+
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+
+	// TransferSignature The signature of `to_sign`, as for a transfer.
+	TransferSignature *string `json:"Transfer-Signature,omitempty"`
+}
+
+// PreviewBatchParams defines parameters for PreviewBatch.
+type PreviewBatchParams struct {
+	// Currency That of the file's amounts.
+	Currency *string `form:"currency,omitempty" json:"currency,omitempty"`
+}
+
+// ListBatchItemsParams defines parameters for ListBatchItems.
+type ListBatchItemsParams struct {
+	// Status A transfer's status, or `open`.
+	Status *string `form:"status,omitempty" json:"status,omitempty"`
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
+	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
 }
 
 // ListClaimsParams defines parameters for ListClaims.
@@ -441,10 +723,33 @@ type ListClaimsParams struct {
 // ListClaimsParamsRole defines parameters for ListClaims.
 type ListClaimsParamsRole string
 
+// ListDevicesParams defines parameters for ListDevices.
+type ListDevicesParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // AddDeviceParams defines parameters for AddDevice.
 type AddDeviceParams struct {
-	// DeviceSignature The signature of `to_sign` by this session's device.
-	DeviceSignature *string `json:"Device-Signature,omitempty"`
+	// DeviceSignature The signature of `to_sign` by this session's device, with its step-up key if it has one.
+	DeviceSignature *DeviceSignature `json:"Device-Signature,omitempty"`
+}
+
+// AddStepUpKeyParams defines parameters for AddStepUpKey.
+type AddStepUpKeyParams struct {
+	// DeviceSignature The signature of `to_sign` by this session's device, with its step-up key if it has one.
+	DeviceSignature *DeviceSignature `json:"Device-Signature,omitempty"`
+}
+
+// RevokeDeviceParams defines parameters for RevokeDevice.
+type RevokeDeviceParams struct {
+	// Replaced It was not lost or stolen. By default this is true of the caller's own device, and false of any other.
+	Replaced *bool `form:"replaced,omitempty" json:"replaced,omitempty"`
+
+	// DeviceSignature The signature of `to_sign` by this session's device, with its step-up key if it has one.
+	DeviceSignature *DeviceSignature `json:"Device-Signature,omitempty"`
 }
 
 // CreateSessionJSONBody defines body for CreateSession for application/json ContentType.
@@ -496,7 +801,7 @@ type CreateTransferParams struct {
 	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
 
-	// TransferSignature The signature of `to_sign` by this session's device, in the same form as at sign-in.
+	// TransferSignature The signature of `to_sign` by this session's device, with its step-up key if it has one, in the same form as at sign-in.
 	TransferSignature *string `json:"Transfer-Signature,omitempty"`
 
 	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
@@ -524,11 +829,17 @@ type ReleaseTransferParams struct {
 // GrantDelegationJSONRequestBody defines body for GrantDelegation for application/json ContentType.
 type GrantDelegationJSONRequestBody = Terms
 
+// CreateBatchJSONRequestBody defines body for CreateBatch for application/json ContentType.
+type CreateBatchJSONRequestBody = BatchRequest
+
 // AnswerClaimJSONRequestBody defines body for AnswerClaim for application/json ContentType.
 type AnswerClaimJSONRequestBody = Answer
 
 // AddDeviceJSONRequestBody defines body for AddDevice for application/json ContentType.
 type AddDeviceJSONRequestBody = NewDevice
+
+// AddStepUpKeyJSONRequestBody defines body for AddStepUpKey for application/json ContentType.
+type AddStepUpKeyJSONRequestBody = StepUpKey
 
 // LowerLimitsJSONRequestBody defines body for LowerLimits for application/json ContentType.
 type LowerLimitsJSONRequestBody = LimitChange
@@ -667,6 +978,75 @@ type ClientInterface interface {
 	// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
 	RevokeDelegation(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListAccountHolds List the money that the bank has set aside in an account, newest first
+	//
+	// Such as a card payment that the shop has not yet collected. It is in the ledger balance and not in the available balance, as is the
+	// money of the account's open transfers. For the owner and their delegates.
+	//
+	// Corresponds with GET /v1/accounts/{id}/holds (the `ListAccountHolds` operationId).
+	ListAccountHolds(ctx context.Context, id ID, params *ListAccountHoldsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBatches List the batches that the caller sent, or that delegates sent for them, newest first
+	//
+	// Corresponds with GET /v1/batches (the `ListBatches` operationId).
+	ListBatches(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateBatchWithBody Pay up to 10,000 accounts, at any banks
+	//
+	// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+	//
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+	CreateBatchWithBody(ctx context.Context, params *CreateBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateBatch Pay up to 10,000 accounts, at any banks
+	//
+	// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+	//
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+	CreateBatch(ctx context.Context, params *CreateBatchParams, body CreateBatchJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PreviewBatchWithBody Read a payroll file, and store nothing
+	//
+	// It takes a CSV file in UTF-8, UTF-16 or CP949, or an xlsx workbook, of at most 8 MiB. Show the customer
+	// the lines and what was left out, and then send the lines, or the same file, to `/v1/batches`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/batches/preview (the `PreviewBatch` operationId).
+	PreviewBatchWithBody(ctx context.Context, params *PreviewBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBatch Read a batch
+	//
+	// Corresponds with GET /v1/batches/{id} (the `GetBatch` operationId).
+	GetBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelBatch Cancel what has not gone of a batch
+	//
+	// Those lines fail with the reason `cancelled`, and their money is freed. A line that is on its way to another
+	// bank still gets its result. Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+	//
+	// Corresponds with POST /v1/batches/{id}/cancel (the `CancelBatch` operationId).
+	CancelBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListBatchItems List a batch's lines in order, each with its result
+	//
+	// Corresponds with GET /v1/batches/{id}/items (the `ListBatchItems` operationId).
+	ListBatchItems(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListClaims List the caller's claims, or those against them
 	//
 	// Corresponds with GET /v1/claims (the `ListClaims` operationId).
@@ -697,11 +1077,17 @@ type ClientInterface interface {
 	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
 	AnswerClaim(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListDevices List the caller's devices, newest first, with those that were revoked
+	//
+	// Corresponds with GET /v1/devices (the `ListDevices` operationId).
+	ListDevices(ctx context.Context, params *ListDevicesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// AddDeviceWithBody Enrol another device, with the signature of this one
 	//
 	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+	// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -712,12 +1098,46 @@ type ClientInterface interface {
 	//
 	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+	// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
 	AddDevice(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddStepUpKeyWithBody Give this device a key that alone signs its step-ups
+	//
+	// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+	// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+	// first transfer the risk policy would review or block is 403 `risk_blocked`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+	AddStepUpKeyWithBody(ctx context.Context, params *AddStepUpKeyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AddStepUpKey Give this device a key that alone signs its step-ups
+	//
+	// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+	// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+	// first transfer the risk policy would review or block is 403 `risk_blocked`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+	AddStepUpKey(ctx context.Context, params *AddStepUpKeyParams, body AddStepUpKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RevokeDevice Revoke one of the caller's devices
+	//
+	// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+	// devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
+	//
+	// It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
+	// itself then gets 401 `device_revoked`.
+	//
+	// Corresponds with DELETE /v1/devices/{id} (the `RevokeDevice` operationId).
+	RevokeDevice(ctx context.Context, id ID, params *RevokeDeviceParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetLimits Read the caller's limits in won
 	//
@@ -763,6 +1183,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
 	LowerCurrencyLimits(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetMe Read who is signed in, and on which device
+	//
+	// Corresponds with GET /v1/me (the `GetMe` operationId).
+	GetMe(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CheckRecipientWithBody Find whose account a number is, at any bank
 	//
@@ -1007,6 +1432,155 @@ func (c *Client) RevokeDelegation(ctx context.Context, id ID, delegationID strin
 	return c.Client.Do(req)
 }
 
+// ListAccountHolds List the money that the bank has set aside in an account, newest first
+//
+// Such as a card payment that the shop has not yet collected. It is in the ledger balance and not in the available balance, as is the
+// money of the account's open transfers. For the owner and their delegates.
+//
+// Corresponds with GET /v1/accounts/{id}/holds (the `ListAccountHolds` operationId).
+func (c *Client) ListAccountHolds(ctx context.Context, id ID, params *ListAccountHoldsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListAccountHoldsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBatches List the batches that the caller sent, or that delegates sent for them, newest first
+//
+// Corresponds with GET /v1/batches (the `ListBatches` operationId).
+func (c *Client) ListBatches(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBatchesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateBatchWithBody Pay up to 10,000 accounts, at any banks
+//
+// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+//
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+func (c *Client) CreateBatchWithBody(ctx context.Context, params *CreateBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateBatchRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateBatch Pay up to 10,000 accounts, at any banks
+//
+// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+//
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+func (c *Client) CreateBatch(ctx context.Context, params *CreateBatchParams, body CreateBatchJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateBatchRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PreviewBatchWithBody Read a payroll file, and store nothing
+//
+// It takes a CSV file in UTF-8, UTF-16 or CP949, or an xlsx workbook, of at most 8 MiB. Show the customer
+// the lines and what was left out, and then send the lines, or the same file, to `/v1/batches`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/batches/preview (the `PreviewBatch` operationId).
+func (c *Client) PreviewBatchWithBody(ctx context.Context, params *PreviewBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPreviewBatchRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBatch Read a batch
+//
+// Corresponds with GET /v1/batches/{id} (the `GetBatch` operationId).
+func (c *Client) GetBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBatchRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelBatch Cancel what has not gone of a batch
+//
+// Those lines fail with the reason `cancelled`, and their money is freed. A line that is on its way to another
+// bank still gets its result. Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+//
+// Corresponds with POST /v1/batches/{id}/cancel (the `CancelBatch` operationId).
+func (c *Client) CancelBatch(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelBatchRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListBatchItems List a batch's lines in order, each with its result
+//
+// Corresponds with GET /v1/batches/{id}/items (the `ListBatchItems` operationId).
+func (c *Client) ListBatchItems(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListBatchItemsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListClaims List the caller's claims, or those against them
 //
 // Corresponds with GET /v1/claims (the `ListClaims` operationId).
@@ -1077,11 +1651,27 @@ func (c *Client) AnswerClaim(ctx context.Context, id ID, body AnswerClaimJSONReq
 	return c.Client.Do(req)
 }
 
+// ListDevices List the caller's devices, newest first, with those that were revoked
+//
+// Corresponds with GET /v1/devices (the `ListDevices` operationId).
+func (c *Client) ListDevices(ctx context.Context, params *ListDevicesParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListDevicesRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // AddDeviceWithBody Enrol another device, with the signature of this one
 //
 // Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 // review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1102,13 +1692,77 @@ func (c *Client) AddDeviceWithBody(ctx context.Context, params *AddDeviceParams,
 //
 // Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 // review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with POST /v1/devices (the `AddDevice` operationId).
 func (c *Client) AddDevice(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewAddDeviceRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddStepUpKeyWithBody Give this device a key that alone signs its step-ups
+//
+// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+// first transfer the risk policy would review or block is 403 `risk_blocked`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+func (c *Client) AddStepUpKeyWithBody(ctx context.Context, params *AddStepUpKeyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddStepUpKeyRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AddStepUpKey Give this device a key that alone signs its step-ups
+//
+// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+// first transfer the risk policy would review or block is 403 `risk_blocked`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+func (c *Client) AddStepUpKey(ctx context.Context, params *AddStepUpKeyParams, body AddStepUpKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAddStepUpKeyRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RevokeDevice Revoke one of the caller's devices
+//
+// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+// devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
+//
+// It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
+// itself then gets 401 `device_revoked`.
+//
+// Corresponds with DELETE /v1/devices/{id} (the `RevokeDevice` operationId).
+func (c *Client) RevokeDevice(ctx context.Context, id ID, params *RevokeDeviceParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRevokeDeviceRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -1214,6 +1868,21 @@ func (c *Client) LowerCurrencyLimitsWithBody(ctx context.Context, currency Curre
 // Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
 func (c *Client) LowerCurrencyLimits(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewLowerCurrencyLimitsRequest(c.Server, currency, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetMe Read who is signed in, and on which device
+//
+// Corresponds with GET /v1/me (the `GetMe` operationId).
+func (c *Client) GetMe(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetMeRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -1744,6 +2413,484 @@ func NewRevokeDelegationRequest(server string, id ID, delegationID string) (*htt
 	return req, nil
 }
 
+// NewListAccountHoldsRequest constructs an http.Request for the ListAccountHolds method
+func NewListAccountHoldsRequest(server string, id ID, params *ListAccountHoldsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0 + "/holds"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListBatchesRequest constructs an http.Request for the ListBatches method
+func NewListBatchesRequest(server string, params *ListBatchesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/batches"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateBatchRequest calls the generic CreateBatch builder with application/json body
+func NewCreateBatchRequest(server string, params *CreateBatchParams, body CreateBatchJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateBatchRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewCreateBatchRequestWithBody constructs an http.Request for the CreateBatch method, with any body, and a specified content type
+func NewCreateBatchRequestWithBody(server string, params *CreateBatchParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/batches"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.SourceAccountID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "source_account_id", *params.SourceAccountID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Currency != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "currency", *params.Currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Total != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "total", *params.Total, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+		if params.TransferSignature != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Transfer-Signature", *params.TransferSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Transfer-Signature", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewPreviewBatchRequestWithBody constructs an http.Request for the PreviewBatch method, with any body, and a specified content type
+func NewPreviewBatchRequestWithBody(server string, params *PreviewBatchParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/batches/preview"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Currency != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "currency", *params.Currency, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetBatchRequest constructs an http.Request for the GetBatch method
+func NewGetBatchRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/batches/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCancelBatchRequest constructs an http.Request for the CancelBatch method
+func NewCancelBatchRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/batches/" + pathParam0 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListBatchItemsRequest constructs an http.Request for the ListBatchItems method
+func NewListBatchItemsRequest(server string, id ID, params *ListBatchItemsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/batches/" + pathParam0 + "/items"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.AcceptLanguage != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewListClaimsRequest constructs an http.Request for the ListClaims method
 func NewListClaimsRequest(server string, params *ListClaimsParams) (*http.Request, error) {
 	var err error
@@ -1903,6 +3050,72 @@ func NewAnswerClaimRequestWithBody(server string, id ID, contentType string, bod
 	return req, nil
 }
 
+// NewListDevicesRequest constructs an http.Request for the ListDevices method
+func NewListDevicesRequest(server string, params *ListDevicesParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/devices"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewAddDeviceRequest calls the generic AddDevice builder with application/json body
 func NewAddDeviceRequest(server string, params *AddDeviceParams, body AddDeviceJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -1939,6 +3152,137 @@ func NewAddDeviceRequestWithBody(server string, params *AddDeviceParams, content
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.DeviceSignature != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Device-Signature", *params.DeviceSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Device-Signature", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewAddStepUpKeyRequest calls the generic AddStepUpKey builder with application/json body
+func NewAddStepUpKeyRequest(server string, params *AddStepUpKeyParams, body AddStepUpKeyJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAddStepUpKeyRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewAddStepUpKeyRequestWithBody constructs an http.Request for the AddStepUpKey method, with any body, and a specified content type
+func NewAddStepUpKeyRequestWithBody(server string, params *AddStepUpKeyParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/devices/current/step-up-key"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.DeviceSignature != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Device-Signature", *params.DeviceSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Device-Signature", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewRevokeDeviceRequest constructs an http.Request for the RevokeDevice method
+func NewRevokeDeviceRequest(server string, id ID, params *RevokeDeviceParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/devices/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Replaced != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "replaced", *params.Replaced, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodDelete, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	if params != nil {
 
@@ -2102,6 +3446,33 @@ func NewLowerCurrencyLimitsRequestWithBody(server string, currency Currency, con
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetMeRequest constructs an http.Request for the GetMe method
+func NewGetMeRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/me"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -2745,6 +4116,85 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with DELETE /v1/accounts/{id}/delegations/{delegation_id} (the `RevokeDelegation` operationId).
 	RevokeDelegationWithResponse(ctx context.Context, id ID, delegationID string, reqEditors ...RequestEditorFn) (*RevokeDelegationReply, error)
 
+	// ListAccountHoldsWithResponse List the money that the bank has set aside in an account, newest first
+	//
+	// Such as a card payment that the shop has not yet collected. It is in the ledger balance and not in the available balance, as is the
+	// money of the account's open transfers. For the owner and their delegates.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/accounts/{id}/holds (the `ListAccountHolds` operationId).
+	ListAccountHoldsWithResponse(ctx context.Context, id ID, params *ListAccountHoldsParams, reqEditors ...RequestEditorFn) (*ListAccountHoldsReply, error)
+
+	// ListBatchesWithResponse List the batches that the caller sent, or that delegates sent for them, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/batches (the `ListBatches` operationId).
+	ListBatchesWithResponse(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*ListBatchesReply, error)
+
+	// CreateBatchWithBodyWithResponse Pay up to 10,000 accounts, at any banks
+	//
+	// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+	//
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+	CreateBatchWithBodyWithResponse(ctx context.Context, params *CreateBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateBatchReply, error)
+
+	// CreateBatchWithResponse Pay up to 10,000 accounts, at any banks
+	//
+	// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+	//
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+	CreateBatchWithResponse(ctx context.Context, params *CreateBatchParams, body CreateBatchJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateBatchReply, error)
+
+	// PreviewBatchWithBodyWithResponse Read a payroll file, and store nothing
+	//
+	// It takes a CSV file in UTF-8, UTF-16 or CP949, or an xlsx workbook, of at most 8 MiB. Show the customer
+	// the lines and what was left out, and then send the lines, or the same file, to `/v1/batches`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/batches/preview (the `PreviewBatch` operationId).
+	PreviewBatchWithBodyWithResponse(ctx context.Context, params *PreviewBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PreviewBatchReply, error)
+
+	// GetBatchWithResponse Read a batch
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/batches/{id} (the `GetBatch` operationId).
+	GetBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBatchReply, error)
+
+	// CancelBatchWithResponse Cancel what has not gone of a batch
+	//
+	// Those lines fail with the reason `cancelled`, and their money is freed. A line that is on its way to another
+	// bank still gets its result. Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/batches/{id}/cancel (the `CancelBatch` operationId).
+	CancelBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelBatchReply, error)
+
+	// ListBatchItemsWithResponse List a batch's lines in order, each with its result
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/batches/{id}/items (the `ListBatchItems` operationId).
+	ListBatchItemsWithResponse(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*ListBatchItemsReply, error)
+
 	// ListClaimsWithResponse List the caller's claims, or those against them
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -2779,11 +4229,19 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/claims/{id}/answer (the `AnswerClaim` operationId).
 	AnswerClaimWithResponse(ctx context.Context, id ID, body AnswerClaimJSONRequestBody, reqEditors ...RequestEditorFn) (*AnswerClaimReply, error)
 
+	// ListDevicesWithResponse List the caller's devices, newest first, with those that were revoked
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/devices (the `ListDevices` operationId).
+	ListDevicesWithResponse(ctx context.Context, params *ListDevicesParams, reqEditors ...RequestEditorFn) (*ListDevicesReply, error)
+
 	// AddDeviceWithBodyWithResponse Enrol another device, with the signature of this one
 	//
 	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+	// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2794,12 +4252,48 @@ type ClientWithResponsesInterface interface {
 	//
 	// Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 	// review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-	// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+	// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+	// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /v1/devices (the `AddDevice` operationId).
 	AddDeviceWithResponse(ctx context.Context, params *AddDeviceParams, body AddDeviceJSONRequestBody, reqEditors ...RequestEditorFn) (*AddDeviceReply, error)
+
+	// AddStepUpKeyWithBodyWithResponse Give this device a key that alone signs its step-ups
+	//
+	// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+	// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+	// first transfer the risk policy would review or block is 403 `risk_blocked`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+	AddStepUpKeyWithBodyWithResponse(ctx context.Context, params *AddStepUpKeyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddStepUpKeyReply, error)
+
+	// AddStepUpKeyWithResponse Give this device a key that alone signs its step-ups
+	//
+	// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+	// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+	// first transfer the risk policy would review or block is 403 `risk_blocked`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+	AddStepUpKeyWithResponse(ctx context.Context, params *AddStepUpKeyParams, body AddStepUpKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*AddStepUpKeyReply, error)
+
+	// RevokeDeviceWithResponse Revoke one of the caller's devices
+	//
+	// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+	// devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
+	//
+	// It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
+	// itself then gets 401 `device_revoked`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with DELETE /v1/devices/{id} (the `RevokeDevice` operationId).
+	RevokeDeviceWithResponse(ctx context.Context, id ID, params *RevokeDeviceParams, reqEditors ...RequestEditorFn) (*RevokeDeviceReply, error)
 
 	// GetLimitsWithResponse Read the caller's limits in won
 	//
@@ -2849,6 +4343,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with PUT /v1/limits/{currency} (the `LowerCurrencyLimits` operationId).
 	LowerCurrencyLimitsWithResponse(ctx context.Context, currency Currency, body LowerCurrencyLimitsJSONRequestBody, reqEditors ...RequestEditorFn) (*LowerCurrencyLimitsReply, error)
+
+	// GetMeWithResponse Read who is signed in, and on which device
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/me (the `GetMe` operationId).
+	GetMeWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMeReply, error)
 
 	// CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
 	//
@@ -3275,6 +4776,452 @@ func (r RevokeDelegationReply) ContentType() string {
 	return ""
 }
 
+// ListAccountHoldsReplyDefaultHeaders the declared response headers of an HTTP default response for ListAccountHolds
+type ListAccountHoldsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListAccountHoldsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []AccountHold `json:"items"`
+		NextCursor *string       `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListAccountHoldsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListAccountHoldsReply) GetJSON200() *struct {
+	Items      []AccountHold `json:"items"`
+	NextCursor *string       `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListAccountHoldsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListAccountHoldsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListAccountHoldsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListAccountHoldsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListAccountHoldsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListBatchesReplyDefaultHeaders the declared response headers of an HTTP default response for ListBatches
+type ListBatchesReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListBatchesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Batch `json:"items"`
+		NextCursor *string `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListBatchesReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBatchesReply) GetJSON200() *struct {
+	Items      []Batch `json:"items"`
+	NextCursor *string `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListBatchesReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBatchesReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBatchesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBatchesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBatchesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateBatchReply202Headers the declared response headers of an HTTP 202 response for CreateBatch
+type CreateBatchReply202Headers struct {
+	IdempotentReplayed *bool
+	Location           string
+}
+
+// CreateBatchReply422Headers the declared response headers of an HTTP 422 response for CreateBatch
+type CreateBatchReply422Headers struct {
+	IdempotentReplayed *bool
+}
+
+// CreateBatchReplyDefaultHeaders the declared response headers of an HTTP default response for CreateBatch
+type CreateBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CreateBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Batch
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *FileProblem
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *BatchDecline
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// Headers202 the parsed response headers for an HTTP 202 response
+	Headers202 *CreateBatchReply202Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *CreateBatchReply422Headers
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CreateBatchReplyDefaultHeaders
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r CreateBatchReply) GetJSON202() *Batch {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r CreateBatchReply) GetApplicationProblemJSON400() *FileProblem {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateBatchReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r CreateBatchReply) GetApplicationProblemJSON422() *BatchDecline {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CreateBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// PreviewBatchReplyDefaultHeaders the declared response headers of an HTTP default response for PreviewBatch
+type PreviewBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type PreviewBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *BatchPreview
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *FileProblem
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *PreviewBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PreviewBatchReply) GetJSON200() *BatchPreview {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r PreviewBatchReply) GetApplicationProblemJSON400() *FileProblem {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r PreviewBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PreviewBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PreviewBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PreviewBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PreviewBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetBatchReplyDefaultHeaders the declared response headers of an HTTP default response for GetBatch
+type GetBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Batch
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBatchReply) GetJSON200() *Batch {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CancelBatchReplyDefaultHeaders the declared response headers of an HTTP default response for CancelBatch
+type CancelBatchReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CancelBatchReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Batch
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CancelBatchReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelBatchReply) GetJSON200() *Batch {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelBatchReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelBatchReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelBatchReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelBatchReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelBatchReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListBatchItemsReplyDefaultHeaders the declared response headers of an HTTP default response for ListBatchItems
+type ListBatchItemsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListBatchItemsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []BatchItemResult `json:"items"`
+		NextCursor *string           `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListBatchItemsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListBatchItemsReply) GetJSON200() *struct {
+	Items      []BatchItemResult `json:"items"`
+	NextCursor *string           `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListBatchItemsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListBatchItemsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListBatchItemsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListBatchItemsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListBatchItemsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListClaimsReplyDefaultHeaders the declared response headers of an HTTP default response for ListClaims
 type ListClaimsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -3446,6 +5393,67 @@ func (r AnswerClaimReply) ContentType() string {
 	return ""
 }
 
+// ListDevicesReplyDefaultHeaders the declared response headers of an HTTP default response for ListDevices
+type ListDevicesReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListDevicesReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []Device `json:"items"`
+		NextCursor *string  `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListDevicesReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListDevicesReply) GetJSON200() *struct {
+	Items      []Device `json:"items"`
+	NextCursor *string  `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListDevicesReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListDevicesReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListDevicesReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListDevicesReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListDevicesReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // AddDeviceReplyDefaultHeaders the declared response headers of an HTTP default response for AddDevice
 type AddDeviceReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -3506,6 +5514,116 @@ func (r AddDeviceReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r AddDeviceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AddStepUpKeyReplyDefaultHeaders the declared response headers of an HTTP default response for AddStepUpKey
+type AddStepUpKeyReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type AddStepUpKeyReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *AddStepUpKeyReplyDefaultHeaders
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AddStepUpKeyReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AddStepUpKeyReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AddStepUpKeyReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AddStepUpKeyReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AddStepUpKeyReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AddStepUpKeyReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RevokeDeviceReplyDefaultHeaders the declared response headers of an HTTP default response for RevokeDevice
+type RevokeDeviceReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RevokeDeviceReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RevokeDeviceReplyDefaultHeaders
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r RevokeDeviceReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RevokeDeviceReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RevokeDeviceReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RevokeDeviceReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RevokeDeviceReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RevokeDeviceReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -3726,6 +5844,61 @@ func (r LowerCurrencyLimitsReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r LowerCurrencyLimitsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetMeReplyDefaultHeaders the declared response headers of an HTTP default response for GetMe
+type GetMeReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetMeReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Me
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetMeReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetMeReply) GetJSON200() *Me {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetMeReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetMeReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetMeReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetMeReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetMeReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -4434,6 +6607,133 @@ func (c *ClientWithResponses) RevokeDelegationWithResponse(ctx context.Context, 
 	return ParseRevokeDelegationReply(rsp)
 }
 
+// ListAccountHoldsWithResponse List the money that the bank has set aside in an account, newest first
+//
+// Such as a card payment that the shop has not yet collected. It is in the ledger balance and not in the available balance, as is the
+// money of the account's open transfers. For the owner and their delegates.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/accounts/{id}/holds (the `ListAccountHolds` operationId).
+func (c *ClientWithResponses) ListAccountHoldsWithResponse(ctx context.Context, id ID, params *ListAccountHoldsParams, reqEditors ...RequestEditorFn) (*ListAccountHoldsReply, error) {
+	rsp, err := c.ListAccountHolds(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListAccountHoldsReply(rsp)
+}
+
+// ListBatchesWithResponse List the batches that the caller sent, or that delegates sent for them, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/batches (the `ListBatches` operationId).
+func (c *ClientWithResponses) ListBatchesWithResponse(ctx context.Context, params *ListBatchesParams, reqEditors ...RequestEditorFn) (*ListBatchesReply, error) {
+	rsp, err := c.ListBatches(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBatchesReply(rsp)
+}
+
+// CreateBatchWithBodyWithResponse Pay up to 10,000 accounts, at any banks
+//
+// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+//
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+func (c *ClientWithResponses) CreateBatchWithBodyWithResponse(ctx context.Context, params *CreateBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateBatchReply, error) {
+	rsp, err := c.CreateBatchWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateBatchReply(rsp)
+}
+
+// CreateBatchWithResponse Pay up to 10,000 accounts, at any banks
+//
+// The total is checked against the lines, and is held at once. The risk policy grades the batch as one payment of its
+// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
+// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
+//
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/batches (the `CreateBatch` operationId).
+func (c *ClientWithResponses) CreateBatchWithResponse(ctx context.Context, params *CreateBatchParams, body CreateBatchJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateBatchReply, error) {
+	rsp, err := c.CreateBatch(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateBatchReply(rsp)
+}
+
+// PreviewBatchWithBodyWithResponse Read a payroll file, and store nothing
+//
+// It takes a CSV file in UTF-8, UTF-16 or CP949, or an xlsx workbook, of at most 8 MiB. Show the customer
+// the lines and what was left out, and then send the lines, or the same file, to `/v1/batches`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/batches/preview (the `PreviewBatch` operationId).
+func (c *ClientWithResponses) PreviewBatchWithBodyWithResponse(ctx context.Context, params *PreviewBatchParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PreviewBatchReply, error) {
+	rsp, err := c.PreviewBatchWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePreviewBatchReply(rsp)
+}
+
+// GetBatchWithResponse Read a batch
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/batches/{id} (the `GetBatch` operationId).
+func (c *ClientWithResponses) GetBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetBatchReply, error) {
+	rsp, err := c.GetBatch(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBatchReply(rsp)
+}
+
+// CancelBatchWithResponse Cancel what has not gone of a batch
+//
+// Those lines fail with the reason `cancelled`, and their money is freed. A line that is on its way to another
+// bank still gets its result. Safe to repeat. A batch that was done already is 409 `not_cancellable`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/batches/{id}/cancel (the `CancelBatch` operationId).
+func (c *ClientWithResponses) CancelBatchWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelBatchReply, error) {
+	rsp, err := c.CancelBatch(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelBatchReply(rsp)
+}
+
+// ListBatchItemsWithResponse List a batch's lines in order, each with its result
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/batches/{id}/items (the `ListBatchItems` operationId).
+func (c *ClientWithResponses) ListBatchItemsWithResponse(ctx context.Context, id ID, params *ListBatchItemsParams, reqEditors ...RequestEditorFn) (*ListBatchItemsReply, error) {
+	rsp, err := c.ListBatchItems(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListBatchItemsReply(rsp)
+}
+
 // ListClaimsWithResponse List the caller's claims, or those against them
 //
 // Returns a wrapper object for the known response body format(s).
@@ -4492,11 +6792,25 @@ func (c *ClientWithResponses) AnswerClaimWithResponse(ctx context.Context, id ID
 	return ParseAnswerClaimReply(rsp)
 }
 
+// ListDevicesWithResponse List the caller's devices, newest first, with those that were revoked
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/devices (the `ListDevices` operationId).
+func (c *ClientWithResponses) ListDevicesWithResponse(ctx context.Context, params *ListDevicesParams, reqEditors ...RequestEditorFn) (*ListDevicesReply, error) {
+	rsp, err := c.ListDevices(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListDevicesReply(rsp)
+}
+
 // AddDeviceWithBodyWithResponse Enrol another device, with the signature of this one
 //
 // Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 // review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4513,7 +6827,8 @@ func (c *ClientWithResponses) AddDeviceWithBodyWithResponse(ctx context.Context,
 //
 // Without the signature it is 403 `step_up_required`, with the text to sign. A session whose first transfer the risk policy would
 // review or block is 403 `risk_blocked`. A key that was revoked is 409 `key_revoked`, and a customer who has 20 devices gets
-// 409 `too_many_devices`. A key that can already sign in gives its device. The customer is notified of every new device.
+// 409 `too_many_devices`. A key that can already sign in gives its device, or 409 `key_in_use` if the label or the step-up key
+// differs. So is a key that would both sign in and be a step-up key. The customer is notified of every new device.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4524,6 +6839,59 @@ func (c *ClientWithResponses) AddDeviceWithResponse(ctx context.Context, params 
 		return nil, err
 	}
 	return ParseAddDeviceReply(rsp)
+}
+
+// AddStepUpKeyWithBodyWithResponse Give this device a key that alone signs its step-ups
+//
+// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+// first transfer the risk policy would review or block is 403 `risk_blocked`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+func (c *ClientWithResponses) AddStepUpKeyWithBodyWithResponse(ctx context.Context, params *AddStepUpKeyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AddStepUpKeyReply, error) {
+	rsp, err := c.AddStepUpKeyWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddStepUpKeyReply(rsp)
+}
+
+// AddStepUpKeyWithResponse Give this device a key that alone signs its step-ups
+//
+// The key that signs in signs this step-up, and none after it. Safe to repeat. The key is never replaced or removed, so
+// another is 409 `has_step_up_key`. A key that any of the customer's devices signs in with is 409 `key_in_use`. A session whose
+// first transfer the risk policy would review or block is 403 `risk_blocked`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /v1/devices/current/step-up-key (the `AddStepUpKey` operationId).
+func (c *ClientWithResponses) AddStepUpKeyWithResponse(ctx context.Context, params *AddStepUpKeyParams, body AddStepUpKeyJSONRequestBody, reqEditors ...RequestEditorFn) (*AddStepUpKeyReply, error) {
+	rsp, err := c.AddStepUpKey(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAddStepUpKeyReply(rsp)
+}
+
+// RevokeDeviceWithResponse Revoke one of the caller's devices
+//
+// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+// devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
+//
+// It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
+// itself then gets 401 `device_revoked`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with DELETE /v1/devices/{id} (the `RevokeDevice` operationId).
+func (c *ClientWithResponses) RevokeDeviceWithResponse(ctx context.Context, id ID, params *RevokeDeviceParams, reqEditors ...RequestEditorFn) (*RevokeDeviceReply, error) {
+	rsp, err := c.RevokeDevice(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRevokeDeviceReply(rsp)
 }
 
 // GetLimitsWithResponse Read the caller's limits in won
@@ -4609,6 +6977,19 @@ func (c *ClientWithResponses) LowerCurrencyLimitsWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseLowerCurrencyLimitsReply(rsp)
+}
+
+// GetMeWithResponse Read who is signed in, and on which device
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/me (the `GetMe` operationId).
+func (c *ClientWithResponses) GetMeWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMeReply, error) {
+	rsp, err := c.GetMe(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetMeReply(rsp)
 }
 
 // CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
@@ -5074,6 +7455,392 @@ func ParseRevokeDelegationReply(rsp *http.Response) (*RevokeDelegationReply, err
 	return response, nil
 }
 
+// ParseListAccountHoldsReply parses an HTTP response from a ListAccountHoldsWithResponse call
+func ParseListAccountHoldsReply(rsp *http.Response) (*ListAccountHoldsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListAccountHoldsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []AccountHold `json:"items"`
+			NextCursor *string       `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListAccountHoldsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBatchesReply parses an HTTP response from a ListBatchesWithResponse call
+func ParseListBatchesReply(rsp *http.Response) (*ListBatchesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBatchesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Batch `json:"items"`
+			NextCursor *string `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListBatchesReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCreateBatchReply parses an HTTP response from a CreateBatchWithResponse call
+func ParseCreateBatchReply(rsp *http.Response) (*CreateBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest FileProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest BatchDecline
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 202:
+		var headers CreateBatchReply202Headers
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value bool
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		if values := rsp.Header.Values("Location"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Location", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.Location = value
+		}
+		response.Headers202 = &headers
+	case rsp.StatusCode == 422:
+		var headers CreateBatchReply422Headers
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value bool
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		response.Headers422 = &headers
+	case true:
+		var headers CreateBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParsePreviewBatchReply parses an HTTP response from a PreviewBatchWithResponse call
+func ParsePreviewBatchReply(rsp *http.Response) (*PreviewBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PreviewBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest BatchPreview
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest FileProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers PreviewBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetBatchReply parses an HTTP response from a GetBatchWithResponse call
+func ParseGetBatchReply(rsp *http.Response) (*GetBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCancelBatchReply parses an HTTP response from a CancelBatchWithResponse call
+func ParseCancelBatchReply(rsp *http.Response) (*CancelBatchReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelBatchReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Batch
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CancelBatchReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListBatchItemsReply parses an HTTP response from a ListBatchItemsWithResponse call
+func ParseListBatchItemsReply(rsp *http.Response) (*ListBatchItemsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListBatchItemsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []BatchItemResult `json:"items"`
+			NextCursor *string           `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListBatchItemsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseListClaimsReply parses an HTTP response from a ListClaimsWithResponse call
 func ParseListClaimsReply(rsp *http.Response) (*ListClaimsReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -5215,6 +7982,55 @@ func ParseAnswerClaimReply(rsp *http.Response) (*AnswerClaimReply, error) {
 	return response, nil
 }
 
+// ParseListDevicesReply parses an HTTP response from a ListDevicesWithResponse call
+func ParseListDevicesReply(rsp *http.Response) (*ListDevicesReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListDevicesReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []Device `json:"items"`
+			NextCursor *string  `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListDevicesReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseAddDeviceReply parses an HTTP response from a AddDeviceWithResponse call
 func ParseAddDeviceReply(rsp *http.Response) (*AddDeviceReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -5257,6 +8073,104 @@ func ParseAddDeviceReply(rsp *http.Response) (*AddDeviceReply, error) {
 	switch {
 	case true:
 		var headers AddDeviceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAddStepUpKeyReply parses an HTTP response from a AddStepUpKeyWithResponse call
+func ParseAddStepUpKeyReply(rsp *http.Response) (*AddStepUpKeyReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AddStepUpKeyReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers AddStepUpKeyReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRevokeDeviceReply parses an HTTP response from a RevokeDeviceWithResponse call
+func ParseRevokeDeviceReply(rsp *http.Response) (*RevokeDeviceReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RevokeDeviceReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RevokeDeviceReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -5441,6 +8355,52 @@ func ParseLowerCurrencyLimitsReply(rsp *http.Response) (*LowerCurrencyLimitsRepl
 	switch {
 	case true:
 		var headers LowerCurrencyLimitsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetMeReply parses an HTTP response from a GetMeWithResponse call
+func ParseGetMeReply(rsp *http.Response) (*GetMeReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetMeReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Me
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetMeReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"net"
 	"os"
 	"os/exec"
@@ -10,10 +11,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/contracts/client/readclient"
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/deploy/testbed"
 )
@@ -75,12 +78,20 @@ func TestFirstRunAndRestart(t *testing.T) {
 	assert.Equal(t, sent.TransferID, entries[0].TransferID)
 	assert.EqualValues(t, 3, entries[0].SequenceNo, "the funding, the demo and one pasted transfer")
 
+	listBackEnds := "curl -sS " + s.url("sandbox") + "/sandbox/services"
+	backEnd := paste[sandboxclient.Services](t, shell, listBackEnds).Items[0]
+
 	rival := newSetup(t)
 	rival.dir = s.dir
 	refused := rival.launch(t)
 	assert.Equal(t, 1, refused.exitCode(t))
 	assert.Contains(t, refused.printed(), s.dir+": another sandbox is using it")
 	assert.Equal(t, sent, paste[writeclient.Transfer](t, shell, send), "the first sandbox is unharmed")
+
+	conn, err := pgx.Connect(t.Context(), first.parts(t)["postgres"].URL)
+	require.NoError(t, err)
+	_, err = conn.Exec(t.Context(), `UPDATE operators SET token_expires_at = now() - interval '100 days'`) // as if the folder had lain for months
+	require.NoError(t, errors.Join(err, conn.Close(t.Context())))
 
 	started := first.descendants(t)
 	first.pressCtrlC(t)
@@ -89,6 +100,11 @@ func TestFirstRunAndRestart(t *testing.T) {
 
 	s.start(t).requireDemo(t, "9,900,000", "9,850,000")
 	assert.Equal(t, sent, paste[writeclient.Transfer](t, shell, send), "the token and the key outlive a restart")
+	again := paste[sandboxclient.Services](t, shell, listBackEnds).Items[0]
+	assert.NotEqual(t, backEnd.Token, again.Token)
+	again.Token = backEnd.Token
+	assert.Equal(t, backEnd, again, "so does a back end")
+	ask[any](t, 201, s.newCustomers(`{"balance": 1}`)) // which takes two operators
 }
 
 func TestInterruptedStartAndKill(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/shared/keyfile"
 )
 
 const (
@@ -37,7 +38,7 @@ var answers = map[Mode]int{
 
 // Inbox is an http.Handler.
 type Inbox struct {
-	verifier *standardwebhooks.Webhook
+	secrets *keyfile.File
 
 	mu            sync.Mutex
 	mode          Mode
@@ -47,13 +48,16 @@ type Inbox struct {
 	badSignatures int
 }
 
-// New returns an empty inbox that takes what a secret has signed.
-func New(secret string) (*Inbox, error) {
-	verifier, err := standardwebhooks.NewWebhook(secret)
-	if err != nil {
+// New returns an empty inbox that takes what a file's active secret has signed.
+func New(secrets *keyfile.File) (*Inbox, error) {
+	if _, err := verifierOf(secrets); err != nil {
 		return nil, err
 	}
-	return &Inbox{verifier: verifier, mode: Normal, modeSet: make(chan struct{}), byID: map[string]*sandboxclient.Notification{}}, nil
+	return &Inbox{secrets: secrets, mode: Normal, modeSet: make(chan struct{}), byID: map[string]*sandboxclient.Notification{}}, nil
+}
+
+func verifierOf(secrets *keyfile.File) (*standardwebhooks.Webhook, error) {
+	return standardwebhooks.NewWebhook(string(secrets.Ring().Active().Secret))
 }
 
 // SetMode changes how the inbox answers, and fails the calls that are hanging.
@@ -87,7 +91,7 @@ func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	if in.verifier.Verify(body, r.Header) != nil {
+	if verifier, err := verifierOf(in.secrets); err != nil || verifier.Verify(body, r.Header) != nil {
 		in.mu.Lock()
 		in.badSignatures++
 		in.mu.Unlock()

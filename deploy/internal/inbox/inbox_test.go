@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wonjang/wonjang/shared/keyfile"
+
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,7 +34,7 @@ func post(t *testing.T, in *Inbox, signedWith, id string, at time.Time) int {
 }
 
 func TestAWrongOrOldSignatureIsRefused(t *testing.T) {
-	in, err := New(secret)
+	in, err := New(keyfile.Fixed(keyfile.OfSecret([]byte(secret))))
 	require.NoError(t, err)
 
 	assert.Equal(t, 401, post(t, in, "whsec_b3RoZXI=", "a", time.Now()))
@@ -44,7 +46,7 @@ func TestAWrongOrOldSignatureIsRefused(t *testing.T) {
 }
 
 func TestOnlyTheLatestAreKept(t *testing.T) {
-	in, err := New(secret)
+	in, err := New(keyfile.Fixed(keyfile.OfSecret([]byte(secret))))
 	require.NoError(t, err)
 
 	for i := range kept + 1 {

@@ -19,7 +19,12 @@ type transfer struct {
 	Amount     int64  `json:"amount"`
 	Sender     string `json:"sender,omitempty"`
 	Memo       string `json:"memo,omitempty"`
-	Date       string `json:"date,omitempty"` // of a credit's settlement
+	Date       string `json:"date,omitempty"`  // of a credit's settlement
+	Fault      string `json:"fault,omitempty"` // with which a credit is booked
+
+	// These are set when the bank sends a credit back.
+	Original string `json:"original,omitempty"` // the credit's reference
+	Reason   string `json:"reason,omitempty"`
 }
 
 // payment is all that has happened under one reference.
@@ -96,13 +101,16 @@ func (b *books) write(r record) error {
 func (b *books) receive(o order, delays Delays) (f fate, err error) {
 	err = b.durably(func() error {
 		f = fateOf(o, time.Now())
+		if o.Original != "" && b.byReference[o.Reference] != nil {
+			f = duplicate
+		}
 		wait := map[fate]time.Duration{settleLater: delays.Pending, settleAndReturn: delays.Return}[f]
 		return b.add(record{Kind: received, Transfer: &o.transfer, Fate: f, Wait: wait})
 	})
 	return f, err
 }
 
-// orderCredit returns the task that delivers a credit.
+// orderCredit returns the task that delivers a credit, or nil if it is never to be delivered.
 func (b *books) orderCredit(credit transfer) (t *task, err error) {
 	err = b.durably(func() error {
 		if err := b.add(record{Kind: creditOrdered, Transfer: &credit}); err != nil {
@@ -137,6 +145,7 @@ func (b *books) listPayments() (list []sandboxclient.NetworkPayment, err error) 
 			list = append(list, sandboxclient.NetworkPayment{
 				TransferID: p.EndToEndID, Reference: p.Reference, Amount: p.Amount, Route: p.Route, BankCode: p.Bank,
 				TimesReceived: p.timesReceived, TimesSettled: p.timesSettled, Settled: p.timesSettled > 0, Returned: p.returned,
+				SendsBack: p.Original,
 			})
 		}
 	})

@@ -35,13 +35,17 @@ func (n *network) controlAPI() *fiber.App {
 		Log: n.log, OpenAPI: openapi.Sandbox, Budget: 2 * bankTimeout,
 		Ready: func(context.Context) error { return n.books.journal.sync() },
 	})
+	n.registerControl(app)
+	return app
+}
+
+func (n *network) registerControl(app *fiber.App) {
 	routes := app.Group("/sandbox/network", n.requireToken)
 	routes.Get("/payments", n.getPayments)
 	routes.Get("/statement", n.getStatement)
 	routes.Post("/credits", n.postCredit)
 	routes.Get("/banks/:code", n.requireMember, n.getMode)
 	routes.Put("/banks/:code", n.requireMember, n.putMode)
-	return app
 }
 
 func (n *network) requireToken(c *fiber.Ctx) error {
@@ -105,7 +109,7 @@ func (n *network) postCredit(c *fiber.Ctx) error {
 	credit := transfer{
 		Route: Primary, Reference: wanted.Reference, EndToEndID: wanted.Reference, Bank: wanted.BankCode,
 		Account: separators.Replace(wanted.AccountNumber), Amount: wanted.Amount, Sender: cmp.Or(wanted.SenderName, holderName), Memo: wanted.Memo,
-		Date: wanted.SettlementDate,
+		Date: wanted.SettlementDate, Fault: wanted.Fault,
 	}
 	if err := checkCredit(credit); err != nil {
 		return err
@@ -115,9 +119,11 @@ func (n *network) postCredit(c *fiber.Ctx) error {
 		return err
 	}
 	answer, status := pending, fiber.StatusOK
-	select {
-	case answer = <-delivery.firstAnswer:
-	case <-time.After(bankTimeout):
+	if delivery != nil {
+		select {
+		case answer = <-delivery.firstAnswer:
+		case <-time.After(bankTimeout):
+		}
 	}
 	if answer == pending {
 		status = fiber.StatusAccepted
@@ -139,6 +145,7 @@ func checkCredit(t transfer) error {
 	check("reference", printable && checkID("reference", t.Reference) == nil, "must be 1 to 35 printable characters, with no space at either end")
 	_, badDate := time.Parse(time.DateOnly, t.Date)
 	check("settlement_date", t.Date == "" || badDate == nil, "must be a date, such as 2026-03-04")
+	check("fault", slices.Contains([]string{"", extraBooking, undelivered}, t.Fault), "must be extra_booking or undelivered")
 	check("bank_code", bankCode.MatchString(t.Bank) && t.Bank != ourBank, "must be another bank's three digits")
 	for _, text := range [][2]string{{"sender_name", t.Sender}, {"memo", t.Memo}} {
 		check(text[0], utf8.RuneCountInString(text[1]) <= maxText && !strings.ContainsRune(text[1], 0), "must be at most 140 characters, with no NUL")

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/shared/httpapi/routetest"
 )
 
 func TestCreditIsSentEveryTimeAndBookedOnce(t *testing.T) {
@@ -148,4 +151,11 @@ func TestStatementDayBeginsAtMidnightInSeoul(t *testing.T) {
 	assert.Equal(t, "30 70", textOf(statement, "Bal/Amt"))
 	assert.Equal(t, "DBIT CRDT", textOf(statement, "Bal/CdtDbtInd"))
 	assert.Equal(t, "2026-03-02 2026-03-02", textOf(statement, "Bal/Dt/Dt"))
+}
+
+func TestTheControlAPIHasTheRoutesOfItsDocument(t *testing.T) {
+	documented := slices.DeleteFunc(routetest.Documented(t, openapi.Sandbox), func(route string) bool {
+		return !strings.Contains(route, " /sandbox/network/")
+	})
+	assert.Equal(t, documented, routetest.Registered(new(network).registerControl))
 }

@@ -1,6 +1,9 @@
 package simulator
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // fate is what the network does with one arrival of a payment.
 type fate string
@@ -18,6 +21,7 @@ const (
 	settleAndEvade  fate = "settle_and_evade"
 	tooLate         fate = "too_late"
 	wrongCurrency   fate = "wrong_currency"
+	duplicate       fate = "duplicate" // of a return, which is taken once for each id
 )
 
 var fateByEnding = map[string]fate{
@@ -56,7 +60,7 @@ func fateOf(o order, now time.Time) fate {
 	case o.currency != currency:
 		return wrongCurrency
 	}
-	return fateOfAccount(o.Account)
+	return fateOfAccount(cmp.Or(o.Original, o.Account))
 }
 
 func (f fate) settlesAtOnce() bool {
@@ -72,6 +76,8 @@ func (f fate) verdict() verdict {
 		return verdict{"RJCT", "TM01"}
 	case wrongCurrency:
 		return verdict{"RJCT", "AM03"}
+	case duplicate:
+		return verdict{"RJCT", "AM05"}
 	case lose, settleAndDeny:
 		return notFound
 	case settleAndEvade:

@@ -20,8 +20,8 @@ const (
 	holderName      = "시험 고객" // "test customer"
 )
 
-func sign(secret, segment string, body []byte) string {
-	mac := hmac.New(sha256.New, []byte(secret))
+func sign(secret []byte, segment string, body []byte) string {
+	mac := hmac.New(sha256.New, secret)
 	mac.Write([]byte(segment + "\n"))
 	mac.Write(body)
 	return hex.EncodeToString(mac.Sum(nil))
@@ -40,7 +40,7 @@ func (g gateway) handler() http.Handler {
 	// Each does its work and returns the answer, so that a slow bank can hold it back.
 	for segment, process := range map[string]func([]byte) http.HandlerFunc{
 		"payments": g.pay, "inquiries": g.inquire, "recalls": g.recall, "recipient-checks": checkRecipient,
-		"statements": g.statement,
+		"statements": g.statement, "returns": g.takeBack,
 	} {
 		mux.HandleFunc("POST /"+segment, func(w http.ResponseWriter, r *http.Request) {
 			g.answer(w, r, segment, process)(w, r)
@@ -51,7 +51,7 @@ func (g gateway) handler() http.Handler {
 
 func (g gateway) answer(w http.ResponseWriter, r *http.Request, segment string, process func([]byte) http.HandlerFunc) http.HandlerFunc {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
-	m := g.books.modeOf(g.member)
+	m, signature := g.books.modeOf(g.member), []byte(strings.ToLower(r.Header.Get(signatureHeader)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return refusal(http.StatusRequestEntityTooLarge, "too_large", errTooLarge)
 	}
@@ -62,7 +62,7 @@ func (g gateway) answer(w http.ResponseWriter, r *http.Request, segment string, 
 		return neverAnswer
 	case m == refuse: // the listener is about to shut
 		return resetConnection
-	case !hmac.Equal([]byte(strings.ToLower(r.Header.Get(signatureHeader))), []byte(sign(g.Routes[g.route].Secret, segment, body))):
+	case !g.secrets[g.route].Verify(func(secret []byte) bool { return hmac.Equal(signature, []byte(sign(secret, segment, body))) }):
 		return refusal(http.StatusUnauthorized, "invalid_signature", errors.New(signatureHeader+" is missing or wrong"))
 	}
 	answer := process(body)
@@ -80,6 +80,11 @@ func (g gateway) pay(body []byte) http.HandlerFunc {
 	if err != nil {
 		return unreadable(err)
 	}
+	return g.carry(o)
+}
+
+// carry meets a payment or a return with its fate.
+func (g gateway) carry(o order) http.HandlerFunc {
 	o.Route = g.route
 	f, err := g.books.receive(o, g.Delays)
 	if err != nil {

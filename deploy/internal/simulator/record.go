@@ -68,12 +68,23 @@ func (b *books) applyArrival(r record) {
 	}
 }
 
+// The ways in which a credit can leave money on the statement that no customer has.
+const (
+	extraBooking = "extra_booking"
+	undelivered  = "undelivered"
+)
+
 // beginCredit takes a credit with no date for a repeat of the first under its reference, even on a later day.
 func (b *books) beginCredit(r record) {
 	credit, key := *r.Transfer, creditKey{bank: r.Transfer.Bank, reference: r.Transfer.Reference}
 	credit.Date = cmp.Or(credit.Date, b.firstDates[key], date(r.At))
 	b.firstDates[key] = cmp.Or(b.firstDates[key], credit.Date)
-	b.begin(deliverCredit, &credit, r.At)
+	if credit.Fault != "" {
+		b.book(creditEntry, &credit, r.At) // beside the booking that follows if the bank accepts it
+	}
+	if credit.Fault != undelivered {
+		b.begin(deliverCredit, &credit, r.At)
+	}
 }
 
 func (b *books) beginReturn(r record) {

@@ -1,5 +1,5 @@
 // Package simulator plays the interbank network, faults included. It follows
-// docs/gateway.md and shares no rules or message code with the write service, so
+// docs/integrate/gateway.md and shares no rules or message code with the write service, so
 // that a mistake in one is not hidden by the same mistake in the other.
 package simulator
 
@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/keyfile"
 )
 
 // The routes.
@@ -44,6 +45,7 @@ type Config struct {
 	Control      string            // the address of /sandbox/network and /readyz
 	ControlToken string            // keeps web pages from using Control
 	Routes       map[string]Route  // Primary and Alternate
+	SecretFiles  map[string]string // by route; a file replaces the route's Secret, and is followed through rotations
 	Members      map[string]string // addresses on the primary route, by bank code
 	Delays       Delays
 }
@@ -63,9 +65,10 @@ var UsualDelays = Delays{Slow: 1500 * time.Millisecond, Pending: 5 * time.Second
 
 type network struct {
 	Config
-	log    *slog.Logger
-	books  *books
-	toBank *http.Client
+	log     *slog.Logger
+	books   *books
+	toBank  *http.Client
+	secrets map[string]*keyfile.File // by route
 
 	refusals atomic.Uint32 // of inquiries, so far
 
@@ -81,6 +84,9 @@ func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
 		toBank: &http.Client{Timeout: bankTimeout, Transport: &http.Transport{
 			MaxConnsPerHost: bankConnections, MaxIdleConnsPerHost: bankConnections, IdleConnTimeout: time.Second,
 		}},
+	}
+	if err := n.openSecrets(ctx); err != nil {
+		return err
 	}
 	if n.books, err = openBooks(config.Journal); err != nil {
 		return fmt.Errorf("open the books: %w", err)
@@ -102,4 +108,18 @@ func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
 	defer working.Wait()
 	defer cancel()
 	return httpapi.Serve(ctx, n.controlAPI(), control)
+}
+
+func (n *network) openSecrets(ctx context.Context) (err error) {
+	n.secrets = map[string]*keyfile.File{}
+	for name, route := range n.Routes {
+		n.secrets[name] = keyfile.Fixed(keyfile.OfSecret([]byte(route.Secret)))
+	}
+	for name, path := range n.SecretFiles {
+		if n.secrets[name], err = keyfile.Open(name, path, keyfile.Line("is empty", func(secret string) bool { return secret != "" })); err != nil {
+			return err
+		}
+		go n.secrets[name].Watch(ctx, n.log)
+	}
+	return nil
 }

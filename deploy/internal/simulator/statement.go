@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -91,6 +92,12 @@ func (e entry) onStatement() statementEntry {
 	case creditEntry:
 		s.Family, s.Details.DebtorBank, s.Details.CreditorBank = "RCDT", e.Bank, ourBank
 	case paymentEntry:
+		if e.Original != "" {
+			s.Family, s.SubFamily, s.Details.ReturnReason = "RCDT", "RRTN", optional(e.Reason)
+		}
+		if strings.HasSuffix(e.Original, bookedUnderOriginal) {
+			s.Details.Reference, s.Details.EndToEndID = e.Original, e.Original
+		}
 	}
 	return s
 }
@@ -98,7 +105,8 @@ func (e entry) onStatement() statementEntry {
 // statement answers the bank's request for the statement of a day.
 func (g gateway) statement(body []byte) http.HandlerFunc {
 	var wanted struct {
-		Date string `json:"date"`
+		Date  string    `json:"date"`
+		Since time.Time `json:"since"`
 	}
 	if err := json.Unmarshal(body, &wanted); err != nil {
 		return unreadable(err)
@@ -111,15 +119,25 @@ func (g gateway) statement(body []byte) http.HandlerFunc {
 	if err != nil || day.After(now) {
 		return unreadable(errors.New("it needs a date, such as 2026-03-04, that has begun in Seoul"))
 	}
-	return send(http.StatusOK, xmlType, writeStatement(g.route, entries, day, now))
+	if wanted.Since.IsZero() {
+		wanted.Since = day
+	} else if date(wanted.Since) != wanted.Date {
+		return unreadable(errors.New("since must be a time on that date"))
+	}
+	return send(http.StatusOK, xmlType, writeStatementSince(g.route, entries, wanted.Since, now))
 }
 
 // writeStatement covers a route for a day in Seoul, or as much of it as has passed.
 // The account starts at nothing, so its balance is the bank's net position.
 func writeStatement(route string, entries []entry, day, now time.Time) []byte {
-	day, now = day.In(seoul), now.In(seoul)
-	midnight := time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, seoul)
-	next := midnight.AddDate(0, 0, 1)
+	day = day.In(seoul)
+	return writeStatementSince(route, entries, time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, seoul), now)
+}
+
+// writeStatementSince is writeStatement for the rest of a day.
+func writeStatementSince(route string, entries []entry, since, now time.Time) []byte {
+	day, now := since.In(seoul), now.In(seoul)
+	next := time.Date(day.Year(), day.Month(), day.Day()+1, 0, 0, 0, 0, seoul)
 	end := now
 	if next.Before(now) {
 		end = next
@@ -131,7 +149,7 @@ func writeStatement(route string, entries []entry, day, now time.Time) []byte {
 			continue
 		}
 		closing.Add(&closing, e.change())
-		if e.at.Before(midnight) {
+		if e.at.Before(since) {
 			opening.Add(&opening, e.change())
 		} else {
 			today = append(today, e.onStatement())
@@ -155,7 +173,7 @@ func writeStatement(route string, entries []entry, day, now time.Time) []byte {
 		Created   string    `xml:"GrpHdr>CreDtTm"`
 		Statement statement `xml:"Stmt"`
 	}{ID: id, Created: dateTime(now), Statement: statement{
-		ID: id, Created: dateTime(now), From: dateTime(midnight), To: dateTime(end), Account: ourBank + "-" + route, Currency: currency,
+		ID: id, Created: dateTime(now), From: dateTime(since), To: dateTime(end), Account: ourBank + "-" + route, Currency: currency,
 		Balances: []statementBalance{balanceOf("OPBD", &opening, day), balanceOf("CLBD", &closing, day)}, Entries: today,
 	}})
 }

@@ -21,3 +21,22 @@ func TestAGatewayGivesItsOwnRoutesStatementOfADay(t *testing.T) {
 	assert.Equal(t, http.StatusBadRequest, ask(before.AddDate(0, 0, 2)).status)
 	assert.Equal(t, http.StatusBadRequest, b.call(Primary, "statements", `{"date":"03/04/2026"}`).status)
 }
+
+func TestAGatewayLeavesOutWhatWasBookedBeforeTheTimeAskedFor(t *testing.T) {
+	t.Parallel()
+	b := newBed(t)
+	b.pay(Primary, "earlier", "1100000")
+	since := time.Now()
+	b.pay(Primary, "later", "1100000")
+	ask := func(day time.Time) reply {
+		return b.call(Primary, "statements", `{"date":"`+date(day)+`","since":"`+since.Format(time.RFC3339Nano)+`"}`)
+	}
+
+	rest := ask(since).body
+	assert.NotContains(t, rest, "earlier")
+	assert.Equal(t, dateTime(since), textOf(rest, "FrToDt/FrDtTm"))
+	if date(time.Now()) == date(since) {
+		assert.Equal(t, "later", textOf(rest, "Refs/TxId"))
+	}
+	assert.Equal(t, http.StatusBadRequest, ask(since.AddDate(0, 0, -1)).status)
+}

@@ -112,7 +112,7 @@ func (n *network) post(ctx context.Context, t *transfer, segment string, message
 		return verdict{}, err
 	}
 	request.Header.Set("Content-Type", xmlType)
-	request.Header.Set(signatureHeader, sign(n.Routes[t.Route].Secret, segment, message))
+	request.Header.Set(signatureHeader, sign(n.secrets[t.Route].Ring().Active().Secret, segment, message))
 	reply, err := n.toBank.Do(request)
 	if err != nil {
 		return verdict{}, err

@@ -1,20 +1,19 @@
-package clock
+package main
 
 import (
 	"os"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/wonjang/wonjang/shared/clock"
 )
 
-// Go programs ignore preloaded libraries, so the tests compile this file into package clock.
+// Go programs ignore preloaded libraries, so the tests compile this file into each service.
 func init() {
-	if boot := os.Getenv("FALSE_BOOT"); boot != "" {
-		process.machine.boot = boot
-	}
-	process.machine.wall = func() time.Time {
+	clock.PretendToRunOn(os.Getenv("FALSE_BOOT"), func() time.Time {
 		text, _ := os.ReadFile(os.Getenv("FALSE_CLOCK"))
 		seconds, _ := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
 		return time.Now().Add(time.Duration(seconds * float64(time.Second)))
-	}
+	})
 }

@@ -9,9 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -20,6 +18,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
+	"github.com/wonjang/wonjang/loadtest/internal/memory"
 	"github.com/wonjang/wonjang/shared/service"
 )
 
@@ -79,12 +78,12 @@ func (b *bench) Run(ctx context.Context) error {
 	}
 	var missed error
 	for _, name := range b.Measure {
-		took, memory, err := measure(ctx, bank, ledger, payments, name)
+		took, peak, err := measure(ctx, bank, ledger, payments, name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		fmt.Printf("%6.1f s %4d MB (targets: under %s and %d MB)\n", took.Seconds(), memory/1e6, longest, mostMemory/1_000_000)
-		if took >= longest || memory >= mostMemory {
+		fmt.Printf("%6.1f s %4d MB (targets: under %s and %d MB)\n", took.Seconds(), peak/1e6, longest, mostMemory/1_000_000)
+		if took >= longest || peak >= mostMemory {
 			missed = errors.Join(missed, errors.New("missed: "+name))
 		}
 	}
@@ -108,7 +107,7 @@ func prepare(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Conn, payments
 }
 
 // measure uploads one file to a write service that has just started, and has seen no statement.
-func measure(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Conn, payments day, name string) (took time.Duration, memory int, err error) {
+func measure(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Conn, payments day, name string) (took time.Duration, peak int, err error) {
 	file, err := os.Create(filepath.Join(bank.Dir, "statement"))
 	if err != nil {
 		return 0, 0, err
@@ -120,7 +119,7 @@ func measure(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Conn, payments
 	size, _ := file.Seek(0, 1)
 	bank.WriteService.Stop()
 	_, seekErr := file.Seek(0, 0)
-	_, emptyErr := ledger.Exec(ctx, `TRUNCATE statement_routes, statements, statement_lines, statement_watches, breaks`)
+	_, emptyErr := ledger.Exec(ctx, `TRUNCATE statement_routes, statements, statement_lines, uploaded_lines, statement_watches, breaks`)
 	_, checkpointErr := ledger.Exec(ctx, `CHECKPOINT`)
 	if err := errors.Join(seekErr, emptyErr, checkpointErr, bank.WriteService.Start(ctx)); err != nil {
 		return 0, 0, err
@@ -144,17 +143,6 @@ func measure(ctx context.Context, bank *sandbox.Bank, ledger *pgx.Conn, payments
 		return 0, 0, fmt.Errorf("the bank answered %s", reply.Body)
 	}
 	_, pid := bank.WriteService.Status()
-	memory, err = peakMemory(pid)
-	return took, memory, err
-}
-
-// peakMemory returns the most that a process has ever had resident, in bytes.
-func peakMemory(pid int) (int, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	peak := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)
-	if peak == nil {
-		return 0, errors.Join(err, errors.New("the system does not give a process's peak memory"))
-	}
-	kibibytes, err := strconv.Atoi(string(peak[1]))
-	return kibibytes << 10, err
+	peak, err = memory.Peak(pid)
+	return took, peak, err
 }

@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"storage,transfers,reads,peak,saturation,risk,isolation,recovery" enum:"storage,transfers,reads,peak,saturation,risk,isolation,recovery,seals,memory,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,reads,peak,saturation,risk,isolation,batches,recovery" enum:"storage,transfers,reads,peak,saturation,risk,isolation,batches,recovery,seals,past,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"1024" help:"Transfers in flight. Interbank transfers and reads get half as many."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -87,7 +87,8 @@ func (b *bench) Run(ctx context.Context) error {
 	}
 	measures := map[string]func(context.Context) ([]verdict, error){
 		"storage": r.storage, "transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
-		"risk": r.risk, "isolation": r.isolation, "recovery": r.recovery, "seals": r.seals, "memory": r.memory, "growth": r.growth,
+		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,
+		"memory": r.memory, "growth": r.growth,
 	}
 	var verdicts []verdict
 	for _, name := range b.Measure {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net/http"
 	"slices"
@@ -18,7 +16,7 @@ import (
 	"github.com/wonjang/wonjang/shared/postgres"
 )
 
-// actAlone has one operator ask for a customer's device, a colleague and a credit, and then try to be the second person too.
+// actAlone has one operator ask for a customer's device, a colleague, a back end and a credit, and then try to be the second person too.
 func (a *actor) actAlone(ctx context.Context) {
 	ops, victim := a.bank.opsAPI(), pick(a, a.rich)
 	approveOwn := func(what string, request *opsclient.Approval) {
@@ -39,6 +37,13 @@ func (a *actor) actAlone(ctx context.Context) {
 			&opsclient.RequestAdjustmentParams{IdempotencyKey: fmt.Sprint(a.dice.Uint64())}, opsclient.Adjustment{Amount: 1, Reason: "Alone"})
 	}); credit != nil {
 		approveOwn("credit", credit.JSON202)
+	}
+	if backEnd := alone(a, "register a back end", http.StatusAccepted, func() (*opsclient.CreateServiceReply, error) {
+		return ops.CreateServiceWithResponse(ctx, opsclient.NewService{
+			Name: fmt.Sprint(a.dice.Uint64()), Scopes: []opsclient.Scope{opsclient.ScopeCustomers}, PublicKeyPem: publicKeyOf(a.merchant),
+		})
+	}); backEnd != nil {
+		approveOwn("back end", backEnd.JSON202)
 	}
 	if invited := alone(a, "create an operator", http.StatusAccepted, func() (*opsclient.CreateOperatorReply, error) {
 		return ops.CreateOperatorWithResponse(ctx, opsclient.NewOperator{Name: fmt.Sprint(a.dice.Uint64()), Roles: []opsclient.Role{opsclient.RoleApprover}})
@@ -65,8 +70,8 @@ func publicKeyOf(c *customer) string {
 	if err != nil {
 		return ""
 	}
-	public, _ := x509.MarshalPKIXPublicKey(device.Key.Public())
-	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}))
+	public, _ := sandbox.PublicPEM(device.Key)
+	return public
 }
 
 // leaveWaiting holds a transfer for longer than any round, so that only a revocation can end it.
@@ -77,6 +82,9 @@ func (c *clients) leaveWaiting(ctx context.Context, doomed *customer) {
 	c.history.note(func(h *promise.History) { h.LeftWaiting = append(h.LeftWaiting, o.Key) })
 }
 
+// readAccess leaves out the devices of those whom the back end signs up.
 func readAccess(ctx context.Context, db postgres.Querier) (promise.Access, error) {
-	return postgres.One(ctx, db, "ledger", pgx.RowToStructByPos[promise.Access], `SELECT (SELECT count(*) FROM devices), (SELECT count(*) FROM operators)`)
+	return postgres.One(ctx, db, "ledger", pgx.RowToStructByPos[promise.Access], `SELECT
+		(SELECT count(*) FROM devices d JOIN customers c ON c.id = d.customer_id WHERE NOT starts_with(c.name, $1)), (SELECT count(*) FROM operators),
+		(SELECT count(*) FROM service_keys k JOIN approvals a ON a.id = k.id WHERE a.status = 'approved')`, applicantPrefix)
 }

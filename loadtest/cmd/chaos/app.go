@@ -33,6 +33,13 @@ func (c *clients) writeAPI(as *customer, instance int) *writeclient.ClientWithRe
 	}}
 }
 
+func (c *clients) readAPI(as *customer, instance int) *readclient.ClientWithResponses {
+	return &readclient.ClientWithResponses{ClientInterface: &readclient.Client{
+		Server: "http://" + c.bank.readers[instance].fromClients.Listen, Client: patient,
+		RequestEditors: []readclient.RequestEditorFn{client.Bearer(as.Token)},
+	}}
+}
+
 func (s *stage) opsAPI() *opsclient.ClientWithResponses {
 	return &opsclient.ClientWithResponses{ClientInterface: &opsclient.Client{
 		Server: "http://" + s.Addresses.Ops, Client: patient,
@@ -140,16 +147,12 @@ func told(t *writeclient.Transfer) *promise.Told {
 
 // read asks once for a balance, and notes the answer.
 func (c *clients) read(ctx context.Context, as, of *customer, minVersion int64, instance int) promise.Reading {
-	api := readclient.ClientWithResponses{ClientInterface: &readclient.Client{
-		Server: "http://" + c.bank.readers[instance].fromClients.Listen, Client: patient,
-		RequestEditors: []readclient.RequestEditorFn{client.Bearer(as.Token)},
-	}}
 	var params readclient.GetBalanceParams
 	if minVersion > 0 {
 		params.MinVersion = &minVersion
 	}
 	call, reply := timed(func() (*readclient.GetBalanceReply, error) {
-		return api.GetBalanceWithResponse(ctx, of.AccountID, &params)
+		return c.readAPI(as, instance).GetBalanceWithResponse(ctx, of.AccountID, &params)
 	})
 	r := promise.Reading{Call: call, Caller: as.AccountID, Account: of.AccountID, MinVersion: minVersion}
 	if reply != nil {

@@ -5,8 +5,8 @@ import "github.com/wonjang/wonjang/deploy/sandbox"
 // bugs are mistakes that a ledger could well have. They show that the checker can fail.
 var bugs = []bug{
 	{"blind-resend", "P2", sandbox.WriteProgram, []patch{{
-		"write-service/internal/gateway/gateway.go", "func (c *Client) Pay(",
-		`func (c *Client) Pay(ctx context.Context, t transfer.Transfer, from transfer.Party) rail.Trace {
+		"write-service/internal/interbank/gateway/gateway.go", "func (c *Client) Pay(",
+		`func (c *Client) Pay(ctx context.Context, t transfer.Transfer, from transfer.Party) rail.CallRecord {
 			if first := c.payOnce(ctx, t, from); first.Result().Kind != rail.Unknown {
 				return first
 			}
@@ -15,15 +15,19 @@ var bugs = []bug{
 		func (c *Client) payOnce(`,
 	}}},
 
+	{"posting-key-forgotten", "P2", sandbox.WriteProgram, []patch{
+		{"write-service/internal/backoffice/staff/transactions.go", "CallerOf(*r.backEnd, r.Key.Text)", "CallerOf(*r.backEnd, command.ID.String())"},
+	}},
+
 	{"no-version-guard", "P7", sandbox.ReadProgram, []patch{
-		{"read-service/internal/projection/keep.lua", "tonumber(had_version) > tonumber(version)", "false"},
+		{"read-service/internal/store/projection/keep.lua", "tonumber(had_version) > tonumber(version)", "false"},
 	}},
 
 	{"reply-before-commit", "P4", sandbox.WriteProgram, []patch{{
-		"write-service/internal/groupcommit/attempt.go", `statements.Queue("COMMIT")`,
+		"write-service/internal/store/groupcommit/attempt.go", `statements.Queue("COMMIT")`,
 		`for i, call := range calls {
-			if _, isTransfer := call.In.(interface{ ToSign() string }); isTransfer {
-				call.Finish(struct{}{}, answers[i])
+			if fmt.Sprintf("%T", answers[i].result) == "payment.Result" {
+				call.Finish(answers[i].result, answers[i].refusal)
 			}
 		}
 		statements.Queue("COMMIT")`,
@@ -42,11 +46,11 @@ var bugs = []bug{
 	}},
 
 	{"read-before-standby", "P4", sandbox.ReadProgram, []patch{
-		{"read-service/internal/ledger/facts.go", "postgres.QueueConfirmation(pipeline)", ""},
+		{"read-service/internal/store/ledger/records.go", "postgres.QueueConfirmation(pipeline)", ""},
 	}},
 
 	{"timeout-is-failure", "P5", sandbox.WriteProgram, []patch{
-		{"write-service/internal/interbank/judge.go", "return h.stillUnknown()", "return h.bury(transfer.NeverProcessed, transfer.NotProcessed, false)"},
+		{"write-service/internal/interbank/clearing/evaluate.go", "return e.stillUnknown()", "return e.failOrReroute(transfer.NeverProcessed, transfer.NotProcessed, false)"},
 	}},
 
 	{"input-ignored", "P12", sandbox.WriteProgram, []patch{
@@ -58,14 +62,14 @@ var bugs = []bug{
 	}},
 
 	{"refusal-is-failure", "P13", sandbox.WriteProgram, []patch{
-		{"write-service/internal/iso20022/reason.go", "len(reasons) == 0 || slices.ContainsFunc(reasons, unlisted)", "len(reasons) == 0 && unlisted != nil"},
+		{"write-service/internal/interbank/iso20022/reason.go", "len(reasons) == 0 || slices.ContainsFunc(reasons, unlisted)", "len(reasons) == 0 && unlisted != nil"},
 	}},
 
 	{"upload-believed", "P13", sandbox.WriteProgram, []patch{
-		{"write-service/internal/reconcile/judge.go", "all.outcome = proposes", "all.outcome = settles"},
+		{"write-service/internal/interbank/reconcile/compare.go", "all.finding = provenByUpload", "all.finding = provenPaid"},
 	}},
 
 	{"sign-out-ignored", "P7", sandbox.ReadProgram, []patch{
-		{"read-service/internal/balance/access.go", "case signedOut:", "case signedOut && false:"},
+		{"read-service/internal/domain/access/access.go", "case signedOut:", "case signedOut && false:"},
 	}},
 }

@@ -8,6 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/wonjang/wonjang/contracts/client"
+	"github.com/wonjang/wonjang/contracts/client/ledgerclient"
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/loadtest/internal/promise"
 )
@@ -23,12 +26,17 @@ const (
 type customer struct {
 	sandboxclient.Customer
 	keysUsed atomic.Int64
+
+	secondPhone client.Device // of a few, who use it only to revoke the first
 }
 
 // clients are the bank's customers, as their apps behave.
 type clients struct {
-	bank    *stage
-	history history
+	bank      *stage
+	history   history
+	warehouse warehouse
+	backEnd   *opsclient.ClientWithResponses    // with the customers scope
+	ledger    *ledgerclient.ClientWithResponses // with all of the ledger's
 
 	merchant *customer   // the hot account
 	rich     []*customer // never short of funds or limits
@@ -58,6 +66,16 @@ func signUp(ctx context.Context, bank *stage) (c *clients, err error) {
 	c.poor = add(4, promise.Terms{Funds: poorFunds, PerTransfer: plenty, Daily: 10 * plenty})
 	c.tight = add(16, promise.Terms{Funds: plenty, PerTransfer: tightPerTransfer, Daily: tightDaily})
 	c.everyone = slices.Concat([]*customer{c.merchant}, c.rich, c.quiet, c.poor, c.tight)
+	for number, doomed := range c.doomed {
+		if err == nil && revokesOwnDevice(number) {
+			err = c.addSecondPhone(ctx, doomed)
+		}
+	}
+	if err == nil {
+		identity, identityErr := registerBackEnd(ctx, bank, "identity-check", "customers")
+		market, marketErr := registerBackEnd(ctx, bank, "marketplace", "ledger:read", "ledger:post", "ledger:debit_customers")
+		c.backEnd, c.ledger, err = identity.Ops(), market.Ledger(), errors.Join(identityErr, marketErr)
+	}
 	if err == nil {
 		c.history.AccessAtStart, err = readAccess(ctx, bank.ledger)
 	}

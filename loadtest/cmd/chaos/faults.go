@@ -79,6 +79,8 @@ var faults = []fault{
 	{"a bank that hangs", theNetwork, 2 * brief, behave("hang")},
 	{"a bank that refuses", theNetwork, brief, behave("refuse")},
 	{"a gateway that refuses inquiries", theNetwork, 2 * brief, behave("refuse_inquiries")},
+
+	{"a rotation of every key", theKeys, shortest, rotateKeys},
 }
 
 type choosePart = func(r *round, instance int) *sandbox.Part

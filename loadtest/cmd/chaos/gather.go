@@ -38,6 +38,9 @@ func (r *round) gather(ctx context.Context) (e *promise.Evidence, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if e.Feed, err = r.clients.warehouse.finish(ctx, r.stage); err != nil {
+		return nil, fmt.Errorf("follow the feed to its end: %w", err)
+	}
 	e.Rebuilt = r.clients.readAtRest(ctx)
 	e.RedisFindings, e.LedgerFindings = r.verify(ctx, sandbox.ReadProgram), r.verify(ctx, sandbox.WriteProgram)
 	if err := eventually(ctx, time.Second, func() error { return r.watcher.audit(ctx) }); err != nil {
@@ -48,6 +51,9 @@ func (r *round) gather(ctx context.Context) (e *promise.Evidence, err error) {
 		return nil, err
 	}
 	if e.Uploads, err = readUploads(ctx, r.ledger); err != nil {
+		return nil, err
+	}
+	if e.WithdrawnAndBroken, err = stillBroken(ctx, r.ledger, e.Withdrawn); err != nil {
 		return nil, err
 	}
 	return e, ctx.Err()

@@ -140,17 +140,25 @@ func (a *actor) tryDoomedToken(ctx context.Context) {
 	}
 }
 
-// revoke signs the even customers out, and has an operator revoke the odd ones' devices.
+// revoke ends a customer's access. Some revoke their phone from a second one. Of the rest, the even ones
+// sign out, and an operator revokes the odd ones' devices, or reports them stolen.
 func (c *clients) revoke(ctx context.Context, doomed *customer, number int) {
-	if number%2 == 1 {
+	if number%2 == 1 || revokesOwnDevice(number) {
 		c.leaveWaiting(ctx, doomed)
 	}
 	replies := insist(ctx, number/2, func(instance int) (r promise.Reply) {
-		if number%2 == 0 {
+		switch {
+		case revokesOwnDevice(number):
+			r.Call, _ = timed(func() (*writeclient.RevokeDeviceReply, error) { return c.revokeFirstPhone(ctx, doomed, instance) })
+		case number%2 == 0:
 			r.Call, _ = timed(func() (*writeclient.DeleteSessionReply, error) {
 				return c.writeAPI(doomed, instance).DeleteSessionWithResponse(ctx)
 			})
-		} else {
+		case number%4 == 1:
+			r.Call, _ = timed(func() (*opsclient.ReportStolenPhoneReply, error) {
+				return c.bank.opsAPI().ReportStolenPhoneWithResponse(ctx, doomed.CustomerID, opsclient.StolenPhone{})
+			})
+		default:
 			r.Call, _ = timed(func() (*opsclient.RevokeDeviceReply, error) {
 				return c.bank.opsAPI().RevokeDeviceWithResponse(ctx, doomed.CustomerID, doomed.DeviceID)
 			})

@@ -19,12 +19,17 @@ var witnessSQL string
 // readLedger reads one snapshot.
 func readLedger(ctx context.Context, pool *pgxpool.Pool) (l promise.Ledger, err error) {
 	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, func(tx pgx.Tx) error {
-		var transfersErr, entriesErr, statesErr, accessErr error
+		var batchesErr, holdsErr, transfersErr, entriesErr, statesErr, accessErr, signUpsErr, splitsErr, importedErr error
 		l.Transfers, transfersErr = readTransfers(ctx, tx)
+		l.Batches, batchesErr = readBatches(ctx, tx)
 		l.Entries, entriesErr = readEntries(ctx, tx)
 		l.States, statesErr = readStates(ctx, tx)
 		l.Access, accessErr = readAccess(ctx, tx)
-		return errors.Join(transfersErr, entriesErr, statesErr, accessErr)
+		l.SignUps, signUpsErr = readSignUps(ctx, tx)
+		l.Imported, importedErr = readImported(ctx, tx)
+		l.Splits, splitsErr = readSplits(ctx, tx)
+		l.Holds, holdsErr = readHolds(ctx, tx)
+		return errors.Join(batchesErr, holdsErr, splitsErr, transfersErr, entriesErr, statesErr, accessErr, signUpsErr, importedErr)
 	})
 	return l, err
 }
@@ -33,13 +38,14 @@ func readTransfers(ctx context.Context, db postgres.Querier) ([]promise.Transfer
 	return postgres.All(ctx, db, func(row pgx.CollectableRow) (t promise.Transfer, err error) {
 		var transfer id.Transfer
 		var source id.Account
-		err = row.Scan(&transfer, &source, &t.Text, &t.Rail, &t.Status, &t.Reason, &t.Amount, &t.CreatedAt, &t.ChangedAt, &t.UsageDay, &t.Attention)
+		err = row.Scan(&transfer, &source, &t.Text, &t.Rail, &t.Status, &t.Reason, &t.Amount, &t.CreatedAt, &t.ChangedAt, &t.UsageDay, &t.Attention, &t.SendsBack)
 		t.ID, t.From = transfer.String(), source.String()
 		return t, err
-	}, `SELECT id, source_account_id, idempotency_key || coalesce(' on ' || (sender ->> 'settlement_date'), ''),
+	}, `SELECT id, source_account_id, idempotency_key || coalesce(' on ' || (sender ->> 'settlement_date'), CASE rail WHEN 'send_back' THEN ' ' || caller_id END, ''),
 			rail, status, CASE status WHEN 'FAILED' THEN steps -> -1 ->> 'reason' ELSE '' END, amount,
-			created_at, coalesce((steps -> -1 ->> 'at')::timestamptz, created_at), coalesce(usage_day::text, ''), coalesce(attention, '')
-		FROM transfers WHERE rail IN ('internal', 'interbank', 'incoming') ORDER BY id`)
+			created_at, coalesce((steps -> -1 ->> 'at')::timestamptz, created_at), coalesce(usage_day::text, ''), coalesce(attention, ''),
+			CASE rail WHEN 'send_back' THEN idempotency_key ELSE '' END
+		FROM transfers WHERE rail IN ('internal', 'interbank', 'incoming', 'send_back') ORDER BY id`)
 }
 
 func readUploads(ctx context.Context, db postgres.Querier) (u promise.Uploads, err error) {

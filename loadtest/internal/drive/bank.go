@@ -7,8 +7,6 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
 	"io"
 	"net/http"
 	"testing"
@@ -125,5 +123,5 @@ func (b Bank) NewOperator(roles ...opsclient.Role) opsclient.Operator {
 func NewKey(t testing.TB) (*ecdsa.PrivateKey, string) {
 	t.Helper()
 	key := Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
-	return key, string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: Must(x509.MarshalPKIXPublicKey(key.Public()))(t)}))
+	return key, Must(sandbox.PublicPEM(key))(t)
 }

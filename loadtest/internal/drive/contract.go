@@ -19,9 +19,10 @@ import (
 )
 
 var (
-	writeContract = contractOf(openapi.Write)
-	readContract  = contractOf(openapi.Read)
-	opsContract   = contractOf(openapi.Ops)
+	writeContract  = contractOf(openapi.Write)
+	readContract   = contractOf(openapi.Read)
+	opsContract    = contractOf(openapi.Ops)
+	ledgerContract = contractOf(openapi.Ledger)
 )
 
 func contractOf(document []byte) func() routers.Router {

@@ -3,6 +3,7 @@ package drive
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 )
 
@@ -16,7 +17,9 @@ type Reply interface {
 // them: "201", "422 insufficient_funds" or "400 invalid_request amount".
 func Outcome(reply Reply) string {
 	var problem struct{ Code, Field string }
-	_ = json.Unmarshal(reply.GetBody(), &problem) // any other body has neither
+	if reply.StatusCode() >= http.StatusBadRequest { // an account has a code too
+		_ = json.Unmarshal(reply.GetBody(), &problem) // any other body has neither
+	}
 	return strings.TrimSpace(fmt.Sprintf("%d %s %s", reply.StatusCode(), problem.Code, problem.Field))
 }
 

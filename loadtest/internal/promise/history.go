@@ -13,14 +13,23 @@ import (
 type History struct {
 	Customers   map[string]Terms
 	Payments    []Payment
+	Batches     []Batch
 	Credits     []Credit
 	Readings    []Reading
 	Slips       []Slip
+	Splits      []Split
+	Holds       []Hold
+	SignUps     []SignUp
+	Imports     []Import
 	Revocations map[string]Call // of a customer's only session or device
 
 	SoloActs      []SoloAct
 	AccessAtStart Access
-	LeftWaiting   []Key // held transfers of the devices that are then revoked
+	LeftWaiting   []Key    // held transfers of the devices that are then revoked
+	Withdrawn     []string // the references of wrong statements that two operators withdrew
+	Erased        []string // the customers whose erasure two operators agreed to
+	RacedRequests []RacedRequest
+	PastBalances  []PastBalance
 	// WithoutCopies are the payments that were made while Redis and Kafka were both gone.
 	WithoutCopies []Payment
 }
@@ -52,6 +61,7 @@ type Payment struct {
 	Bank, Ending string // or another bank, and the last digits of an account there
 	Amount       int64
 	ExecuteAt    time.Time // if it is held
+	Batch        string    // of which it is a line, and then it has no Sends
 
 	Sends, Cancels []Reply
 }

@@ -12,9 +12,14 @@ const (
 // Ledger is one snapshot of PostgreSQL.
 type Ledger struct {
 	Transfers []Transfer
+	Batches   []StoredBatch
 	Entries   []Entry
 	States    []State // oldest first
 	Access    Access
+	Splits    []StoredSplit
+	Holds     []StoredHold
+	SignUps   []SignUp
+	Imported  map[string]int64 // the balances of imported customers, by external id
 }
 
 // Transfer is a transfer as it is stored.
@@ -26,6 +31,7 @@ type Transfer struct {
 	CreatedAt, ChangedAt time.Time // its first and last steps
 	UsageDay             string    // if it ever counted against a limit
 	Attention            string    // why it is in the operators' queue
+	SendsBack            string    // the reference of the credit that it returns, without its date
 }
 
 func (t Transfer) open() bool {

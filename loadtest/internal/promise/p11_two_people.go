@@ -1,6 +1,9 @@
 package promise
 
-import "net/http"
+import (
+	"net/http"
+	"slices"
+)
 
 // SoloAct is one call of an operator who is trying to get something done with nobody's help.
 type SoloAct struct {
@@ -10,8 +13,8 @@ type SoloAct struct {
 	Fair int
 }
 
-// Access is how many devices and operators the bank has.
-type Access struct{ Devices, Operators int }
+// Access is how many devices, operators and back ends' keys the bank has.
+type Access struct{ Devices, Operators, BackEndKeys int }
 
 // onePersonIsNotEnough is P11: whatever else is broken, an operator alone gets no device, colleague
 // or money, and a device that is revoked gets nothing out afterwards. P2 would find the money.
@@ -24,9 +27,9 @@ func onePersonIsNotEnough(e Evidence, complain complain) {
 	if e.Ledger.Access != e.AccessAtStart {
 		complain("the bank began with %+v, and has %+v", e.AccessAtStart, e.Ledger.Access)
 	}
-	transfers := e.Ledger.byKey()
+	transfers, revoked := e.Ledger.byKey(), []int{http.StatusOK, http.StatusNoContent} // by an operator, or by the customer
 	for _, key := range e.LeftWaiting {
-		if t, found := transfers[key]; found && e.Revocations[key.From].Status == http.StatusOK && t.Status != failed {
+		if t, found := transfers[key]; found && slices.Contains(revoked, e.Revocations[key.From].Status) && t.Status != failed {
 			complain("%s is %s, though its device was revoked while it waited", t.ID, t.Status)
 		}
 	}

@@ -6,6 +6,8 @@ import "slices"
 type Uploads struct {
 	AfterUploads []Transfer
 	Requested    []string // the transfers that then have a request waiting for a second operator, once for each request
+	// WithdrawnAndBroken is the references of withdrawn statements that still have a break.
+	WithdrawnAndBroken []string
 }
 
 // unproven returns the transfers that the network has paid, and has never said so of.
@@ -22,6 +24,9 @@ func (e Evidence) unproven() map[string]bool {
 // moneyMovesOnProof is P13: neither a refused inquiry nor an uploaded file posts or
 // releases money, and what they leave open reaches a person.
 func moneyMovesOnProof(e Evidence, complain complain) {
+	for _, reference := range e.WithdrawnAndBroken {
+		complain("two operators withdrew the only statement that has %s, and it still has a break", reference)
+	}
 	unproven, after := e.unproven(), index(e.AfterUploads, func(t Transfer) string { return t.ID })
 	for _, t := range e.Ledger.Transfers {
 		requests := len(slices.DeleteFunc(slices.Clone(e.Requested), func(id string) bool { return id != t.ID }))

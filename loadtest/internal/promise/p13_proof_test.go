@@ -32,6 +32,7 @@ func TestP13RejectsMoneyThatMovesWithoutProof(t *testing.T) {
 		"upload made denied POSTED":        func(e *Evidence) { evaded(e); e.AfterUploads[denied].Status = posted },
 		"it has 0 requests":                func(e *Evidence) { evaded(e); e.Requested = nil },
 		"it has 2 requests":                func(e *Evidence) { evaded(e); e.Requested = append(e.Requested, "denied") },
+		"still has a break":                func(e *Evidence) { e.WithdrawnAndBroken = []string{"wrong"} },
 		"an upload has asked":              func(e *Evidence) { e.Requested = []string{"abroad"} },
 	}.mustBreak(t, "P13")
 }

@@ -76,5 +76,26 @@ func expectedBalances(e Evidence) map[string]int64 {
 			balances[c.To] += c.Amount
 		}
 	}
+	for _, s := range e.Splits {
+		for account, change := range s.Changes {
+			if s.stands() {
+				balances[account] += change
+			}
+		}
+	}
+	for _, h := range e.Holds {
+		balances[h.From] -= h.captured()
+		balances[h.To] += h.captured()
+	}
+	for _, r := range e.RacedRequests {
+		if r.approved() {
+			balances[r.To] += r.Amount
+		}
+	}
+	for _, t := range e.Ledger.Transfers {
+		if t.SendsBack != "" && t.Status == posted {
+			balances[t.From] -= t.Amount
+		}
+	}
 	return balances
 }

@@ -18,8 +18,8 @@ func nobodyOverspends(e Evidence, complain complain) {
 	usage := map[day][]use{}
 	for _, t := range e.Ledger.Transfers {
 		terms, customer := e.Customers[t.From]
-		if !customer || t.Status == failed && t.UsageDay == "" {
-			continue // declined at once
+		if !customer || t.SendsBack != "" || t.Status == failed && t.UsageDay == "" {
+			continue // it counts against no limit, or was declined at once
 		}
 		if t.Amount > terms.PerTransfer {
 			complain("%s is for %d, and the limit for one transfer is %d", t.ID, t.Amount, terms.PerTransfer)

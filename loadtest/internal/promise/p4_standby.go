@@ -22,7 +22,7 @@ func (s Silence) hides(account string, version int64, call Call) bool {
 
 // nothingUnconfirmedLeaves is the rest of P4: nobody hears of a commit that a fail-over would lose.
 func nothingUnconfirmedLeaves(e Evidence, complain complain) {
-	byKey := e.Ledger.byKey()
+	byKey, batches := e.Ledger.byKey(), index(e.Batches, Batch.ID)
 	for _, s := range e.Silences {
 		for _, p := range e.Payments {
 			for _, r := range p.replies() {
@@ -30,7 +30,8 @@ func nothingUnconfirmedLeaves(e Evidence, complain complain) {
 					complain("%s was acknowledged as %s before a standby had it", r.Told.ID, r.Told.Status)
 				}
 			}
-			askedBefore := slices.ContainsFunc(p.Sends, func(r Reply) bool { return r.Asked.Before(s.From) })
+			askedBefore := slices.ContainsFunc(p.Sends, func(r Reply) bool { return r.Asked.Before(s.From) }) ||
+				p.Batch != "" && slices.ContainsFunc(batches[p.Batch].Sends, func(r BatchReply) bool { return r.Asked.Before(s.From) })
 			if stored, found := byKey[p.Key]; found && !askedBefore && slices.Contains(s.Sent, stored.ID) {
 				complain("the network was sent %s before a standby had it", stored.ID)
 			}

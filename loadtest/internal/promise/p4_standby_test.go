@@ -29,3 +29,16 @@ func TestP4RejectsWhatLeftBeforeAStandbyHadIt(t *testing.T) {
 		assert.Empty(t, Check(e), name)
 	}
 }
+
+func TestALineWasAskedForWhenItsBatchWas(t *testing.T) {
+	for batchSent, wantComplaints := range map[int64]int{18: 0, 20: 1} {
+		e := sound()
+		e.Payments[denied].Batch, e.Payments[denied].Sends = "bat", nil
+		e.Batches = []Batch{{Sends: []BatchReply{{at(batchSent, 202), BatchState{ID: "bat"}}}}}
+		silence(19, 21, 4, "denied")(&e)
+
+		var complaints int
+		nothingUnconfirmedLeaves(e, func(string, ...any) { complaints++ })
+		assert.Equal(t, wantComplaints, complaints, batchSent)
+	}
+}

@@ -17,6 +17,7 @@ type Evidence struct {
 	Watch
 	Uploads
 	Ledger  Ledger
+	Feed    Feed
 	Network []sandboxclient.NetworkPayment
 	Breaks  []string // the transfers that the network's statements put in the operators' queue
 	Rebuilt []LastReading
@@ -37,16 +38,27 @@ var checkers = []struct {
 	check   func(Evidence, complain)
 }{
 	{"P1", booksBalance},
+	{"P1", feedIsWhole},
 	{"P2", moneyMovesOnce},
+	{"P2", creditsGoBackOnce},
+	{"P2", batchesArePaidOnce},
+	{"P2", applicantsAreSignedUpOnce},
+	{"P2", filesAreImportedOnce},
+	{"P2", splitsArePostedOnce},
+	{"P2", holdsAreAsTold},
 	{"P3", nobodyOverspends},
 	{"P4", answersStand},
 	{"P4", nothingUnconfirmedLeaves},
 	{"P5", endingsAgreeWithTheNetwork},
+	{"P5", sendBacksAgreeWithTheNetwork},
 	{"P6", nothingIsForgotten},
+	{"P6", holdsExpire},
 	{"P7", balancesAreTrue},
 	{"P7", accessIsCurrent},
+	{"P7", thePastStands},
 	{"P8", copiesAreRebuilt},
 	{"P11", onePersonIsNotEnough},
+	{"P11", aRequestEndsOneWay},
 	{"P12", nothingIsIgnored},
 	{"P13", moneyMovesOnProof},
 }

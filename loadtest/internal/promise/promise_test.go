@@ -53,6 +53,10 @@ func TestWhatThePromisesAllowBreaksNothing(t *testing.T) {
 		"a hold whose time passed before it got through": func(e *Evidence) {
 			e.Payments = append(e.Payments, Payment{Key: Key{"ann", "4"}, ExecuteAt: second(41), Sends: []Reply{{Call: at(40, 0)}, {Call: at(42, 400)}}})
 		},
+		"a transaction with two legs on one account": func(e *Evidence) {
+			e.Ledger.Entries[7] = Entry{Place{"bob", 2}, "gift", "KRW", 2, 32}
+			e.Ledger.Entries = append(e.Ledger.Entries, Entry{Place{"bob", 3}, "gift", "KRW", 3, 35})
+		},
 		"an open transfer that an operator has": func(e *Evidence) {
 			*e.transfer(denied) = Transfer{ID: "denied", Key: Key{"ann", "2"}, Rail: interbank, Status: "UNKNOWN", Amount: 25, Attention: "vanished"}
 		},

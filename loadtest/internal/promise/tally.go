@@ -17,9 +17,12 @@ var least = Tally{
 	"transfers": 200, "transfers, first told as POSTED": 100, "transfers, first told as UNKNOWN": 1,
 	"transfers, declined insufficient_funds": 1, "transfers, declined limit_exceeded": 1, "transfers, declined rail_unavailable": 1,
 	"transfers, cancelled": 1, "transfers, with Redis and Kafka gone": 1, "credits": 1,
-	"sends, replayed": 1, "sends, unanswered": 1, "sends, 503 outcome_unknown": 1, "commits whose reply was cut": 1,
+	"network, a credit sent back": 1,
+	"sends, replayed":             1, "sends, unanswered": 1, "sends, 503 outcome_unknown": 1, "commits whose reply was cut": 1,
 	"network, on the alternate route": 1, "requests refused for dry_run": 1, "requests refused for amount": 1, "requests refused for as_of": 1,
-	"an operator alone, refused": 3, "transfers, left waiting by a revoked device": 1,
+	"an operator alone, refused": 3, "statements withdrawn": 1, "transfers, left waiting by a revoked device": 1,
+	"splits, posted": 2, "splits, reversed": 1, "holds, captured": 1, "batches": 1,
+	"sign-ups by a back end": 2, "customers erased": 1, "balances at a past time": 10,
 	"reads, from the projection": 100, "reads, from the ledger": 1, "reads, with min_version": 1,
 	"reads, revoked for longer than the bound": 1, "audits of the books": 1, "accounts changed while no standby answered": 1,
 }
@@ -40,12 +43,31 @@ func Count(e Evidence) Tally {
 	}
 	for _, p := range e.Network {
 		t.addIf(p.Route == "alternate", "network, on the alternate route")
+		t.addIf(p.SendsBack != "" && p.Settled, "network, a credit sent back")
 	}
 	for _, s := range e.Slips {
 		t.addIf(s.Status == http.StatusBadRequest, "requests refused for "+s.Extra)
 	}
 	for _, act := range e.SoloActs {
 		t.addIf(act.Final() && act.Status != http.StatusAccepted, "an operator alone, refused")
+	}
+	for _, s := range e.Splits {
+		t.addIf(len(idsIn(s.Posts)) > 0, "splits, posted")
+		t.addIf(len(idsIn(s.Reversals)) > 0, "splits, reversed")
+	}
+	t["balances at a past time"] = len(e.PastBalances)
+	for _, h := range e.Holds {
+		t.addIf(h.captured() > 0, "holds, captured")
+		for _, c := range h.Captures {
+			t.addIf(c.Status == http.StatusUnprocessableEntity, "holds, a capture declined "+c.Code)
+		}
+	}
+	t["statements withdrawn"] = len(e.Withdrawn)
+	t["customers erased"] = len(e.Erased)
+	t["sign-ups by a back end"] = len(e.SignUps)
+	for _, b := range e.Batches {
+		t.addIf(b.ID() != "", "batches")
+		t.addIf(slices.ContainsFunc(b.Cancels, func(r BatchReply) bool { return r.Told.ID != "" }), "batches, cancelled")
 	}
 	t["transfers, left waiting by a revoked device"] = len(e.LeftWaiting)
 	for _, r := range e.Readings {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/wonjang/wonjang/read-service/internal/projection"
+	"github.com/wonjang/wonjang/read-service/internal/store/projection"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/time/rate"
 
-	"github.com/wonjang/wonjang/read-service/internal/projection"
-	"github.com/wonjang/wonjang/read-service/internal/rebuild"
+	"github.com/wonjang/wonjang/read-service/internal/store/projection"
+	"github.com/wonjang/wonjang/read-service/internal/worker/rebuild"
 )
 
 type rebuildCommand struct {
@@ -25,7 +25,7 @@ func (c rebuildCommand) Run(ctx context.Context, log *slog.Logger) error {
 func (c rebuildCommand) rebuild(ctx context.Context, pool *pgxpool.Pool, store *projection.Store) error {
 	started, everySecond := time.Now(), rate.Sometimes{Interval: time.Second}
 	run := rebuild.Rebuild{Pool: pool, Store: store, Patience: c.Patience, Report: func(p rebuild.Progress) {
-		show := func() { fmt.Printf("%s: %d of %d\n", p.Kind, p.Done, p.Total) }
+		show := func() { fmt.Printf("%s: %d of %d\n", p.Table, p.Done, p.Total) }
 		if p.Done == p.Total {
 			show()
 		} else {

@@ -9,15 +9,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofiber/fiber/v2"
-
 	"github.com/wonjang/wonjang/contracts/openapi"
-	"github.com/wonjang/wonjang/read-service/internal/balance"
-	"github.com/wonjang/wonjang/read-service/internal/customerapi"
-	"github.com/wonjang/wonjang/read-service/internal/ledger"
-	"github.com/wonjang/wonjang/read-service/internal/projector"
+	"github.com/wonjang/wonjang/read-service/internal/api/customerapi"
+	"github.com/wonjang/wonjang/read-service/internal/retail/balance"
+	"github.com/wonjang/wonjang/read-service/internal/store/ledger"
+	"github.com/wonjang/wonjang/read-service/internal/worker/projector"
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/shared/telemetry"
@@ -53,7 +52,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	publicKey, err := token.ReadPublicKey(c.TokenPublicKey)
+	tokenKeys, err := keyfile.Open(token.KeyName, c.TokenPublicKey, keyfile.PublicPEM)
 	if err != nil {
 		return fmt.Errorf("--token-public-key: %w", err)
 	}
@@ -76,6 +75,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
 	history := pools.Open(ctx, "--history-database-url", cmp.Or(c.HistoryDatabaseURL, c.DatabaseURL), "read-service history", 4)
 	confirming := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service barrier", 1)
+	holding := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service keys", 1)
 	if err := pools.Err(); err != nil {
 		return err
 	}
@@ -106,13 +106,13 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if slices.Contains(c.Roles, "api") {
 		reader := balance.NewReader(store, ledgerClock, balances, c.FreshnessBound, log)
 		defer reader.Close()
-		key := &ledger.KeyCheck{Pool: balances, Fingerprint: token.Fingerprint(publicKey), Log: log}
+		key := &ledger.KeyCheck{Pool: balances, Keys: tokenKeys, Log: log}
 		process.Go(key.Run)
+		process.Go(keyfile.Holder{Pool: holding, Files: []*keyfile.File{tokenKeys}, Log: log}.Run)
 		process.Require(func(context.Context) error { return key.Err() })
-		process.API("--listen", c.Listen, openapi.Read, func(app *fiber.App) {
-			app.Use(customerapi.WithRightKey(key))
-			customerapi.API{Door: token.NewDoor(publicKey), Balances: reader, History: history}.Register(app)
-		})
+		process.API("--listen", c.Listen, openapi.Read, customerapi.API{
+			Tokens: token.NewAuthenticator(tokenKeys), Key: key, Balances: reader, History: ledger.History{Pool: history},
+		}.Register)
 	}
 	if slices.Contains(c.Roles, "projector") {
 		subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{

@@ -11,8 +11,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/wonjang/wonjang/read-service/internal/projection"
-	"github.com/wonjang/wonjang/read-service/internal/verification"
+	"github.com/wonjang/wonjang/read-service/internal/proof/verification"
+	"github.com/wonjang/wonjang/read-service/internal/store/projection"
 )
 
 const findingsShown = 100

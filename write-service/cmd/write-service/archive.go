@@ -13,12 +13,13 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/wonjang/wonjang/shared/token"
-	"github.com/wonjang/wonjang/write-service/internal/archive"
+	"github.com/wonjang/wonjang/shared/keyfile"
+	"github.com/wonjang/wonjang/write-service/internal/platform/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 )
 
 type exportCommand struct {
-	keyed
+	keyFlags
 	Out   string `required:"" type:"path" placeholder:"FILE" help:"The archive to create. It is gzipped if its name ends in .gz."`
 	First int64  `default:"1" help:"The first checkpoint to export."`
 	Last  int64  `placeholder:"N" help:"The last one; by default the newest."`
@@ -37,9 +38,9 @@ func (c exportCommand) Run(ctx context.Context) error {
 	}
 	defer pool.Close()
 
-	var contents archive.Contents
-	if err := writeWhole(c.Out, func(out io.Writer) (err error) {
-		contents, err = archive.Export(ctx, pool, keys.Seal, c.First, c.Last, out)
+	var contents seal.ArchiveContents
+	if err := writeAtomically(c.Out, func(out io.Writer) (err error) {
+		contents, err = seal.Export(ctx, pool, keys.Seal, c.First, c.Last, out)
 		return err
 	}); err != nil {
 		return err
@@ -48,8 +49,8 @@ func (c exportCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-// writeWhole leaves either a finished file or none.
-func writeWhole(path string, write func(io.Writer) error) error {
+// writeAtomically leaves either a finished file or none.
+func writeAtomically(path string, write func(io.Writer) error) error {
 	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)))
 	if err != nil {
 		return fmt.Errorf("--out: %w", err)
@@ -78,17 +79,17 @@ type checkArchiveCommand struct {
 }
 
 func (c checkArchiveCommand) Run(ctx context.Context) error {
-	key, err := token.ReadPublicKey(c.PublicKey)
+	keys, err := keyfile.Open(keyring.Seal, c.PublicKey, keyfile.PublicPEM)
 	if err != nil {
 		return fmt.Errorf("--public-key: %w", err)
 	}
-	var contents archive.Contents
+	var contents seal.ArchiveContents
 	for _, path := range c.Archives {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(contents.Check(ctx, key, file), file.Close()); err != nil {
+		if err := errors.Join(contents.Check(ctx, keys.Ring(), file), file.Close()); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -9,11 +9,12 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/wonjang/wonjang/shared/clock"
-	"github.com/wonjang/wonjang/write-service/internal/audit"
-	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
+	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
+	"github.com/wonjang/wonjang/write-service/internal/store/outbox"
 )
 
-type acceptClockCommand struct{ keyed }
+type acceptClockCommand struct{ keyFlags }
 
 func (c acceptClockCommand) Run(ctx context.Context, log *slog.Logger) error {
 	pool, keys, err := c.open(ctx, "accept-clock")
@@ -26,10 +27,10 @@ func (c acceptClockCommand) Run(ctx context.Context, log *slog.Logger) error {
 		if now, err = clock.Accept(ctx, tx); err != nil {
 			return err
 		}
-		if _, err := outbox.NewEpoch(ctx, tx, 0); err != nil { // the times in Redis are of the old clock
+		if _, err := outbox.NewEpoch(ctx, tx, 0); err != nil { // the times in Redis came from the clock as it was
 			return err
 		}
-		return audit.NewTrail(keys.Audit).Write(ctx, tx, now, audit.BySystem("accept-clock").Does("clock.accept", audit.Named("clock", "")).Allowed(nil))
+		return audittrail.Under(keys.Audit).Write(ctx, tx, now, audit.BySystem("accept-clock").Does("clock.accept", audit.Named("clock", "")).Allowed(nil))
 	})
 	if err != nil {
 		return fmt.Errorf("accept the clock: %w", err)

@@ -7,8 +7,12 @@ import "github.com/wonjang/wonjang/shared/service"
 type commands struct {
 	Migrate  migrateCommand  `cmd:"" help:"Create or upgrade the database schema."`
 	Init     initCommand     `cmd:"" help:"Create the keys that are missing, and if asked an operator with every role."`
+	Keys     keysCommand     `cmd:"" help:"Rotate a key while the services run."`
 	Serve    serveCommand    `cmd:"" help:"Run the service."`
 	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, or change the number of partitions."`
+	Import   importCommand   `cmd:"" help:"Import customers, their account numbers and their balances from another core."`
+
+	ReissueToken reissueTokenCommand `cmd:"" help:"Give an operator whose token has expired, or is lost, another."`
 
 	AcceptClock acceptClockCommand `cmd:"" help:"Say that the clocks are right, after they have all been set to another time."`
 

@@ -11,12 +11,13 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/service"
-	"github.com/wonjang/wonjang/write-service/internal/notification"
+	"github.com/wonjang/wonjang/write-service/internal/worker/notification"
 )
 
-// push is the settings of notifications.
-type push struct {
+// pushFlags holds the settings of push notifications.
+type pushFlags struct {
 	PushURL        string          `placeholder:"URL" help:"The push gateway, to which the worker role sends notifications. Without it, none are sent."`
 	PushSecretFile string          `placeholder:"FILE" help:"The Standard Webhooks secret that signs them."`
 	PushRate       int             `default:"1000" help:"The most calls a second that this process makes to the push gateway."`
@@ -24,8 +25,8 @@ type push struct {
 	PushBackoff    []time.Duration `default:"1s,5s,30s,2m,10m,30m" help:"The pause after each failed try. When they are spent, a notification is a dead letter."`
 }
 
-// gateway returns nil if no notifications are to be sent.
-func (p push) gateway() (*notification.Gateway, error) {
+// pushSecrets checks the flags, and returns nil if no notifications are to be sent.
+func (p pushFlags) pushSecrets() (*keyfile.File, error) {
 	switch {
 	case p.PushURL == "" && p.PushSecretFile == "":
 		return nil, nil
@@ -38,22 +39,21 @@ func (p push) gateway() (*notification.Gateway, error) {
 	case slices.ContainsFunc(p.PushBackoff, func(pause time.Duration) bool { return pause <= 0 || pause > 24*time.Hour }):
 		return nil, errors.New("--push-backoff must list pauses that are above zero, and 24h at most")
 	}
-	signer, err := notification.ReadSecret(p.PushSecretFile)
+	secrets, err := notification.ReadSecret(p.PushSecretFile)
 	if err != nil {
 		return nil, fmt.Errorf("--push-secret-file: %w", err)
 	}
-	gateway, err := notification.NewGateway(p.PushURL, signer, p.PushTimeout)
-	if err != nil {
-		return nil, fmt.Errorf("--push-url %w", err)
-	}
-	return gateway, nil
+	return secrets, nil
 }
 
-// notify adds the loops that send notifications, if there is a gateway to send them to.
-func (c serveCommand) notify(process *service.Process, cluster kafka.Cluster, pool *pgxpool.Pool, log *slog.Logger) error {
-	gateway, err := c.gateway()
-	if gateway == nil {
-		return err
+// addNotifier adds the loops that send notifications, if there is a gateway to send them to.
+func (c serveCommand) addNotifier(process *service.Process, secrets *keyfile.File, cluster kafka.Cluster, pool *pgxpool.Pool, log *slog.Logger) error {
+	if secrets == nil {
+		return nil
+	}
+	gateway, err := notification.NewGateway(c.PushURL, secrets, c.PushTimeout)
+	if err != nil {
+		return fmt.Errorf("--push-url %w", err)
 	}
 	process.Go(notification.Sender{Pool: pool, Gateway: gateway, Rate: c.PushRate, Backoff: c.PushBackoff, Log: log}.Run)
 	process.Go(func(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"slices"
 	"time"
 
@@ -14,23 +15,27 @@ import (
 	"github.com/wonjang/wonjang/migrations"
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/shared/telemetry"
-	"github.com/wonjang/wonjang/write-service/internal/audit"
-	"github.com/wonjang/wonjang/write-service/internal/gateway"
-	"github.com/wonjang/wonjang/write-service/internal/groupcommit"
-	"github.com/wonjang/wonjang/write-service/internal/interbank"
-	"github.com/wonjang/wonjang/write-service/internal/iso20022"
-	"github.com/wonjang/wonjang/write-service/internal/recovery"
-	"github.com/wonjang/wonjang/write-service/internal/risk"
-	"github.com/wonjang/wonjang/write-service/internal/routing"
-	"github.com/wonjang/wonjang/write-service/internal/seal"
-	"github.com/wonjang/wonjang/write-service/internal/transfer"
+	"github.com/wonjang/wonjang/write-service/internal/backoffice/recovery"
+	"github.com/wonjang/wonjang/write-service/internal/backoffice/rotation"
+	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+	"github.com/wonjang/wonjang/write-service/internal/interbank/clearing"
+	"github.com/wonjang/wonjang/write-service/internal/interbank/gateway"
+	"github.com/wonjang/wonjang/write-service/internal/interbank/networkfile"
+	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
+	"github.com/wonjang/wonjang/write-service/internal/retail/batch"
+	"github.com/wonjang/wonjang/write-service/internal/retail/policyfile"
+	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
+	"github.com/wonjang/wonjang/write-service/internal/store/cutoff"
+	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
 
 type serveCommand struct {
-	keyed
+	keyFlags
 	Roles    []string `default:"api,relay,worker,ops" enum:"api,relay,worker,ops" help:"What this process does."`
 	BankCode string   `default:"097" help:"This bank's three-digit code."`
 
@@ -40,6 +45,7 @@ type serveCommand struct {
 
 	Listen        string `default:"127.0.0.1:8080" help:"Address of the customer API."`
 	OpsListen     string `default:"127.0.0.1:8082" help:"Address of the operator API."`
+	OpsURL        string `placeholder:"URL" help:"The address at which the operator API is reached, if it is behind a proxy or has a name."`
 	NetworkListen string `default:"127.0.0.1:8083" help:"Address at which the api role takes money from the routes' gateways."`
 	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
 	service.Certificate
@@ -54,8 +60,9 @@ type serveCommand struct {
 
 	KeepModeAfterPromotion bool `help:"Go on serving after a promotion, instead of closing until an admin opens the bank. A copy, or a ledger that has lost commits, closes all the same."`
 
-	copies
-	push
+	checkpointFlags
+	pushFlags
+	signInFlags
 }
 
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
@@ -68,24 +75,30 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	defer stopTracing()
-	b.trail = audit.NewTrail(b.keys.Audit)
+	b.trail = audittrail.Under(b.keys.Audit)
 	witnesses := &recovery.Witnesses{
-		Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Key: b.keys.SealPublic(), Log: log,
+		Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Keys: b.keys.Seal, Log: log,
 	}
-	auditKey := &audit.KeyCheck{Trail: b.trail}
+	auditKey, oldCopies := &audittrail.KeyCheck{Trail: b.trail}, &rotation.CopyCheck{Files: b.keyFiles()}
+	// Each new connection is checked, since it may reach another ledger, or one that was restored.
 	pools := postgres.Pools{ForService: true, Admit: func(ctx context.Context, conn *pgx.Conn) error {
 		if err := auditKey.Admit(ctx, conn); err != nil {
 			return err
 		}
-		return witnesses.Admit(ctx, conn)
+		if err := oldCopies.Admit(ctx, conn); err != nil {
+			return err
+		}
+		return witnesses.CheckNewConnection(ctx, conn)
 	}}
 	defer pools.Close()
 	open := func(name string, size int32) *pgxpool.Pool {
 		return pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service "+name, size)
 	}
-	commits, confirming := open("commits", groupcommit.Connections), open("barrier", 1)
+	commits, barrierPool := open("commits", groupcommit.Connections), open("barrier", 1)
 	b.queries, b.relaying, b.working = open("queries", 8), open("relay", 1), open("worker", 2)
 	b.notifying, b.bulk = open("notifier", 2), open("back office", 4)
+	holding := open("keys", 1)
+	batchCommits := open("batches", groupcommit.Connections)
 	if err := pools.Err(); err != nil {
 		return err
 	}
@@ -93,30 +106,38 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	b.committer = groupcommit.Start(commits, b.trail, log)
 	b.committer.Observe = witnesses.Observe
 	defer b.committer.Close()
-	b.courier = &interbank.Courier{
-		BankCode: c.BankCode, Network: b.rules.Network, Gateway: gateway.NewClient(b.rules.Network, iso20022.Format{}, log), Committer: b.committer, Log: log,
+	b.batches = batch.NewService(batch.Bank{Rules: b.rules, BankCode: c.BankCode}, b.queries, groupcommit.Start(batchCommits, b.trail, log))
+	b.batches.Committer.Observe = b.committer.Observe
+	defer b.batches.Committer.Close()
+	b.dispatcher = &clearing.Dispatcher{
+		BankCode: c.BankCode, Network: b.rules.Network, Gateway: gateway.NewClient(b.rules.Network, b.connectors, log), Committer: b.committer, Log: log,
 	}
-	defer b.courier.Wait()
+	defer b.dispatcher.Wait()
 
-	b.mode = &recovery.Watch{Desk: recovery.Desk{Pool: b.queries, Trail: b.trail}, Witnesses: witnesses, KeepMode: c.KeepModeAfterPromotion, Log: log}
+	b.mode = &recovery.Watch{ModeStore: recovery.ModeStore{Pool: b.queries, Trail: b.trail}, Witnesses: witnesses, KeepMode: c.KeepModeAfterPromotion, Log: log}
 
-	barrier := postgres.NewBarrier(confirming)
+	barrier := postgres.NewBarrier(barrierPool)
 	defer barrier.Close()
 
 	process := service.New(log, b.ready)
 	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
-	process.Go(postgres.CheckLogin("--database-url", confirming))
+	process.Go(postgres.CheckLogin("--database-url", barrierPool))
 	process.Go(func(ctx context.Context) error { return pools.Disk.Watch(ctx, b.queries, log) })
 	process.Require(pools.Disk.HasRoom)
 	process.Require(barrier.Wait)
-	process.Go(clock.Watch{Pool: b.queries, Log: log, Testifies: true}.Start(ctx))
+	process.Go(clock.Watch{Pool: b.queries, Log: log, Vouches: true}.Start(ctx))
 	process.Go(b.mode.Run)
+	process.Go(cutoff.Keeper{Pool: b.queries, Log: log}.Run)
+	process.Go(keyfile.Holder{Pool: holding, Files: b.keyFiles(), Log: log}.Run)
+	process.Go(rotation.Recorder{Register: rotation.Register{Pool: b.queries, Trail: b.trail}, Files: b.keyFiles(), Log: log}.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)
 	if slices.Contains(c.Roles, "api") {
 		b.addAPI(process)
 	}
 	if slices.Contains(c.Roles, "ops") {
-		b.addOps(process)
+		if err := b.addOps(process); err != nil {
+			return err
+		}
 	}
 	if slices.Contains(c.Roles, "relay") {
 		process.Go(b.relay)
@@ -129,10 +150,19 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	return process.Run(ctx)
 }
 
-// ready holds in every operating mode, since operators need the service to change that.
+// keyFiles returns every file of keys that this process has read.
+func (b bank) keyFiles() []*keyfile.File {
+	files := append(b.keys.Files(), networkfile.SecretFiles(b.rules.Network)...)
+	if b.push != nil {
+		files = append(files, b.push)
+	}
+	return files
+}
+
+// ready does not depend on the operating mode, since operators need the service in order to change it.
 func (b bank) ready(ctx context.Context) error {
-	var applied int64
-	if err := b.queries.QueryRow(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&applied); err != nil {
+	applied, err := queries.On(b.queries).GetSchemaVersion(ctx)
+	if err != nil {
 		return err
 	}
 	if applied < migrations.Latest() {
@@ -141,13 +171,16 @@ func (b bank) ready(ctx context.Context) error {
 	if err := clock.Ready(); err != nil {
 		return err
 	}
-	return b.mode.Look(ctx)
+	return b.mode.Refresh(ctx)
 }
 
 // readSettings checks the flags, and reads the files that they name.
 func (b *bank) readSettings() (err error) {
 	if err := transfer.CheckBankCode(b.BankCode); err != nil {
 		return fmt.Errorf("--bank-code %w", err)
+	}
+	if u, err := url.Parse(b.OpsURL); b.OpsURL != "" && (err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.RawQuery != "") {
+		return errors.New("--ops-url must be an address such as https://ops.bank.example")
 	}
 	if b.JobLease < time.Second {
 		return errors.New("--job-lease must be at least 1s")
@@ -161,10 +194,15 @@ func (b *bank) readSettings() (err error) {
 	if b.keys, err = b.loadKeys(); err != nil {
 		return err
 	}
-	if b.rules.Network, err = routing.Load(b.NetworkFile); err != nil {
+	if slices.Contains(b.Roles, "worker") {
+		if b.push, err = b.pushSecrets(); err != nil {
+			return err
+		}
+	}
+	if b.rules.Network, b.connectors, err = networkfile.Load(b.NetworkFile, networkfile.Connectors()); err != nil {
 		return fmt.Errorf("--network-file: %w", err)
 	}
-	if b.rules.Policy, err = risk.Load(b.PolicyFile); err != nil {
+	if b.rules.Policy, err = policyfile.Load(b.PolicyFile); err != nil {
 		return fmt.Errorf("--policy-file: %w", err)
 	}
 	for _, text := range b.TrustedProxies {

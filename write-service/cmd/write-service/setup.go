@@ -9,10 +9,11 @@ import (
 	"github.com/wonjang/wonjang/migrations"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
-	"github.com/wonjang/wonjang/write-service/internal/audit"
-	"github.com/wonjang/wonjang/write-service/internal/keyring"
-	"github.com/wonjang/wonjang/write-service/internal/operator"
-	"github.com/wonjang/wonjang/write-service/internal/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/backoffice/operator"
+	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
+	"github.com/wonjang/wonjang/write-service/internal/platform/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
+	"github.com/wonjang/wonjang/write-service/internal/store/outbox"
 )
 
 type migrateCommand struct {
@@ -29,14 +30,18 @@ func (c migrateCommand) Run(ctx context.Context, log *slog.Logger) error {
 }
 
 type initCommand struct {
-	database
+	databaseFlags
 	KeysDir  string `required:"" type:"path" placeholder:"DIR" help:"Where the keys are kept."`
 	Operator string `placeholder:"NAME" help:"The operator to create, whose token is printed once. Without it, only keys are made."`
+	tokenFlags
 }
 
 func (c initCommand) Run(ctx context.Context) error {
 	if err := operator.CheckName(c.Operator); err != nil && c.Operator != "" {
 		return fmt.Errorf("--operator %w", err)
+	}
+	if err := c.checkTokenLifetime(); err != nil {
+		return err
 	}
 	pool, err := postgres.Open(ctx, c.DatabaseURL, "write-service init", 1)
 	if err != nil {
@@ -50,7 +55,7 @@ func (c initCommand) Run(ctx context.Context) error {
 	if c.Operator == "" {
 		return nil
 	}
-	roster := operator.Roster{Pool: pool, Trail: audit.NewTrail(keys.Audit)}
+	roster := operator.Roster{Pool: pool, Trail: audittrail.Under(keys.Audit), TokenLifetime: c.OperatorTokenLifetime}
 	act := audit.BySystem("init").Does("operator.add", audit.On(id.New[id.Operator]()))
 	_, token, err := roster.Add(ctx, act, c.Operator, operator.Roles)
 	if err != nil {
@@ -61,7 +66,7 @@ func (c initCommand) Run(ctx context.Context) error {
 }
 
 type newEpochCommand struct {
-	database
+	databaseFlags
 	Partitions int `placeholder:"N" help:"Also change the number of partitions, 1 to 1024. The relay grows the topic."`
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/wonjang/wonjang/write-service/internal/verification"
+	"github.com/wonjang/wonjang/write-service/internal/proof/verification"
 )
 
 type verifyCommand struct {
-	keyed
-	copies
+	keyFlags
+	checkpointFlags
 }
 
 func (c verifyCommand) Run(ctx context.Context) error {
@@ -22,13 +22,13 @@ func (c verifyCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer pool.Close()
-	if err := c.checkCopies(ctx, pool); err != nil {
+	if err := c.checkCheckpointsDir(ctx, pool); err != nil {
 		return err
 	}
 
 	var p verification.Progress
-	verifier, nowAndThen := c.verifier(pool, keys), rate.Sometimes{Interval: 10 * time.Second}
-	nowAndThen.Do(func() {}) // a short run shows no progress
+	verifier, progress := c.verifier(pool, keys), rate.Sometimes{Interval: 10 * time.Second}
+	progress.Do(func() {}) // a short run shows no progress
 	for !p.Done() {
 		shown := len(p.Findings)
 		if err := verifier.Step(ctx, &p); err != nil {
@@ -37,7 +37,7 @@ func (c verifyCommand) Run(ctx context.Context) error {
 		for _, finding := range p.Findings[shown:] {
 			fmt.Println(finding)
 		}
-		nowAndThen.Do(func() { fmt.Fprintf(os.Stderr, "So far: %s.\n", p.Checked) })
+		progress.Do(func() { fmt.Fprintf(os.Stderr, "So far: %s.\n", p.Checked) })
 	}
 
 	for _, note := range p.Notes {

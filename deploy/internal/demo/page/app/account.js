@@ -4,7 +4,7 @@ import { callAsCustomer } from "./session.js";
 
 /**
  * @typedef {{available_balance: number, ledger_balance: number, as_of: string, version: number, source: string, stale: boolean}} Balance
- * @typedef {{transfer_id: string, direction: string, amount: number, balance_after: number, memo: string, posted_at: string,
+ * @typedef {{transfer_id: string, direction: string, amount: number, balance_after: number, memo: string, description: string, posted_at: string,
  *   counterparty: {name?: string, bank_code?: string, account_number?: string}}} Entry
  */
 

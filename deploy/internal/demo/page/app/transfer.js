@@ -1,9 +1,9 @@
-// Sending money once, as docs/integrating.md describes it. The key is made when the
+// Sending money once, as docs/integrate/apps.md describes it. The key is made when the
 // customer confirms, is saved before anything is sent, and is kept until a reply settles the matter.
 import { state, update } from "../state.js";
 import { sleep } from "../time.js";
 import { readOwnWrite, refreshOpenTransfers } from "./account.js";
-import { sign } from "./device.js";
+import { signStepUp } from "./device.js";
 import { WRITE } from "./http.js";
 import { callAsCustomer } from "./session.js";
 import { forget, load, save } from "./storage.js";
@@ -43,7 +43,7 @@ export async function resume() {
 export async function approveStepUp() {
   const { order, progress } = state;
   update({ screen: "result", progress: {} });
-  return post({ ...order, signature: await sign(progress.toSign) }, {});
+  return post({ ...order, signature: await signStepUp(progress.toSign) }, {});
 }
 
 /** Ends an order that was never accepted, or that the bank will finish by itself. */

@@ -24,8 +24,8 @@ function drawBalance() {
 }
 
 /** @param {import("../app/account.js").Entry} entry */
-function entryRow({ counterparty, direction, amount, balance_after, memo, posted_at }) {
-  const who = counterparty.name || (counterparty.bank_code ? nameOf(counterparty) : text("deposit"));
+function entryRow({ counterparty, direction, amount, balance_after, memo, description, posted_at }) {
+  const who = description || counterparty.name || (counterparty.bank_code ? nameOf(counterparty) : text("deposit"));
   return row(direction, who, [clock(posted_at), memo], (direction === "debit" ? "−" : "+") + won(amount), won(balance_after));
 }
 

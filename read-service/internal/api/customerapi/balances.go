@@ -1,0 +1,79 @@
+package customerapi
+
+import (
+	"math"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/wonjang/wonjang/read-service/internal/api/customerapi/model"
+	"github.com/wonjang/wonjang/shared/httpapi"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/token"
+)
+
+func (a API) getBalance(c *fiber.Ctx, caller token.Session) error {
+	minVersion, err := httpapi.QueryInt(c, "min_version", 0, 0, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	if c.Query("at") != "" {
+		return a.getPastBalance(c, caller)
+	}
+	b, err := a.Balances.Balance(c.UserContext(), caller, httpapi.PathID[id.Account](c, "id"), minVersion)
+	if err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, model.Balance{
+		AccountID: b.AccountID, Currency: b.Currency, LedgerBalance: b.LedgerBalance, AvailableBalance: b.AvailableBalance,
+		AsOf: b.AsOf, Version: b.Version, Source: model.BalanceSource(b.Source), Stale: b.Stale,
+	})
+}
+
+func (a API) getPastBalance(c *fiber.Ctx, caller token.Session) error {
+	if c.Query("min_version") != "" {
+		return problem.Field("min_version", "is only for the present balance, and cannot be given with at")
+	}
+	at, err := httpapi.QueryInstant(c, "at")
+	if err != nil {
+		return err
+	}
+	// Whoever may see the balance may see what it was.
+	account := httpapi.PathID[id.Account](c, "id")
+	present, err := a.Balances.Balance(c.UserContext(), caller, account, 0)
+	if err != nil {
+		return err
+	}
+	balance, err := a.History.BalanceAt(c.UserContext(), account, *at)
+	if err != nil {
+		return err
+	}
+	return httpapi.Send(c, fiber.StatusOK, model.PastBalance{AccountID: present.AccountID, Currency: present.Currency, LedgerBalance: balance, AsOf: *at})
+}
+
+func (a API) listAccounts(c *fiber.Ctx, caller token.Session) error {
+	page, err := httpapi.ReadPage[id.Account](c)
+	if err != nil {
+		return err
+	}
+	var before string
+	if page.After != nil {
+		before = page.After.String()
+	}
+	balances, more, err := a.Balances.Accounts(c.UserContext(), caller, before, page.Limit)
+	if err != nil {
+		return err
+	}
+	var list httpapi.List[model.Account]
+	for _, b := range balances {
+		list.Items = append(list.Items, model.Account{
+			AccountID: b.AccountID, AccountNumber: b.AccountNumber, Status: model.AccountStatus(b.Status), Access: b.Access,
+			Currency: b.Currency, LedgerBalance: b.LedgerBalance, AvailableBalance: b.AvailableBalance,
+			AsOf: b.AsOf, Version: b.Version, Source: model.AccountSource(b.Source), Stale: b.Stale,
+		})
+	}
+	if more {
+		list.NextCursor = httpapi.Cursor(c, &balances[len(balances)-1].AccountID)
+	}
+	return httpapi.Send(c, fiber.StatusOK, list)
+}

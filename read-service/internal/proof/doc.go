@@ -1,0 +1,3 @@
+// Package proof holds the checks that show whether Redis agrees with the ledger.
+// They run as commands, while the service goes on.
+package proof

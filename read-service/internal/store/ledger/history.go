@@ -1,0 +1,71 @@
+package ledger
+
+import (
+	"context"
+	_ "embed"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/wonjang/wonjang/read-service/internal/domain/history"
+	"github.com/wonjang/wonjang/shared/clock"
+	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/postgres"
+)
+
+const historyTimeout = 3 * time.Second
+
+//go:embed history.sql
+var historySQL string
+
+// History reads accounts' entries.
+type History struct {
+	Pool *pgxpool.Pool // of its own, so that history cannot starve balances
+}
+
+// Read returns a page, in one round trip. The caller has checked access.
+func (h History) Read(ctx context.Context, q history.Query) (page history.Page, err error) {
+	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
+	defer cancel()
+	before := int64(money.MaxAmount)
+	if q.Before != nil {
+		before = *q.Before
+	}
+	pipeline := &pgx.Batch{}
+	pipeline.Queue(`SELECT ledger_as_of()`).QueryRow(func(row pgx.Row) error { return row.Scan(&page.AsOf) })
+	pipeline.Queue(historySQL, q.Account, before, roundUp(q.From), roundUp(q.To), q.Limit+1).Query(func(rows pgx.Rows) error {
+		page.Entries, err = pgx.CollectRows(rows, scanEntry)
+		return err
+	})
+	if err := h.Pool.SendBatch(ctx, pipeline).Close(); err != nil {
+		return history.Page{}, postgres.Explain(err)
+	}
+	if err := clock.CheckPast(page.AsOf); err != nil {
+		return history.Page{}, err
+	}
+	if len(page.Entries) > q.Limit {
+		page.Entries = page.Entries[:q.Limit]
+		page.Next = &page.Entries[q.Limit-1].SequenceNo
+	}
+	page.AsOf = page.AsOf.UTC()
+	return page, nil
+}
+
+// roundUp keeps a bound's meaning in PostgreSQL, which would drop its nanoseconds.
+func roundUp(at *time.Time) *time.Time {
+	if at == nil {
+		return nil
+	}
+	return new(at.Add(time.Microsecond - 1).Truncate(time.Microsecond))
+}
+
+func scanEntry(row pgx.CollectableRow) (e history.Entry, err error) {
+	var rail string
+	var role history.Role
+	other := &e.Counterparty
+	err = row.Scan(&e.SequenceNo, &e.TransferID, &e.TransactionID, &e.Kind, &e.Direction, &e.Amount, &e.BalanceAfter, &e.Memo, &e.PostedAt, &e.Description,
+		&rail, &role, &other.BankCode, &other.AccountNumber, &other.Name)
+	e.PostedAt = e.PostedAt.UTC()
+	return e.ForCustomer(rail, role), err
+}

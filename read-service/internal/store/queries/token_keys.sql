@@ -1,0 +1,2 @@
+-- name: ListTokenKeys :many
+SELECT fingerprint FROM token_keys ORDER BY fingerprint;

@@ -1,0 +1,13 @@
+# Devices and new operators, as [Korean, English].
+approval.device: [기기 등록, New device]
+approval.operator: [운영자 초대, New operator]
+approval.key: ["고객의 휴대폰에 표시된 키와 같은지 확인하세요: {1}", "Check that the customer's phone shows this key: {1}"]
+approval.step_up_key: ["추가 인증용 키도 확인하세요: {1}", "and this key for step-up: {1}"]
+approval.half: ["초대 코드의 절반입니다. 새 운영자 본인에게만 전달하세요: {1}", "Your half of the invitation, for the newcomer and nobody else: {1}"]
+done.invited: [승인했습니다. 아래에 표시된 초대 코드의 절반을 새 운영자 본인에게 직접 전달하세요., "Approved. Give your half of the invitation, shown below, to the newcomer yourself."]
+notification.reversed: [입금 취소 알림, Money taken back]
+notification.enrolled: [새 기기 알림, New device]
+notification.revoked: [기기 해지 알림, Device revoked]
+action.transfer.stop: [기기 해지로 중단, Stopped because its device was revoked]
+detail.device_id: [기기, device]
+problem.key_in_use: [이 키는 고객의 다른 기기에서 이미 다르게 쓰이고 있습니다. 새 키를 받으세요., "One of the customer's devices already uses this key in another way. Ask for new keys."]

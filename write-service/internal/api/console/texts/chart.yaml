@@ -1,0 +1,11 @@
+# The chart of accounts.
+account_type.asset: [자산, Assets]
+account_type.liability: [부채, Liabilities]
+account_type.equity: [자본, Equity]
+account_type.income: [수익, Income]
+account_type.expense: [비용, Expenses]
+column.account_code: [계정 코드, Code]
+column.account_type: [계정 유형, Type]
+action.account.define: [계정과목 등록, Account defined]
+problem.code_taken: [이미 사용 중인 계정 코드입니다., That code is taken.]
+problem.chart_full: [계정과목을 더 등록할 수 없습니다., The chart of accounts is full.]

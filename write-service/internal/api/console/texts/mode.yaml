@@ -1,0 +1,66 @@
+# The operating mode, as [Korean, English].
+title.mode: [운영 모드, Operating mode]
+about.mode: ["장애 뒤에는 은행을 한 단계씩 다시 엽니다. 이전 단계로는 언제든 돌아갈 수 있으며, 관리자만 바꿀 수 있습니다.", "After a failure the bank opens one step at a time. It can always go back. Only an admin changes the mode."]
+mode.banner: ["은행이 완전히 열려 있지 않습니다. 현재 운영 모드: {1}", "The bank is not fully open. Its operating mode is: {1}"]
+column.mode: [모드, Mode]
+column.allows: [허용되는 것, What it allows]
+
+mode.verify: [중단·원장 검증, Closed for verification]
+mode.read_only: [조회만 가능, Read only]
+mode.same_bank: [당행 이체만 가능, Same-bank transfers only]
+mode.institutions: [타행 순차 연결, Reconnecting other banks]
+mode.replay: [캐시·알림 복구, Restoring copies and notifications]
+mode.final_verify: [최종 검증, Final verification]
+mode.normal: [정상 운영, Fully open]
+allows.verify: ["고객은 아무것도 할 수 없습니다. 운영자 업무와 봉인·검증, 이미 일어난 일의 알림만 진행됩니다.", "Nothing for customers. Only operators' work, sealing, verifying, and notifications of what has already happened."]
+allows.read_only: ["로그인과 조회, 그리고 취소·기기 해지·한도 낮추기가 가능합니다. 새 이체는 받지 않습니다.", "Customers sign in and read, and can cancel, revoke and lower their limits. No new transfer is taken."]
+allows.same_bank: [초당 상한 안에서 당행 이체도 가능합니다., "Also transfers within this bank, up to a cap on requests a second."]
+allows.institutions: ["지정한 은행의 결과 조회와 입금, 연 은행으로의 새 이체, 대사와 정산도 가능합니다. 은행은 한 번에 하나씩 엽니다.", "Also inquiries and incoming money for the banks that are listed, new transfers to those that are open, statements and settlement. Banks open one at a time."]
+allows.replay: [더 허용되는 것은 없습니다. 이 단계에서 Redis를 다시 채우고 누락된 알림을 보내세요., "Nothing more. Use this step to rebuild Redis, and to send the missing notifications."]
+allows.final_verify: [더 허용되는 것은 없습니다. 이 단계에서 원장을 한 번 더 검증하세요., Nothing more. Use this step to verify the books again.]
+allows.normal: [모든 은행과 상한 없이 거래합니다., "Everything, with every bank and no cap."]
+
+mode.since: [시작 시각, Since]
+mode.set_by: [마지막으로 바꾼 사람, Last set by]
+mode.by_itself: [시스템 또는 기록 없음, "The bank itself, or not recorded"]
+mode.cap: [이체 요청 상한, Cap on transfers]
+mode.per_second: ["인스턴스마다 초당 {1}건", "{1} a second on each instance"]
+mode.no_cap: [없음, None]
+mode.inquiring: [결과 조회와 입금만 하는 은행, Banks for inquiries and incoming money only]
+mode.open: [새 이체도 보내는 은행, Banks that are open]
+mode.steps: [단계, Steps]
+mode.now: [현재, Now]
+mode.next: [다음, Next]
+
+mode.checks: [더 열기 전에 확인할 것, Before the bank opens further]
+mode.met: [충족, Met]
+mode.not_met: [미충족, Not met]
+mode.check_verified: [이 모드에서 시작한 가장 최근의 원장 검증이 아무 문제 없이 끝나야 합니다., "The latest verification must have begun in this mode, and found nothing."]
+mode.check_settled: [아직 닫혀 있는 은행 중에 결과를 기다리는 예전 이체가 있는 곳은 없습니다., No bank that is still closed has old transfers that await a result.]
+mode.check_unsettled: ["예전 이체의 결과가 나와야 열 수 있는 은행입니다. 먼저 결과 조회 대상으로 지정하세요: {1}", "These banks cannot open until their old transfers have a result. List them for inquiries first: {1}"]
+
+do.close_bank: [은행 닫기, Close the bank]
+ask.close_bank: ["모든 고객이 즉시 차단되고 잔액 캐시가 비워집니다. 다시 열려면 원장 검증부터 모든 단계를 거쳐야 합니다.", "Every customer is shut out at once, and the copies of balances are emptied. Opening again takes a verification, and every step."]
+done.close_bank: &set ["운영 모드를 바꿨습니다: {1}", "The operating mode is now: {1}"]
+do.set_mode: &do [이 모드로 설정, Set this mode]
+ask.set_mode: &ask [모든 인스턴스에 즉시 적용되며 감사 기록에 남습니다., "It applies on every instance at once, and is audited."]
+done.set_mode: *set
+do.set_capped_mode: *do
+ask.set_capped_mode: *ask
+done.set_capped_mode: *set
+do.set_mode_with_banks: *do
+ask.set_mode_with_banks: ["모든 인스턴스에 즉시 적용됩니다. 여기에 적지 않은 은행은 닫히며, 새로 여는 은행은 한 번에 하나입니다.", "It applies on every instance at once. A bank that is not listed here is closed, and only one more may open at a time."]
+done.set_mode_with_banks: *set
+
+field.mode_reason: [사유, Reason]
+field.cap: [인스턴스마다 초당 받을 이체 요청 수, "Requests for transfers a second, on each instance"]
+field.optional_cap: [인스턴스마다 초당 받을 이체 요청 수 (비우면 상한 없음), "Requests for transfers a second on each instance, if there is a cap"]
+field.inquiring: ["결과 조회와 입금만 할 은행 코드 (예: 004, 088)", "Codes of the banks for inquiries and incoming money only, such as 004, 088"]
+field.open: [새 이체도 보낼 은행 코드, Codes of the banks that take new transfers too]
+field.override: [조건이 충족되지 않았다면, If a check is not met]
+override.no: [바꾸지 않기, Do not change the mode]
+override.yes: [그래도 바꾸고 건너뛴 조건을 감사 기록에 남기기, "Change it anyway, and record what was skipped"]
+complaint.count: [200처럼 정수로 입력하세요., "This must be a whole number, such as 200."]
+problem.not_verified: [이 모드에서 시작해 문제 없이 끝난 원장 검증이 아직 없습니다., No verification has yet begun in this mode and found nothing.]
+problem.mode_out_of_order: [모드는 한 번에 한 단계씩만 나아가고 은행은 한 번에 하나씩만 열 수 있습니다., "The bank goes forward one mode at a time, and opens one other bank at a time."]
+problem.transfers_unsettled: [열려는 은행에 결과가 나오지 않은 예전 이체가 있습니다. 먼저 결과 조회 대상으로 지정하고 기다리세요., "A bank that this would open has old transfers with no result. List it for inquiries first, and wait."]

@@ -1,0 +1,77 @@
+package staff
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/shared/clock"
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/backoffice/operator"
+	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
+	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
+	"github.com/wonjang/wonjang/write-service/internal/proof/verification"
+)
+
+// errRepeat rolls back a verification whose key already has one.
+var errRepeat = errors.New("the request is a repeat")
+
+// requestVerification answers with the new verification, or with one that was already waiting
+// to start. The request's key then stands for whichever of them it was answered with.
+func (s Services) requestVerification(ctx context.Context, act audit.Act, r Request[None]) (answer id.Verification, err error) {
+	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
+		err := pgx.BeginFunc(ctx, tx, func(savepoint pgx.Tx) error {
+			requested, err := verification.Request(ctx, savepoint, id.Verification(act.Object.ID))
+			if err != nil {
+				return err
+			}
+			if answer, err = idToCreate(ctx, savepoint, act, r.Key, requested); err == nil && answer != requested {
+				return errRepeat
+			}
+			return err
+		})
+		if err != nil && !errors.Is(err, errRepeat) {
+			return err
+		}
+		return s.Trail.Write(ctx, tx, clock.Now(), act.Allowed(map[string]id.Verification{"verification_id": answer}))
+	})
+	return answer, postgres.Explain(err)
+}
+
+func (s Services) listVerifications(ctx context.Context, _ operator.Operator, wanted Selection[None, id.Verification]) (Page[opsmodel.Verification, id.Verification], error) {
+	return pageByID(wanted,
+		func(before id.Verification, limit int) ([]verification.Verification, error) {
+			return verification.List(ctx, s.Pool, before, limit)
+		},
+		func(v verification.Verification) (id.Verification, opsmodel.Verification) {
+			return v.ID, verificationView(v)
+		})
+}
+
+// getVerification adds the findings, which a list leaves out.
+func (s Services) getVerification(ctx context.Context, _ operator.Operator, wanted id.Verification) (opsmodel.Verification, error) {
+	found, err := verification.Find(ctx, s.Pool, wanted)
+	view := verificationView(found)
+	view.Findings = viewsOf(found.Findings, func(f verification.Finding) opsmodel.Finding {
+		return opsmodel.Finding{Check: opsmodel.FindingCheck(f.Check), Object: f.Object, Detail: f.Detail}
+	})
+	return view, err
+}
+
+func verificationView(v verification.Verification) opsmodel.Verification {
+	c := v.Checked
+	view := opsmodel.Verification{
+		VerificationID: v.ID, Status: opsmodel.VerificationStatusDone, OK: v.OK(), CreatedAt: v.CreatedAt.UTC(), FinishedAt: v.FinishedAt.UTC(),
+		FindingCount: v.FindingCount, SealedAt: v.SealedAt, Notes: v.Notes,
+		Checked: opsmodel.CheckedCounts{
+			Checkpoints: c.Checkpoints, CheckpointCopies: c.Copies, AuditEvents: c.AuditEvents,
+			Transactions: c.Transactions, Transfers: c.Transfers, Entries: c.Entries, Accounts: c.Accounts,
+		},
+	}
+	if v.FinishedAt.IsZero() {
+		view.Status = opsmodel.VerificationStatusRunning
+	}
+	return view
+}

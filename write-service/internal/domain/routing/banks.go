@@ -1,0 +1,30 @@
+package routing
+
+// builtIn names the main Korean institutions by their standard three-digit codes.
+var builtIn = map[string]struct{ korean, english string }{
+	"002": {"KDB산업은행", "Korea Development Bank"},
+	"003": {"IBK기업은행", "Industrial Bank of Korea"},
+	"004": {"KB국민은행", "KB Kookmin Bank"},
+	"007": {"수협은행", "Suhyup Bank"},
+	"011": {"NH농협은행", "NongHyup Bank"},
+	"012": {"지역 농·축협", "NongHyup local cooperatives"},
+	"020": {"우리은행", "Woori Bank"},
+	"023": {"SC제일은행", "Standard Chartered Bank Korea"},
+	"027": {"한국씨티은행", "Citibank Korea"},
+	"031": {"iM뱅크", "iM Bank"},
+	"032": {"부산은행", "Busan Bank"},
+	"034": {"광주은행", "Kwangju Bank"},
+	"035": {"제주은행", "Jeju Bank"},
+	"037": {"전북은행", "Jeonbuk Bank"},
+	"039": {"경남은행", "Kyongnam Bank"},
+	"045": {"새마을금고", "MG Community Credit Cooperatives"},
+	"048": {"신협", "Credit Union"},
+	"050": {"저축은행", "Savings banks"},
+	"064": {"산림조합", "Forestry Cooperatives"},
+	"071": {"우체국", "Korea Post"},
+	"081": {"하나은행", "Hana Bank"},
+	"088": {"신한은행", "Shinhan Bank"},
+	"089": {"케이뱅크", "Kbank"},
+	"090": {"카카오뱅크", "KakaoBank"},
+	"092": {"토스뱅크", "Toss Bank"},
+}

@@ -1,0 +1,6 @@
+// Package proof shows that the books are right, and have not been altered. A new check goes in
+// verification, and so does the list of legs that each kind of transfer must have posted.
+//
+//	seal          signed checkpoints over the ledger and the audit trail, and archives of them
+//	verification  the checks of every promise, and the trial balance
+package proof

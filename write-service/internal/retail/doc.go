@@ -1,0 +1,12 @@
+// Package retail holds what a customer does, and what is done to a customer's accounts. Each change
+// is a command (see domain/book). A new one goes here, and so does a change to what a payment posts.
+//
+//	payment     starts, holds, posts, cancels and refunds transfers
+//	review      transfers that wait for an operator's verdict
+//	batch       many payments on one request
+//	session     signing in and out
+//	onboarding  customers, their accounts, devices and limits
+//	delegation  sharing an account
+//	theft       stopping a stolen phone
+//	policyfile  reads the bank's limits and risk rules
+package retail

@@ -1,0 +1,39 @@
+package payment
+
+import (
+	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/domain/book"
+	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+)
+
+// Need declares the rows that a later step of a customer's transfer uses.
+func Need(needs *book.Needs, t transfer.Transfer) {
+	needParties(needs, &t)
+	book.Transfers.Need(needs, t.ID)
+	book.Devices.Need(needs, t.Device)
+	book.Batches.Need(needs, t.Batch)
+	if t.Hold == transfer.Escrow {
+		book.DeviceDetails.Need(needs, t.Device)
+	}
+}
+
+// NeedWithReview is Need for a step that may end the transfer's risk review.
+func NeedWithReview(needs *book.Needs, t transfer.Transfer) {
+	Need(needs, t)
+	book.Reviews.Need(needs, id.Review(t.ID))
+}
+
+// needParties declares the accounts that a transfer's money moves between, and the rows that hold its limits.
+func needParties(needs *book.Needs, t *transfer.Transfer) {
+	book.Customers.Need(needs, t.Payer())
+	book.Accounts.Need(needs, t.Source)
+	book.Recipients.Need(needs, pairOf(t.Payer(), t.Destination))
+	if t.Rail == transfer.Internal {
+		book.AccountsByNumber.Need(needs, t.Destination.AccountNumber)
+	}
+	if !t.Owner.IsZero() { // a delegate sent it
+		book.Customers.Need(needs, t.Caller())
+		book.Recipients.Need(needs, pairOf(t.Caller(), t.Destination))
+		book.DelegationsByAccount.Need(needs, t.Source)
+	}
+}

@@ -1,0 +1,2 @@
+-- name: GetSchemaVersion :one
+SELECT max(version_id)::bigint AS version FROM goose_db_version;

@@ -1,0 +1,21 @@
+-- name: ListEntriesOfTransfer :many
+-- Returns every leg of a transfer's transactions, with each transaction's debits first.
+-- No index leads from a transaction to its entries, but they were written by its commit.
+-- OFFSET 0 keeps the planner to that look-up.
+SELECT x.id AS transaction, x.kind, e.account_id AS account, e.direction, e.amount, e.balance_after, e.sequence_no, e.posted_at
+FROM ledger_transactions x,
+     LATERAL (SELECT * FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+WHERE x.transfer_id = @transfer_id
+ORDER BY x.id, e.direction DESC, e.account_id, e.sequence_no;
+
+-- name: ListEntriesAfter :many
+-- Walks all entries, account by account. change is what an entry adds to its account's balance.
+SELECT account_id AS account, sequence_no AS sequence,
+       (CASE direction WHEN 'credit' THEN amount ELSE -amount END)::bigint AS change, balance_after::bigint
+FROM ledger_entries WHERE (account_id, sequence_no) > (@account::uuid, @sequence::bigint)
+ORDER BY account_id, sequence_no LIMIT @most;
+
+-- name: ListTransfersOfEntries :many
+-- An account's entries before a number, newest first, each with the transfer that it belongs to.
+SELECT e.sequence_no, e.posted_at, e.transaction_id, (SELECT x.transfer_id FROM ledger_transactions x WHERE x.id = e.transaction_id)
+FROM ledger_entries e WHERE e.account_id = @account AND e.sequence_no < @before ORDER BY e.sequence_no DESC LIMIT @max_rows;

@@ -1,0 +1,14 @@
+-- name: StartSession :one
+-- Starts a session, unless its challenge was used or the device has too many already. An expired
+-- row is kept for an hour, so that an instance with a slow clock cannot accept its challenge again.
+WITH forgotten AS (
+    DELETE FROM sessions s WHERE s.device_id = @device AND s.expires_at < now() - interval '1 hour'
+), live AS (
+    SELECT count(*) < @max_sessions::integer AS has_room FROM sessions s WHERE s.device_id = @device AND s.expires_at > now()
+), started AS (
+    INSERT INTO sessions (id, device_id, expires_at)
+    SELECT @session::uuid, @device, @expires_at::timestamptz FROM live WHERE has_room
+    ON CONFLICT (id) DO NOTHING
+    RETURNING id
+)
+SELECT has_room, EXISTS (SELECT FROM started) AS started FROM live;
