@@ -19,6 +19,8 @@ CREATE TABLE accounts (
     currency         text NOT NULL DEFAULT 'KRW',
     status           text NOT NULL DEFAULT 'active',
     type             text NOT NULL DEFAULT 'liability',
+    name             text NOT NULL DEFAULT '', -- that its owner gave it
+    pot              boolean NOT NULL DEFAULT false, -- its owner opened it, and may close it
     CONSTRAINT accounts_pkey PRIMARY KEY (id),
     CONSTRAINT accounts_number_key UNIQUE (number),
     CONSTRAINT accounts_owner_id_fkey FOREIGN KEY (owner_id) REFERENCES customers(id),
@@ -32,7 +34,7 @@ CREATE TABLE accounts (
 CREATE TRIGGER balances_follow_entries AFTER UPDATE ON accounts REFERENCING OLD TABLE AS old_accounts NEW TABLE AS new_accounts FOR EACH STATEMENT EXECUTE FUNCTION check_balances();
 CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON accounts FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never deleted; close the account');
 CREATE TRIGGER opens_empty BEFORE INSERT ON accounts FOR EACH ROW WHEN (new.ledger_balance <> 0 OR new.last_sequence_no <> 0) EXECUTE FUNCTION refuse('an account opens with no money and no entries');
-GRANT SELECT, INSERT, UPDATE (ledger_balance, reserved_amount, version, last_sequence_no, updated_at, status) ON accounts TO wonjang_writer;
+GRANT SELECT, INSERT, UPDATE (ledger_balance, reserved_amount, version, last_sequence_no, updated_at, status, name) ON accounts TO wonjang_writer;
 GRANT SELECT ON accounts TO wonjang_reader;
 
 -- The risk rules' counters for IP addresses. A row is deleted once it has drained.
@@ -128,6 +130,17 @@ CREATE INDEX audit_events_by_commit ON audit_events (written_by);
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON audit_events FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
 GRANT SELECT, INSERT ON audit_events TO wonjang_writer;
 
+-- What every process has to agree on. The write service records its settings here as it starts.
+CREATE TABLE bank_settings (
+    only_row  boolean NOT NULL DEFAULT true,
+    bank_code text NOT NULL, -- empty until a write service has started
+    time_zone text NOT NULL, -- in which days begin and end; it changes only while the ledger is empty
+    CONSTRAINT bank_settings_pkey PRIMARY KEY (only_row),
+    CONSTRAINT bank_settings_only_row_check CHECK (only_row)
+);
+GRANT SELECT, UPDATE (bank_code, time_zone) ON bank_settings TO wonjang_writer;
+GRANT SELECT ON bank_settings TO wonjang_reader;
+
 -- A batch's payments, as they were asked for. A foreign key would run a query for each.
 CREATE TABLE batch_lines (
     batch_id       uuid NOT NULL,
@@ -172,6 +185,7 @@ CREATE TABLE batches (
     review            text NOT NULL,
     rules             text[] NOT NULL,
     interrupted       boolean NOT NULL, -- it was waiting when the bank closed, after a promotion or a restore
+    max_fee           bigint NOT NULL DEFAULT 0, -- for each line
     CONSTRAINT batches_pkey PRIMARY KEY (id),
     CONSTRAINT one_batch_for_each_key UNIQUE (customer_id, idempotency_key),
     CONSTRAINT batches_customer_id_fkey FOREIGN KEY (customer_id) REFERENCES customers(id),
@@ -329,6 +343,8 @@ CREATE TABLE customers (
     external_id         text COLLATE "C", -- what the bank's other systems know the customer by
     closed_at           timestamptz,
     erased_at           timestamptz, -- when their erasure was approved
+    free_month          date, -- the first day of the month that free_used counts
+    free_used           integer NOT NULL DEFAULT 0, -- transfers that would otherwise have had a fee
     CONSTRAINT customers_pkey PRIMARY KEY (id),
     CONSTRAINT customers_daily_limit_check CHECK (daily_limit >= 0),
     CONSTRAINT customers_per_recipient_limit_check CHECK (per_recipient_limit >= 0),
@@ -339,7 +355,7 @@ CREATE UNIQUE INDEX customers_by_external_id ON customers (external_id) WHERE ex
 CREATE INDEX customers_by_name ON customers (name_key(name) COLLATE "C", id) WHERE name <> '';
 CREATE TRIGGER daily_limit_holds BEFORE UPDATE ON customers FOR EACH ROW WHEN (new.used_amount > new.daily_limit AND (new.used_amount > old.used_amount OR new.usage_day <> old.usage_day)) EXECUTE FUNCTION refuse('usage would pass the daily limit');
 CREATE TRIGGER daily_limits_hold BEFORE UPDATE OF currencies ON customers FOR EACH ROW EXECUTE FUNCTION check_daily_limits();
-GRANT SELECT, INSERT, UPDATE (per_transfer_limit, daily_limit, used_amount, version, usage_day, name, account_ids, checks_restored_at, per_recipient_limit, tier, risk_profile, velocity, delegated, currencies, external_id, closed_at, erased_at) ON customers TO wonjang_writer;
+GRANT SELECT, INSERT, UPDATE (per_transfer_limit, daily_limit, used_amount, version, usage_day, name, account_ids, checks_restored_at, per_recipient_limit, tier, risk_profile, velocity, delegated, currencies, external_id, closed_at, erased_at, free_month, free_used) ON customers TO wonjang_writer;
 GRANT SELECT (id, version, name, account_ids, delegated) ON customers TO wonjang_reader;
 
 -- An owner's leave for another customer to use an account. The owner's lock guards the row.
@@ -745,6 +761,20 @@ CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON postdated_entr
 GRANT SELECT, INSERT ON postdated_entries TO wonjang_writer;
 GRANT SELECT ON postdated_entries TO wonjang_reader;
 
+-- What other banks have said of the accounts that a customer has checked or paid. A payment's
+-- answer has no name in it, so a row with an empty one waits for a worker to ask.
+CREATE TABLE recipient_names (
+    customer_id uuid NOT NULL,
+    ask_at      timestamptz, -- NULL once there is a name, or the worker has given up
+    tries       integer NOT NULL DEFAULT 0,
+    account     text COLLATE "C" NOT NULL, -- the bank's code, and then the number
+    name        text NOT NULL DEFAULT '', -- masked
+    CONSTRAINT recipient_names_pkey PRIMARY KEY (customer_id, account)
+);
+CREATE INDEX recipients_to_name ON recipient_names (ask_at) WHERE ask_at IS NOT NULL;
+GRANT SELECT, INSERT, UPDATE (ask_at, tries, name), DELETE ON recipient_names TO wonjang_writer;
+GRANT SELECT ON recipient_names TO wonjang_reader;
+
 -- Whom each customer has paid. The customer's lock guards their rows.
 CREATE TABLE recipients (
     customer_id uuid NOT NULL,
@@ -899,6 +929,67 @@ CREATE TABLE settlement_positions (
 );
 GRANT SELECT, INSERT, UPDATE (transfer_id) ON settlement_positions TO wonjang_writer;
 
+-- A customer's instruction to pay later, once or by a rule. It holds no money. The customer's lock guards the row.
+CREATE TABLE standing_orders (
+    id                         uuid NOT NULL,
+    customer_id                uuid NOT NULL,
+    source_account_id          uuid NOT NULL,
+    device_id                  uuid NOT NULL, -- that signed it, or last resumed it
+    amount                     bigint NOT NULL,
+    max_fee                    bigint NOT NULL,
+    version                    bigint NOT NULL,
+    created_at                 timestamptz NOT NULL,
+    starts_at                  timestamptz NOT NULL,
+    ends_at                    timestamptz, -- after which nothing falls due, by the rule's COUNT or UNTIL
+    due_at                     timestamptz, -- the first occurrence that has no result
+    next_run_at                timestamptz, -- when a worker takes it up
+    doubtful_until             timestamptz, -- what was due by then may have been paid in commits that the ledger has lost
+    short                      boolean NOT NULL, -- that occurrence has failed once, for want of money
+    idempotency_key            text COLLATE "C" NOT NULL,
+    request_hash               bytea NOT NULL,
+    destination_bank_code      text NOT NULL,
+    destination_account_number text NOT NULL,
+    currency                   text NOT NULL,
+    memo                       text NOT NULL,
+    rail                       text NOT NULL,
+    rrule                      text NOT NULL,
+    status                     text NOT NULL,
+    reason                     text NOT NULL, -- why it is paused or cancelled
+    CONSTRAINT standing_orders_pkey PRIMARY KEY (id),
+    CONSTRAINT one_standing_order_for_each_key UNIQUE (customer_id, idempotency_key),
+    CONSTRAINT standing_orders_customer_id_fkey FOREIGN KEY (customer_id) REFERENCES customers(id),
+    CONSTRAINT standing_orders_source_account_id_fkey FOREIGN KEY (source_account_id) REFERENCES accounts(id),
+    CONSTRAINT due_until_it_ends CHECK ((status IN ('active', 'paused')) = (due_at IS NOT NULL)),
+    CONSTRAINT runs_while_active CHECK ((status = 'active') = (next_run_at IS NOT NULL)),
+    CONSTRAINT standing_orders_amount_check CHECK (amount >= 1 AND amount <= 9007199254740991),
+    CONSTRAINT standing_orders_status_check CHECK (status IN ('active', 'paused', 'cancelled', 'finished'))
+);
+CREATE INDEX due_standing_orders ON standing_orders (next_run_at, id) WHERE next_run_at IS NOT NULL;
+CREATE INDEX standing_orders_by_customer ON standing_orders (customer_id, id);
+GRANT SELECT, INSERT, UPDATE (device_id, version, due_at, next_run_at, doubtful_until, short, status, reason) ON standing_orders TO wonjang_writer;
+
+-- Which worker pays the orders that are due. That only saves work, since each is decided under its customer's lock.
+CREATE TABLE standing_runner (
+    only_row     boolean NOT NULL DEFAULT true,
+    holder       uuid,
+    leased_until timestamptz,
+    CONSTRAINT standing_runner_pkey PRIMARY KEY (only_row),
+    CONSTRAINT standing_runner_only_row_check CHECK (only_row)
+);
+GRANT SELECT, UPDATE (holder, leased_until) ON standing_runner TO wonjang_writer;
+
+-- What became of each occurrence.
+CREATE TABLE standing_runs (
+    standing_order_id uuid NOT NULL,
+    due_at            timestamptz NOT NULL,
+    transfer_id       uuid, -- NULL if it was skipped
+    try               integer NOT NULL, -- the second follows a short balance
+    CONSTRAINT standing_runs_pkey PRIMARY KEY (standing_order_id, due_at, try),
+    CONSTRAINT standing_runs_try_check CHECK (try IN (1, 2))
+);
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON standing_runs FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
+GRANT SELECT, INSERT ON standing_runs TO wonjang_writer;
+
 -- The network's books, as all its statements together show them. Files that overlap
 -- share a row. There are as many as payments, so it has one index and no foreign key.
 CREATE TABLE statement_lines (
@@ -1026,9 +1117,14 @@ CREATE TABLE transfers (
     device_id                  uuid,
     usage_currency             text,
     batch_id                   uuid, -- of which it is a line
+    max_fee                    bigint, -- the most that its sender agreed to; NULL is zero
+    fee                        bigint, -- held or posted with the amount; NULL is zero
+    free_month                 date, -- whose allowance of free transfers it has used
+    standing_order_id          uuid, -- of which it is a payment
     CONSTRAINT transfers_pkey PRIMARY KEY (id),
     CONSTRAINT one_transfer_for_each_key UNIQUE (idempotency_key, caller_id),
     CONSTRAINT delegate_acts_for_an_owner CHECK ((owner_id IS NULL) = (delegation_id IS NULL)),
+    CONSTRAINT fee_was_agreed CHECK (fee IS NULL OR fee > 0 AND fee <= COALESCE(max_fee, 0::bigint)) NOT VALID,
     CONSTRAINT held_money_has_a_next_action CHECK ((status NOT IN ('RESERVED', 'UNKNOWN')) OR next_action_at IS NOT NULL OR attention IS NOT NULL),
     CONSTRAINT hold_has_an_end CHECK ((hold IS NULL) = (execute_at IS NULL)),
     CONSTRAINT posted_has_a_transaction CHECK ((status IN ('POSTED', 'REVERSED')) = (transaction_id IS NOT NULL)),
@@ -1048,7 +1144,7 @@ CREATE INDEX transfers_for_operators ON transfers (id) WHERE attention IS NOT NU
 CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON transfers FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never deleted; a key is kept for ever');
 CREATE TRIGGER per_transfer_limit_holds AFTER INSERT ON transfers REFERENCING NEW TABLE AS new_transfers FOR EACH STATEMENT EXECUTE FUNCTION check_per_transfer_limit();
 CREATE TRIGGER per_transfer_limit_holds_after_review AFTER UPDATE ON transfers FOR EACH ROW WHEN (old.usage_day IS NULL AND new.usage_day IS NOT NULL) EXECUTE FUNCTION check_per_transfer_limit();
-GRANT SELECT, INSERT, UPDATE (source_version, updated_at, next_action_at, usage_day, destination_account_id, transaction_id, status, network_reference, steps, network, attention, recipient_id, usage_currency) ON transfers TO wonjang_writer;
+GRANT SELECT, INSERT, UPDATE (source_version, updated_at, next_action_at, usage_day, destination_account_id, transaction_id, status, network_reference, steps, network, attention, recipient_id, usage_currency, fee, free_month) ON transfers TO wonjang_writer;
 GRANT SELECT ON transfers TO wonjang_reader;
 
 -- Each upload's own lines, so that one file can be corrected or withdrawn without touching another's.
@@ -1231,6 +1327,9 @@ LANGUAGE sql STABLE AS $$
                     AND (SELECT effective_at FROM ledger_transactions WHERE id = e.transaction_id) <= instant) late
 $$;
 
+CREATE FUNCTION bank_time_zone() RETURNS text LANGUAGE sql STABLE
+RETURN (SELECT time_zone FROM bank_settings WHERE only_row);
+
 -- The same, worked out once for each transaction and not for each row.
 CREATE FUNCTION cached_commit_number() RETURNS xid8 LANGUAGE sql
 RETURN coalesce(nullif(current_setting('wonjang.commit_number', true), ''),
@@ -1390,6 +1489,15 @@ BEGIN ATOMIC
 END;
 REVOKE EXECUTE ON FUNCTION erase_from_holds FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION erase_from_holds TO wonjang_writer;
+
+-- Like erase_from_customer, it can only remove text, and only that of a customer who is being erased.
+CREATE FUNCTION erase_from_standing_orders(leaver uuid) RETURNS void LANGUAGE sql SECURITY DEFINER
+BEGIN ATOMIC
+    UPDATE standing_orders SET memo = '', request_hash = '', idempotency_key = 'erased ' || gen_random_uuid()
+    WHERE customer_id = leaver AND EXISTS (SELECT FROM pending_erasures WHERE customer_id = leaver);
+END;
+REVOKE EXECUTE ON FUNCTION erase_from_standing_orders FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION erase_from_standing_orders TO wonjang_writer;
 
 -- The write service may not change what was agreed. This and erase_from_customer are the only
 -- exceptions: they can only remove text, and only that of a customer who is being erased.

@@ -79,6 +79,8 @@ overrides:
       - {column: service_keys.id, go_type: github.com/wonjang/wonjang/shared/id.BackEndKey}
       - {column: service_tokens.key_id, go_type: github.com/wonjang/wonjang/shared/id.BackEndKey}
       - {column: sessions.id, go_type: github.com/wonjang/wonjang/shared/id.Session}
+      - {column: standing_orders.id, go_type: github.com/wonjang/wonjang/shared/id.StandingOrder}
+      - {column: "*.standing_order_id", go_type: github.com/wonjang/wonjang/shared/id.StandingOrder}
       - {column: statements.id, go_type: github.com/wonjang/wonjang/shared/id.Statement}
       - {column: "*.statement_id", go_type: github.com/wonjang/wonjang/shared/id.Statement}
       - {column: ledger_transactions.id, go_type: github.com/wonjang/wonjang/shared/id.Transaction}
@@ -90,6 +92,7 @@ overrides:
       - {column: verifications.id, go_type: github.com/wonjang/wonjang/shared/id.Verification}
 
       - {column: "*.*amount", go_type: github.com/wonjang/wonjang/shared/money.Amount}
+      - {column: "*.*fee", go_type: github.com/wonjang/wonjang/shared/money.Amount}
       - {column: "*.*_limit", go_type: github.com/wonjang/wonjang/shared/money.Amount}
       - {column: accounts.ledger_balance, go_type: github.com/wonjang/wonjang/shared/money.Amount}
       - {column: ledger_entries.balance_after, go_type: github.com/wonjang/wonjang/shared/money.Amount}

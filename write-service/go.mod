@@ -15,6 +15,7 @@ require (
 	github.com/prometheus/client_golang v1.25.0
 	github.com/sony/gobreaker/v2 v2.4.0
 	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0
+	github.com/teambition/rrule-go v1.8.2
 	github.com/wonjang/wonjang/contracts v0.0.0-00010101000000-000000000000
 	github.com/wonjang/wonjang/migrations v0.0.0-00010101000000-000000000000
 	github.com/wonjang/wonjang/shared v0.0.0-00010101000000-000000000000

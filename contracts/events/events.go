@@ -79,6 +79,8 @@ type Account struct {
 	Status           string `json:"status"`
 	LedgerBalance    int64  `json:"ledger_balance"`
 	AvailableBalance int64  `json:"available_balance"`
+	Name             string `json:"name,omitempty"` // that its owner gave it
+	Pot              bool   `json:"pot,omitzero"`   // its owner opened it
 }
 
 // Batch is the state of a customer's batch of payments. Each line that starts has the events of a transfer.
@@ -117,6 +119,7 @@ type Transfer struct {
 	DestinationAccountID string `json:"destination_account_id,omitempty"`
 	Amount               int64  `json:"amount"`
 	Currency             string `json:"currency"`
+	Fee                  int64  `json:"fee,omitzero"` // on top of the amount
 }
 
 // Transaction is one that a back end has posted. It never changes, so its version is 1. Its

@@ -400,7 +400,7 @@ paths:
       operationId: exportTransfers
       summary: Give a search's transfers as a CSV file for a spreadsheet
       description: |
-        UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+        UTF-8 with a byte order mark, times in the bank's zone, amounts in minor units. Text that a spreadsheet would take for a
         formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
       parameters:
         - $ref: "#/components/parameters/SearchText"
@@ -692,7 +692,7 @@ paths:
       operationId: getSettlement
       summary: Read a closed day's report
       parameters:
-        - {name: day, in: path, required: true, description: "A date in Seoul, such as 2026-08-16.", schema: {type: string}}
+        - {name: day, in: path, required: true, description: "A date in the bank's time zone, such as 2026-08-16.", schema: {type: string}}
       responses:
         "200":
           description: The report. It has its positions once a worker has computed them.
@@ -706,7 +706,7 @@ paths:
       summary: List the postings that make up a figure of a day's report, oldest first
       description: A page looks at 2,000 of the day's postings at most, so it can be short and still have a `next_cursor`.
       parameters:
-        - {name: day, in: path, required: true, description: "A date in Seoul, such as 2026-08-16.", schema: {type: string}}
+        - {name: day, in: path, required: true, description: "A date in the bank's time zone, such as 2026-08-16.", schema: {type: string}}
         - {name: bank_code, in: query, description: "Without it, all banks.", schema: {type: string}}
         - {name: figure, in: query, description: "`sent`, `received` or `returned`. Without it, the net, in which what was sent is negative.", schema: {type: string}}
         - $ref: "#/components/parameters/Limit"
@@ -722,7 +722,7 @@ paths:
       description: |
         What is posted after today is closed belongs to tomorrow. Safe to repeat.
       parameters:
-        - {name: day, in: path, required: true, description: "A date in Seoul, such as 2026-08-16.", schema: {type: string}}
+        - {name: day, in: path, required: true, description: "A date in the bank's time zone, such as 2026-08-16.", schema: {type: string}}
       responses:
         "202":
           description: The day, which a worker settles.
@@ -2225,7 +2225,7 @@ components:
       required: [route, day, due_at]
       properties:
         route: {type: string}
-        day: {type: string, description: A date in Seoul that no statement of the route covers.}
+        day: {type: string, description: A date in the bank's time zone that no statement of the route covers.}
         due_at: {type: string, format: date-time, description: When one should have arrived.}
 
     Queue:
@@ -2939,7 +2939,7 @@ components:
         differs: {type: boolean, description: "Its reference has a break, or in a dry run would have one.", x-go-type-skip-optional-pointer: true}
         break_id: {type: string, description: "That break, in a list of a statement's lines.", x-go-type-skip-optional-pointer: true}
         row: {type: integer, description: "In that file, or the number of its entry."}
-        date: {type: string, description: The day in Seoul.}
+        date: {type: string, description: The day in the bank's time zone.}
         booked_at: {type: string, format: date-time}
         amount: {type: integer, format: int64, description: Negative when money left the bank.}
         currency: {type: string}

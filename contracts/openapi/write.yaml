@@ -174,7 +174,7 @@ paths:
   /v1/transfers/{id}:
     get:
       operationId: getTransfer
-      summary: Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
+      summary: Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/Language"
@@ -188,10 +188,10 @@ paths:
   /v1/transfers/{id}/cancel:
     post:
       operationId: cancelTransfer
-      summary: Cancel a held transfer
+      summary: Cancel a transfer that is held or under review
       description: |
-        A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
-        403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+        A delayed transfer is cancelled by its sender, and so is any that waits for a review. An escrow that is held is cancelled by its recipient.
+        By the other it is 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/Language"
@@ -244,6 +244,180 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Claim"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/quotes:
+    post:
+      operationId: createQuote
+      summary: Find what a transfer would cost
+      description: |
+        Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TransferRequest"}
+      responses:
+        "200":
+          description: The fee as it is now.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Quote"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders:
+    post:
+      operationId: createStandingOrder
+      summary: Pay later, once or by a rule
+      description: |
+        Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+        except that no refusal uses it up.
+
+        The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+        (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+        its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - name: Transfer-Signature
+          in: header
+          description: The signature of `to_sign`, as for a transfer.
+          schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StandingOrderRequest"}
+      responses:
+        "201":
+          description: The order, or on a replay as it now stands.
+          headers:
+            Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StandingOrder"}
+        "403": {$ref: "#/components/responses/StepUp"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listStandingOrders
+      summary: List the caller's standing orders, newest first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/StandingOrderStatus"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/StandingOrder"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders/{id}:
+    get:
+      operationId: getStandingOrder
+      summary: Read a standing order
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The order.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders/{id}/runs:
+    get:
+      operationId: listStandingOrderRuns
+      summary: List what became of each time that an order fell due, newest first
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Language"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/StandingOrderRun"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders/{id}/pause:
+    post:
+      operationId: pauseStandingOrder
+      summary: Pay nothing until the order is resumed
+      description: Safe to repeat. An order that has ended is 409 `order_ended`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The order.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders/{id}/resume:
+    post:
+      operationId: resumeStandingOrder
+      summary: Pay again, from the next time that the order falls due
+      description: |
+        Nothing is paid for the time that it was paused. Unless its `reason` is `customer`, it is graded and signed as a
+        new order is, and then belongs to the caller's device. Safe to repeat. An order that has ended is 409 `order_ended`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - name: Transfer-Signature
+          in: header
+          description: The signature of `to_sign`, as for a transfer.
+          schema: {type: string}
+      responses:
+        "200":
+          description: The order, which is `finished` if its last time has passed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StandingOrder"}
+        "403": {$ref: "#/components/responses/StepUp"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders/{id}/skip:
+    post:
+      operationId: skipStandingOrder
+      summary: Leave the next payment out
+      description: |
+        With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+        If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Skip"}
+      responses:
+        "200":
+          description: The order.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/standing-orders/{id}/cancel:
+    post:
+      operationId: cancelStandingOrder
+      summary: End a standing order
+      description: A transfer that it has started goes on. Safe to repeat. An order that has finished is 409 `order_ended`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The order.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/batches:
     post:
       operationId: createBatch
@@ -253,7 +427,7 @@ paths:
         total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
         Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 
-        The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+        The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
         Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -264,6 +438,7 @@ paths:
         - {name: source_account_id, in: query, schema: {type: string, pattern: "^acc_"}}
         - {name: currency, in: query, schema: {type: string, pattern: "^[A-Z]{3}$"}}
         - {name: total, in: query, description: In minor units., schema: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}}
+        - {name: max_fee, in: query, description: For each line., schema: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}}
       requestBody:
         required: true
         content:
@@ -289,7 +464,7 @@ paths:
               schema: {$ref: "#/components/schemas/FileProblem"}
         "403": {$ref: "#/components/responses/StepUp"}
         "422":
-          description: "Declined whole, with nothing held: `insufficient_funds`, `limit_exceeded`, `account_inactive`, `currency_mismatch` or `risk_blocked`."
+          description: "Declined whole, with nothing held: `insufficient_funds`, `limit_exceeded`, `fee_exceeds_max`, `account_inactive`, `currency_mismatch` or `risk_blocked`."
           headers:
             Idempotent-Replayed: {$ref: "#/components/headers/Replayed"}
           content:
@@ -451,6 +626,62 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Claim"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/accounts:
+    post:
+      operationId: openPot
+      summary: Open a pot, which is another account of the caller's own
+      description: |
+        A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+        frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+      parameters:
+        - $ref: "#/components/parameters/OptionalIdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewPot"}
+      responses:
+        "201":
+          description: The pot.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OwnAccount"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/accounts/{id}:
+    patch:
+      operationId: renameAccount
+      summary: Name one of the caller's own accounts
+      description: Its delegates see the name too. A closed account is 409 `account_closed`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AccountName"}
+      responses:
+        "200":
+          description: The account.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OwnAccount"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/accounts/{id}/close:
+    post:
+      operationId: closePot
+      summary: Close an empty pot, for good
+      description: |
+        Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
+        `not_a_pot` for an account that the bank opened.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The pot.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OwnAccount"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/accounts/{id}/holds:
     get:
       operationId: listAccountHolds
@@ -599,7 +830,7 @@ paths:
       operationId: revokeDevice
       summary: Revoke one of the caller's devices
       description: |
-        Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+        Its tokens stop counting, its scheduled and reviewed transfers fail, its standing orders are paused, and the customer is notified. Unless it was `replaced`, the
         devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
 
         It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
@@ -634,12 +865,32 @@ paths:
         "204": {description: The device has the key.}
         "403": {$ref: "#/components/responses/StepUp"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/recipients:
+    get:
+      operationId: listRecipients
+      summary: List the accounts that the caller has paid lately, the one paid last first
+      description: They are taken from the caller's latest 1,000 transfers. Their own accounts are left out, and so are closed ones at this bank.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/RecentRecipient"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/recipient-checks:
     post:
       operationId: checkRecipient
       summary: Find whose account a number is, at any bank
       description: |
-        A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+        A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
         bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
       requestBody:
         required: true
@@ -664,7 +915,7 @@ paths:
       summary: Read the caller's limits in won
       responses:
         "200":
-          description: They cover all the caller's accounts in won together. The day is Seoul's.
+          description: They cover all the caller's accounts in won together. The day is that of the bank's time zone.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Limits"}
@@ -783,7 +1034,7 @@ components:
       schema: {type: string, minLength: 1}
   responses:
     StepUp:
-      description: "`step_up_required`, with `to_sign`; or `forbidden`, or `risk_blocked` for a delegation, a device or a key."
+      description: "`step_up_required`, with `to_sign`; or `forbidden`, or `risk_blocked` for a standing order, a delegation, a device or a key."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/StepUp"}
@@ -828,8 +1079,129 @@ components:
         amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
         currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
         memo: {type: string, maxLength: 100, x-go-type-skip-optional-pointer: true}
+        max_fee: {$ref: "#/components/schemas/MaxFee"}
         execute_at: {type: string, format: date-time, description: "Holds the money until then. It is in the future, by 366 days at most."}
         hold: {$ref: "#/components/schemas/Hold"}
+    MaxFee:
+      description: The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+      type: integer
+      format: int64
+      minimum: 0
+      maximum: 9007199254740991
+      x-go-type-skip-optional-pointer: true
+    Quote:
+      type: object
+      required: [fee, currency, waived]
+      properties:
+        fee: {type: integer, format: int64, description: On top of the amount.}
+        currency: {type: string}
+        waived: {type: boolean, description: It would be one of the month's free transfers.}
+        free_left: {type: integer, description: "If it is waived, how many more like it are free this month."}
+    StandingOrderRequest:
+      type: object
+      additionalProperties: false
+      required: [source_account_id, destination, amount, currency, starts_at]
+      properties:
+        source_account_id: {type: string, pattern: "^acc_"}
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991}
+        currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
+        memo: {type: string, maxLength: 100, x-go-type-skip-optional-pointer: true}
+        max_fee: {$ref: "#/components/schemas/MaxFee"}
+        starts_at:
+          description: The time of the only payment, or that from which the rule runs. It is in the future, by 366 days at most.
+          type: string
+          format: date-time
+        rrule:
+          description: |
+            An RFC 5545 recurrence rule, in the bank's time zone. What it leaves out, such as the time of day, is taken from `starts_at`.
+            A day that a month lacks means that month's last. It may fall due once a day at most, and its COUNT and INTERVAL are at most 1,000.
+          type: string
+          minLength: 1
+          maxLength: 500
+          example: FREQ=MONTHLY;BYMONTHDAY=25
+          x-go-type-skip-optional-pointer: true
+    StandingOrderStatus:
+      type: string
+      enum: [active, paused, cancelled, finished]
+      x-enum-varnames: [OrderActive, OrderPaused, OrderCancelled, OrderFinished]
+    StandingOrder:
+      type: object
+      required: [standing_order_id, status, next_run_at, source_account_id, destination, amount, currency, max_fee, starts_at, device_id, created_at]
+      properties:
+        standing_order_id: {type: string}
+        status: {$ref: "#/components/schemas/StandingOrderStatus"}
+        reason: {type: string, description: "Why it is paused or cancelled: `customer`, `operator`, `device_revoked` or `account_closed`.", x-go-type-skip-optional-pointer: true}
+        next_run_at: {type: string, format: date-time, nullable: true, description: When the bank next tries to pay it. It is null unless the order is active.}
+        due_at: {type: string, format: date-time, description: "While it is active, the time of the payment that is next. That is before `next_run_at` while a short balance is being tried again."}
+        source_account_id: {type: string}
+        destination: {$ref: "#/components/schemas/Destination"}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        memo: {type: string, x-go-type-skip-optional-pointer: true}
+        max_fee: {type: integer, format: int64}
+        starts_at: {type: string, format: date-time}
+        rrule: {type: string, x-go-type-skip-optional-pointer: true}
+        device_id: {type: string, description: Revoking this device pauses the order.}
+        created_at: {type: string, format: date-time}
+    StandingOrderRun:
+      type: object
+      required: [due_at, status, message]
+      properties:
+        due_at: {type: string, format: date-time}
+        transfer_id: {type: string, description: Of its last try. It has none if it was skipped., x-go-type-skip-optional-pointer: true}
+        status: {type: string, description: "That transfer's status, or `SKIPPED`."}
+        message: {type: string, description: What to show the customer.}
+        reason: {type: string, description: "When FAILED, as for a transfer.", x-go-type-skip-optional-pointer: true}
+        retry_at: {type: string, format: date-time, description: "If it failed for want of money and is not over, when the bank looks at the balance again."}
+    Skip:
+      type: object
+      additionalProperties: false
+      properties:
+        due_at: {type: string, format: date-time, description: "The order's `due_at`, as the customer saw it."}
+    NewPot:
+      type: object
+      additionalProperties: false
+      required: [name, currency]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 60, example: Holiday}
+        currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
+    AccountName:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 60, example: Holiday}
+    OwnAccount:
+      description: Its balance is on the read service.
+      type: object
+      required: [account_id, bank_code, account_number, currency, status, name, pot, version]
+      properties:
+        account_id: {type: string}
+        bank_code: {type: string}
+        account_number: {type: string}
+        currency: {type: string}
+        status: {type: string, description: "`active`, `frozen` or `closed`."}
+        name: {type: string}
+        pot: {type: boolean, description: "Its owner opened it, and may close it."}
+        version: {type: integer, format: int64, description: Pass it as `min_version` to read your own write.}
+    RecentRecipient:
+      type: object
+      required: [bank_code, account_number, holder_name, last_sent_at]
+      properties:
+        bank_code: {type: string}
+        account_number: {type: string}
+        holder_name: {type: string, description: Masked. It is empty until another bank has said whose account it is.}
+        bank_name: {type: string, description: Of another bank., x-go-type-skip-optional-pointer: true}
+        last_sent_at: {type: string, format: date-time}
+    Sender:
+      description: Who has paid, for a transfer's recipient. It is absent for money from the bank itself.
+      type: object
+      required: [name, bank_code, account_number]
+      properties:
+        name: {type: string}
+        bank_code: {type: string}
+        account_number: {type: string, description: Masked.}
     Hold:
       description: With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
       type: string
@@ -839,17 +1211,20 @@ components:
       enum: [RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]
     Transfer:
       type: object
-      required: [transfer_id, status, message, source_account_id, destination, amount, currency, source_version, created_at, updated_at]
+      required: [transfer_id, status, message, source_account_id, destination, amount, currency, fee, source_version, created_at, updated_at]
       properties:
         transfer_id: {type: string}
         status: {$ref: "#/components/schemas/Status"}
-        message: {type: string, description: What to show the customer.}
+        message: {type: string, description: 'What to show the customer, such as "Sent", "Not enough money" or "Scheduled for 09:00 KST on 25 January 2027".'}
+        incoming: {type: boolean, description: The caller is on the recipient's side of it., x-go-type-skip-optional-pointer: true}
+        sender: {$ref: "#/components/schemas/Sender"}
+        limit: {type: string, description: "With `limit_exceeded`, which: `per_transfer`, `daily`, `per_recipient`, or a delegate's `daily_cap`.", x-go-type-skip-optional-pointer: true}
         reason:
           description: |
-            When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
+            When FAILED: `insufficient_funds`, `limit_exceeded`, `fee_exceeds_max`, `recipient_not_found`, `same_account`,
             `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
             `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
-            `delegation_revoked` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
+            `delegation_revoked`, `missed` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
           type: string
           x-go-type-skip-optional-pointer: true
         retryable: {type: boolean, description: "When FAILED: whether sending again, with a new key, may help."}
@@ -861,12 +1236,17 @@ components:
         amount: {type: integer, format: int64}
         currency: {type: string}
         memo: {type: string, x-go-type-skip-optional-pointer: true}
+        fee:
+          description: What the sender pays on top. It is 0 while the transfer is under review, once it has failed, and for its recipient. A REVERSED transfer's has been given back.
+          type: integer
+          format: int64
         execute_at: {type: string, format: date-time}
         hold: {$ref: "#/components/schemas/Hold"}
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
         batch_id: {type: string, description: If it is a line of a batch., x-go-type-skip-optional-pointer: true}
+        standing_order_id: {type: string, description: If it is a payment of a standing order., x-go-type-skip-optional-pointer: true}
         source_version:
-          description: The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. An escrow's recipient gets 0.
+          description: The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. Its recipient gets 0.
           type: integer
           format: int64
         created_at: {type: string, format: date-time}
@@ -879,6 +1259,7 @@ components:
         source_account_id: {type: string, pattern: "^acc_"}
         currency: {type: string, pattern: "^[A-Z]{3}$", example: KRW}
         total: {type: integer, format: int64, minimum: 1, maximum: 9007199254740991, description: It must be the sum of the items' amounts.}
+        max_fee: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991, description: "The most that any one line may cost, and 0 if it is left out.", x-go-type-skip-optional-pointer: true}
         items: {type: array, minItems: 1, maxItems: 10000, items: {$ref: "#/components/schemas/BatchItem"}}
     BatchItem:
       type: object
@@ -1019,12 +1400,14 @@ components:
         revoked_at: {type: string, format: date-time, description: "Absent if it is not revoked, or if the time was not kept."}
     Me:
       type: object
-      required: [customer_id, name, account_ids, device]
+      required: [customer_id, name, account_ids, device, bank_code, time_zone]
       properties:
         customer_id: {type: string}
         name: {type: string}
         account_ids: {type: array, items: {type: string}, description: "Their own accounts, oldest first, with those that are closed."}
         device: {$ref: "#/components/schemas/Device"}
+        bank_code: {type: string, description: This bank's.}
+        time_zone: {type: string, description: "The IANA zone of the bank's days, and of standing orders' rules.", example: Asia/Seoul}
     Delegation:
       type: object
       required: [delegation_id, account_id, customer_id, access, used_today, created_at]
@@ -1089,6 +1472,7 @@ components:
           required: [transfer]
           properties:
             transfer: {$ref: "#/components/schemas/Transfer"}
+            limit: {type: string, description: As the transfer has it., x-go-type-skip-optional-pointer: true}
     BatchDecline:
       allOf:
         - $ref: "#/components/schemas/Problem"

@@ -7,6 +7,7 @@ profiles:
     requests: {burst: 1_000_000, every: 1us}
     sign_ins: {burst: 1_000_000, every: 1us}
     unsigned_delegations: true
+    frequent_orders: true
     rules:
       - {name: first_transfer, grade: challenge, new_recipient: true, amount_from: 10_000_000_000_000_000}
       - {name: large_amount, grade: challenge, amount_from: 10_000_000_000_000_000}

@@ -77,7 +77,7 @@ func TestACustomerMovesToANewPhoneWithTheOldOnesSignature(t *testing.T) {
 	assert.Equal(t, []string{phone.ID, label, old.DeviceID}, []string{devices[0].DeviceID, devices[0].Label, devices[0].EnrolledBy})
 	assert.WithinRange(t, *devices[0].LastSignedInAt, before.Add(-time.Second), time.Now())
 	assert.WithinRange(t, *devices[2].RevokedAt, devices[0].EnrolledAt, time.Now())
-	assert.Equal(t, writeclient.Me{CustomerID: old.CustomerID, Name: "Sandbox Customer", AccountIds: []string{old.AccountID}, Device: devices[0]},
+	assert.Equal(t, writeclient.Me{CustomerID: old.CustomerID, Name: "Sandbox Customer", AccountIds: []string{old.AccountID}, Device: devices[0], BankCode: "097", TimeZone: "Asia/Seoul"},
 		*drive.Must(moved.Write().GetMeWithResponse(ctx))(t).JSON200)
 
 	first := drive.Must(moved.Write().ListDevicesWithResponse(ctx, &writeclient.ListDevicesParams{Limit: new(2)}))(t).JSON200

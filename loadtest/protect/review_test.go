@@ -123,8 +123,8 @@ func TestAReviewEndsRejectedCancelledOrExpired(t *testing.T) {
 	rejected, cancelled := s.reviewed(from, from.Request(elsewhere, 1)), s.reviewed(from, held(from, elsewhere, 1, writeclient.HoldDelayed, time.Hour))
 	expired := *s.reviewOf(s.open(s.stepUp(s.signIn(hurried, "remote_control"), from.Request(elsewhere, 1)), "risk_review"))
 
-	assert.Equal(t, "409 not_cancellable", s.cancel(from, rejected.TransferID))
 	assert.Equal(t, "200", s.reject(rejected))
+	assert.Equal(t, "409 not_cancellable", s.cancel(from, rejected.TransferID))
 	assert.Equal(t, "200", s.cancel(from, cancelled.TransferID))
 
 	for reason, review := range map[string]opsclient.Review{"review_rejected": rejected, "cancelled": cancelled, "review_expired": expired} {

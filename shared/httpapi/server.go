@@ -43,6 +43,7 @@ type Config struct {
 	Log     *slog.Logger
 	OpenAPI []byte                      // says what each request may hold, and is served at /openapi.yaml
 	Ready   func(context.Context) error // answers /readyz
+	Origins []Origin                    // whose pages may call it from a browser
 	Budget  time.Duration               // of a request's context; 10 s if zero
 }
 
@@ -70,7 +71,11 @@ func New(config Config) *fiber.App {
 			return sendError(c, config.Log, err)
 		},
 	})
-	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}), refuseUndocumented(config.OpenAPI))
+	app.Use(observe(config), recover.New(recover.Config{EnableStackTrace: true}))
+	if len(config.Origins) > 0 {
+		app.Use(allowOrigins(config.Origins))
+	}
+	app.Use(refuseUndocumented(config.OpenAPI))
 
 	app.Get("/healthz", sendOK)
 	app.Get("/readyz", func(c *fiber.Ctx) error {

@@ -39,7 +39,8 @@ type (
 	Transaction = ID[transaction]
 	Transfer    = ID[transfer]
 
-	Verification = ID[verification]
+	StandingOrder = ID[standingOrder]
+	Verification  = ID[verification]
 )
 
 type (
@@ -65,7 +66,8 @@ type (
 	transaction struct{}
 	transfer    struct{}
 
-	verification struct{}
+	standingOrder struct{}
+	verification  struct{}
 )
 
 func (account) prefix() string     { return "acc_" }
@@ -90,7 +92,8 @@ func (statement) prefix() string   { return "stm_" }
 func (transaction) prefix() string { return "txn_" }
 func (transfer) prefix() string    { return "trf_" }
 
-func (verification) prefix() string { return "vrf_" }
+func (standingOrder) prefix() string { return "sto_" }
+func (verification) prefix() string  { return "vrf_" }
 
 type kind interface{ prefix() string }
 

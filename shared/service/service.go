@@ -50,8 +50,18 @@ func New(log *slog.Logger, ready func(context.Context) error) *Process {
 // API adds an HTTP API, whose routes come from the register functions, in order.
 // The setting is the flag to name if its address cannot be bound.
 func (p *Process) API(setting, address string, openAPI []byte, register ...func(*fiber.App)) {
+	p.AppAPI(setting, address, Browsers{}, openAPI, register...)
+}
+
+// Browsers is the setting of an API that apps call.
+type Browsers struct {
+	AllowedOrigins []httpapi.Origin `placeholder:"ORIGIN" help:"Sites whose pages may call the customer API from a browser, such as https://app.bank.example."`
+}
+
+// AppAPI is API for one that the pages of other sites may call too.
+func (p *Process) AppAPI(setting, address string, browsers Browsers, openAPI []byte, register ...func(*fiber.App)) {
 	p.servers = append(p.servers, server{setting: setting, address: address, serve: func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
-		app := httpapi.New(httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready})
+		app := httpapi.New(httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready, Origins: browsers.AllowedOrigins})
 		app.Use(p.askClientsToDisconnect)
 		if p.Barrier != nil {
 			app.Use(confirmReplies(p.Barrier))

@@ -12,8 +12,10 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/retail/delegation"
 	"github.com/wonjang/wonjang/write-service/internal/retail/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
+	"github.com/wonjang/wonjang/write-service/internal/retail/pot"
 	"github.com/wonjang/wonjang/write-service/internal/retail/review"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
+	"github.com/wonjang/wonjang/write-service/internal/retail/standingorder"
 	"github.com/wonjang/wonjang/write-service/internal/retail/theft"
 )
 
@@ -29,6 +31,7 @@ var Commands = []interface{ Need(*book.Needs) }{
 	&payment.Cancel{},         // a customer cancels a held payment
 	&payment.OperatorCancel{}, // an operator does
 	&payment.StopWaiting{},    // fail what a revoked device or a cancelled batch has left waiting
+	&payment.GetQuote{},       // changes nothing, and says what a payment would cost
 	&review.Verdict{},         // approve or reject a payment that the risk policy stopped
 	&review.Expire{},          // fail one that nobody reviewed in time
 
@@ -37,6 +40,14 @@ var Commands = []interface{ Need(*book.Needs) }{
 	&batch.Verdict{}, // approve or reject one that the risk policy stopped
 	&batch.Advance{}, // start its next lines, or stop it if it may not go on
 	&batch.Cancel{},  // by its customer or an operator
+
+	// Customers' standing orders.
+	&standingorder.Create{},
+	&standingorder.PayDue{}, // start the transfers of those whose time has come
+	&standingorder.Pause{},  // by their customer or an operator
+	&standingorder.Resume{},
+	&standingorder.Skip{},
+	&standingorder.Cancel{}, // likewise
 
 	// Other banks.
 	&clearing.ApplyOutcome{},      // post, fail or reroute a payment, by the network's answer
@@ -71,8 +82,11 @@ var Commands = []interface{ Need(*book.Needs) }{
 	&onboarding.ReopenCustomer{},
 	&onboarding.OpenAccount{},
 	&onboarding.SetAccountStatus{}, // freeze, unfreeze or close
-	&onboarding.SetLimits{},        // by an operator
-	&onboarding.LowerLimits{},      // by the customer
+	&pot.Open{},                    // by the customer, as are the next two
+	&pot.Rename{},
+	&pot.Close{},
+	&onboarding.SetLimits{},   // by an operator
+	&onboarding.LowerLimits{}, // by the customer
 	&onboarding.SetRiskProfile{},
 
 	// Who may act for a customer.

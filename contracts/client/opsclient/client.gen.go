@@ -1306,7 +1306,7 @@ type MissingNotification struct {
 
 // MissingStatement defines model for MissingStatement.
 type MissingStatement struct {
-	// Day A date in Seoul that no statement of the route covers.
+	// Day A date in the bank's time zone that no statement of the route covers.
 	Day string `json:"day"`
 
 	// DueAt When one should have arrived.
@@ -1947,7 +1947,7 @@ type StatementLine struct {
 	BreakID  string `json:"break_id,omitempty"`
 	Currency string `json:"currency"`
 
-	// Date The day in Seoul.
+	// Date The day in the bank's time zone.
 	Date string `json:"date"`
 
 	// Differs Its reference has a break, or in a dry run would have one.
@@ -3455,7 +3455,7 @@ type ClientInterface interface {
 
 	// ExportTransfers Give a search's transfers as a CSV file for a spreadsheet
 	//
-	// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+	// UTF-8 with a byte order mark, times in the bank's zone, amounts in minor units. Text that a spreadsheet would take for a
 	// formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
 	//
 	// Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
@@ -5289,7 +5289,7 @@ func (c *Client) SetRiskProfile(ctx context.Context, id ID, body SetRiskProfileJ
 
 // ExportTransfers Give a search's transfers as a CSV file for a spreadsheet
 //
-// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+// UTF-8 with a byte order mark, times in the bank's zone, amounts in minor units. Text that a spreadsheet would take for a
 // formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
 //
 // Corresponds with GET /ops/v1/exports/transfers (the `ExportTransfers` operationId).
@@ -12957,7 +12957,7 @@ type ClientWithResponsesInterface interface {
 
 	// ExportTransfersWithResponse Give a search's transfers as a CSV file for a spreadsheet
 	//
-	// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+	// UTF-8 with a byte order mark, times in the bank's zone, amounts in minor units. Text that a spreadsheet would take for a
 	// formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -21228,7 +21228,7 @@ func (c *ClientWithResponses) SetRiskProfileWithResponse(ctx context.Context, id
 
 // ExportTransfersWithResponse Give a search's transfers as a CSV file for a spreadsheet
 //
-// UTF-8 with a byte order mark, times in Seoul, amounts in minor units. Text that a spreadsheet would take for a
+// UTF-8 with a byte order mark, times in the bank's zone, amounts in minor units. Text that a spreadsheet would take for a
 // formula, a number or a date starts with an apostrophe. A file holds at most 10,000 transfers, from at most 50 pages.
 //
 // Returns a wrapper object for the known response body format(s).

@@ -99,6 +99,30 @@ func (e Hold) Valid() bool {
 	}
 }
 
+// Defines values for StandingOrderStatus.
+const (
+	StandingOrderStatusOrderActive    StandingOrderStatus = "active"
+	StandingOrderStatusOrderCancelled StandingOrderStatus = "cancelled"
+	StandingOrderStatusOrderFinished  StandingOrderStatus = "finished"
+	StandingOrderStatusOrderPaused    StandingOrderStatus = "paused"
+)
+
+// Valid indicates whether the value is a known member of the StandingOrderStatus enum.
+func (e StandingOrderStatus) Valid() bool {
+	switch e {
+	case StandingOrderStatusOrderActive:
+		return true
+	case StandingOrderStatusOrderCancelled:
+		return true
+	case StandingOrderStatusOrderFinished:
+		return true
+	case StandingOrderStatusOrderPaused:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Status.
 const (
 	StatusFAILED    Status = "FAILED"
@@ -223,6 +247,12 @@ type AccountHold struct {
 	PlacedAt  time.Time `json:"placed_at"`
 }
 
+// AccountName defines model for AccountName.
+type AccountName struct {
+	// Name Example: Holiday
+	Name string `json:"name"`
+}
+
 // Answer defines model for Answer.
 type Answer struct {
 	Agree bool `json:"agree"`
@@ -322,9 +352,12 @@ type BatchPreview struct {
 // BatchRequest defines model for BatchRequest.
 type BatchRequest struct {
 	// Currency Example: KRW
-	Currency        string      `json:"currency"`
-	Items           []BatchItem `json:"items"`
-	SourceAccountID string      `json:"source_account_id"`
+	Currency string      `json:"currency"`
+	Items    []BatchItem `json:"items"`
+
+	// MaxFee The most that any one line may cost, and 0 if it is left out.
+	MaxFee          int64  `json:"max_fee,omitempty"`
+	SourceAccountID string `json:"source_account_id"`
 
 	// Total It must be the sum of the items' amounts.
 	Total int64 `json:"total"`
@@ -362,7 +395,10 @@ type Decline struct {
 	Detail        string `json:"detail"`
 
 	// Field With `invalid_request`, the member, parameter or header at fault.
-	Field    *string  `json:"field,omitempty"`
+	Field *string `json:"field,omitempty"`
+
+	// Limit As the transfer has it.
+	Limit    string   `json:"limit,omitempty"`
 	Status   int      `json:"status"`
 	Title    string   `json:"title"`
 	Transfer Transfer `json:"transfer"`
@@ -476,13 +512,24 @@ type Limits struct {
 	UsedToday int64  `json:"used_today"`
 }
 
+// MaxFee The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+type MaxFee = int64
+
 // Me defines model for Me.
 type Me struct {
 	// AccountIds Their own accounts, oldest first, with those that are closed.
 	AccountIds []string `json:"account_ids"`
-	CustomerID string   `json:"customer_id"`
-	Device     Device   `json:"device"`
-	Name       string   `json:"name"`
+
+	// BankCode This bank's.
+	BankCode   string `json:"bank_code"`
+	CustomerID string `json:"customer_id"`
+	Device     Device `json:"device"`
+	Name       string `json:"name"`
+
+	// TimeZone The IANA zone of the bank's days, and of standing orders' rules.
+	//
+	// Example: Asia/Seoul
+	TimeZone string `json:"time_zone"`
 }
 
 // NewClaim defines model for NewClaim.
@@ -502,6 +549,33 @@ type NewDevice struct {
 	StepUpPublicKeyPem string `json:"step_up_public_key_pem,omitempty"`
 }
 
+// NewPot defines model for NewPot.
+type NewPot struct {
+	// Currency Example: KRW
+	Currency string `json:"currency"`
+
+	// Name Example: Holiday
+	Name string `json:"name"`
+}
+
+// OwnAccount Its balance is on the read service.
+type OwnAccount struct {
+	AccountID     string `json:"account_id"`
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+	Currency      string `json:"currency"`
+	Name          string `json:"name"`
+
+	// Pot Its owner opened it, and may close it.
+	Pot bool `json:"pot"`
+
+	// Status `active`, `frozen` or `closed`.
+	Status string `json:"status"`
+
+	// Version Pass it as `min_version` to read your own write.
+	Version int64 `json:"version"`
+}
+
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
 type Problem struct {
 	Code          string `json:"code"`
@@ -515,11 +589,126 @@ type Problem struct {
 	Type   string  `json:"type"`
 }
 
+// Quote defines model for Quote.
+type Quote struct {
+	Currency string `json:"currency"`
+
+	// Fee On top of the amount.
+	Fee int64 `json:"fee"`
+
+	// FreeLeft If it is waived, how many more like it are free this month.
+	FreeLeft *int `json:"free_left,omitempty"`
+
+	// Waived It would be one of the month's free transfers.
+	Waived bool `json:"waived"`
+}
+
+// RecentRecipient defines model for RecentRecipient.
+type RecentRecipient struct {
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+
+	// BankName Of another bank.
+	BankName string `json:"bank_name,omitempty"`
+
+	// HolderName Masked. It is empty until another bank has said whose account it is.
+	HolderName string    `json:"holder_name"`
+	LastSentAt time.Time `json:"last_sent_at"`
+}
+
+// Sender Who has paid, for a transfer's recipient. It is absent for money from the bank itself.
+type Sender struct {
+	// AccountNumber Masked.
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+	Name          string `json:"name"`
+}
+
 // Session defines model for Session.
 type Session struct {
 	ExpiresAt time.Time `json:"expires_at"`
 	Token     string    `json:"token"`
 }
+
+// Skip defines model for Skip.
+type Skip struct {
+	// DueAt The order's `due_at`, as the customer saw it.
+	DueAt *time.Time `json:"due_at,omitempty"`
+}
+
+// StandingOrder defines model for StandingOrder.
+type StandingOrder struct {
+	Amount      int64       `json:"amount"`
+	CreatedAt   time.Time   `json:"created_at"`
+	Currency    string      `json:"currency"`
+	Destination Destination `json:"destination"`
+
+	// DeviceID Revoking this device pauses the order.
+	DeviceID string `json:"device_id"`
+
+	// DueAt While it is active, the time of the payment that is next. That is before `next_run_at` while a short balance is being tried again.
+	DueAt  *time.Time `json:"due_at,omitempty"`
+	MaxFee int64      `json:"max_fee"`
+	Memo   string     `json:"memo,omitempty"`
+
+	// NextRunAt When the bank next tries to pay it. It is null unless the order is active.
+	NextRunAt *time.Time `json:"next_run_at"`
+
+	// Reason Why it is paused or cancelled: `customer`, `operator`, `device_revoked` or `account_closed`.
+	Reason          string              `json:"reason,omitempty"`
+	Rrule           string              `json:"rrule,omitempty"`
+	SourceAccountID string              `json:"source_account_id"`
+	StandingOrderID string              `json:"standing_order_id"`
+	StartsAt        time.Time           `json:"starts_at"`
+	Status          StandingOrderStatus `json:"status"`
+}
+
+// StandingOrderRequest defines model for StandingOrderRequest.
+type StandingOrderRequest struct {
+	Amount int64 `json:"amount"`
+
+	// Currency Example: KRW
+	Currency    string      `json:"currency"`
+	Destination Destination `json:"destination"`
+
+	// MaxFee The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+	MaxFee MaxFee `json:"max_fee,omitempty"`
+	Memo   string `json:"memo,omitempty"`
+
+	// Rrule An RFC 5545 recurrence rule, in the bank's time zone. What it leaves out, such as the time of day, is taken from `starts_at`.
+	// A day that a month lacks means that month's last. It may fall due once a day at most, and its COUNT and INTERVAL are at most 1,000.
+	//
+	//
+	// Example: FREQ=MONTHLY;BYMONTHDAY=25
+	Rrule           string `json:"rrule,omitempty"`
+	SourceAccountID string `json:"source_account_id"`
+
+	// StartsAt The time of the only payment, or that from which the rule runs. It is in the future, by 366 days at most.
+	StartsAt time.Time `json:"starts_at"`
+}
+
+// StandingOrderRun defines model for StandingOrderRun.
+type StandingOrderRun struct {
+	DueAt time.Time `json:"due_at"`
+
+	// Message What to show the customer.
+	Message string `json:"message"`
+
+	// Reason When FAILED, as for a transfer.
+	Reason string `json:"reason,omitempty"`
+
+	// RetryAt If it failed for want of money and is not over, when the bank looks at the balance again.
+	RetryAt *time.Time `json:"retry_at,omitempty"`
+
+	// Status That transfer's status, or `SKIPPED`.
+	Status string `json:"status"`
+
+	// TransferID Of its last try. It has none if it was skipped.
+	TransferID string `json:"transfer_id,omitempty"`
+}
+
+// StandingOrderStatus defines model for StandingOrderStatus.
+type StandingOrderStatus string
 
 // Status defines model for Status.
 type Status string
@@ -571,37 +760,52 @@ type Transfer struct {
 	Destination  Destination `json:"destination"`
 	ExecuteAt    *time.Time  `json:"execute_at,omitempty"`
 
+	// Fee What the sender pays on top. It is 0 while the transfer is under review, once it has failed, and for its recipient. A REVERSED transfer's has been given back.
+	Fee int64 `json:"fee"`
+
 	// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
 	Hold *Hold `json:"hold,omitempty"`
 
+	// Incoming The caller is on the recipient's side of it.
+	Incoming bool `json:"incoming,omitempty"`
+
 	// LastCheckedAt When UNKNOWN: when the bank last found that it had no result.
 	LastCheckedAt *time.Time `json:"last_checked_at,omitempty"`
-	Memo          string     `json:"memo,omitempty"`
 
-	// Message What to show the customer.
+	// Limit With `limit_exceeded`, which: `per_transfer`, `daily`, `per_recipient`, or a delegate's `daily_cap`.
+	Limit string `json:"limit,omitempty"`
+	Memo  string `json:"memo,omitempty"`
+
+	// Message What to show the customer, such as "Sent", "Not enough money" or "Scheduled for 09:00 KST on 25 January 2027".
 	Message string `json:"message"`
 
 	// PendingReason While open: `risk_review`, `scheduled` or `network`.
 	PendingReason string `json:"pending_reason,omitempty"`
 
-	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
+	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `fee_exceeds_max`, `recipient_not_found`, `same_account`,
 	// `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
 	// `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
-	// `delegation_revoked` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
+	// `delegation_revoked`, `missed` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
 	Reason string `json:"reason,omitempty"`
 
 	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
 	RecallStatus string `json:"recall_status,omitempty"`
 
 	// Retryable When FAILED: whether sending again, with a new key, may help.
-	Retryable       *bool  `json:"retryable,omitempty"`
-	SourceAccountID string `json:"source_account_id"`
+	Retryable *bool `json:"retryable,omitempty"`
 
-	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. An escrow's recipient gets 0.
-	SourceVersion int64     `json:"source_version"`
-	Status        Status    `json:"status"`
-	TransferID    string    `json:"transfer_id"`
-	UpdatedAt     time.Time `json:"updated_at"`
+	// Sender Who has paid, for a transfer's recipient. It is absent for money from the bank itself.
+	Sender          *Sender `json:"sender,omitempty"`
+	SourceAccountID string  `json:"source_account_id"`
+
+	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. Its recipient gets 0.
+	SourceVersion int64 `json:"source_version"`
+
+	// StandingOrderID If it is a payment of a standing order.
+	StandingOrderID string    `json:"standing_order_id,omitempty"`
+	Status          Status    `json:"status"`
+	TransferID      string    `json:"transfer_id"`
+	UpdatedAt       time.Time `json:"updated_at"`
 }
 
 // TransferRequest defines model for TransferRequest.
@@ -616,7 +820,10 @@ type TransferRequest struct {
 	ExecuteAt *time.Time `json:"execute_at,omitempty"`
 
 	// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
-	Hold            *Hold  `json:"hold,omitempty"`
+	Hold *Hold `json:"hold,omitempty"`
+
+	// MaxFee The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+	MaxFee          MaxFee `json:"max_fee,omitempty"`
 	Memo            string `json:"memo,omitempty"`
 	SourceAccountID string `json:"source_account_id"`
 }
@@ -685,6 +892,9 @@ type CreateBatchParams struct {
 	// Total In minor units.
 	Total *int64 `form:"total,omitempty" json:"total,omitempty"`
 
+	// MaxFee For each line.
+	MaxFee *int64 `form:"max_fee,omitempty" json:"max_fee,omitempty"`
+
 	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
 
@@ -752,6 +962,14 @@ type RevokeDeviceParams struct {
 	DeviceSignature *DeviceSignature `json:"Device-Signature,omitempty"`
 }
 
+// ListRecipientsParams defines parameters for ListRecipients.
+type ListRecipientsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // CreateSessionJSONBody defines body for CreateSession for application/json ContentType.
 type CreateSessionJSONBody struct {
 	Challenge string `json:"challenge"`
@@ -767,6 +985,41 @@ type CreateSessionJSONBody struct {
 // CreateChallengeJSONBody defines body for CreateChallenge for application/json ContentType.
 type CreateChallengeJSONBody struct {
 	DeviceID string `json:"device_id"`
+}
+
+// ListStandingOrdersParams defines parameters for ListStandingOrders.
+type ListStandingOrdersParams struct {
+	Status *StandingOrderStatus `form:"status,omitempty" json:"status,omitempty"`
+	Limit  *Limit               `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// CreateStandingOrderParams defines parameters for CreateStandingOrder.
+type CreateStandingOrderParams struct {
+	// IdempotencyKey 1 to 255 characters, bare or quoted. It never expires, and is not shared with other callers.
+	IdempotencyKey IdempotencyKey `json:"Idempotency-Key"`
+
+	// TransferSignature The signature of `to_sign`, as for a transfer.
+	TransferSignature *string `json:"Transfer-Signature,omitempty"`
+}
+
+// ResumeStandingOrderParams defines parameters for ResumeStandingOrder.
+type ResumeStandingOrderParams struct {
+	// TransferSignature The signature of `to_sign`, as for a transfer.
+	TransferSignature *string `json:"Transfer-Signature,omitempty"`
+}
+
+// ListStandingOrderRunsParams defines parameters for ListStandingOrderRuns.
+type ListStandingOrderRunsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// AcceptLanguage Chooses the language of `message`, ko (the default) or en.
+	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
 }
 
 // ListTransfersParams defines parameters for ListTransfers.
@@ -826,6 +1079,12 @@ type ReleaseTransferParams struct {
 	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
 }
 
+// OpenPotJSONRequestBody defines body for OpenPot for application/json ContentType.
+type OpenPotJSONRequestBody = NewPot
+
+// RenameAccountJSONRequestBody defines body for RenameAccount for application/json ContentType.
+type RenameAccountJSONRequestBody = AccountName
+
 // GrantDelegationJSONRequestBody defines body for GrantDelegation for application/json ContentType.
 type GrantDelegationJSONRequestBody = Terms
 
@@ -847,6 +1106,9 @@ type LowerLimitsJSONRequestBody = LimitChange
 // LowerCurrencyLimitsJSONRequestBody defines body for LowerCurrencyLimits for application/json ContentType.
 type LowerCurrencyLimitsJSONRequestBody = LimitChange
 
+// CreateQuoteJSONRequestBody defines body for CreateQuote for application/json ContentType.
+type CreateQuoteJSONRequestBody = TransferRequest
+
 // CheckRecipientJSONRequestBody defines body for CheckRecipient for application/json ContentType.
 type CheckRecipientJSONRequestBody = Destination
 
@@ -855,6 +1117,12 @@ type CreateSessionJSONRequestBody CreateSessionJSONBody
 
 // CreateChallengeJSONRequestBody defines body for CreateChallenge for application/json ContentType.
 type CreateChallengeJSONRequestBody CreateChallengeJSONBody
+
+// CreateStandingOrderJSONRequestBody defines body for CreateStandingOrder for application/json ContentType.
+type CreateStandingOrderJSONRequestBody = StandingOrderRequest
+
+// SkipStandingOrderJSONRequestBody defines body for SkipStandingOrder for application/json ContentType.
+type SkipStandingOrderJSONRequestBody = Skip
 
 // CreateTransferJSONRequestBody defines body for CreateTransfer for application/json ContentType.
 type CreateTransferJSONRequestBody = TransferRequest
@@ -946,6 +1214,52 @@ type ClientInterface interface {
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// OpenPotWithBody Open a pot, which is another account of the caller's own
+	//
+	// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+	// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+	OpenPotWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// OpenPot Open a pot, which is another account of the caller's own
+	//
+	// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+	// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+	OpenPot(ctx context.Context, body OpenPotJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RenameAccountWithBody Name one of the caller's own accounts
+	//
+	// Its delegates see the name too. A closed account is 409 `account_closed`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+	RenameAccountWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RenameAccount Name one of the caller's own accounts
+	//
+	// Its delegates see the name too. A closed account is 409 `account_closed`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+	RenameAccount(ctx context.Context, id ID, body RenameAccountJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ClosePot Close an empty pot, for good
+	//
+	// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
+	// `not_a_pot` for an account that the bank opened.
+	//
+	// Corresponds with POST /v1/accounts/{id}/close (the `ClosePot` operationId).
+	ClosePot(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListDelegations List an account's delegations that are in force. A delegate sees only their own
 	//
 	// Corresponds with GET /v1/accounts/{id}/delegations (the `ListDelegations` operationId).
@@ -997,7 +1311,7 @@ type ClientInterface interface {
 	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 	//
-	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 	//
 	// Takes any type of body and a specified content type.
@@ -1011,7 +1325,7 @@ type ClientInterface interface {
 	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 	//
-	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 	//
 	// Takes a body of the `application/json` content type.
@@ -1130,7 +1444,7 @@ type ClientInterface interface {
 
 	// RevokeDevice Revoke one of the caller's devices
 	//
-	// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+	// Its tokens stop counting, its scheduled and reviewed transfers fail, its standing orders are paused, and the customer is notified. Unless it was `replaced`, the
 	// devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
 	//
 	// It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
@@ -1189,9 +1503,27 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/me (the `GetMe` operationId).
 	GetMe(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// CreateQuoteWithBody Find what a transfer would cost
+	//
+	// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+	CreateQuoteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateQuote Find what a transfer would cost
+	//
+	// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+	CreateQuote(ctx context.Context, body CreateQuoteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CheckRecipientWithBody Find whose account a number is, at any bank
 	//
-	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 	//
 	// Takes any type of body and a specified content type.
@@ -1201,13 +1533,20 @@ type ClientInterface interface {
 
 	// CheckRecipient Find whose account a number is, at any bank
 	//
-	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
 	CheckRecipient(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListRecipients List the accounts that the caller has paid lately, the one paid last first
+	//
+	// They are taken from the caller's latest 1,000 transfers. Their own accounts are left out, and so are closed ones at this bank.
+	//
+	// Corresponds with GET /v1/recipients (the `ListRecipients` operationId).
+	ListRecipients(ctx context.Context, params *ListRecipientsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CreateSessionWithBody Sign in
 	//
@@ -1245,6 +1584,91 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /v1/sessions/current (the `DeleteSession` operationId).
 	DeleteSession(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListStandingOrders List the caller's standing orders, newest first
+	//
+	// Corresponds with GET /v1/standing-orders (the `ListStandingOrders` operationId).
+	ListStandingOrders(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateStandingOrderWithBody Pay later, once or by a rule
+	//
+	// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+	// except that no refusal uses it up.
+	//
+	// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+	// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+	// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+	CreateStandingOrderWithBody(ctx context.Context, params *CreateStandingOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateStandingOrder Pay later, once or by a rule
+	//
+	// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+	// except that no refusal uses it up.
+	//
+	// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+	// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+	// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+	CreateStandingOrder(ctx context.Context, params *CreateStandingOrderParams, body CreateStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetStandingOrder Read a standing order
+	//
+	// Corresponds with GET /v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+	GetStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelStandingOrder End a standing order
+	//
+	// A transfer that it has started goes on. Safe to repeat. An order that has finished is 409 `order_ended`.
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+	CancelStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PauseStandingOrder Pay nothing until the order is resumed
+	//
+	// Safe to repeat. An order that has ended is 409 `order_ended`.
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+	PauseStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ResumeStandingOrder Pay again, from the next time that the order falls due
+	//
+	// Nothing is paid for the time that it was paused. Unless its `reason` is `customer`, it is graded and signed as a
+	// new order is, and then belongs to the caller's device. Safe to repeat. An order that has ended is 409 `order_ended`.
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/resume (the `ResumeStandingOrder` operationId).
+	ResumeStandingOrder(ctx context.Context, id ID, params *ResumeStandingOrderParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListStandingOrderRuns List what became of each time that an order fell due, newest first
+	//
+	// Corresponds with GET /v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+	ListStandingOrderRuns(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SkipStandingOrderWithBody Leave the next payment out
+	//
+	// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+	// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+	SkipStandingOrderWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SkipStandingOrder Leave the next payment out
+	//
+	// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+	// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+	SkipStandingOrder(ctx context.Context, id ID, body SkipStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListTransfers List the caller's transfers, newest first
 	//
@@ -1289,15 +1713,15 @@ type ClientInterface interface {
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
 	CreateTransfer(ctx context.Context, params *CreateTransferParams, body CreateTransferJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetTransfer Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
+	// GetTransfer Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
 	//
 	// Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransfer(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// CancelTransfer Cancel a held transfer
+	// CancelTransfer Cancel a transfer that is held or under review
 	//
-	// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
-	// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+	// A delayed transfer is cancelled by its sender, and so is any that waits for a review. An escrow that is held is cancelled by its recipient.
+	// By the other it is 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
 	//
 	// Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 	CancelTransfer(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1350,6 +1774,102 @@ func (c *Client) GetHealth(ctx context.Context, reqEditors ...RequestEditorFn) (
 // Corresponds with GET /readyz (the `GetReadiness` operationId).
 func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetReadinessRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// OpenPotWithBody Open a pot, which is another account of the caller's own
+//
+// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+func (c *Client) OpenPotWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOpenPotRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// OpenPot Open a pot, which is another account of the caller's own
+//
+// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+func (c *Client) OpenPot(ctx context.Context, body OpenPotJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOpenPotRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RenameAccountWithBody Name one of the caller's own accounts
+//
+// Its delegates see the name too. A closed account is 409 `account_closed`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+func (c *Client) RenameAccountWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRenameAccountRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RenameAccount Name one of the caller's own accounts
+//
+// Its delegates see the name too. A closed account is 409 `account_closed`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+func (c *Client) RenameAccount(ctx context.Context, id ID, body RenameAccountJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRenameAccountRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ClosePot Close an empty pot, for good
+//
+// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
+// `not_a_pot` for an account that the bank opened.
+//
+// Corresponds with POST /v1/accounts/{id}/close (the `ClosePot` operationId).
+func (c *Client) ClosePot(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClosePotRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -1471,7 +1991,7 @@ func (c *Client) ListBatches(ctx context.Context, params *ListBatchesParams, req
 // total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 // Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 //
-// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 // Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 //
 // Takes any type of body and a specified content type.
@@ -1495,7 +2015,7 @@ func (c *Client) CreateBatchWithBody(ctx context.Context, params *CreateBatchPar
 // total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 // Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 //
-// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 // Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 //
 // Takes a body of the `application/json` content type.
@@ -1754,7 +2274,7 @@ func (c *Client) AddStepUpKey(ctx context.Context, params *AddStepUpKeyParams, b
 
 // RevokeDevice Revoke one of the caller's devices
 //
-// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+// Its tokens stop counting, its scheduled and reviewed transfers fail, its standing orders are paused, and the customer is notified. Unless it was `replaced`, the
 // devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
 //
 // It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
@@ -1893,9 +2413,47 @@ func (c *Client) GetMe(ctx context.Context, reqEditors ...RequestEditorFn) (*htt
 	return c.Client.Do(req)
 }
 
+// CreateQuoteWithBody Find what a transfer would cost
+//
+// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+func (c *Client) CreateQuoteWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateQuoteRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateQuote Find what a transfer would cost
+//
+// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+func (c *Client) CreateQuote(ctx context.Context, body CreateQuoteJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateQuoteRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // CheckRecipientWithBody Find whose account a number is, at any bank
 //
-// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 // bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 //
 // Takes any type of body and a specified content type.
@@ -1915,7 +2473,7 @@ func (c *Client) CheckRecipientWithBody(ctx context.Context, contentType string,
 
 // CheckRecipient Find whose account a number is, at any bank
 //
-// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 // bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 //
 // Takes a body of the `application/json` content type.
@@ -1923,6 +2481,23 @@ func (c *Client) CheckRecipientWithBody(ctx context.Context, contentType string,
 // Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
 func (c *Client) CheckRecipient(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCheckRecipientRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListRecipients List the accounts that the caller has paid lately, the one paid last first
+//
+// They are taken from the caller's latest 1,000 transfers. Their own accounts are left out, and so are closed ones at this bank.
+//
+// Corresponds with GET /v1/recipients (the `ListRecipients` operationId).
+func (c *Client) ListRecipients(ctx context.Context, params *ListRecipientsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListRecipientsRequest(c.Server, params)
 	if err != nil {
 		return nil, err
 	}
@@ -2020,6 +2595,191 @@ func (c *Client) DeleteSession(ctx context.Context, reqEditors ...RequestEditorF
 	return c.Client.Do(req)
 }
 
+// ListStandingOrders List the caller's standing orders, newest first
+//
+// Corresponds with GET /v1/standing-orders (the `ListStandingOrders` operationId).
+func (c *Client) ListStandingOrders(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListStandingOrdersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateStandingOrderWithBody Pay later, once or by a rule
+//
+// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+// except that no refusal uses it up.
+//
+// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+func (c *Client) CreateStandingOrderWithBody(ctx context.Context, params *CreateStandingOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateStandingOrderRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateStandingOrder Pay later, once or by a rule
+//
+// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+// except that no refusal uses it up.
+//
+// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+func (c *Client) CreateStandingOrder(ctx context.Context, params *CreateStandingOrderParams, body CreateStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateStandingOrderRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetStandingOrder Read a standing order
+//
+// Corresponds with GET /v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+func (c *Client) GetStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetStandingOrderRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelStandingOrder End a standing order
+//
+// A transfer that it has started goes on. Safe to repeat. An order that has finished is 409 `order_ended`.
+//
+// Corresponds with POST /v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+func (c *Client) CancelStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelStandingOrderRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PauseStandingOrder Pay nothing until the order is resumed
+//
+// Safe to repeat. An order that has ended is 409 `order_ended`.
+//
+// Corresponds with POST /v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+func (c *Client) PauseStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPauseStandingOrderRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ResumeStandingOrder Pay again, from the next time that the order falls due
+//
+// Nothing is paid for the time that it was paused. Unless its `reason` is `customer`, it is graded and signed as a
+// new order is, and then belongs to the caller's device. Safe to repeat. An order that has ended is 409 `order_ended`.
+//
+// Corresponds with POST /v1/standing-orders/{id}/resume (the `ResumeStandingOrder` operationId).
+func (c *Client) ResumeStandingOrder(ctx context.Context, id ID, params *ResumeStandingOrderParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewResumeStandingOrderRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListStandingOrderRuns List what became of each time that an order fell due, newest first
+//
+// Corresponds with GET /v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+func (c *Client) ListStandingOrderRuns(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListStandingOrderRunsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SkipStandingOrderWithBody Leave the next payment out
+//
+// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+func (c *Client) SkipStandingOrderWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSkipStandingOrderRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SkipStandingOrder Leave the next payment out
+//
+// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+func (c *Client) SkipStandingOrder(ctx context.Context, id ID, body SkipStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSkipStandingOrderRequest(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListTransfers List the caller's transfers, newest first
 //
 // A filtered page looks at 1,000 transfers at most, so it can be short, or empty, and
@@ -2093,7 +2853,7 @@ func (c *Client) CreateTransfer(ctx context.Context, params *CreateTransferParam
 	return c.Client.Do(req)
 }
 
-// GetTransfer Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
+// GetTransfer Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
 //
 // Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 func (c *Client) GetTransfer(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2108,10 +2868,10 @@ func (c *Client) GetTransfer(ctx context.Context, id ID, params *GetTransferPara
 	return c.Client.Do(req)
 }
 
-// CancelTransfer Cancel a held transfer
+// CancelTransfer Cancel a transfer that is held or under review
 //
-// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
-// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+// A delayed transfer is cancelled by its sender, and so is any that waits for a review. An escrow that is held is cancelled by its recipient.
+// By the other it is 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
 //
 // Corresponds with POST /v1/transfers/{id}/cancel (the `CancelTransfer` operationId).
 func (c *Client) CancelTransfer(ctx context.Context, id ID, params *CancelTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2230,6 +2990,127 @@ func NewGetReadinessRequest(server string) (*http.Request, error) {
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewOpenPotRequest calls the generic OpenPot builder with application/json body
+func NewOpenPotRequest(server string, body OpenPotJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewOpenPotRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewOpenPotRequestWithBody constructs an http.Request for the OpenPot method, with any body, and a specified content type
+func NewOpenPotRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRenameAccountRequest calls the generic RenameAccount builder with application/json body
+func NewRenameAccountRequest(server string, id ID, body RenameAccountJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewRenameAccountRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewRenameAccountRequestWithBody constructs an http.Request for the RenameAccount method, with any body, and a specified content type
+func NewRenameAccountRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewClosePotRequest constructs an http.Request for the ClosePot method
+func NewClosePotRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0 + "/close"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -2618,6 +3499,18 @@ func NewCreateBatchRequestWithBody(server string, params *CreateBatchParams, con
 		if params.Total != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "total", *params.Total, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MaxFee != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "max_fee", *params.MaxFee, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -3477,6 +4370,46 @@ func NewGetMeRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewCreateQuoteRequest calls the generic CreateQuote builder with application/json body
+func NewCreateQuoteRequest(server string, body CreateQuoteJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateQuoteRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewCreateQuoteRequestWithBody constructs an http.Request for the CreateQuote method, with any body, and a specified content type
+func NewCreateQuoteRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/quotes"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewCheckRecipientRequest calls the generic CheckRecipient builder with application/json body
 func NewCheckRecipientRequest(server string, body CheckRecipientJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -3513,6 +4446,72 @@ func NewCheckRecipientRequestWithBody(server string, contentType string, body io
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListRecipientsRequest constructs an http.Request for the ListRecipients method
+func NewListRecipientsRequest(server string, params *ListRecipientsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/recipients"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -3620,6 +4619,434 @@ func NewDeleteSessionRequest(server string) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewListStandingOrdersRequest constructs an http.Request for the ListStandingOrders method
+func NewListStandingOrdersRequest(server string, params *ListStandingOrdersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCreateStandingOrderRequest calls the generic CreateStandingOrder builder with application/json body
+func NewCreateStandingOrderRequest(server string, params *CreateStandingOrderParams, body CreateStandingOrderJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateStandingOrderRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewCreateStandingOrderRequestWithBody constructs an http.Request for the CreateStandingOrder method, with any body, and a specified content type
+func NewCreateStandingOrderRequestWithBody(server string, params *CreateStandingOrderParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Idempotency-Key", headerParam0)
+
+		if params.TransferSignature != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Transfer-Signature", *params.TransferSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Transfer-Signature", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewGetStandingOrderRequest constructs an http.Request for the GetStandingOrder method
+func NewGetStandingOrderRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCancelStandingOrderRequest constructs an http.Request for the CancelStandingOrder method
+func NewCancelStandingOrderRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders/" + pathParam0 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewPauseStandingOrderRequest constructs an http.Request for the PauseStandingOrder method
+func NewPauseStandingOrderRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders/" + pathParam0 + "/pause"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewResumeStandingOrderRequest constructs an http.Request for the ResumeStandingOrder method
+func NewResumeStandingOrderRequest(server string, id ID, params *ResumeStandingOrderParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders/" + pathParam0 + "/resume"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.TransferSignature != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Transfer-Signature", *params.TransferSignature, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Transfer-Signature", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewListStandingOrderRunsRequest constructs an http.Request for the ListStandingOrderRuns method
+func NewListStandingOrderRunsRequest(server string, id ID, params *ListStandingOrderRunsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders/" + pathParam0 + "/runs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.AcceptLanguage != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewSkipStandingOrderRequest calls the generic SkipStandingOrder builder with application/json body
+func NewSkipStandingOrderRequest(server string, id ID, body SkipStandingOrderJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSkipStandingOrderRequestWithBody(server, id, "application/json", bodyReader)
+}
+
+// NewSkipStandingOrderRequestWithBody constructs an http.Request for the SkipStandingOrder method, with any body, and a specified content type
+func NewSkipStandingOrderRequestWithBody(server string, id ID, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/standing-orders/" + pathParam0 + "/skip"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -4080,6 +5507,54 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadinessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetReadinessReply, error)
 
+	// OpenPotWithBodyWithResponse Open a pot, which is another account of the caller's own
+	//
+	// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+	// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+	OpenPotWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OpenPotReply, error)
+
+	// OpenPotWithResponse Open a pot, which is another account of the caller's own
+	//
+	// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+	// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+	OpenPotWithResponse(ctx context.Context, body OpenPotJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenPotReply, error)
+
+	// RenameAccountWithBodyWithResponse Name one of the caller's own accounts
+	//
+	// Its delegates see the name too. A closed account is 409 `account_closed`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+	RenameAccountWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RenameAccountReply, error)
+
+	// RenameAccountWithResponse Name one of the caller's own accounts
+	//
+	// Its delegates see the name too. A closed account is 409 `account_closed`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+	RenameAccountWithResponse(ctx context.Context, id ID, body RenameAccountJSONRequestBody, reqEditors ...RequestEditorFn) (*RenameAccountReply, error)
+
+	// ClosePotWithResponse Close an empty pot, for good
+	//
+	// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
+	// `not_a_pot` for an account that the bank opened.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/accounts/{id}/close (the `ClosePot` operationId).
+	ClosePotWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ClosePotReply, error)
+
 	// ListDelegationsWithResponse List an account's delegations that are in force. A delegate sees only their own
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -4139,7 +5614,7 @@ type ClientWithResponsesInterface interface {
 	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 	//
-	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -4153,7 +5628,7 @@ type ClientWithResponsesInterface interface {
 	// total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 	// Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 	//
-	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+	// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 	// Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
@@ -4284,7 +5759,7 @@ type ClientWithResponsesInterface interface {
 
 	// RevokeDeviceWithResponse Revoke one of the caller's devices
 	//
-	// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+	// Its tokens stop counting, its scheduled and reviewed transfers fail, its standing orders are paused, and the customer is notified. Unless it was `replaced`, the
 	// devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
 	//
 	// It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
@@ -4351,9 +5826,27 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/me (the `GetMe` operationId).
 	GetMeWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetMeReply, error)
 
+	// CreateQuoteWithBodyWithResponse Find what a transfer would cost
+	//
+	// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+	CreateQuoteWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateQuoteReply, error)
+
+	// CreateQuoteWithResponse Find what a transfer would cost
+	//
+	// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+	CreateQuoteWithResponse(ctx context.Context, body CreateQuoteJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateQuoteReply, error)
+
 	// CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
 	//
-	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -4363,13 +5856,22 @@ type ClientWithResponsesInterface interface {
 
 	// CheckRecipientWithResponse Find whose account a number is, at any bank
 	//
-	// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+	// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 	// bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /v1/recipient-checks (the `CheckRecipient` operationId).
 	CheckRecipientWithResponse(ctx context.Context, body CheckRecipientJSONRequestBody, reqEditors ...RequestEditorFn) (*CheckRecipientReply, error)
+
+	// ListRecipientsWithResponse List the accounts that the caller has paid lately, the one paid last first
+	//
+	// They are taken from the caller's latest 1,000 transfers. Their own accounts are left out, and so are closed ones at this bank.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/recipients (the `ListRecipients` operationId).
+	ListRecipientsWithResponse(ctx context.Context, params *ListRecipientsParams, reqEditors ...RequestEditorFn) (*ListRecipientsReply, error)
 
 	// CreateSessionWithBodyWithResponse Sign in
 	//
@@ -4409,6 +5911,103 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /v1/sessions/current (the `DeleteSession` operationId).
 	DeleteSessionWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*DeleteSessionReply, error)
+
+	// ListStandingOrdersWithResponse List the caller's standing orders, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/standing-orders (the `ListStandingOrders` operationId).
+	ListStandingOrdersWithResponse(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*ListStandingOrdersReply, error)
+
+	// CreateStandingOrderWithBodyWithResponse Pay later, once or by a rule
+	//
+	// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+	// except that no refusal uses it up.
+	//
+	// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+	// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+	// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+	CreateStandingOrderWithBodyWithResponse(ctx context.Context, params *CreateStandingOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateStandingOrderReply, error)
+
+	// CreateStandingOrderWithResponse Pay later, once or by a rule
+	//
+	// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+	// except that no refusal uses it up.
+	//
+	// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+	// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+	// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+	CreateStandingOrderWithResponse(ctx context.Context, params *CreateStandingOrderParams, body CreateStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateStandingOrderReply, error)
+
+	// GetStandingOrderWithResponse Read a standing order
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+	GetStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStandingOrderReply, error)
+
+	// CancelStandingOrderWithResponse End a standing order
+	//
+	// A transfer that it has started goes on. Safe to repeat. An order that has finished is 409 `order_ended`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+	CancelStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelStandingOrderReply, error)
+
+	// PauseStandingOrderWithResponse Pay nothing until the order is resumed
+	//
+	// Safe to repeat. An order that has ended is 409 `order_ended`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+	PauseStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*PauseStandingOrderReply, error)
+
+	// ResumeStandingOrderWithResponse Pay again, from the next time that the order falls due
+	//
+	// Nothing is paid for the time that it was paused. Unless its `reason` is `customer`, it is graded and signed as a
+	// new order is, and then belongs to the caller's device. Safe to repeat. An order that has ended is 409 `order_ended`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/resume (the `ResumeStandingOrder` operationId).
+	ResumeStandingOrderWithResponse(ctx context.Context, id ID, params *ResumeStandingOrderParams, reqEditors ...RequestEditorFn) (*ResumeStandingOrderReply, error)
+
+	// ListStandingOrderRunsWithResponse List what became of each time that an order fell due, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+	ListStandingOrderRunsWithResponse(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*ListStandingOrderRunsReply, error)
+
+	// SkipStandingOrderWithBodyWithResponse Leave the next payment out
+	//
+	// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+	// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+	SkipStandingOrderWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SkipStandingOrderReply, error)
+
+	// SkipStandingOrderWithResponse Leave the next payment out
+	//
+	// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+	// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+	SkipStandingOrderWithResponse(ctx context.Context, id ID, body SkipStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*SkipStandingOrderReply, error)
 
 	// ListTransfersWithResponse List the caller's transfers, newest first
 	//
@@ -4455,17 +6054,17 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/transfers (the `CreateTransfer` operationId).
 	CreateTransferWithResponse(ctx context.Context, params *CreateTransferParams, body CreateTransferJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateTransferReply, error)
 
-	// GetTransferWithResponse Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
+	// GetTransferWithResponse Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransferWithResponse(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*GetTransferReply, error)
 
-	// CancelTransferWithResponse Cancel a held transfer
+	// CancelTransferWithResponse Cancel a transfer that is held or under review
 	//
-	// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
-	// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+	// A delayed transfer is cancelled by its sender, and so is any that waits for a review. An escrow that is held is cancelled by its recipient.
+	// By the other it is 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -4592,6 +6191,171 @@ func (r GetReadinessReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetReadinessReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// OpenPotReplyDefaultHeaders the declared response headers of an HTTP default response for OpenPot
+type OpenPotReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type OpenPotReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *OwnAccount
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *OpenPotReplyDefaultHeaders
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r OpenPotReply) GetJSON201() *OwnAccount {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r OpenPotReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r OpenPotReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r OpenPotReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r OpenPotReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r OpenPotReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// RenameAccountReplyDefaultHeaders the declared response headers of an HTTP default response for RenameAccount
+type RenameAccountReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type RenameAccountReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OwnAccount
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *RenameAccountReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r RenameAccountReply) GetJSON200() *OwnAccount {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r RenameAccountReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r RenameAccountReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RenameAccountReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RenameAccountReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RenameAccountReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ClosePotReplyDefaultHeaders the declared response headers of an HTTP default response for ClosePot
+type ClosePotReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ClosePotReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OwnAccount
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ClosePotReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ClosePotReply) GetJSON200() *OwnAccount {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ClosePotReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ClosePotReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ClosePotReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ClosePotReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ClosePotReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -5905,6 +7669,61 @@ func (r GetMeReply) ContentType() string {
 	return ""
 }
 
+// CreateQuoteReplyDefaultHeaders the declared response headers of an HTTP default response for CreateQuote
+type CreateQuoteReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CreateQuoteReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Quote
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CreateQuoteReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CreateQuoteReply) GetJSON200() *Quote {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CreateQuoteReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateQuoteReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateQuoteReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateQuoteReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateQuoteReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // CheckRecipientReplyDefaultHeaders the declared response headers of an HTTP default response for CheckRecipient
 type CheckRecipientReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -5966,6 +7785,67 @@ func (r CheckRecipientReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CheckRecipientReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListRecipientsReplyDefaultHeaders the declared response headers of an HTTP default response for ListRecipients
+type ListRecipientsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListRecipientsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []RecentRecipient `json:"items"`
+		NextCursor *string           `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListRecipientsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListRecipientsReply) GetJSON200() *struct {
+	Items      []RecentRecipient `json:"items"`
+	NextCursor *string           `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListRecipientsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListRecipientsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListRecipientsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListRecipientsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListRecipientsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -6128,6 +8008,479 @@ func (r DeleteSessionReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r DeleteSessionReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListStandingOrdersReplyDefaultHeaders the declared response headers of an HTTP default response for ListStandingOrders
+type ListStandingOrdersReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListStandingOrdersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []StandingOrder `json:"items"`
+		NextCursor *string         `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListStandingOrdersReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListStandingOrdersReply) GetJSON200() *struct {
+	Items      []StandingOrder `json:"items"`
+	NextCursor *string         `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListStandingOrdersReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListStandingOrdersReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListStandingOrdersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListStandingOrdersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListStandingOrdersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CreateStandingOrderReply201Headers the declared response headers of an HTTP 201 response for CreateStandingOrder
+type CreateStandingOrderReply201Headers struct {
+	IdempotentReplayed *bool
+}
+
+// CreateStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for CreateStandingOrder
+type CreateStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CreateStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *StandingOrder
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// Headers201 the parsed response headers for an HTTP 201 response
+	Headers201 *CreateStandingOrderReply201Headers
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CreateStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CreateStandingOrderReply) GetJSON201() *StandingOrder {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateStandingOrderReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CreateStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for GetStandingOrder
+type GetStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CancelStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for CancelStandingOrder
+type CancelStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CancelStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CancelStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// PauseStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for PauseStandingOrder
+type PauseStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type PauseStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *PauseStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PauseStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r PauseStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PauseStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PauseStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PauseStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PauseStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ResumeStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for ResumeStandingOrder
+type ResumeStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ResumeStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *StepUp
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ResumeStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ResumeStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ResumeStandingOrderReply) GetApplicationProblemJSON403() *StepUp {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ResumeStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ResumeStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ResumeStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ResumeStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ResumeStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListStandingOrderRunsReplyDefaultHeaders the declared response headers of an HTTP default response for ListStandingOrderRuns
+type ListStandingOrderRunsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListStandingOrderRunsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []StandingOrderRun `json:"items"`
+		NextCursor *string            `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListStandingOrderRunsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListStandingOrderRunsReply) GetJSON200() *struct {
+	Items      []StandingOrderRun `json:"items"`
+	NextCursor *string            `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListStandingOrderRunsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListStandingOrderRunsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListStandingOrderRunsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListStandingOrderRunsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListStandingOrderRunsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// SkipStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for SkipStandingOrder
+type SkipStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type SkipStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *SkipStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SkipStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SkipStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SkipStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SkipStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SkipStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SkipStandingOrderReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -6547,6 +8900,84 @@ func (c *ClientWithResponses) GetReadinessWithResponse(ctx context.Context, reqE
 	return ParseGetReadinessReply(rsp)
 }
 
+// OpenPotWithBodyWithResponse Open a pot, which is another account of the caller's own
+//
+// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+func (c *ClientWithResponses) OpenPotWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OpenPotReply, error) {
+	rsp, err := c.OpenPotWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOpenPotReply(rsp)
+}
+
+// OpenPotWithResponse Open a pot, which is another account of the caller's own
+//
+// A move between a customer's own accounts needs no step-up, counts against no limit and has no fee. While one of their accounts is
+// frozen this is 409 `account_frozen`. A customer has at most 100 accounts, with those that are closed; one more is 409 `too_many_accounts`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/accounts (the `OpenPot` operationId).
+func (c *ClientWithResponses) OpenPotWithResponse(ctx context.Context, body OpenPotJSONRequestBody, reqEditors ...RequestEditorFn) (*OpenPotReply, error) {
+	rsp, err := c.OpenPot(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOpenPotReply(rsp)
+}
+
+// RenameAccountWithBodyWithResponse Name one of the caller's own accounts
+//
+// Its delegates see the name too. A closed account is 409 `account_closed`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+func (c *ClientWithResponses) RenameAccountWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*RenameAccountReply, error) {
+	rsp, err := c.RenameAccountWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRenameAccountReply(rsp)
+}
+
+// RenameAccountWithResponse Name one of the caller's own accounts
+//
+// Its delegates see the name too. A closed account is 409 `account_closed`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /v1/accounts/{id} (the `RenameAccount` operationId).
+func (c *ClientWithResponses) RenameAccountWithResponse(ctx context.Context, id ID, body RenameAccountJSONRequestBody, reqEditors ...RequestEditorFn) (*RenameAccountReply, error) {
+	rsp, err := c.RenameAccount(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRenameAccountReply(rsp)
+}
+
+// ClosePotWithResponse Close an empty pot, for good
+//
+// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
+// `not_a_pot` for an account that the bank opened.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/accounts/{id}/close (the `ClosePot` operationId).
+func (c *ClientWithResponses) ClosePotWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*ClosePotReply, error) {
+	rsp, err := c.ClosePot(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClosePotReply(rsp)
+}
+
 // ListDelegationsWithResponse List an account's delegations that are in force. A delegate sees only their own
 //
 // Returns a wrapper object for the known response body format(s).
@@ -6642,7 +9073,7 @@ func (c *ClientWithResponses) ListBatchesWithResponse(ctx context.Context, param
 // total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 // Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 //
-// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 // Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -6662,7 +9093,7 @@ func (c *ClientWithResponses) CreateBatchWithBodyWithResponse(ctx context.Contex
 // total, so it may ask for one signature (403 `step_up_required`), keep the whole for an operator, or stop it.
 // Each line then becomes a transfer, and one that fails does so alone. The key works as a transfer's does.
 //
-// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the three query parameters, and JSON takes none.
+// The body is JSON, or a file as `/v1/batches/preview` takes it. A file needs the first three query parameters, and JSON takes none.
 // Either is at most 8 MiB. An account can have 10 batches whose lines have not all started; one more is 409 `too_many_batches`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
@@ -6877,7 +9308,7 @@ func (c *ClientWithResponses) AddStepUpKeyWithResponse(ctx context.Context, para
 
 // RevokeDeviceWithResponse Revoke one of the caller's devices
 //
-// Its tokens stop counting, its scheduled and reviewed transfers fail, and the customer is notified. Unless it was `replaced`, the
+// Its tokens stop counting, its scheduled and reviewed transfers fail, its standing orders are paused, and the customer is notified. Unless it was `replaced`, the
 // devices that it let in go with it, and so do the delegations that they gave. The caller's device never goes with another.
 //
 // It takes a step-up, unless a device revokes itself as replaced. Safe to repeat; a device that has revoked
@@ -6992,9 +9423,39 @@ func (c *ClientWithResponses) GetMeWithResponse(ctx context.Context, reqEditors 
 	return ParseGetMeReply(rsp)
 }
 
+// CreateQuoteWithBodyWithResponse Find what a transfer would cost
+//
+// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+func (c *ClientWithResponses) CreateQuoteWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateQuoteReply, error) {
+	rsp, err := c.CreateQuoteWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateQuoteReply(rsp)
+}
+
+// CreateQuoteWithResponse Find what a transfer would cost
+//
+// Show the fee, and send it as the transfer's `max_fee`. A quote reserves nothing, and does not say that the transfer will go.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/quotes (the `CreateQuote` operationId).
+func (c *ClientWithResponses) CreateQuoteWithResponse(ctx context.Context, body CreateQuoteJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateQuoteReply, error) {
+	rsp, err := c.CreateQuote(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateQuoteReply(rsp)
+}
+
 // CheckRecipientWithBodyWithResponse Find whose account a number is, at any bank
 //
-// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 // bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -7010,7 +9471,7 @@ func (c *ClientWithResponses) CheckRecipientWithBodyWithResponse(ctx context.Con
 
 // CheckRecipientWithResponse Find whose account a number is, at any bank
 //
-// A customer may check 20 at once, and then one every five minutes; one more is 429. No such
+// A customer may check 20 at once, and then one every five minutes; one more is 429. An account that they have paid before does not count. No such
 // bank or account is 404 `recipient_not_found`, and a bank that cannot be asked is 503.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
@@ -7022,6 +9483,21 @@ func (c *ClientWithResponses) CheckRecipientWithResponse(ctx context.Context, bo
 		return nil, err
 	}
 	return ParseCheckRecipientReply(rsp)
+}
+
+// ListRecipientsWithResponse List the accounts that the caller has paid lately, the one paid last first
+//
+// They are taken from the caller's latest 1,000 transfers. Their own accounts are left out, and so are closed ones at this bank.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/recipients (the `ListRecipients` operationId).
+func (c *ClientWithResponses) ListRecipientsWithResponse(ctx context.Context, params *ListRecipientsParams, reqEditors ...RequestEditorFn) (*ListRecipientsReply, error) {
+	rsp, err := c.ListRecipients(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListRecipientsReply(rsp)
 }
 
 // CreateSessionWithBodyWithResponse Sign in
@@ -7093,6 +9569,163 @@ func (c *ClientWithResponses) DeleteSessionWithResponse(ctx context.Context, req
 	return ParseDeleteSessionReply(rsp)
 }
 
+// ListStandingOrdersWithResponse List the caller's standing orders, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/standing-orders (the `ListStandingOrders` operationId).
+func (c *ClientWithResponses) ListStandingOrdersWithResponse(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*ListStandingOrdersReply, error) {
+	rsp, err := c.ListStandingOrders(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListStandingOrdersReply(rsp)
+}
+
+// CreateStandingOrderWithBodyWithResponse Pay later, once or by a rule
+//
+// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+// except that no refusal uses it up.
+//
+// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+func (c *ClientWithResponses) CreateStandingOrderWithBodyWithResponse(ctx context.Context, params *CreateStandingOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateStandingOrderReply, error) {
+	rsp, err := c.CreateStandingOrderWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateStandingOrderReply(rsp)
+}
+
+// CreateStandingOrderWithResponse Pay later, once or by a rule
+//
+// Only an account's owner can. Nothing is held: funds, limits and the fee are judged on each day. The key works as a transfer's does,
+// except that no refusal uses it up.
+//
+// The risk policy grades the order as one payment, and one that repeats as a payment to a new recipient. It may ask for a signature
+// (403 `step_up_required`). What it would review or stop is 403 `risk_blocked`. An order that could not be paid as things stand, for
+// its accounts or its fee, is 422 with a transfer's code. A customer's 101st order that has not ended is 409 `too_many_standing_orders`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders (the `CreateStandingOrder` operationId).
+func (c *ClientWithResponses) CreateStandingOrderWithResponse(ctx context.Context, params *CreateStandingOrderParams, body CreateStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateStandingOrderReply, error) {
+	rsp, err := c.CreateStandingOrder(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateStandingOrderReply(rsp)
+}
+
+// GetStandingOrderWithResponse Read a standing order
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+func (c *ClientWithResponses) GetStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStandingOrderReply, error) {
+	rsp, err := c.GetStandingOrder(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetStandingOrderReply(rsp)
+}
+
+// CancelStandingOrderWithResponse End a standing order
+//
+// A transfer that it has started goes on. Safe to repeat. An order that has finished is 409 `order_ended`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+func (c *ClientWithResponses) CancelStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelStandingOrderReply, error) {
+	rsp, err := c.CancelStandingOrder(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelStandingOrderReply(rsp)
+}
+
+// PauseStandingOrderWithResponse Pay nothing until the order is resumed
+//
+// Safe to repeat. An order that has ended is 409 `order_ended`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+func (c *ClientWithResponses) PauseStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*PauseStandingOrderReply, error) {
+	rsp, err := c.PauseStandingOrder(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePauseStandingOrderReply(rsp)
+}
+
+// ResumeStandingOrderWithResponse Pay again, from the next time that the order falls due
+//
+// Nothing is paid for the time that it was paused. Unless its `reason` is `customer`, it is graded and signed as a
+// new order is, and then belongs to the caller's device. Safe to repeat. An order that has ended is 409 `order_ended`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders/{id}/resume (the `ResumeStandingOrder` operationId).
+func (c *ClientWithResponses) ResumeStandingOrderWithResponse(ctx context.Context, id ID, params *ResumeStandingOrderParams, reqEditors ...RequestEditorFn) (*ResumeStandingOrderReply, error) {
+	rsp, err := c.ResumeStandingOrder(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseResumeStandingOrderReply(rsp)
+}
+
+// ListStandingOrderRunsWithResponse List what became of each time that an order fell due, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+func (c *ClientWithResponses) ListStandingOrderRunsWithResponse(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*ListStandingOrderRunsReply, error) {
+	rsp, err := c.ListStandingOrderRuns(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListStandingOrderRunsReply(rsp)
+}
+
+// SkipStandingOrderWithBodyWithResponse Leave the next payment out
+//
+// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+func (c *ClientWithResponses) SkipStandingOrderWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SkipStandingOrderReply, error) {
+	rsp, err := c.SkipStandingOrderWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSkipStandingOrderReply(rsp)
+}
+
+// SkipStandingOrderWithResponse Leave the next payment out
+//
+// With `due_at` or a key this is safe to repeat. With neither, each request skips one more payment.
+// If the order is not active, or `due_at` is not its next payment and was not skipped, it is 409 `not_skippable`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/standing-orders/{id}/skip (the `SkipStandingOrder` operationId).
+func (c *ClientWithResponses) SkipStandingOrderWithResponse(ctx context.Context, id ID, body SkipStandingOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*SkipStandingOrderReply, error) {
+	rsp, err := c.SkipStandingOrder(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSkipStandingOrderReply(rsp)
+}
+
 // ListTransfersWithResponse List the caller's transfers, newest first
 //
 // A filtered page looks at 1,000 transfers at most, so it can be short, or empty, and
@@ -7156,7 +9789,7 @@ func (c *ClientWithResponses) CreateTransferWithResponse(ctx context.Context, pa
 	return ParseCreateTransferReply(rsp)
 }
 
-// GetTransferWithResponse Read a transfer that the caller sent, that a delegate sent for them, or that is in escrow for them
+// GetTransferWithResponse Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -7169,10 +9802,10 @@ func (c *ClientWithResponses) GetTransferWithResponse(ctx context.Context, id ID
 	return ParseGetTransferReply(rsp)
 }
 
-// CancelTransferWithResponse Cancel a held transfer
+// CancelTransferWithResponse Cancel a transfer that is held or under review
 //
-// A delayed transfer is cancelled by its sender, and an escrow by its recipient; by the other it is
-// 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
+// A delayed transfer is cancelled by its sender, and so is any that waits for a review. An escrow that is held is cancelled by its recipient.
+// By the other it is 403. From `execute_at` on, or with no hold, it is 409 `not_cancellable`. Safe to repeat.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -7299,6 +9932,144 @@ func ParseGetReadinessReply(rsp *http.Response) (*GetReadinessReply, error) {
 			headers.RetryAfter = &value
 		}
 		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseOpenPotReply parses an HTTP response from a OpenPotWithResponse call
+func ParseOpenPotReply(rsp *http.Response) (*OpenPotReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &OpenPotReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest OwnAccount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers OpenPotReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseRenameAccountReply parses an HTTP response from a RenameAccountWithResponse call
+func ParseRenameAccountReply(rsp *http.Response) (*RenameAccountReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RenameAccountReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OwnAccount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers RenameAccountReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseClosePotReply parses an HTTP response from a ClosePotWithResponse call
+func ParseClosePotReply(rsp *http.Response) (*ClosePotReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ClosePotReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OwnAccount
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ClosePotReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
 	}
 
 	return response, nil
@@ -8414,6 +11185,52 @@ func ParseGetMeReply(rsp *http.Response) (*GetMeReply, error) {
 	return response, nil
 }
 
+// ParseCreateQuoteReply parses an HTTP response from a CreateQuoteWithResponse call
+func ParseCreateQuoteReply(rsp *http.Response) (*CreateQuoteReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateQuoteReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Quote
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CreateQuoteReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseCheckRecipientReply parses an HTTP response from a CheckRecipientWithResponse call
 func ParseCheckRecipientReply(rsp *http.Response) (*CheckRecipientReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -8453,6 +11270,55 @@ func ParseCheckRecipientReply(rsp *http.Response) (*CheckRecipientReply, error) 
 	switch {
 	case true:
 		var headers CheckRecipientReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListRecipientsReply parses an HTTP response from a ListRecipientsWithResponse call
+func ParseListRecipientsReply(rsp *http.Response) (*ListRecipientsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListRecipientsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []RecentRecipient `json:"items"`
+			NextCursor *string           `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListRecipientsReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -8589,6 +11455,404 @@ func ParseDeleteSessionReply(rsp *http.Response) (*DeleteSessionReply, error) {
 	switch {
 	case true:
 		var headers DeleteSessionReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListStandingOrdersReply parses an HTTP response from a ListStandingOrdersWithResponse call
+func ParseListStandingOrdersReply(rsp *http.Response) (*ListStandingOrdersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListStandingOrdersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []StandingOrder `json:"items"`
+			NextCursor *string         `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListStandingOrdersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCreateStandingOrderReply parses an HTTP response from a CreateStandingOrderWithResponse call
+func ParseCreateStandingOrderReply(rsp *http.Response) (*CreateStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 201:
+		var headers CreateStandingOrderReply201Headers
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value bool
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		response.Headers201 = &headers
+	case true:
+		var headers CreateStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetStandingOrderReply parses an HTTP response from a GetStandingOrderWithResponse call
+func ParseGetStandingOrderReply(rsp *http.Response) (*GetStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCancelStandingOrderReply parses an HTTP response from a CancelStandingOrderWithResponse call
+func ParseCancelStandingOrderReply(rsp *http.Response) (*CancelStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CancelStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParsePauseStandingOrderReply parses an HTTP response from a PauseStandingOrderWithResponse call
+func ParsePauseStandingOrderReply(rsp *http.Response) (*PauseStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PauseStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers PauseStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseResumeStandingOrderReply parses an HTTP response from a ResumeStandingOrderWithResponse call
+func ParseResumeStandingOrderReply(rsp *http.Response) (*ResumeStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ResumeStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest StepUp
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ResumeStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListStandingOrderRunsReply parses an HTTP response from a ListStandingOrderRunsWithResponse call
+func ParseListStandingOrderRunsReply(rsp *http.Response) (*ListStandingOrderRunsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListStandingOrderRunsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []StandingOrderRun `json:"items"`
+			NextCursor *string            `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListStandingOrderRunsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseSkipStandingOrderReply parses an HTTP response from a SkipStandingOrderWithResponse call
+func ParseSkipStandingOrderReply(rsp *http.Response) (*SkipStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SkipStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers SkipStandingOrderReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -21,7 +21,7 @@ FROM (SELECT *, sum(change) OVER history AS running, row_number() OVER history A
 WHERE running <> balance_after OR place <> sequence_no OR posted_at < previous_at
 UNION ALL
 SELECT format('account %s holds %s for open transfers of %s and holds of %s', a.id, a.reserved_amount, coalesce(t.sum, 0), coalesce(h.sum, 0))
-FROM accounts a LEFT JOIN (SELECT source_account_id, sum(amount) FROM (SELECT source_account_id, amount FROM transfers WHERE status IN ('RESERVED', 'UNKNOWN')
+FROM accounts a LEFT JOIN (SELECT source_account_id, sum(amount) FROM (SELECT source_account_id, amount + coalesce(fee, 0) AS amount FROM transfers WHERE status IN ('RESERVED', 'UNKNOWN')
                                                                        UNION ALL SELECT source_account_id, held_amount FROM batches) held GROUP BY 1) t
     ON t.source_account_id = a.id
 LEFT JOIN (SELECT account_id, sum(amount - captured_amount) FROM holds WHERE status = 'open' GROUP BY 1) h ON h.account_id = a.id
@@ -37,7 +37,7 @@ SELECT format('transfer %s is %s for %s, and moved %s', t.id, t.status, t.amount
 FROM transfers t LEFT JOIN (SELECT x.transfer_id, sum(e.amount) FROM ledger_transactions x
                             JOIN ledger_entries e ON e.transaction_id = x.id AND e.direction = 'debit'
                             WHERE x.kind NOT IN ('advance', 'repayment', 'recovery') GROUP BY 1) moved ON moved.transfer_id = t.id
-WHERE coalesce(moved.sum, 0) <> t.amount * CASE t.status WHEN 'POSTED' THEN 1 WHEN 'REVERSED' THEN 2 ELSE 0 END
+WHERE coalesce(moved.sum, 0) <> (t.amount + coalesce(t.fee, 0)) * CASE t.status WHEN 'POSTED' THEN 1 WHEN 'REVERSED' THEN 2 ELSE 0 END
                                * CASE WHEN t.network -> 'original' ->> 'unclaimed' = 'true' THEN 2 ELSE 1 END -- it comes in and goes out
 UNION ALL
 SELECT format('the open items of %s come to %s, and it has %s', a.number, coalesce(i.sum, 0), a.ledger_balance)

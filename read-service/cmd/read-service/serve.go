@@ -32,6 +32,7 @@ type serveCommand struct {
 
 	Listen        string `default:"127.0.0.1:8081" help:"Address of the API."`
 	MetricsListen string `default:"127.0.0.1:9081" help:"Address of /metrics."`
+	service.Browsers
 	service.Certificate
 	service.Drain
 	telemetry.Tracing
@@ -110,7 +111,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.Go(key.Run)
 		process.Go(keyfile.Holder{Pool: holding, Files: []*keyfile.File{tokenKeys}, Log: log}.Run)
 		process.Require(func(context.Context) error { return key.Err() })
-		process.API("--listen", c.Listen, openapi.Read, customerapi.API{
+		process.AppAPI("--listen", c.Listen, c.Browsers, openapi.Read, customerapi.API{
 			Tokens: token.NewAuthenticator(tokenKeys), Key: key, Balances: reader, History: ledger.History{Pool: history},
 		}.Register)
 	}

@@ -42,6 +42,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/retail/batch"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
+	"github.com/wonjang/wonjang/write-service/internal/retail/standingorder"
 	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
 	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/store/job"
@@ -65,7 +66,7 @@ type bank struct {
 	queries   *pgxpool.Pool // requests' reads, and their writes outside the group commit
 	relaying  *pgxpool.Pool // the outbox relay
 	working   *pgxpool.Pool // the agenda, and the leases of jobs
-	notifying *pgxpool.Pool // push notifications
+	notifying *pgxpool.Pool // push notifications, and the names of recipients
 	bulk      *pgxpool.Pool // long work: sealing, verification, statements and settlement
 
 	trail      audittrail.Trail
@@ -79,7 +80,7 @@ func (b bank) addAPI(process *service.Process) {
 	announcer := &session.Announcer{Pool: b.working, Keys: b.keys.Token, Log: b.log}
 	process.Go(announcer.Run)
 	process.Require(announcer.Announced)
-	process.API("--listen", b.Listen, openapi.Write, httpapi.AllowUploads(customerapi.UploadPaths...), customerapi.API{
+	process.AppAPI("--listen", b.Listen, b.Browsers, openapi.Write, httpapi.AllowUploads(customerapi.UploadPaths...), customerapi.API{
 		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Committer: b.committer, Tokens: token.NewAuthenticator(b.keys.Token), Proxies: b.proxies,
 		Authenticator: session.Authenticator{
 			Pool: b.queries, Committer: b.committer, Trail: b.trail, Keys: b.keys.Token,
@@ -89,7 +90,7 @@ func (b bank) addAPI(process *service.Process) {
 		Dispatcher: b.dispatcher,
 		Mode:       b.mode,
 		Claims:     claim.Registry{Pool: b.queries, Trail: b.trail},
-		Recipients: recipient.Directory{BankCode: b.BankCode, Network: b.rules.Network, Pool: b.queries, Committer: b.committer, Gateway: b.dispatcher.Gateway},
+		Recipients: b.recipients(b.queries),
 	}.Register)
 	if len(b.rules.Network.Routes) > 0 {
 		process.API("--network-listen", b.NetworkListen, openapi.Network, networkapi.API{
@@ -136,10 +137,12 @@ func (b bank) addWorker(process *service.Process) error {
 	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Network: b.rules.Network, Log: b.log})
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Dispatcher: b.dispatcher}).Run)
 	process.Go(bookkeeping.Expirer{Pool: b.working, Committer: b.committer, Log: b.log}.Run)
-	process.Go(batch.Runner{
-		Service: b.batches, Working: b.working, Others: b.committer, Log: b.log,
-		MayStart: func() bool { return !b.committer.Crowded() && b.mode.UnderCap() },
-	}.Run)
+	hasRoom := func() bool { return !b.committer.Crowded() && b.mode.UnderCap() }
+	process.Go(batch.Runner{Service: b.batches, Working: b.working, Pacer: &groupcommit.Pacer{Others: b.committer}, MayStart: hasRoom, Log: b.log}.Run)
+	process.Go((&standingorder.Runner{
+		Rules: b.rules, Pool: b.working, Committer: b.batches.Committer, Pacer: &groupcommit.Pacer{Others: b.committer}, MayStart: hasRoom, Log: b.log,
+	}).Run)
+	process.Go(func(ctx context.Context) error { return b.recipients(b.notifying).NameThosePaid(ctx, b.log) })
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		job.ForgetAddresses(b.bulk),
 		erasure.Eraser{Pool: b.bulk, Trail: b.trail}.Job().NotBefore(mode.Institutions),
@@ -150,6 +153,10 @@ func (b bank) addWorker(process *service.Process) error {
 		b.verifier(b.bulk, b.keys).Job(b.log),
 	}}.Run)
 	return b.addNotifier(process, b.push, b.cluster, b.notifying, b.log)
+}
+
+func (b bank) recipients(pool *pgxpool.Pool) recipient.Directory {
+	return recipient.Directory{BankCode: b.BankCode, Network: b.rules.Network, Pool: pool, Committer: b.committer, Gateway: b.dispatcher.Gateway}
 }
 
 func (b bank) statements() *reconcile.Reconciler {

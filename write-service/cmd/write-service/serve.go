@@ -25,10 +25,12 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/interbank/clearing"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/gateway"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/networkfile"
+	"github.com/wonjang/wonjang/write-service/internal/platform/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 	"github.com/wonjang/wonjang/write-service/internal/retail/batch"
 	"github.com/wonjang/wonjang/write-service/internal/retail/policyfile"
 	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
+	"github.com/wonjang/wonjang/write-service/internal/store/banksettings"
 	"github.com/wonjang/wonjang/write-service/internal/store/cutoff"
 	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
@@ -38,6 +40,7 @@ type serveCommand struct {
 	keyFlags
 	Roles    []string `default:"api,relay,worker,ops" enum:"api,relay,worker,ops" help:"What this process does."`
 	BankCode string   `default:"097" help:"This bank's three-digit code."`
+	TimeZone string   `default:"Asia/Seoul" help:"The IANA zone in which the bank's days begin and end. It cannot change once money has moved."`
 
 	NetworkFile    string   `type:"path" placeholder:"FILE" help:"The routes to other banks, in YAML. Without it, no other bank can be reached."`
 	PolicyFile     string   `type:"path" placeholder:"FILE" help:"Risk rules, limit tiers and rate limits, in YAML, over the default ones."`
@@ -48,6 +51,7 @@ type serveCommand struct {
 	OpsURL        string `placeholder:"URL" help:"The address at which the operator API is reached, if it is behind a proxy or has a name."`
 	NetworkListen string `default:"127.0.0.1:8083" help:"Address at which the api role takes money from the routes' gateways."`
 	MetricsListen string `default:"127.0.0.1:9080" help:"Address of /metrics."`
+	service.Browsers
 	service.Certificate
 	service.Drain
 	telemetry.Tracing
@@ -80,12 +84,16 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		Cluster: b.cluster, Topic: string(c.Topic), Folder: seal.Folder(c.CheckpointsDir), Keys: b.keys.Seal, Log: log,
 	}
 	auditKey, oldCopies := &audittrail.KeyCheck{Trail: b.trail}, &rotation.CopyCheck{Files: b.keyFiles()}
+	settings := banksettings.Settings{BankCode: c.BankCode, TimeZone: c.TimeZone}
 	// Each new connection is checked, since it may reach another ledger, or one that was restored.
 	pools := postgres.Pools{ForService: true, Admit: func(ctx context.Context, conn *pgx.Conn) error {
 		if err := auditKey.Admit(ctx, conn); err != nil {
 			return err
 		}
 		if err := oldCopies.Admit(ctx, conn); err != nil {
+			return err
+		}
+		if err := settings.Admit(ctx, conn); err != nil {
 			return err
 		}
 		return witnesses.CheckNewConnection(ctx, conn)
@@ -122,6 +130,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	process := service.New(log, b.ready)
 	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
 	process.Go(postgres.CheckLogin("--database-url", barrierPool))
+	process.Go(settings.Record(b.queries))
 	process.Go(func(ctx context.Context) error { return pools.Disk.Watch(ctx, b.queries, log) })
 	process.Require(pools.Disk.HasRoom)
 	process.Require(barrier.Wait)
@@ -178,6 +187,9 @@ func (b bank) ready(ctx context.Context) error {
 func (b *bank) readSettings() (err error) {
 	if err := transfer.CheckBankCode(b.BankCode); err != nil {
 		return fmt.Errorf("--bank-code %w", err)
+	}
+	if err := calendar.SetZone(b.TimeZone); err != nil {
+		return fmt.Errorf("--time-zone %w", err)
 	}
 	if u, err := url.Parse(b.OpsURL); b.OpsURL != "" && (err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.RawQuery != "") {
 		return errors.New("--ops-url must be an address such as https://ops.bank.example")

@@ -86,7 +86,7 @@ func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.A
 	keys := []string{caller.Device.String(), key}
 	seen, err := r.finder.fromProjection(ctx, keys)
 	// Searching the bytes is a cheap guess at which records are needed. balanceIn decides on access.
-	own := bytes.Contains(seen.Records[key].State, []byte(customerKey))
+	own := bytes.Contains(seen.Records[key].State, []byte(`"owner_id":"`+customerKey))
 	if !own {
 		keys = append(keys, customerKey) // which lists what is delegated to them
 		if len(seen.Records) > 0 {

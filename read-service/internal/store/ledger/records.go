@@ -33,7 +33,7 @@ type Table struct {
 // Tables lists them all.
 var Tables = []Table{
 	tableOf[id.Account]("accounts", `accounts WHERE owner_id IS NOT NULL`,
-		`owner_id, number, currency, status, ledger_balance, ledger_balance - reserved_amount`, scanAccount),
+		`owner_id, number, currency, status, ledger_balance, ledger_balance - reserved_amount, name, pot`, scanAccount),
 	tableOf[id.Customer]("customers", `customers WHERE true`, `account_ids, delegated`, scanCustomer),
 	tableOf[id.Device]("devices", `devices WHERE true`, `customer_id, revoked, revoked_sessions`, scanDevice),
 }
@@ -53,7 +53,7 @@ func scanAccount(row pgx.CollectableRow, r *readmodel.Record) (fmt.Stringer, any
 	var key id.Account
 	var owner id.Customer
 	var a events.Account
-	err := row.Scan(&key, &r.Version, &r.AsOf, &owner, &a.AccountNumber, &a.Currency, &a.Status, &a.LedgerBalance, &a.AvailableBalance)
+	err := row.Scan(&key, &r.Version, &r.AsOf, &owner, &a.AccountNumber, &a.Currency, &a.Status, &a.LedgerBalance, &a.AvailableBalance, &a.Name, &a.Pot)
 	a.OwnerID = owner.String()
 	return key, a, err
 }

@@ -89,7 +89,7 @@ func showTrialBalance(v *visit) error {
 		Unused string
 
 		At, Latest string // for the field that asks about a past time
-	}{TrialBalance: balance, At: v.c.Query("at"), Latest: inSeoul(clock.Now(), localTime)}
+	}{TrialBalance: balance, At: v.c.Query("at"), Latest: atTheBank(clock.Now(), localTime)}
 	for _, c := range page.Currencies {
 		if c.InUse {
 			page.InUse = append(page.InUse, section{c.Currency, v.withoutHeld(v.books(c))})

@@ -92,7 +92,7 @@ func when(at time.Time) cell {
 // shortTime is a time so near that its year and seconds are left out.
 func shortTime(at time.Time) cell {
 	c := when(at)
-	c.Text = inSeoul(at, "01-02 15:04")
+	c.Text = atTheBank(at, "01-02 15:04")
 	return c
 }
 

@@ -39,7 +39,7 @@ func drawChart(title string, points []point, write func(int64) string) chart {
 	}
 	c.Zero = y(0)
 	for i, p := range points {
-		hour := inSeoul(p.at, "15:04")
+		hour := atTheBank(p.at, "15:04")
 		c.Latest = write(p.value)
 		c.Bars = append(c.Bars, bar{barPitch*i + 1, y(max(p.value, 0)), y(min(p.value, 0)) - y(max(p.value, 0)), hour + "  " + c.Latest})
 		if i%6 == 0 {

@@ -43,7 +43,7 @@ func (v *visit) customerRow(c opsmodel.Customer) row {
 	}
 	return row{Cells: []cell{
 		customerLink(c.CustomerID, c.Name).withNote(note), accounts,
-		{Text: inSeoul(c.JoinedAt, time.DateOnly), Class: "time"},
+		{Text: atTheBank(c.JoinedAt, time.DateOnly), Class: "time"},
 		plain(v.say("customer.devices_in_force", grouped(inForce))).withNote(joinNonEmpty(", ", labels...)), userText(c.ExternalID),
 	}}
 }

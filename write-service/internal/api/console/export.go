@@ -73,7 +73,7 @@ func joinNonEmpty(separator string, parts ...string) string {
 
 // download sends a CSV file. If there were more rows than a file holds, its name says so.
 func (v *visit) download(name string, sheet []byte, partial bool) error {
-	name += inSeoul(clock.Now(), "-20060102-150405")
+	name += atTheBank(clock.Now(), "-20060102-150405")
 	if partial {
 		name += "-partial"
 	}

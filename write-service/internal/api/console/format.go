@@ -27,16 +27,16 @@ func (t locale) money(minor money.Amount, currency money.Currency) string {
 
 var decimal = wording.Decimal
 
-func inSeoul(at time.Time, layout string) string {
+func atTheBank(at time.Time, layout string) string {
 	if at.IsZero() {
 		return ""
 	}
-	return at.In(calendar.Seoul).Format(layout)
+	return at.In(calendar.Zone()).Format(layout)
 }
 
-func moment(at time.Time) string { return inSeoul(at, time.DateTime) }
+func moment(at time.Time) string { return atTheBank(at, time.DateTime) }
 
-func instant(at time.Time) string { return inSeoul(at, time.DateTime+".000") }
+func instant(at time.Time) string { return atTheBank(at, time.DateTime+".000") }
 
 // span writes a length of time in its two largest units.
 func (t locale) span(d time.Duration) string {

@@ -13,6 +13,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/write-service/internal/domain/mode"
+	"github.com/wonjang/wonjang/write-service/internal/platform/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
 )
 
@@ -25,7 +26,7 @@ var templates = [...]map[string]*template.Template{parse(korean), parse(english)
 func parse(t locale) map[string]*template.Template {
 	layout := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"say": t.say, "word": t.word, "known": t.known, "money": t.money, "age": t.age, "pill": t.pill, "reference": t.reference,
-		"party": t.partyCell, "maskable": t.maskable,
+		"party": t.partyCell, "maskable": t.maskable, "timeZone": func() string { return calendar.Zone().String() },
 		"decimal": decimal, "grouped": func(n any) string { return numbers.Sprint(n) }, "moment": moment, "instant": instant, "short": short, "tone": toneOf,
 		"given": given, "number": func(n int) int { return n }, "static": staticPath, "amend": amend, "lang": t.code, "otherLang": t.other().code,
 	}).ParseFS(files, "templates/*.html"))

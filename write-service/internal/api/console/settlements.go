@@ -34,7 +34,7 @@ func openDay(v *visit) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	day := today{Day: inSeoul(overview.AsOf, time.DateOnly), Missing: v.missingNotices(overview)}
+	day := today{Day: atTheBank(overview.AsOf, time.DateOnly), Missing: v.missingNotices(overview)}
 	if _, err := ask(v, staff.GetSettlement, day.Day); !problem.IsMissing(err) {
 		return day, err
 	}

@@ -118,7 +118,7 @@ func (v *visit) lineRow(l opsmodel.StatementLine) row {
 	case l.Matches:
 		status = cell{Text: v.say("line.matches"), Tone: "good"}
 	}
-	booked := cell{Text: joinNonEmpty(" ", l.Date, inSeoul(l.BookedAt, time.TimeOnly)), Class: "time"}
+	booked := cell{Text: joinNonEmpty(" ", l.Date, atTheBank(l.BookedAt, time.TimeOnly)), Class: "time"}
 	return row{Cells: []cell{
 		count(l.Row), booked, v.reference(l.Reference), transferLink(l.TransferID), v.partiesCell(l.TransferID),
 		v.amount(l.Amount, l.Currency), times, status, userText(l.Note),

@@ -121,7 +121,7 @@ func (v *visit) timeField(name string) (*time.Time, error) {
 	return parseLocalTime(name, v.field(name))
 }
 
-// localTime is the layout of a datetime-local input, which is in Seoul like every time here. A browser leaves out seconds that are zero.
+// localTime is the layout of a datetime-local input, which is in the bank's time zone like every time here. A browser leaves out seconds that are zero.
 const localTime = "2006-01-02T15:04:05"
 
 func parseLocalTime(name, text string) (*time.Time, error) {
@@ -131,7 +131,7 @@ func parseLocalTime(name, text string) (*time.Time, error) {
 	if strings.Count(text, ":") == 1 {
 		text += ":00"
 	}
-	at, err := time.ParseInLocation(localTime, text, calendar.Seoul)
+	at, err := time.ParseInLocation(localTime, text, calendar.Zone())
 	if err != nil {
 		return nil, problem.Field(name, "must be a time such as 2026-08-16T09:00")
 	}

@@ -2,6 +2,7 @@ package customerapi
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -74,7 +75,7 @@ func (a API) readBatch(c *fiber.Ctx) (request bulk.Request, skipped []model.File
 }
 
 func readBatchJSON(c *fiber.Ctx, text []byte) (request bulk.Request, err error) {
-	for _, name := range []string{"source_account_id", "currency", "total"} {
+	for _, name := range []string{"source_account_id", "currency", "total", "max_fee"} {
 		if c.Query(name) != "" {
 			return request, problem.Field(name, "is a parameter only for a file; JSON has it in the body")
 		}
@@ -93,6 +94,8 @@ func readBatchJSON(c *fiber.Ctx, text []byte) (request bulk.Request, err error) 
 	}
 	var checks problem.Checks
 	request = readBatchHead(&checks, body.SourceAccountID, body.Currency, body.Total)
+	request.MaxFee = body.MaxFee
+	checks.Field("max_fee", transfer.CheckMaxFee(body.MaxFee))
 	checks.Require("items", len(body.Items) > 0)
 	for i, item := range body.Items {
 		place := "items." + strconv.Itoa(i) + "."
@@ -119,9 +122,11 @@ func (a API) readBatchFile(c *fiber.Ctx, content []byte) (bulk.Request, []model.
 	var checks problem.Checks
 	total, _ := strconv.ParseInt(c.Query("total"), 10, 64) // what is not a number is refused as zero is
 	request := readBatchHead(&checks, c.Query("source_account_id"), c.Query("currency"), money.Amount(total))
-	if err := checks.Err(); err != nil {
+	maxFee, err := httpapi.QueryInt(c, "max_fee", 0, 0, int64(money.MaxAmount))
+	if err := cmp.Or(checks.Err(), err); err != nil {
 		return request, nil, err
 	}
+	request.MaxFee = money.Amount(maxFee)
 	file, err := a.fileReader(request.Currency).Read(content)
 	for _, item := range file.Items {
 		request.Lines = append(request.Lines, item.Line)

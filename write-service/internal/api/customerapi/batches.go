@@ -30,16 +30,13 @@ func (a API) createBatch(c *fiber.Ctx, caller session.Caller) (err error) {
 	if submission.Request, skipped, err = a.readBatch(c); err != nil {
 		return sendFileProblem(c, err)
 	}
-	signed, err := a.Authenticator.SignatureVerifier(c.UserContext(), caller, c.Get("Transfer-Signature"))
-	if err != nil {
+	if submission.Signature, err = a.transferSignature(c, caller, submission.ToSign); err != nil {
 		return err
 	}
-	toSign := submission.ToSign()
-	submission.Signature = signed(toSign)
 	submitted, err := a.Batches.Submit(c.UserContext(), submission)
 	switch {
 	case errors.Is(err, risk.ErrStepUp):
-		return askToSign(c, toSign)
+		return askToSign(c, submission.ToSign())
 	case err != nil:
 		return err
 	case submitted.Replayed:
@@ -128,7 +125,7 @@ func (a API) listBatchItems(c *fiber.Ctx, caller session.Caller) error {
 	for _, r := range results {
 		item := model.BatchItemResult{
 			Line: r.Number, Destination: destinationOf(r.Destination), Amount: r.Amount, Memo: r.Memo, TransferID: r.Transfer,
-			Status: model.Status(r.Status), Message: r.Status.Message(c.Get(fiber.HeaderAcceptLanguage)), Reason: string(r.Reason),
+			Status: model.Status(r.Status), Message: transfer.Step{To: r.Status, Reason: r.Reason}.Message(languageOf(c)), Reason: string(r.Reason),
 		}
 		if r.Status == transfer.Failed {
 			item.Retryable = new(r.Reason.Retryable())

@@ -96,7 +96,7 @@ func (a API) confirmAccess(c *fiber.Ctx, caller session.Caller, account id.Accou
 	if err != nil {
 		return err
 	}
-	if !admitted.Customer.Owns(account) && admitted.Customer.Delegated[account] == "" {
+	if !admitted.Customer.MaySee(account) {
 		return problem.Missing("account")
 	}
 	return readErr

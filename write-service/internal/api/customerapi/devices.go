@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/api/customerapi/model"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
+	"github.com/wonjang/wonjang/write-service/internal/platform/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/retail/onboarding"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
 	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
@@ -38,7 +39,9 @@ func (a API) getMe(c *fiber.Ctx, caller session.Caller) error {
 		return err
 	}
 	me := admitted.Customer
-	return httpapi.Send(c, fiber.StatusOK, model.Me{CustomerID: me.ID, Name: me.Name, AccountIDs: me.Accounts, Device: deviceOf(caller, device)})
+	return httpapi.Send(c, fiber.StatusOK, model.Me{
+		CustomerID: me.ID, Name: me.Name, AccountIDs: me.Accounts, Device: deviceOf(caller, device), BankCode: a.BankCode, TimeZone: calendar.Zone().String(),
+	})
 }
 
 func (a API) listDevices(c *fiber.Ctx, caller session.Caller) error {

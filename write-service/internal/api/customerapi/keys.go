@@ -1,8 +1,10 @@
 package customerapi
 
 import (
+	"encoding/binary"
 	"github.com/gofiber/fiber/v2"
 	"github.com/google/uuid"
+	"time"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
@@ -13,7 +15,18 @@ import (
 // reserveID returns the id that a request's idempotency key stands for, and whether the key had been used before.
 // With no key it returns a new id. A session that has ended reserves nothing.
 func reserveID[T id.Any](a API, c *fiber.Ctx, caller session.Caller) (reserved T, repeated bool, err error) {
-	fresh := id.New[T]()
+	return reserve(a, c, caller, id.New[T]())
+}
+
+// reserveTime is reserveID for a request that is about a time, so that a repeat is about the same one.
+func (a API) reserveTime(c *fiber.Ctx, caller session.Caller, fresh time.Time) (time.Time, error) {
+	var asID id.Event
+	binary.BigEndian.PutUint64(asID[:], uint64(fresh.UnixMicro())) //nolint:gosec // it is read back as it was written
+	asID, _, err := reserve(a, c, caller, asID)
+	return time.UnixMicro(int64(binary.BigEndian.Uint64(asID[:]))), err //nolint:gosec // likewise
+}
+
+func reserve[T id.Any](a API, c *fiber.Ctx, caller session.Caller, fresh T) (reserved T, repeated bool, err error) {
 	keyed, err := httpapi.OptionalKey(c)
 	if err != nil || keyed.Key == "" {
 		return fresh, false, err

@@ -7,6 +7,7 @@ import (
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/api/customerapi/model"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
 )
 
@@ -25,6 +26,24 @@ func (a API) checkRecipient(c *fiber.Ctx, caller session.Caller) error {
 		return err
 	}
 	return httpapi.Send(c, fiber.StatusOK, model.Recipient{HolderName: name, BankName: a.Dispatcher.Network.Institutions[account.BankCode].Name})
+}
+
+func (a API) listRecipients(c *fiber.Ctx, caller session.Caller) error {
+	page, err := httpapi.ReadPage[payment.Position](c)
+	if err != nil {
+		return err
+	}
+	recent, next, err := a.Recipients.ListRecent(c.UserContext(), caller.Customer, page.After, page.Limit)
+	if err := a.confirmSession(c, caller, err); err != nil {
+		return err
+	}
+	list := httpapi.List[model.RecentRecipient]{NextCursor: httpapi.Cursor(c, next)}
+	for _, r := range recent {
+		list.Items = append(list.Items, model.RecentRecipient{
+			BankCode: r.BankCode, AccountNumber: r.AccountNumber, HolderName: r.Name, BankName: a.Network.Institutions[r.BankCode].Name, LastSentAt: r.LastSentAt,
+		})
+	}
+	return httpapi.Send(c, fiber.StatusOK, list)
 }
 
 // readDestination notes what is wrong with a destination in checks, under its members' names after a prefix.

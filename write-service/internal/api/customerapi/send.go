@@ -12,6 +12,7 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/api/customerapi/model"
+	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
@@ -42,25 +43,45 @@ func (a API) createTransfer(c *fiber.Ctx, caller session.Caller) error {
 }
 
 func (a API) readSend(c *fiber.Ctx, caller session.Caller) (send *payment.Send, err error) {
-	send = &payment.Send{Rules: a.Rules, Caller: caller, Address: a.clientAddress(c), Rail: transfer.Interbank}
+	send = &payment.Send{Rules: a.Rules, Caller: caller, Address: a.clientAddress(c)}
 	if send.Key, err = httpapi.IdempotencyKey(c); err != nil {
 		return nil, err
 	}
 	if send.Request, err = readTransferRequest(c); err != nil {
 		return nil, err
 	}
-	if send.Request.Destination.BankCode == a.BankCode {
-		send.Rail = transfer.Internal
+	send.Rail = a.Batches.RailTo(send.Request.Destination)
+	send.Signature, err = a.transferSignature(c, caller, send.ToSign)
+	return send, err
+}
+
+// transferSignature checks a payment's step-up. That is slow, so it is done here and not while rows are locked.
+func (a API) transferSignature(c *fiber.Ctx, caller session.Caller, toSign func() string) (session.Signature, error) {
+	signature := c.Get("Transfer-Signature")
+	if signature == "" {
+		return session.Unsigned, nil
 	}
-	// A signature is slow to check, so that is done here and not while rows are locked.
-	if signature := c.Get("Transfer-Signature"); signature != "" {
-		signed, err := a.Authenticator.SignatureVerifier(c.UserContext(), caller, signature)
-		if err != nil {
-			return nil, err
-		}
-		send.Signature = signed(send.ToSign())
+	signed, err := a.Authenticator.SignatureVerifier(c.UserContext(), caller, signature)
+	if err != nil {
+		return session.Unsigned, err
 	}
-	return send, nil
+	return signed(toSign()), nil
+}
+
+func (a API) createQuote(c *fiber.Ctx, caller session.Caller) error {
+	request, err := readTransferRequest(c)
+	if err != nil {
+		return err
+	}
+	quote, err := groupcommit.Do(c.UserContext(), a.Committer, &payment.GetQuote{Rules: a.Rules, Caller: caller, Request: request, Rail: a.Batches.RailTo(request.Destination)})
+	if err != nil {
+		return err
+	}
+	view := model.Quote{Fee: quote.Fee, Currency: request.Currency, Waived: quote.Waived}
+	if quote.Waived {
+		view.FreeLeft = &quote.FreeLeft
+	}
+	return httpapi.Send(c, fiber.StatusOK, view)
 }
 
 func readTransferRequest(c *fiber.Ctx) (request transfer.Request, err error) {
@@ -68,19 +89,8 @@ func readTransferRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 	if err := httpapi.Decode(c, &body); err != nil {
 		return request, err
 	}
-	request.Amount, request.Memo = body.Amount, string(body.Memo)
-
 	var checks problem.Checks
-	request.Source, err = httpapi.MemberID[id.Account](body.SourceAccountID)
-	checks.Field("source_account_id", err)
-	checks.Require("destination", body.Destination != nil)
-	if to := body.Destination; to != nil {
-		request.Destination = readDestination(&checks, "destination.", *to)
-	}
-	checks.Field("amount", transfer.CheckAmount(body.Amount))
-	request.Currency, err = money.ParseCurrency(body.Currency)
-	checks.Field("currency", err)
-	checks.Field("memo", transfer.CheckMemo(request.Memo))
+	request = readPayment(&checks, body)
 	hold := *cmp.Or(body.Hold, new(model.HoldDelayed))
 	if !hold.Valid() {
 		checks.Field("hold", errors.New("must be delayed or escrow"))
@@ -90,6 +100,24 @@ func readTransferRequest(c *fiber.Ctx) (request transfer.Request, err error) {
 		request.Hold, request.ExecuteAt = transfer.Hold(hold), body.ExecuteAt.Truncate(time.Microsecond)
 	}
 	return request, checks.Err()
+}
+
+// readPayment reads the members that a transfer and a standing order have in common.
+func readPayment(checks *problem.Checks, body model.TransferRequest) transfer.Request {
+	request := transfer.Request{Amount: body.Amount, Memo: string(body.Memo), MaxFee: body.MaxFee}
+	var err error
+	request.Source, err = httpapi.MemberID[id.Account](body.SourceAccountID)
+	checks.Field("source_account_id", err)
+	checks.Require("destination", body.Destination != nil)
+	if to := body.Destination; to != nil {
+		request.Destination = readDestination(checks, "destination.", *to)
+	}
+	checks.Field("amount", transfer.CheckAmount(body.Amount))
+	request.Currency, err = money.ParseCurrency(body.Currency)
+	checks.Field("currency", err)
+	checks.Field("memo", transfer.CheckMemo(request.Memo))
+	checks.Field("max_fee", transfer.CheckMaxFee(request.MaxFee))
+	return request
 }
 
 // askToSign answers that the device must sign a text, and send the request again with the signature.
@@ -107,8 +135,9 @@ func sendOutcome(c *fiber.Ctx, caller session.Caller, t transfer.Transfer) error
 	case t.Status() == transfer.Failed:
 		return httpapi.SendProblem(c, fiber.StatusUnprocessableEntity, struct {
 			httpapi.Problem
+			Limit    limit.Name     `json:"limit,omitempty"`
 			Transfer model.Transfer `json:"transfer"`
-		}{httpapi.NewProblem(c, payment.Explain(t.Reason())), transferOf(c, caller, t)})
+		}{httpapi.NewProblem(c, payment.Explain(t.Reason())), t.LastStep().Limit, transferOf(c, caller, t)})
 	case t.Status().Open():
 		return sendTransfer(c, fiber.StatusAccepted, caller, t)
 	default:

@@ -1,6 +1,8 @@
 package customerapi
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strconv"
@@ -11,19 +13,36 @@ import (
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/mask"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/api/customerapi/model"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+	"github.com/wonjang/wonjang/write-service/internal/platform/wording"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
+	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
+	"github.com/wonjang/wonjang/write-service/internal/store/queries"
+	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
-// transferOf returns a transfer as one customer may see it, with its message in the request's language.
+func languageOf(c *fiber.Ctx) wording.Language {
+	return wording.Accepted(c.Get(fiber.HeaderAcceptLanguage))
+}
+
+// transferOf returns a transfer as a customer who has a role in it may see it.
 func transferOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) model.Transfer {
+	if viewer.Customer != t.Caller() && viewer.Customer != t.Payer() {
+		return recipientsView(c, t)
+	}
+	return sendersView(c, t)
+}
+
+// sendersView returns all that a customer may see of a transfer, with its message in the request's language.
+func sendersView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	view := model.Transfer{
-		TransferID: t.ID, Status: model.Status(t.Status()), Message: t.Status().Message(c.Get(fiber.HeaderAcceptLanguage)),
+		TransferID: t.ID, Status: model.Status(t.Status()), Message: t.Message(languageOf(c)),
 		SourceAccountID: t.Source, Destination: destinationOf(t.Destination),
-		Amount: t.Amount, Currency: t.Currency, Memo: t.Memo,
+		Amount: t.Amount, Currency: t.Currency, Memo: t.Memo, Fee: t.Fee, Limit: string(t.LastStep().Limit), StandingOrderID: t.StandingOrder,
 		Hold: model.Hold(t.Hold), ExecuteAt: t.ExecuteAt.UTC(), DelegationID: t.Delegation, BatchID: t.Batch, RecallStatus: string(t.RecallStatus()),
 		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 	}
@@ -41,12 +60,20 @@ func transferOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) model.
 		view.PendingReason, view.LastCheckedAt = "network", t.NetworkState.LastCheckedAt.UTC()
 	default:
 	}
-	// An escrow's recipient is not told how busy the sender's account is, or that it is frozen or blocked.
-	if viewer.Customer != t.Caller() && viewer.Customer != t.Payer() {
-		view.SourceVersion, view.DelegationID = 0, id.Delegation{}
-		if view.Reason != "" && t.Reason() != transfer.Cancelled {
-			view.Reason = "declined"
-		}
+	return view
+}
+
+// recipientsView leaves out how the money was sent and at what cost, how busy the sender's account is, and that it is frozen or blocked.
+func recipientsView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
+	view := sendersView(c, t)
+	view.Incoming, view.Message = true, t.MessageToRecipient(languageOf(c))
+	view.SourceVersion, view.Fee, view.Limit = 0, 0, ""
+	view.DelegationID, view.BatchID, view.StandingOrderID = id.Delegation{}, id.Batch{}, id.StandingOrder{}
+	if t.Hold != transfer.Escrow {
+		view.Hold, view.ExecuteAt = "", time.Time{}
+	}
+	if view.Reason != "" && t.Reason() != transfer.Cancelled {
+		view.Reason = "declined"
 	}
 	return view
 }
@@ -55,8 +82,12 @@ func destinationOf(d transfer.Destination) model.Destination {
 	return model.Destination{BankCode: d.BankCode, AccountNumber: d.AccountNumber}
 }
 
-// sendTransfer answers with a transfer. While it is open, Retry-After says when to ask again.
 func sendTransfer(c *fiber.Ctx, status int, viewer session.Caller, t transfer.Transfer) error {
+	return sendView(c, status, t, transferOf(c, viewer, t))
+}
+
+// sendView answers with a view of a transfer. While that is open, Retry-After says when to ask again.
+func sendView(c *fiber.Ctx, status int, t transfer.Transfer, view model.Transfer) error {
 	if t.Status().Open() {
 		wait := min(max(t.ExecuteAt.Sub(clock.Now()), time.Second), time.Minute)
 		if !t.Scheduled() {
@@ -64,15 +95,38 @@ func sendTransfer(c *fiber.Ctx, status int, viewer session.Caller, t transfer.Tr
 		}
 		c.Set(fiber.HeaderRetryAfter, strconv.Itoa(int(wait.Seconds())))
 	}
-	return httpapi.Send(c, status, transferOf(c, viewer, t))
+	return httpapi.Send(c, status, view)
 }
 
 func (a API) getTransfer(c *fiber.Ctx, caller session.Caller) error {
-	t, err := payment.Find(c.UserContext(), a.Pool, caller.Customer, httpapi.PathID[id.Transfer](c, "id"))
-	if err := a.confirmSession(c, caller, err); err != nil {
+	t, readErr := tables.FindTransfer(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
+	admitted, err := groupcommit.Do(c.UserContext(), a.Committer, session.Check{Caller: caller})
+	if err := cmp.Or(err, readErr); err != nil {
 		return err
 	}
-	return sendTransfer(c, fiber.StatusOK, caller, t)
+	switch payment.SideOf(admitted.Customer, t) { //nolint:exhaustive // it gives no other
+	case payment.Sender:
+		return sendView(c, fiber.StatusOK, t, sendersView(c, t))
+	case payment.Recipient:
+		view := recipientsView(c, t)
+		if view.Sender, err = a.senderOf(c.UserContext(), t); err != nil {
+			return err
+		}
+		return sendView(c, fiber.StatusOK, t, view)
+	}
+	return problem.Missing("transfer")
+}
+
+// senderOf returns who has paid a transfer, as its recipient's history shows them.
+func (a API) senderOf(ctx context.Context, t transfer.Transfer) (*model.Sender, error) {
+	switch {
+	case t.Rail == transfer.Incoming && t.Sender != nil:
+		return &model.Sender{Name: t.Sender.Name, BankCode: t.Sender.BankCode, AccountNumber: mask.AccountNumber(t.Sender.AccountNumber)}, nil
+	case t.Rail != transfer.Internal || !t.Booked():
+		return nil, nil
+	}
+	holder, err := queries.Expecting("account", a.Pool).GetAccountHolder(ctx, t.Source)
+	return &model.Sender{Name: holder.Name, BankCode: a.BankCode, AccountNumber: mask.AccountNumber(holder.Number)}, err
 }
 
 func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {

@@ -23,12 +23,19 @@ func checkErasure(ctx context.Context, tx pgx.Tx, fresh *approval.Approval) (ref
 	return cmp.Or(leaver.CheckErasable(), refusal), err
 }
 
-// erase marks the customer, after which package erasure does the work.
+// erase marks the customer, after which package erasure does the work. Their accounts'
+// names go here, since only a commit's events can take them out of the read service.
 func (d *decision) erase(b *book.Book) error {
 	leaver, err := book.Customers.Get(b, d.Approval.Access.Customer).Erase(b.Now)
 	if err != nil {
 		d.Approval.Status = approval.Obsolete
 		return err
+	}
+	if err := b.NeedAlso(func(needs *book.Needs) { book.Accounts.Need(needs, leaver.Accounts...) }); err != nil {
+		return err
+	}
+	for _, account := range leaver.Accounts {
+		book.Accounts.Put(b, book.Accounts.Get(b, account).Named("", b.Now))
 	}
 	book.Customers.Put(b, leaver)
 	b.Record(d.Act.Does("customer.erase", audit.On(leaver.ID)).Allowed(detailsOf(d.Approval)))

@@ -93,8 +93,7 @@ func (v *Verdict) Need(needs *book.Needs) {
 	case v.About.Rail == transfer.Interbank, v.About.Rail == transfer.SendBack:
 		clearing.NeedToCorrect(needs, v.About)
 	default:
-		book.Accounts.Need(needs, v.About.Source, v.About.DestinationAccount)
-		book.Transfers.Need(needs, v.About.ID)
+		payment.NeedToReverse(needs, v.About)
 	}
 }
 

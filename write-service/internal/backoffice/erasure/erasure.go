@@ -68,6 +68,12 @@ func (e Eraser) Erase(ctx context.Context, origin audit.Origin, wanted id.Custom
 	if err := queries.On(e.Pool).EraseFromHolds(ctx, leaver.ID); err != nil {
 		return err
 	}
+	if err := queries.On(e.Pool).EraseFromStandingOrders(ctx, leaver.ID); err != nil {
+		return err
+	}
+	if err := queries.On(e.Pool).ForgetRecipientNames(ctx, leaver.ID); err != nil {
+		return err
+	}
 	if err := e.eraseFromOwnBatches(ctx, leaver.ID); err != nil {
 		return err
 	}

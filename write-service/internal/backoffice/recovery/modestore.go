@@ -154,6 +154,11 @@ func (m ModeStore) store(ctx context.Context, tx pgx.Tx, act audit.Act, change a
 			return err
 		}
 	}
+	if change.NewEpoch && change.Mode == mode.Verify {
+		if err := queries.On(tx).DoubtStandingOrders(ctx, clock.Now()); err != nil {
+			return err
+		}
+	}
 	err := queries.On(tx).SetMode(ctx, queries.SetModeParams{
 		Mode: change.Mode, TransfersPerSecond: change.TransfersPerSecond, Inquiring: change.Inquiring, Open: change.Open,
 		Reason: reason, SetBy: id.Operator(act.Actor), NewEpoch: change.NewEpoch,

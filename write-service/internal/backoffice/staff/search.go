@@ -78,7 +78,7 @@ func (s Services) exportTransfers(ctx context.Context, reader operator.Operator,
 		}
 		for _, t := range page.Items {
 			from, to := named.Transfers[t.TransferID].From, named.Transfers[t.TransferID].To
-			sheet.Add(t.TransferID, spreadsheet.Verbatim(t.CreatedAt.In(calendar.Seoul).Format(time.DateTime)), t.Status, t.Reason, t.Attention, t.Rail,
+			sheet.Add(t.TransferID, spreadsheet.Verbatim(t.CreatedAt.In(calendar.Zone()).Format(time.DateTime)), t.Status, t.Reason, t.Attention, t.Rail,
 				t.SourceAccountID, t.Destination.BankCode, t.Destination.AccountNumber, int64(t.Amount), t.Currency, t.Memo, t.IdempotencyKey,
 				from.Name, from.BankCode, from.AccountNumber, to.Name)
 		}

@@ -33,7 +33,7 @@ func (s Services) closeDay(ctx context.Context, act audit.Act, r Request[None]) 
 		return view, err
 	}
 	if date.After(today) || date.Before(today.AddDate(-1, 0, 0)) {
-		return view, problem.Field("day", "must be a date such as 2026-08-16, from a year ago to today in Seoul")
+		return view, problem.Field("day", "must be a date such as 2026-08-16, from a year ago to today")
 	}
 	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		if err := settlement.Close(ctx, tx, s.Network.Currency, date); err != nil {

@@ -27,6 +27,9 @@ type Book struct {
 	// Traceparent names the span of the running command, if its request is being traced.
 	Traceparent string
 
+	// Stripe chooses among accounts of the bank's own that serve one purpose. Commits that may overlap have different ones.
+	Stripe int
+
 	tables  []any // for each Table, its *changeLog
 	indexes []any // for each Index, its map of entries
 

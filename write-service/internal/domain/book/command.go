@@ -42,6 +42,8 @@ type Needs struct {
 	book *Book
 	// observe, if it is set, is told of each key instead, and the book is left as it is.
 	observe func(lookup Lookup, wanted bool, rows int)
+	// forAnotherBook leaves out the rows that go by the book's Stripe.
+	forAnotherBook bool
 }
 
 // Declare notes the rows that need asks for, so that the store can load them.
@@ -68,9 +70,9 @@ func (*NeedsMore) Error() string { return "the command needs more rows" }
 // Unwrap makes it a refusal, which does not stop the rest of the batch.
 func (*NeedsMore) Unwrap() error { return problem.ErrUnavailable }
 
-// Count returns how many of the book's rows need asks for, through some of the look-ups.
+// Count returns how many of the book's rows need would ask for in another book too, through some of the look-ups.
 func (b *Book) Count(need func(*Needs), through []Lookup) (count int) {
-	need(&Needs{book: b, observe: func(lookup Lookup, _ bool, rows int) {
+	need(&Needs{book: b, forAnotherBook: true, observe: func(lookup Lookup, _ bool, rows int) {
 		if rows > 0 && slices.Contains(through, lookup) {
 			count += rows
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/openitem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
+	"github.com/wonjang/wonjang/write-service/internal/domain/standing"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/voucher"
 )
@@ -77,6 +78,12 @@ var (
 	// BatchesByAccount has at least those with lines that are yet to start.
 	BatchesByAccount = newIndex(Batches, "batches by account", func(b *bulk.Batch) id.Account { return b.Source })
 
+	// A standing order may be changed only under the lock of its customer.
+	StandingOrders      = newTable("standing orders", func(o *standing.Order) id.StandingOrder { return o.ID })
+	StandingOrdersByKey = newIndex(StandingOrders, "standing orders by key", func(o *standing.Order) transfer.Key { return o.Key })
+	// StandingOrdersByCustomer has at least those that have not ended.
+	StandingOrdersByCustomer = newIndex(StandingOrders, "standing orders by customer", func(o *standing.Order) id.Customer { return o.Customer() })
+
 	// An open item may be changed only under the lock of its account.
 	OpenItems           = newTable("open items", func(i *openitem.Item) id.OpenItem { return i.ID })
 	OpenItemsByAccount  = newIndex(OpenItems, "open items by account", func(i *openitem.Item) id.Account { return i.Account })
@@ -114,6 +121,34 @@ func NeedBankAccounts(needs *Needs, currency money.Currency, accounts ...ledger.
 // BankAccount returns one of the bank's own accounts in a currency that the bank keeps.
 func (b *Book) BankAccount(account ledger.BankAccount, currency money.Currency) ledger.Account {
 	return AccountsByNumber.Get(b, account.Number(currency))
+}
+
+// NeedFeeIncome declares the account that FeeIncome returns.
+func NeedFeeIncome(needs *Needs, currency money.Currency) {
+	if !needs.forAnotherBook {
+		NeedBankAccounts(needs, currency, needs.book.feeStripe())
+	}
+}
+
+// FeeIncome returns the account that this book's fees go to, and are given back from.
+func (b *Book) FeeIncome(currency money.Currency) ledger.Account {
+	return b.BankAccount(b.feeStripe(), currency)
+}
+
+func (b *Book) feeStripe() ledger.BankAccount {
+	return ledger.FeeIncomeAccounts[b.Stripe%len(ledger.FeeIncomeAccounts)]
+}
+
+// SaveStandingOrder puts the next version of an order in the book, and returns that.
+func (b *Book) SaveStandingOrder(o standing.Order) standing.Order {
+	o.Version++
+	StandingOrders.Put(b, o)
+	return o
+}
+
+// LiveStandingOrders returns those of a customer's standing orders that are active or paused.
+func (b *Book) LiveStandingOrders(of id.Customer) []standing.Order {
+	return slices.DeleteFunc(StandingOrdersByCustomer.All(b, of), standing.Order.Ended)
 }
 
 // DelegationsInForce returns those of an account's delegations that have not been revoked.

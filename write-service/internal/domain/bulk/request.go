@@ -31,6 +31,7 @@ type Request struct {
 	Source   id.Account
 	Currency money.Currency
 	Total    money.Amount
+	MaxFee   money.Amount // for each line
 	Lines    []Line
 }
 
@@ -56,9 +57,16 @@ func (r Request) CheckTotal() error {
 }
 
 // Hash covers all that r means, with its lines in order.
-func (r Request) Hash() []byte { return r.digest(func(line Line) string { return line.Memo }) }
+func (r Request) Hash() []byte {
+	digest := r.digest(func(line Line) string { return line.Memo })
+	if r.MaxFee == 0 {
+		return digest
+	}
+	withFee := sha256.Sum256(fmt.Appendf(digest, "max_fee\x00%d", r.MaxFee))
+	return withFee[:]
+}
 
-// MoneyDigest is Hash without the memos. It fixes who gets how much, and is kept after the memos are erased.
+// MoneyDigest is Hash without the memos and the fee. It fixes who gets how much, and is kept after the memos are erased.
 func (r Request) MoneyDigest() []byte { return r.digest(func(Line) string { return "" }) }
 
 // Digests are stored for ever, so this text never changes. No member can hold a NUL, which keeps them apart.

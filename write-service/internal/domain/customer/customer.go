@@ -10,6 +10,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/typed"
+	"github.com/wonjang/wonjang/write-service/internal/domain/fee"
 	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
 )
@@ -36,6 +37,7 @@ type Customer struct {
 	Limits   limit.Limits // in won
 	Usage    limit.Usage  // of won
 	Foreign  limit.Currencies
+	Free     fee.FreeTransfers
 	Accounts []id.Account // oldest first
 	// Delegated is other people's accounts that the customer may use.
 	Delegated map[id.Account]Access
@@ -63,6 +65,11 @@ func (c Customer) WithAllowance(a limit.Allowance) Customer {
 
 // Owns reports whether an account is c's own.
 func (c Customer) Owns(account id.Account) bool { return slices.Contains(c.Accounts, account) }
+
+// MaySee reports whether an account is c's own, or is shared with them.
+func (c Customer) MaySee(account id.Account) bool {
+	return c.Owns(account) || c.Delegated[account] != ""
+}
 
 // SharedAccounts returns the other people's accounts that c may use, oldest first.
 func (c Customer) SharedAccounts() []id.Account {

@@ -41,6 +41,8 @@ type Account struct {
 	Type     AccountType
 	Currency money.Currency
 	Status   Status
+	Name     string // that its owner gave it, if any
+	Pot      bool   // its owner opened it, and may close it
 
 	Balance      money.Amount // credits less debits
 	Reserved     money.Amount // held for transfers that are still open, and by back ends
@@ -99,6 +101,15 @@ func (a Account) WithStatus(status Status, at time.Time) (Account, error) {
 	}
 	a.Status = status
 	return a.changed(at), nil
+}
+
+// Named returns the account under another name. Asking for its present name changes nothing.
+func (a Account) Named(name string, at time.Time) Account {
+	if a.Name == name {
+		return a
+	}
+	a.Name = name
+	return a.changed(at)
 }
 
 func (a Account) changed(at time.Time) Account {

@@ -37,10 +37,14 @@ var (
 	MigrationAccount  = BankAccount{"migration", Asset}    // what another core has to hand over for the balances imported from it
 )
 
+// FeeIncomeAccounts together have what customers have paid in fees. A commit uses one of
+// them, so that commits which take fees do not all wait for a single row.
+var FeeIncomeAccounts = []BankAccount{{"fee_income_1", Income}, {"fee_income_2", Income}, {"fee_income_3", Income}, {"fee_income_4", Income}}
+
 // Chart lists the accounts that are built in. The bank can define more.
-var Chart = []BankAccount{
+var Chart = append([]BankAccount{
 	FundingAccount, ClearingAccount, SettlementAccount, ReceivableAccount, SuspenseAccount, LossesAccount, FeesAccount, InterestAccount, MigrationAccount,
-}
+}, FeeIncomeAccounts...)
 
 // Number returns the number of the account in a currency, such as "funding-KRW". A
 // customer can name only numbers that are made of digits, and so cannot reach it.

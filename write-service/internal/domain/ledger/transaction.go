@@ -19,6 +19,8 @@ const (
 	Repayment  Kind = "repayment" // the bank takes back what is still owed of an advance, when that payment is returned
 	Recovery   Kind = "recovery"  // the bank takes back what it had written off of an advance, at the same time
 	Settlement Kind = "settlement"
+	Fee        Kind = "fee"        // what the sender paid the bank, in the same commit as the payment
+	FeeRefund  Kind = "fee_refund" // that fee, given back in the same commit as the reversal
 
 	// These belong to no transfer, and nor does the reversal of the first.
 	Direct  Kind = "posting" // a back end chose its legs

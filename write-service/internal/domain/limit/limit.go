@@ -13,6 +13,25 @@ import (
 // ErrExceeded declines a transfer that would pass a limit.
 var ErrExceeded = problem.New(problem.Declined, "limit_exceeded", "The amount would pass a limit: for one transfer, for the day, for this recipient or for a delegate.")
 
+// Name says which limit a transfer would have passed.
+type Name string
+
+// The limits.
+const (
+	PerTransfer  Name = "per_transfer"
+	Daily        Name = "daily"
+	PerRecipient Name = "per_recipient"
+	DelegateCap  Name = "daily_cap"
+)
+
+// Exceeded is ErrExceeded for one limit.
+type Exceeded struct{ Limit Name }
+
+func (e Exceeded) Error() string { return ErrExceeded.Code + ": " + string(e.Limit) }
+
+// Unwrap returns ErrExceeded.
+func (Exceeded) Unwrap() error { return ErrExceeded }
+
 // None is the limit that no amount can pass.
 const None = money.MaxAmount
 

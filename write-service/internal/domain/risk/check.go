@@ -47,6 +47,15 @@ func (p *Policy) faults() (faults []error) {
 	if p.ReviewExpiresAfter < time.Second || p.ReviewExpiresAfter > longest {
 		note("review_expires_after", errors.New("must be from 1s to 744h"))
 	}
+	if p.RetryShortOrdersEvery < time.Second || p.RetryShortOrdersEvery > 12*time.Hour {
+		note("retry_short_orders_every", errors.New("must be from 1s to 12h"))
+	}
+	if len(p.Fees) > maxRules {
+		note("fees", fmt.Errorf("it has more than %d lines", maxRules))
+	}
+	for i := range min(len(p.Fees), maxRules) {
+		note(fmt.Sprintf("fees, line %d", i+1), p.Fees.CheckLine(i, slices.Sorted(maps.Keys(p.Tiers))))
+	}
 	_, hasTier := p.Tiers[limit.Default.Tier]
 	if _, hasProfile := p.Profiles[Standard]; !hasTier || !hasProfile {
 		note("tiers and profiles", errors.New("neither can be empty; leave one out to keep its default"))

@@ -22,6 +22,7 @@ tiers:
       CNY: {per_transfer: 5_000_00, daily: 5_000_00}
 
 review_expires_after: 1h
+retry_short_orders_every: 30m
 
 profiles:
   standard:

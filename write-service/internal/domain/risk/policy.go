@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/wonjang/wonjang/shared/ratelimit"
+	"github.com/wonjang/wonjang/write-service/internal/domain/fee"
 	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 )
 
@@ -28,6 +29,9 @@ type Policy struct {
 	ReviewExpiresAfter time.Duration      `yaml:"review_expires_after"`
 	Profiles           map[string]Profile `yaml:"profiles"`
 	BlockList          BlockList          `yaml:"block_list"`
+	Fees               fee.Schedule       `yaml:"fees"`
+	// RetryShortOrdersEvery is the pause between looks at a balance that was too low for a standing order.
+	RetryShortOrdersEvery time.Duration `yaml:"retry_short_orders_every"`
 
 	countsAddresses bool
 }
@@ -37,8 +41,10 @@ type Profile struct {
 	Requests ratelimit.Allowance `yaml:"requests"` // of a customer, at each instance
 	SignIns  ratelimit.Allowance `yaml:"sign_ins"` // of a device, at each instance
 	// UnsignedDelegations lets a token alone give an account to a delegate.
-	UnsignedDelegations bool   `yaml:"unsigned_delegations"`
-	Rules               []Rule `yaml:"rules"`
+	UnsignedDelegations bool `yaml:"unsigned_delegations"`
+	// FrequentOrders lets a standing order fall due more than once a day. It is graded as one payment all the same.
+	FrequentOrders bool   `yaml:"frequent_orders"`
+	Rules          []Rule `yaml:"rules"`
 }
 
 // NewPolicy returns the default policy after override has changed it, or everything that is then wrong with it.

@@ -58,6 +58,8 @@ type Facts struct {
 	Now time.Time
 	// Lines is how many payments the amount is the total of, if this is a batch.
 	Lines int
+	// OwnMove is set if it goes from one of the customer's own accounts to another.
+	OwnMove bool
 
 	Customer     id.Customer // who sends it
 	Payer        id.Customer // whose money it is
@@ -73,6 +75,9 @@ type Facts struct {
 }
 
 func (r Rule) matches(f Facts) bool {
+	if f.OwnMove && (r.Grade != Block || r.Velocity != nil || r.NewRecipient || r.AmountFrom.isSet()) {
+		return false // the money stays with its owner, so only a device that may do nothing at all is stopped
+	}
 	return (!r.NewRecipient || f.NewRecipient) &&
 		r.AmountFrom.metBy(f, r.Currency) &&
 		(r.Currency == "" || f.Currency == r.Currency) &&

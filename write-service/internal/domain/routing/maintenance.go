@@ -21,7 +21,7 @@ func (n *Network) ClosedForMaintenance(bankCode string, at time.Time) bool {
 	return len(routes) > 0 && !slices.ContainsFunc(routes, isOpen)
 }
 
-// Window is a time of maintenance: every day between two Seoul times such as
+// Window is a time of maintenance: every day between two of the bank's times such as
 // 23:50 and 00:10, or once between two RFC 3339 times. It includes From, and excludes To.
 type Window struct {
 	From Moment `yaml:"from"`
@@ -66,7 +66,7 @@ func (w Window) Covers(at time.Time) bool {
 	if !w.From.daily {
 		return !at.Before(w.From.instant) && at.Before(w.To.instant)
 	}
-	now, from, to := sinceMidnight(at.In(calendar.Seoul)), w.From.timeOfDay, w.To.timeOfDay
+	now, from, to := sinceMidnight(at.In(calendar.Zone())), w.From.timeOfDay, w.To.timeOfDay
 	if from < to {
 		return from <= now && now < to
 	}

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"slices"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/problem"
@@ -30,7 +31,10 @@ func (t Transfer) Scheduled() bool {
 	return t.Status() == Reserved && len(t.NetworkState.Attempts) == 0 || t.AwaitsRetry()
 }
 
-// AwaitsRetry reports whether t is an escrow or a batch's line that did not get to the other bank, and is to be sent again.
+// Unattended reports whether the bank started t, for a batch or a standing order.
+func (t Transfer) Unattended() bool { return !t.Batch.IsZero() || !t.StandingOrder.IsZero() }
+
+// AwaitsRetry reports whether t is an escrow or an unattended transfer that did not get to the other bank, and is to be sent again.
 func (t Transfer) AwaitsRetry() bool {
 	attempts := t.NetworkState.Attempts
 	return t.Status() == Reserved && len(attempts) > 0 && attempts[len(attempts)-1].Result != Undecided
@@ -42,6 +46,11 @@ func (t Transfer) InDoubt() bool { return t.AwaitsRetry() && t.Attention.Dispute
 
 // UnderReview reports whether t waits for an operator, with nothing held.
 func (t Transfer) UnderReview() bool { return t.Status() == Received }
+
+// WasHeld reports whether t's money has ever been set aside.
+func (t Transfer) WasHeld() bool {
+	return slices.ContainsFunc(t.Steps, func(s Step) bool { return s.To == Reserved })
+}
 
 // Cancellable reports whether t is a held transfer whose time has not come, or an
 // escrow that cannot get to its bank.

@@ -54,6 +54,9 @@ func (r Request) digest() [sha256.Size]byte {
 	if r.Hold != "" {
 		text = fmt.Appendf(text, "\x00%s\x00%d", r.Hold, r.ExecuteAt.UnixMicro())
 	}
+	if r.MaxFee != 0 {
+		text = fmt.Appendf(text, "\x00max_fee\x00%d", r.MaxFee)
+	}
 	return sha256.Sum256(text)
 }
 

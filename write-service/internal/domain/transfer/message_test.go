@@ -4,13 +4,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/wonjang/wonjang/write-service/internal/platform/wording"
 )
 
 func TestEveryStatusHasItsMessages(t *testing.T) {
 	t.Parallel()
 	got := map[Status]string{}
 	for _, status := range Statuses {
-		got[status] = status.Message("ko") + " / " + status.Message("en")
+		got[status] = Step{To: status}.Message(wording.Korean) + " / " + Step{To: status}.Message(wording.English)
 	}
 	assert.Equal(t, map[Status]string{
 		Received:  "확인 중 / Checking",
@@ -38,6 +40,6 @@ func TestAcceptLanguage(t *testing.T) {
 		"en_US":                   english,
 		"fr, en;q=0.5":            english,
 	} {
-		assert.Equal(t, want, Posted.Message(header), "%q", header)
+		assert.Equal(t, want, Step{To: Posted}.Message(wording.Accepted(header)), "%q", header)
 	}
 }

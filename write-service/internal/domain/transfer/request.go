@@ -27,6 +27,7 @@ type Request struct {
 	Amount      money.Amount
 	Currency    money.Currency
 	Memo        string
+	MaxFee      money.Amount // the most that the sender agrees to pay on top
 
 	Hold      Hold // empty for a transfer that goes at once
 	ExecuteAt time.Time
@@ -72,6 +73,14 @@ func ParseAccountNumber(text string) (string, error) {
 func CheckAmount(amount money.Amount) error {
 	if !amount.Movable() {
 		return fmt.Errorf("must be an integer from 1 to %d, in minor units", money.MaxAmount)
+	}
+	return nil
+}
+
+// CheckMaxFee accepts the most that a sender may agree to.
+func CheckMaxFee(most money.Amount) error {
+	if most != 0 && !most.Movable() {
+		return fmt.Errorf("must be an integer from 0 to %d, in minor units", money.MaxAmount)
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 )
 
 // Status is where a transfer stands.
@@ -72,6 +74,10 @@ type Step struct {
 	To     Status    `json:"to"`
 	At     time.Time `json:"at,omitzero"` // zero for the steps that commit with the transfer's creation
 	Reason Reason    `json:"reason,omitempty"`
+
+	// These say more about a failure.
+	Limit     limit.Name `json:"limit,omitempty"`     // that it would have passed
+	WillRetry bool       `json:"will_retry,omitzero"` // its standing order tries again later that day, with another transfer
 }
 
 // Apply returns t after one or more events, or an error if one cannot happen to it.

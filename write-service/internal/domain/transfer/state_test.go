@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/wonjang/wonjang/write-service/internal/platform/wording"
 )
 
 var created = time.Date(2026, 8, 16, 9, 0, 0, 0, time.UTC)
@@ -94,10 +96,10 @@ func ExampleTransfer_Apply() {
 	t := Receive(Key{Text: "lunch"}, Request{Amount: 50_000}, Interbank, created)
 	t, _ = t.Apply(created, "", Validate, Reserve)
 	t, _ = t.Apply(created.Add(2*time.Second), "timeout", MarkUnknown)
-	fmt.Println(t.Status(), "-", t.Status().Message("en"))
+	fmt.Println(t.Status(), "-", t.Message(wording.English))
 
 	t, _ = t.Apply(created.Add(5*time.Second), "returned", Confirm, Reverse)
-	fmt.Println(t.Status(), "-", t.Status().Message("en"))
+	fmt.Println(t.Status(), "-", t.Message(wording.English))
 	// Output:
 	// UNKNOWN - Confirming, do not send again
 	// REVERSED - Returned

@@ -47,6 +47,7 @@ const (
 	ReviewExpired  Reason = "review_expired"
 
 	DelegationRevoked Reason = "delegation_revoked"
+	Missed            Reason = "missed" // the bank could not make a standing order's payment in time
 )
 
 // Corrected is why two operators made a transfer take a step.
@@ -55,7 +56,7 @@ const Corrected Reason = "corrected"
 // Retryable reports whether sending again, with a new key, may help: the cause
 // lay with the banks and may have passed.
 func (r Reason) Retryable() bool {
-	return r == RailUnavailable || r == NotProcessed || r == ReviewExpired
+	return r == RailUnavailable || r == NotProcessed || r == ReviewExpired || r == Missed
 }
 
 // Transfer is a request to move money, and what became of it.
@@ -72,11 +73,15 @@ type Transfer struct {
 	UsageDay           *time.Time     // the day whose limit it counts against, if any
 	UsageCurrency      money.Currency // in which it was counted; empty if that was with the payer's won
 
-	Owner      id.Customer   // of the source account, if a delegate sent it
-	Delegation id.Delegation // under which they did
-	Recipient  id.Customer   // whom an escrow is held for, if they are at this bank
-	Device     id.Device     // that sent it; kept only if it had to wait
-	Batch      id.Batch      // of which it is a line
+	Fee       money.Amount // held or posted with the amount; zero once the transfer has failed
+	FreeMonth *time.Time   // the month of whose free transfers it is one
+
+	Owner         id.Customer      // of the source account, if a delegate sent it
+	Delegation    id.Delegation    // under which they did
+	Recipient     id.Customer      // whom an escrow is held for, if they are at this bank
+	Device        id.Device        // that sent it; kept only if it had to wait
+	Batch         id.Batch         // of which it is a line
+	StandingOrder id.StandingOrder // of which it is a payment
 
 	Sender       *Sender // of an Incoming transfer
 	NetworkState NetworkState
@@ -103,7 +108,13 @@ func (t Transfer) Caller() id.Customer { return id.Customer(t.Key.Caller) }
 func (t Transfer) Payer() id.Customer { return cmp.Or(t.Owner, t.Caller()) }
 
 // Status returns where t stands.
-func (t Transfer) Status() Status { return t.Steps[len(t.Steps)-1].To }
+func (t Transfer) Status() Status { return t.LastStep().To }
+
+// LastStep returns the step that brought t to its status.
+func (t Transfer) LastStep() Step { return t.Steps[len(t.Steps)-1] }
+
+// Booked reports whether t is in the history of its accounts.
+func (t Transfer) Booked() bool { return t.Status() == Posted || t.Status() == Reversed }
 
 // Reason returns why t took its latest step.
-func (t Transfer) Reason() Reason { return t.Steps[len(t.Steps)-1].Reason }
+func (t Transfer) Reason() Reason { return t.LastStep().Reason }

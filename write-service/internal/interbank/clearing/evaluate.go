@@ -121,17 +121,17 @@ func (e evaluation) failOrReroute(result transfer.AttemptResult, reason transfer
 			return rerouted, nil
 		}
 	}
-	if neverArrived && (e.t.Hold == transfer.Escrow || e.isLineWithAnotherTry(result)) {
+	if neverArrived && (e.t.Hold == transfer.Escrow || e.isUnattendedWithAnotherTry(result)) {
 		return e.keepForRetry(ended, result, reason)
 	}
 	return ended.Apply(e.now, reason, transfer.Reject)
 }
 
-// isLineWithAnotherTry reports whether the transfer is a batch's line that may be sent again. Nobody waits
-// at a screen to do that, and a crash or a short outage must not leave salaries unpaid. After a long
-// outage the line fails, so that the batch ends and its sender can pay some other way.
-func (e evaluation) isLineWithAnotherTry(result transfer.AttemptResult) bool {
-	if e.t.Batch.IsZero() || e.usedLastReference(result) {
+// isUnattendedWithAnotherTry reports whether the transfer is unattended, and may be sent again. Nobody waits
+// at a screen to do that, and a crash or a short outage must not leave salaries or rent unpaid.
+// After a long outage it fails, so that its sender can pay some other way.
+func (e evaluation) isUnattendedWithAnotherTry(result transfer.AttemptResult) bool {
+	if !e.t.Unattended() || e.usedLastReference(result) {
 		return false
 	}
 	return e.unreachableFor() <= e.network.Inquiries.AlertAfter

@@ -37,7 +37,7 @@ func groupHeader(messageID string, more ...element) element {
 
 // WritePayment writes a pacs.008.
 func WritePayment(p rail.Payment) []byte {
-	sendBy := p.SendBy.In(calendar.Seoul)
+	sendBy := p.SendBy.In(calendar.Zone())
 	return write(paymentMessage, group("FIToFICstmrCdtTrf",
 		groupHeader(p.Reference, leaf("NbOfTxs", "1"), leaf("SttlmInf/SttlmMtd", "CLRG")),
 		group("CdtTrfTxInf",

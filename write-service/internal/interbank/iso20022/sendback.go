@@ -24,7 +24,7 @@ func (c *Connector) SendBack(s rail.SendBack) connector.Call {
 // WriteSendBack writes a pacs.004. That version has no element for a send-by time, or for
 // an end-to-end id of the return's own, so both go in its supplementary data.
 func WriteSendBack(s rail.SendBack) []byte {
-	sendBy := s.SendBy.In(calendar.Seoul)
+	sendBy := s.SendBy.In(calendar.Zone())
 	return write(returnMessage, group("PmtRtr",
 		groupHeader(s.ID, leaf("NbOfTxs", "1"), leaf("SttlmInf/SttlmMtd", "CLRG")),
 		group("TxInf",

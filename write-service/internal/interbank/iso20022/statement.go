@@ -26,7 +26,7 @@ func (c *Connector) FetchStatement(ctx context.Context, day, since time.Time) (i
 	}}
 	request := fmt.Appendf(nil, `{"date":%q`, day.Format(time.DateOnly))
 	if !since.IsZero() {
-		request = fmt.Appendf(request, `,"since":%q`, since.In(calendar.Seoul).Format(time.RFC3339))
+		request = fmt.Appendf(request, `,"since":%q`, since.In(calendar.Zone()).Format(time.RFC3339))
 	}
 	response, err := gateway.roundTrip(ctx, "statements", jsonType, append(request, '}'))
 	if dial, ok := errors.AsType[*net.OpError](err); ok {

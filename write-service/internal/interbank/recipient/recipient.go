@@ -19,6 +19,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/routing"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/gateway"
+	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
 	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
@@ -42,13 +43,18 @@ type Directory struct {
 	Gateway   *gateway.Client
 }
 
-// Check returns the masked name on an account. It uses up the caller's allowance whether or not the account exists.
+// Check returns the masked name on an account. Unless the caller has paid
+// it before, that uses up their allowance, whether or not the account exists.
 func (d Directory) Check(ctx context.Context, caller session.Caller, account transfer.Destination) (string, error) {
-	if _, err := groupcommit.Do(ctx, d.Committer, UseAllowance{caller, account.BankCode, account.BankCode != d.BankCode}); err != nil {
+	if _, err := groupcommit.Do(ctx, d.Committer, UseAllowance{caller, account, account.BankCode != d.BankCode}); err != nil {
 		return "", err
 	}
 	name, err := d.holderOf(ctx, account)
-	return mask.Name(name), err
+	name = mask.Name(name)
+	if err == nil && account.BankCode != d.BankCode { // for history, which has no other way to know it
+		err = queries.On(d.Pool).SaveRecipientName(ctx, queries.SaveRecipientNameParams{Customer: caller.Customer, Account: account.BankCode + account.AccountNumber, Name: name})
+	}
+	return name, err
 }
 
 func (d Directory) holderOf(ctx context.Context, account transfer.Destination) (string, error) {
@@ -75,8 +81,14 @@ func (d Directory) holderOf(ctx context.Context, account transfer.Destination) (
 // so that all their devices and all of the service's instances share it.
 type UseAllowance struct {
 	session.Caller
-	bankCode  string
+	account   transfer.Destination
 	otherBank bool
+}
+
+// Need implements book.Command.
+func (u UseAllowance) Need(needs *book.Needs) {
+	u.Caller.Need(needs)
+	payment.NeedToKnow(needs, u.Customer, u.account)
 }
 
 // Decide implements book.Command.
@@ -85,10 +97,14 @@ func (u UseAllowance) Decide(b *book.Book) (customer.Customer, error) {
 	if err != nil {
 		return customer.Customer{}, err
 	}
-	if u.otherBank && !b.Terms.SendsTo(u.bankCode) {
+	if u.otherBank && !b.Terms.SendsTo(u.account.BankCode) {
 		return customer.Customer{}, problem.ErrRecovering
 	}
-	act, details := u.Origin().Does("recipient.check", audit.On(asker.ID)), map[string]string{"institution": u.bankCode}
+	act, details := u.Origin().Does("recipient.check", audit.On(asker.ID)), map[string]string{"institution": u.account.BankCode}
+	if payment.Knows(b, asker.ID, u.account) { // its name is in their history already
+		b.Record(act.Allowed(details))
+		return asker, nil
+	}
 	var wait time.Duration
 	if asker.ChecksRestoredAt, wait = allowance.Take(asker.ChecksRestoredAt, b.Now); wait > 0 {
 		b.Record(act.Declined("rate_limited", details))

@@ -19,7 +19,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
 
-// Day is a business day that has been closed. It is a calendar day in Seoul, or as much
+// Day is a business day that has been closed. It is a calendar day in the bank's time zone, or as much
 // of it as had passed when an operator closed it early.
 type Day struct {
 	Date     time.Time
@@ -67,7 +67,7 @@ func Close(ctx context.Context, tx pgx.Tx, currency money.Currency, through time
 	return q.CloseSettlementDays(ctx, queries.CloseSettlementDaysParams{ClearingID: clearing, Currency: string(currency), Through: through})
 }
 
-// Today returns the date in Seoul, or an error if the clock cannot be trusted.
+// Today returns the bank's date, or an error if the clock cannot be trusted.
 func Today() (time.Time, error) {
 	now, err := clock.Trusted()
 	return calendar.DayOf(now), err

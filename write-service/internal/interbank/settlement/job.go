@@ -29,7 +29,7 @@ type Settler struct {
 	Currency  money.Currency // the network's
 }
 
-// Job returns the job. It runs on the hour, and so also at midnight in Seoul.
+// Job returns the job. It runs on the hour, and so within an hour of midnight in any time zone.
 func (s Settler) Job() job.Job { return job.Job{Name: JobName, Every: time.Hour, Work: s.work} }
 
 func (s Settler) work(ctx context.Context, run job.Run) error {

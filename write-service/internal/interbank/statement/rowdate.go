@@ -97,7 +97,7 @@ func (t *table) zoneCalled(name string) *time.Location {
 	return zone
 }
 
-// askAboutZone asks for the zone, unless the layout has one, because some text suggests that it may not be Seoul's.
+// askAboutZone asks for the zone, unless the layout has one, because some text suggests that it may not be the bank's.
 func (t *table) askAboutZone(heading, text string) {
 	if t.Layout.Zone != "" {
 		return

@@ -37,7 +37,7 @@ type Line struct {
 	References []string     // whatever the file calls the payment, the most reliable first
 	Amount     money.Amount // negative when money left the bank; never zero
 	Currency   money.Currency
-	Day        time.Time // in Seoul, as calendar.DayOf gives it
+	Day        time.Time // the bank's, as calendar.DayOf gives it
 	At         time.Time // zero if the file has only the day
 	EntryID    string    // the network's own name for the booking, if it gives one
 	Note       string
@@ -88,7 +88,7 @@ func Read(path string, options Options, emit func(Line) error) (Summary, error) 
 	}
 	r := &fileReader{
 		Options: options, emit: emit, said: said, skippedFor: map[Code]int{},
-		style: dateStyle{zone: cmp.Or(parseZone(options.Layout.Zone), calendar.Seoul), order: options.Layout.DateOrder},
+		style: dateStyle{zone: cmp.Or(parseZone(options.Layout.Zone), calendar.Zone()), order: options.Layout.DateOrder},
 	}
 	if err = r.readFile(path); err == nil {
 		err = r.checkAccounts()

@@ -91,7 +91,7 @@ func (t *table) skipText(reason Code) {
 		t.titleCurrency = money.Currency(named[1])
 	}
 	zone, words := zoneNamedIn(text), normalise(text)
-	if zone != calendar.Seoul && (zone != nil || strings.Contains(words, "timezone") || strings.Contains(words, "시간대")) {
+	if zone != calendar.Zone() && (zone != nil || strings.Contains(words, "timezone") || strings.Contains(words, "시간대")) {
 		t.askAboutZone("", text)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	_ "time/tzdata" // a layout may name any zone, and the server may have no database of them
 
 	"github.com/wonjang/wonjang/write-service/internal/platform/calendar"
 )
@@ -44,5 +43,5 @@ func zoneNamedIn(text string) *time.Location {
 }
 
 func midnightIn(zone *time.Location, day time.Time) time.Time {
-	return time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, zone)
+	return calendar.Instant(time.Date(day.Year(), day.Month(), day.Day(), 0, 0, 0, 0, time.UTC), zone)
 }

@@ -1237,7 +1237,7 @@ type MissingNotification struct {
 
 // MissingStatement defines model for MissingStatement.
 type MissingStatement struct {
-	// Day A date in Seoul that no statement of the route covers.
+	// Day A date in the bank's time zone that no statement of the route covers.
 	Day string `json:"day"`
 
 	// DueAt When one should have arrived.
@@ -1850,7 +1850,7 @@ type StatementLine struct {
 	BreakID  id.Break       `json:"break_id,omitzero"`
 	Currency money.Currency `json:"currency"`
 
-	// Date The day in Seoul.
+	// Date The day in the bank's time zone.
 	Date string `json:"date"`
 
 	// Differs Its reference has a break, or in a dry run would have one.

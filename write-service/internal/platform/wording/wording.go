@@ -22,6 +22,17 @@ const (
 	English
 )
 
+var languages = language.NewMatcher([]language.Tag{language.Korean, language.English})
+
+// Accepted returns the language that best fits an Accept-Language header.
+func Accepted(header string) Language {
+	if header == "" {
+		return Korean
+	}
+	_, chosen := language.MatchStrings(languages, header)
+	return Language(chosen)
+}
+
 var numbers = message.NewPrinter(language.English) // Korean groups digits alike
 
 // Decimal writes an amount in major units, without passing through a float.
@@ -46,7 +57,11 @@ func (l Language) Money(minor money.Amount, currency money.Currency) string {
 	return Decimal(minor, currency) + " " + string(currency)
 }
 
-// Spoken writes a time in Seoul as one would say it to a customer.
+// Spoken writes a time in the bank's zone as one would say it to a customer.
 func (l Language) Spoken(at time.Time) string {
-	return at.In(calendar.Seoul).Format([...]string{"2006년 1월 2일 15시 04분", "15:04 KST on 2 January 2006"}[l])
+	english := "15:04 MST on 2 January 2006"
+	if calendar.Zone() == calendar.Seoul { // which has no abbreviation of its own
+		english = "15:04 KST on 2 January 2006"
+	}
+	return at.In(calendar.Zone()).Format([...]string{"2006년 1월 2일 15시 04분", english}[l])
 }

@@ -11,7 +11,7 @@ import (
 
 // This file is the one place that says which transactions, with which legs, a transfer should have.
 // It shares no code with the commands that post them, so that a bug in those is a finding here.
-// A new leg, such as a fee, has to be added here too.
+// A new leg has to be added here too.
 
 // expectedTransaction is a transaction that a transfer should have.
 type expectedTransaction struct {
@@ -41,6 +41,10 @@ func expectedTransactions(t ledgerscan.Terms, own ownAccounts) []expectedTransac
 		payer, lent = receivable, false
 	}
 	all := []expectedTransaction{{kind, ledger.Move(payer, payee, t.Amount)}}
+	feeIncome := bank(ledger.FeeIncomeAccounts[0]) // which stands for any of them; see withFeesTogether
+	if t.Fee != 0 {
+		all = append(all, expectedTransaction{ledger.Fee, ledger.Move(t.Source, feeIncome, t.Fee)})
+	}
 	if lent {
 		all = append(all, expectedTransaction{ledger.Advance, ledger.Move(receivable, t.Source, t.Receivable)})
 	}
@@ -56,6 +60,9 @@ func expectedTransactions(t ledgerscan.Terms, own ownAccounts) []expectedTransac
 		t.Repaid = t.Receivable
 	}
 	all = append(all, expectedTransaction{ledger.Reversal, ledger.Move(payee, refundTo, t.Amount)})
+	if t.Fee != 0 {
+		all = append(all, expectedTransaction{ledger.FeeRefund, ledger.Move(feeIncome, refundTo, t.Fee)})
+	}
 	if t.Repaid > 0 {
 		all = append(all, expectedTransaction{ledger.Repayment, ledger.Move(refundTo, receivable, t.Repaid)})
 	}
@@ -63,6 +70,20 @@ func expectedTransactions(t ledgerscan.Terms, own ownAccounts) []expectedTransac
 		all = append(all, expectedTransaction{ledger.Recovery, ledger.Move(refundTo, bank(ledger.LossesAccount), t.Recovered)})
 	}
 	return all
+}
+
+// withFeesTogether returns a transaction in which the first account of fee income takes the place of the others.
+func withFeesTogether(x ledgerscan.Transaction, own ownAccounts) ledgerscan.Transaction {
+	if x.Kind != ledger.Fee && x.Kind != ledger.FeeRefund {
+		return x
+	}
+	x.Accounts = slices.Clone(x.Accounts)
+	for i, account := range x.Accounts {
+		if slices.ContainsFunc(ledger.FeeIncomeAccounts, func(a ledger.BankAccount) bool { return own[a.Number(x.Currency)] == account }) {
+			x.Accounts[i] = own[ledger.FeeIncomeAccounts[0].Number(x.Currency)]
+		}
+	}
+	return x
 }
 
 // sidesOf returns the kind of transaction that posts a transfer, and the accounts that pay and are

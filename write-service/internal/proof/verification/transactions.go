@@ -36,7 +36,7 @@ func (v Verifier) checkTransactions(ctx context.Context, from *uint64, r *Report
 		case x.Transfer.IsZero():
 			checkWithoutTransfer(x, stored, own, r)
 		default:
-			checkAgainstTransfer(x, expectedTransactions(x.Terms, own), r)
+			checkAgainstTransfer(withFeesTogether(x, own), expectedTransactions(x.Terms, own), r)
 		}
 	}
 	r.Checked.Transactions += int64(len(transactions))

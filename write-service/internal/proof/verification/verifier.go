@@ -61,6 +61,7 @@ var passes = []pass{
 	{Holds, "holds", withCursor(Verifier.checkCaptures)},
 	{Postings, "batches", withCursor(Verifier.checkBatch)},
 	{Postings, "imports", withCursor(Verifier.checkImports)},
+	{Postings, "standing_orders", withCursor(Verifier.checkStandingOrders)},
 }
 
 // withCursor adapts a check that keeps its place in a type of its own to the JSON that Progress stores.

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"
@@ -48,7 +47,7 @@ func (c *Advance) Need(needs *book.Needs) {
 func (c *Advance) instruction(line bulk.Line) payment.Instruction {
 	return payment.Instruction{
 		Key: c.About.KeyOf(line), Rail: c.RailTo(line.Destination), Owner: c.About.Owner, Batch: c.About.ID, Transfer: line.Transfer,
-		Request: transfer.Request{Source: c.About.Source, Destination: line.Destination, Amount: line.Amount, Currency: c.About.Currency, Memo: line.Memo},
+		Request: transfer.Request{Source: c.About.Source, Destination: line.Destination, Amount: line.Amount, Currency: c.About.Currency, Memo: line.Memo, MaxFee: c.About.MaxFee},
 	}
 }
 
@@ -104,12 +103,7 @@ func (c *Advance) start(b *book.Book, batch bulk.Batch, lines []bulk.Line) (Adva
 	authority := payment.Authority{Origin: audit.ByCustomer(batch.Sender(), batch.ID.String()), Session: batch.Session, Device: batch.Device}
 	started := map[transfer.Status]int{}
 	for _, line := range lines {
-		instruction := c.instruction(line)
-		if instruction.Rail != transfer.Internal {
-			// It is due at once. The agenda sends it as fast as its bank can take it, and waits out maintenance.
-			instruction.Request.Hold, instruction.Request.ExecuteAt = transfer.Delayed, b.Now.Add(time.Microsecond)
-		}
-		result, err := c.Start(b, instruction, authority)
+		result, err := c.Start(b, c.instruction(line).ThroughAgenda(b.Now), authority)
 		if err != nil {
 			return Advanced{}, err
 		}

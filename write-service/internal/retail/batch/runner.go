@@ -19,10 +19,6 @@ import (
 )
 
 const (
-	// chunkSize is how many lines start in one commit. Whoever needs one of their accounts waits for that commit.
-	chunkSize = 200
-	// smallChunkSize takes its place while other transfers are arriving. It costs more for each line.
-	smallChunkSize = 50
 	// turn is how long a runner stays with one batch, before the batch that has waited longest has its turn.
 	turn = 500 * time.Millisecond
 	// lease is how long other runners leave a batch alone. That only saves work, since Advance decides under locks.
@@ -37,9 +33,8 @@ type Runner struct {
 	Working *pgxpool.Pool // for its reads and leases
 	// MayStart counts one line, and reports whether the bank has room for it now.
 	MayStart func() bool
-	// Others commits everyone else's transfers. Their customers are waiting at a screen, so they go first.
-	Others *groupcommit.Committer
-	Log    *slog.Logger
+	Pacer    *groupcommit.Pacer
+	Log      *slog.Logger
 }
 
 // Run works until ctx ends.
@@ -78,18 +73,14 @@ func (r Runner) takeTurn(ctx context.Context) (busy bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	hasRoom, size, othersBefore := true, smallChunkSize, r.Others.GiveWay()
+	hasRoom := true
 	for began := time.Now(); batch.Waiting() && hasRoom && time.Since(began) < turn; {
 		started := batch.Started
-		if batch, hasRoom, err = r.advance(ctx, batch, size); err != nil {
+		if batch, hasRoom, err = r.advance(ctx, batch, r.Pacer.NextChunk()); err != nil {
 			return false, err
 		}
 		if hasRoom && batch.Started == started {
 			return true, nil // it has stopped, or the mode keeps it waiting, and its lease is the pause before the next try
-		}
-		size = chunkSize
-		if others := r.Others.GiveWay(); others != othersBefore {
-			size, othersBefore = smallChunkSize, others
 		}
 	}
 	return hasRoom, queries.On(r.Working).EndBatchLease(ctx, now, batch.ID)

@@ -7,8 +7,6 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/google/uuid"
-
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -16,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"
 	"github.com/wonjang/wonjang/write-service/internal/domain/bulk"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
+	"github.com/wonjang/wonjang/write-service/internal/domain/fee"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
@@ -45,9 +44,7 @@ type Submission struct {
 	Signature session.Signature // of ToSign
 }
 
-func (s Submission) key() transfer.Key {
-	return transfer.Key{Caller: uuid.UUID(s.Caller.Customer), Text: s.Key}
-}
+func (s Submission) key() transfer.Key { return payment.KeyOf(s.Caller.Customer, s.Key) }
 
 // ToSign returns the text that the caller's device signs to pass a challenge.
 func (s Submission) ToSign() string { return s.Request.ToSign(s.key()) }
@@ -217,7 +214,32 @@ func (c *Submit) hold(b *book.Book, batch bulk.Batch, delegation customer.Delega
 	case !c.fitsToday(b, batch, delegation):
 		return source, limit.ErrExceeded
 	}
+	if err := c.checkFees(b, batch, source); err != nil {
+		return source, err
+	}
 	return source.Hold(batch.Total, b.Now)
+}
+
+// checkFees also spares a customer a payroll that is half paid. Each line is priced again as it starts, and pays its fee then.
+func (c *Submit) checkFees(b *book.Book, batch bulk.Batch, source ledger.Account) error {
+	if len(c.Policy.Fees) == 0 {
+		return nil
+	}
+	payer := book.Customers.Get(b, batch.Payer())
+	freeUsed, left := payer.Free.At(b.Now).Used, source.Available()-batch.Total
+	for _, line := range batch.Lines {
+		quote := c.Policy.Fees.Quote(c.RailTo(line.Destination), payer.Limits.Tier, line.Amount, batch.Currency, freeUsed)
+		if quote.Fee > batch.MaxFee {
+			return fee.ErrExceedsMax
+		}
+		if left -= quote.Fee; left < 0 {
+			return ledger.ErrInsufficientFunds
+		}
+		if quote.Waived {
+			freeUsed++
+		}
+	}
+	return nil
 }
 
 // fitsToday spares a customer a payroll that is half paid. It counts nothing: each line meets the limits again as it starts.

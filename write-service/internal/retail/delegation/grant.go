@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	errNotOwner = problem.New(problem.Forbidden, "forbidden", "Only an account's owner chooses its delegates.")
+	errNotOwner = problem.New(problem.Forbidden, "forbidden", "Only an account's owner can do this.")
 	errTooRisky = problem.New(problem.Forbidden, risk.ErrBlocked.Code, "The bank does not allow these terms from this session.")
 )
 

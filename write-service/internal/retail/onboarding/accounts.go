@@ -26,6 +26,7 @@ type OpenAccount struct {
 	Owner    id.Customer
 	Currency money.Currency
 	Numbers  []string // the account takes the first that is free
+	PotName  string   // if the customer is opening it
 }
 
 // DrawNumbers returns a few 12-digit account numbers. They are random, so that
@@ -70,6 +71,7 @@ func (c *OpenAccount) Decide(b *book.Book) (ledger.Account, error) {
 		return ledger.Account{}, errors.New("every account number that was drawn is taken")
 	}
 	account := ledger.Open(c.ID, owner.ID, c.Numbers[free], c.Currency, b.Now)
+	account.Name, account.Pot = c.PotName, c.PotName != ""
 	owner, err := owner.WithAccount(account.ID)
 	if err != nil {
 		return ledger.Account{}, err

@@ -10,11 +10,12 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/domain/standing"
 	"github.com/wonjang/wonjang/write-service/internal/retail/delegation"
 )
 
 // CloseCustomer is the command by which a customer leaves the bank. It closes every account,
-// revokes every device, and ends the delegations to and from them: all of that, or none of it.
+// cancels their standing orders, revokes every device, and ends the delegations to and from them: all of that, or none of it.
 type CloseCustomer struct {
 	Act audit.Act
 	ID  id.Customer
@@ -41,6 +42,10 @@ func (c *CloseCustomer) Decide(b *book.Book) (customer.Customer, error) {
 	for _, account := range closed {
 		book.Accounts.Put(b, account)
 		b.Record(c.Act.Does("account.close", audit.On(account.ID)).Allowed(nil))
+	}
+	for _, order := range b.LiveStandingOrders(c.ID) {
+		b.SaveStandingOrder(order.Cancel(standing.AccountClosed))
+		b.Record(c.Act.Does("standing_order.cancel", audit.On(order.ID)).Allowed(nil))
 	}
 	for _, device := range book.DevicesByCustomer.All(b, c.ID) {
 		if !device.Revoked {

@@ -25,6 +25,7 @@ func NeedDevices(needs *book.Needs, owner id.Customer) {
 	book.Customers.Need(needs, owner)
 	book.DevicesByCustomer.Need(needs, owner)
 	book.DeviceDetailsByCustomer.Need(needs, owner)
+	book.StandingOrdersByCustomer.Need(needs, owner) // which a revocation pauses
 }
 
 // DetailsOf returns the details of one of the devices that NeedDevices added.

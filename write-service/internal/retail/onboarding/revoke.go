@@ -10,6 +10,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
+	"github.com/wonjang/wonjang/write-service/internal/domain/standing"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
 )
 
@@ -63,15 +64,26 @@ func Revoke(b *book.Book, device customer.Device) customer.Device {
 	return revoke(b, device, false)
 }
 
-// revoke revokes a device, and notes when. A repeat changes nothing.
+// revoke revokes a device, notes when, and pauses its standing orders. A repeat changes nothing.
 func revoke(b *book.Book, device customer.Device, escrowsStand bool) customer.Device {
 	if !device.Revoked {
 		details := DetailsOf(b, device)
 		device, details.RevokedAt, details.EscrowsStand = device.Revoke(), new(b.Now), escrowsStand
 		book.Devices.Put(b, device)
 		book.DeviceDetails.Put(b, details)
+		for _, order := range b.LiveStandingOrders(device.Customer) {
+			if order.Device == device.ID {
+				PauseOrderOfRevoked(b, order)
+			}
+		}
 	}
 	return device
+}
+
+// PauseOrderOfRevoked pauses a standing order whose device no longer counts, until another device signs for it.
+func PauseOrderOfRevoked(b *book.Book, order standing.Order) {
+	order = b.SaveStandingOrder(order.Pause(standing.DeviceRevoked))
+	b.Record(audit.BySystem("standing orders").Does("standing_order.pause", audit.On(order.ID)).Allowed(map[string]standing.Reason{"reason": order.Reason}))
 }
 
 // RevokeOwnDevice is RevokeDevice by the customer. The device that they are using stays, even if the revoked one let it in.

@@ -13,10 +13,14 @@ import (
 
 // assess has the risk policy grade a payment.
 func (s *Send) assess(b *book.Book, sender customer.Customer, instruction Instruction) risk.Assessment {
-	facts := SessionFacts(b, s.Caller, s.Address, sender)
-	facts.Request, facts.Payer = instruction.Request, cmp.Or(instruction.Owner, sender.ID)
-	facts.NewRecipient = recipientOf(b, sender.ID, instruction.Request.Destination).Transfers == 0
-	return s.Policy.Assess(facts)
+	return s.Policy.Assess(instruction.AddTo(b, SessionFacts(b, s.Caller, s.Address, sender)))
+}
+
+// AddTo returns a session's facts together with what the risk rules know of the instruction.
+func (i Instruction) AddTo(b *book.Book, facts risk.Facts) risk.Facts {
+	facts.Request, facts.Payer = i.Request, cmp.Or(i.Owner, facts.Customer)
+	facts.NewRecipient, facts.OwnMove = !Knows(b, facts.Customer, i.Request.Destination), isOwnMove(b, i.draft())
+	return facts
 }
 
 // NeedSessionFacts declares the rows that SessionFacts reads.

@@ -20,7 +20,7 @@ import (
 func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledger.Account, from Bookmark, limit int) ([]transfer.Transfer, *Bookmark, error) {
 	examine := min(max(s.examine(limit), 4*limit), maxExamined)
 	at := Bookmark{
-		Listed: cmp.Or(from.Listed, new(newest)),
+		Listed: cmp.Or(from.Listed, new(Newest)),
 		Entry:  cmp.Or(from.Entry, account.LastSequence+1),
 	}
 	owners, err := ownedOrRefused(ctx, pool, account, *at.Listed, examine+1)

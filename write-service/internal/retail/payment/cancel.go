@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	errNotCancellable   = problem.New(problem.Conflict, "not_cancellable", "Only a held transfer can be cancelled, and only before it goes.")
+	errNotCancellable   = problem.New(problem.Conflict, "not_cancellable", "Only a transfer that is held or under review can be cancelled, and only before it goes.")
 	errInDoubt          = problem.New(problem.Conflict, "not_cancellable", "The other bank may have been paid. Two operators have to give this transfer its result.")
 	errNotYoursToCancel = problem.New(problem.Forbidden, "forbidden", "A delayed transfer is cancelled by its sender, and an escrow by its recipient or the bank.")
 )
@@ -34,7 +34,7 @@ func (c *OperatorCancel) Decide(b *book.Book) (transfer.Transfer, error) {
 	return t, err
 }
 
-// Cancel is the command by which a sender cancels a delayed transfer, or a recipient an escrow.
+// Cancel is the command by which a sender cancels a delayed transfer or one that waits for a review, or a recipient an escrow.
 type Cancel struct {
 	Caller session.Caller
 	About  transfer.Transfer // as read earlier; only what never changes is used
@@ -53,9 +53,11 @@ func (c *Cancel) Decide(b *book.Book) (transfer.Transfer, error) {
 	}
 	t := book.Transfers.Get(b, c.About.ID)
 	act := c.Caller.Origin().Does("transfer.cancel", audit.On(t.ID))
-	switch {
-	case t.Hold == transfer.Escrow && c.Caller.Customer != t.Recipient,
-		t.Hold == transfer.Delayed && !actsForPayer(b, c.Caller, t):
+	mayCancel := actsForPayer(b, c.Caller, t)
+	if t.Hold == transfer.Escrow && t.WasHeld() { // until then nothing was promised to its recipient
+		mayCancel = c.Caller.Customer == t.Recipient
+	}
+	if !mayCancel {
 		return t, recordRefusal(b, act, c.Caller, errNotYoursToCancel)
 	}
 	t, err := cancel(b, t)
@@ -72,6 +74,7 @@ func cancel(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 		return t, nil
 	case t.InDoubt():
 		return t, errInDoubt
+	case t.UnderReview():
 	case t.Scheduled() && !ModeAllows(b, t):
 		// Its time may have passed while the bank was closed, when nobody could cancel it.
 	case !t.Cancellable(b.Now):

@@ -10,7 +10,7 @@ import (
 // Reverse takes a POSTED transfer's money back from an account at this bank, and
 // returns it REVERSED. If that account cannot cover it, nothing changes.
 func Reverse(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
-	t, err := post(b, t, ledger.Reversal, reversalLegs(t, t.DestinationAccount, t.Source))
+	t, err := postReversal(b, t, t.DestinationAccount, t.Source)
 	if err != nil {
 		return t, err
 	}
@@ -20,7 +20,7 @@ func Reverse(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 // PostLate books a FAILED transfer that the network paid after all, and returns it
 // POSTED. The bank lends the sender whatever they no longer have, so no balance
 // goes negative. A closed account takes no entry, and the bank then pays it all.
-// What it lends becomes an open item.
+// What it lends becomes an open item. Its fee was given back when it failed, and is not taken again.
 func PostLate(b *book.Book, t transfer.Transfer) (_ transfer.Transfer, err error) {
 	source := book.Accounts.Get(b, t.Source)
 	clearing, receivable := b.BankAccount(ledger.ClearingAccount, t.Currency), b.BankAccount(ledger.ReceivableAccount, t.Currency)

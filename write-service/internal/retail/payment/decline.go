@@ -2,6 +2,7 @@ package payment
 
 import (
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/domain/fee"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
@@ -17,12 +18,13 @@ var (
 	errDelegationRevoked = problem.New(problem.Declined, string(transfer.DelegationRevoked), "The owner no longer lets the sender send from the account.")
 	errCancelled         = problem.New(problem.Declined, string(transfer.Cancelled), "The transfer was cancelled. No money has left the account.")
 	errReviewRejected    = problem.New(problem.Declined, string(transfer.ReviewRejected), "The bank reviewed the transfer and stopped it. No money has left the account.")
+	errMissed            = problem.New(problem.Declined, string(transfer.Missed), "The bank could not make the payment in time. No money has left the account.")
 	errReviewExpired     = problem.New(problem.Declined, string(transfer.ReviewExpired), "The bank did not review the transfer in time. No money has left the account.")
 )
 
 var declines = []*problem.Error{
 	errRecipientNotFound, errRailUnavailable, errRailRejected, errNotProcessed, limit.ErrExceeded,
-	errDelegationRevoked, errCancelled, errReviewRejected, errReviewExpired, risk.ErrBlocked,
+	errDelegationRevoked, errCancelled, errReviewRejected, errReviewExpired, errMissed, risk.ErrBlocked, fee.ErrExceedsMax,
 	ledger.ErrInsufficientFunds, ledger.ErrBalanceOverflow, ledger.ErrCurrencyMismatch, ledger.ErrAccountInactive, ledger.ErrSameAccount,
 }
 

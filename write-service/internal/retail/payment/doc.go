@@ -3,6 +3,7 @@
 //	send.go       a customer's session authorises a payment
 //	start.go      a payment starts, whoever authorised it: its key, the mode, the risk grade
 //	pay.go        its accounts, limits and funds are checked, and its money is moved or held
+//	fees.go       what it costs on top
 //	postings.go   the legs that go into the ledger
 //	usage.go      what it counts against: the customer's, the recipient's and a delegate's limits
 //	held.go       a payment that was held until a time falls due, or is released early

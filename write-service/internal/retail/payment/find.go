@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
@@ -16,6 +17,18 @@ import (
 // Find returns a transfer in which a customer has any Role.
 func Find(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, wanted id.Transfer) (transfer.Transfer, error) {
 	return tables.FindTransferSeenBy(ctx, pool, viewer, wanted)
+}
+
+// SideOf returns the side from which a customer may see a transfer, which is Sender or Recipient, or "" if they may not.
+// Whoever has it in the history of an account may open it.
+func SideOf(viewer customer.Customer, t transfer.Transfer) Role {
+	switch {
+	case viewer.ID == t.Caller() || viewer.ID == t.Owner || t.Booked() && viewer.MaySee(t.Source):
+		return Sender
+	case viewer.ID == t.Recipient || t.Booked() && viewer.MaySee(t.DestinationAccount):
+		return Recipient
+	}
+	return ""
 }
 
 // Role is a customer's part in a transfer.
@@ -62,8 +75,8 @@ type Position struct {
 	ID        id.Transfer `json:"id"`
 }
 
-// newest comes before every transfer.
-var newest = Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
+// Newest comes before every transfer.
+var Newest = Position{CreatedAt: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC), ID: id.Transfer{1}}
 
 // maxExamined keeps a filter that seldom matches from reading all of a history.
 // Its page may then be short, or empty, and still have a next one.
@@ -81,7 +94,7 @@ func (f Filter) examine(limit int) int {
 func List(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, filter Filter, after *Position, limit int) ([]transfer.Transfer, *Position, error) {
 	examine := filter.examine(limit)
 	if after == nil {
-		after = new(newest)
+		after = new(Newest)
 	}
 	candidates, err := filter.candidates(ctx, pool, viewer, *after, examine+1)
 	page, next := filter.page(candidates, examine, limit)

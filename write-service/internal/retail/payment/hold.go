@@ -18,7 +18,7 @@ func Hold(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
 }
 
 // EndHold moves the money of a transfer that has just stopped holding it. If it has FAILED, the
-// money and its limit usage go back to the sender. Otherwise another bank has been paid, and the
+// money, its fee and its limit usage go back to the sender. Otherwise another bank has been paid, and the
 // money goes to the clearing account. Any other change of a transfer moves nothing.
 func EndHold(b *book.Book, before, t transfer.Transfer) (transfer.Transfer, error) {
 	if !before.Status().Holds() || t.Status().Holds() {
@@ -34,11 +34,11 @@ func EndHold(b *book.Book, before, t transfer.Transfer) (transfer.Transfer, erro
 		return t, err
 	}
 	book.Accounts.Put(b, source)
-	if t.Rail != transfer.SendBack { // which counts against no limit
+	if t.UsageDay != nil { // a send-back counts against no limit, and nor does a move between a customer's own accounts
 		giveBackUsage(b, t)
 	}
-	t.SourceVersion = source.Version
-	return t, nil
+	t.SourceVersion, t.Fee = source.Version, 0
+	return giveBackFreeTransfer(b, t), nil
 }
 
 // countInBatch tells a line's batch of a result that has come after the line started.

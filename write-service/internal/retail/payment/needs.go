@@ -31,9 +31,27 @@ func needParties(needs *book.Needs, t *transfer.Transfer) {
 	if t.Rail == transfer.Internal {
 		book.AccountsByNumber.Need(needs, t.Destination.AccountNumber)
 	}
+	needFeeIncome(needs, t)
 	if !t.Owner.IsZero() { // a delegate sent it
 		book.Customers.Need(needs, t.Caller())
 		book.Recipients.Need(needs, pairOf(t.Caller(), t.Destination))
 		book.DelegationsByAccount.Need(needs, t.Source)
+	}
+}
+
+// needFeeIncome goes by max_fee, which never changes, and which no fee is above.
+func needFeeIncome(needs *book.Needs, t *transfer.Transfer) {
+	if t.MaxFee > 0 {
+		book.NeedFeeIncome(needs, t.Currency)
+	}
+}
+
+// NeedToReverse declares the rows that Reverse uses.
+func NeedToReverse(needs *book.Needs, t transfer.Transfer) {
+	book.Accounts.Need(needs, t.Source, t.DestinationAccount)
+	book.Transfers.Need(needs, t.ID)
+	needFeeIncome(needs, &t)
+	if t.Rail == transfer.Internal {
+		book.Customers.Need(needs, t.Payer())
 	}
 }

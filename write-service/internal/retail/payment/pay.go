@@ -1,11 +1,13 @@
 package payment
 
 import (
+	"errors"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
+	"github.com/wonjang/wonjang/write-service/internal/domain/limit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 )
@@ -15,10 +17,43 @@ import (
 func (r Rules) Pay(b *book.Book, received transfer.Transfer) (transfer.Transfer, error) {
 	received = received.Awaiting(nil, "")
 	t, err := r.pay(b, received)
-	if reason := problem.CodeOf(err); reason != "" {
-		return received.Apply(b.Now, transfer.Reason(reason), transfer.Decline)
+	if problem.CodeOf(err) != "" {
+		return decline(b, received, err)
 	}
 	return t, err
+}
+
+// decline returns a RECEIVED transfer FAILED, for the problem in why.
+func decline(b *book.Book, received transfer.Transfer, why error) (transfer.Transfer, error) {
+	t, err := received.Apply(b.Now, transfer.Reason(problem.CodeOf(why)), transfer.Decline)
+	if exceeded, isLimit := errors.AsType[limit.Exceeded](why); isLimit && err == nil {
+		t.Steps[len(t.Steps)-1].Limit = exceeded.Limit
+	}
+	return t, err
+}
+
+// isOwnMove reports whether a transfer's sender owns both of its accounts. The money then stays
+// theirs, so it has no fee, counts against no limit, and needs no step-up.
+func isOwnMove(b *book.Book, t transfer.Transfer) bool {
+	if t.Rail != transfer.Internal || !t.Owner.IsZero() {
+		return false
+	}
+	payee, found := book.AccountsByNumber.Find(b, t.Destination.AccountNumber)
+	return found && payee.Owner == t.Caller()
+}
+
+// afford checks a transfer against its sender's limits and funds. It returns the transfer with its
+// fee, and the usage with the transfer counted, which is nil if it counts against no limit. It saves nothing.
+func (r Rules) afford(b *book.Book, t transfer.Transfer) (_ transfer.Transfer, counted *usage, err error) {
+	if !isOwnMove(b, t) {
+		used, err := r.usageAfter(b, t)
+		if err != nil {
+			return t, nil, err
+		}
+		counted = &used
+	}
+	t, err = r.priced(b, t)
+	return t, counted, err
 }
 
 func (r Rules) pay(b *book.Book, t transfer.Transfer) (transfer.Transfer, error) {
@@ -29,7 +64,7 @@ func (r Rules) pay(b *book.Book, t transfer.Transfer) (transfer.Transfer, error)
 	if err != nil {
 		return t, err
 	}
-	used, err := r.usageAfter(b, t)
+	t, used, err := r.afford(b, t)
 	if err != nil {
 		return t, err
 	}
@@ -45,11 +80,15 @@ func (r Rules) pay(b *book.Book, t transfer.Transfer) (transfer.Transfer, error)
 	if err != nil {
 		return t, err
 	}
-	used.save(b)
+	if used != nil {
+		used.save(b)
+		t = used.noteOn(t)
+	}
+	countFreeTransfer(b, t)
 	if t.Hold == "" {
 		countKnownRecipient(b, t, +1)
 	}
-	return used.noteOn(t), nil
+	return t, nil
 }
 
 func payAtOnce(b *book.Book, t transfer.Transfer, payee ledger.Account) (transfer.Transfer, error) {
@@ -75,6 +114,12 @@ func delegationOf(b *book.Book, t transfer.Transfer) (customer.Delegation, bool)
 		}
 	}
 	return customer.Delegation{}, false
+}
+
+// CheckParties returns the reason why no money could go between an instruction's accounts now, if there is one.
+func (r Rules) CheckParties(b *book.Book, instruction Instruction) error {
+	_, err := r.checkParties(b, instruction.draft())
+	return err
 }
 
 // checkParties returns the reason why no money can go from a transfer's source to its destination

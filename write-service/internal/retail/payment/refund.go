@@ -16,12 +16,12 @@ func NeedToRefund(needs *book.Needs, t transfer.Transfer) {
 }
 
 // Refund takes a POSTED transfer's money back from another bank, and returns it REVERSED.
-// The sender gets what they had paid: the amount, less what the bank lent them and has not
+// The sender gets what they had paid: the amount and the fee, less what the bank lent them and has not
 // collected. If their account cannot take it, it waits in suspense. It is never refused.
 func Refund(b *book.Book, t transfer.Transfer, reason transfer.Reason) (_ transfer.Transfer, err error) {
 	bankAccount := func(which ledger.BankAccount) id.Account { return b.BankAccount(which, t.Currency).ID }
 	source := book.Accounts.Get(b, t.Source)
-	obstacle := whyNotInto(source, t.Amount)
+	obstacle := whyNotInto(source, costToSender(t))
 	refund, target := transfer.Refund{Suspended: obstacle != ""}, source.ID
 	if refund.Suspended {
 		target = bankAccount(ledger.SuspenseAccount)
@@ -30,7 +30,7 @@ func Refund(b *book.Book, t transfer.Transfer, reason transfer.Reason) (_ transf
 		advance, refund.Repaid, refund.Recovered = advance.Returned()
 		book.OpenItems.Put(b, advance)
 	}
-	t, err = post(b, t, ledger.Reversal, reversalLegs(t, bankAccount(ledger.ClearingAccount), target))
+	t, err = postReversal(b, t, bankAccount(ledger.ClearingAccount), target)
 	if err == nil && refund.Repaid > 0 {
 		t, err = post(b, t, ledger.Repayment, ledger.Move(target, bankAccount(ledger.ReceivableAccount), refund.Repaid))
 	}
@@ -40,7 +40,7 @@ func Refund(b *book.Book, t transfer.Transfer, reason transfer.Reason) (_ transf
 	if err != nil {
 		return t, asBug(t, err)
 	}
-	if rest := t.Amount - refund.Repaid - refund.Recovered; refund.Suspended && rest > 0 {
+	if rest := costToSender(t) - refund.Repaid - refund.Recovered; refund.Suspended && rest > 0 {
 		book.OpenItems.Put(b, openitem.Open(obstacle, t.ID, source, rest, b.Now))
 	}
 	t.NetworkState.Refund, t.NextActionAt = &refund, nil

@@ -33,7 +33,12 @@ type Send struct {
 }
 
 func (s *Send) instruction() Instruction {
-	return Instruction{Key: transfer.Key{Caller: uuid.UUID(s.Caller.Customer), Text: s.Key}, Request: s.Request, Rail: s.Rail}
+	return Instruction{Key: KeyOf(s.Caller.Customer, s.Key), Request: s.Request, Rail: s.Rail}
+}
+
+// KeyOf returns one of a customer's idempotency keys.
+func KeyOf(caller id.Customer, text string) transfer.Key {
+	return transfer.Key{Caller: uuid.UUID(caller), Text: text}
 }
 
 // ToSign returns the text that the caller's device signs to pass a challenge.

@@ -3,6 +3,7 @@ package payment
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -33,6 +34,24 @@ type Instruction struct {
 	// A line of a batch has these.
 	Batch    id.Batch
 	Transfer id.Transfer // the id that was chosen for it
+
+	// A payment of a standing order has these.
+	StandingOrder id.StandingOrder
+	FailsAs       transfer.Reason // if it is not to be made, and is stored only to say so
+}
+
+// draft returns as much of a transfer as the instruction gives.
+func (i Instruction) draft() transfer.Transfer {
+	return transfer.Transfer{Key: i.Key, Request: i.Request, Rail: i.Rail, Owner: i.Owner}
+}
+
+// ThroughAgenda returns an instruction that, if it is for another bank, is held and due at once.
+// The agenda sends such payments as fast as their bank can take them, and waits out maintenance.
+func (i Instruction) ThroughAgenda(now time.Time) Instruction {
+	if i.Rail != transfer.Internal {
+		i.Request.Hold, i.Request.ExecuteAt = transfer.Delayed, now.Add(time.Microsecond)
+	}
+	return i
 }
 
 // Authority is the ground on which a payment starts. Whoever gives it has checked that the
@@ -57,7 +76,7 @@ type Result struct {
 // Need declares the rows that Start uses.
 func (i Instruction) Need(needs *book.Needs) {
 	book.TransfersByKey.Need(needs, i.Key)
-	needParties(needs, &transfer.Transfer{Key: i.Key, Request: i.Request, Rail: i.Rail, Owner: i.Owner})
+	needParties(needs, new(i.draft()))
 }
 
 // Replay returns the transfer that has already used the instruction's key, marked as Replayed, if there is one.
@@ -94,7 +113,12 @@ func (r Rules) Start(b *book.Book, instruction Instruction, authority Authority)
 		return Result{}, err
 	}
 	evidence := r.evidenceFor(b, t, authority)
-	if t, err = r.actOnGrade(b, t, authority.Risk.Live.Grade); err != nil {
+	if instruction.FailsAs != "" {
+		t, err = t.Apply(b.Now, instruction.FailsAs, transfer.Decline)
+	} else {
+		t, err = r.actOnGrade(b, t, authority.Risk.Live.Grade)
+	}
+	if err != nil {
 		return Result{}, err
 	}
 	if t.Scheduled() || t.UnderReview() {
@@ -110,7 +134,7 @@ func (r Rules) Start(b *book.Book, instruction Instruction, authority Authority)
 
 func (i Instruction) receive(b *book.Book) (transfer.Transfer, error) {
 	t := transfer.Receive(i.Key, i.Request, i.Rail, b.Now)
-	t.ID, t.Batch = cmp.Or(i.Transfer, t.ID), i.Batch
+	t.ID, t.Batch, t.StandingOrder = cmp.Or(i.Transfer, t.ID), i.Batch, i.StandingOrder
 	t.SourceVersion = book.Accounts.Get(b, t.Source).Version
 	if i.Owner.IsZero() {
 		return t, nil
@@ -127,8 +151,12 @@ func (i Instruction) receive(b *book.Book) (transfer.Transfer, error) {
 func (r Rules) actOnGrade(b *book.Book, t transfer.Transfer, grade risk.Grade) (transfer.Transfer, error) {
 	switch grade {
 	case risk.Block:
-		return t.Apply(b.Now, transfer.Reason(risk.ErrBlocked.Code), transfer.Decline)
+		return decline(b, t, risk.ErrBlocked)
 	case risk.Refer:
+		// Nobody should wait for a review only to hear that they have not got the money.
+		if _, err := r.priced(b, t); err != nil && book.Accounts.Get(b, t.Source).Currency == t.Currency {
+			return decline(b, t, err)
+		}
 		return t.Awaiting(new(b.Now.Add(r.Policy.ReviewExpiresAfter)), ""), nil
 	default:
 		return r.Pay(b, t)

@@ -2,7 +2,6 @@ package payment
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
@@ -33,10 +32,23 @@ func recipientOf(b *book.Book, payer id.Customer, to transfer.Destination) limit
 	return limit.Recipient{Pair: pair}
 }
 
+// NeedToKnow declares the row that Knows reads. The customer's lock guards it.
+func NeedToKnow(needs *book.Needs, payer id.Customer, to transfer.Destination) {
+	book.Recipients.Need(needs, pairOf(payer, to))
+}
+
+// Knows reports whether a customer has paid an account before.
+func Knows(b *book.Book, payer id.Customer, to transfer.Destination) bool {
+	return recipientOf(b, payer, to).Transfers > 0
+}
+
 // countKnownRecipient adds +1 to the transfers that the sender has made to this recipient, or -1
 // if one fails. The count is the sender's, not the account owner's, so that a delegate neither
 // learns whom the owner pays nor makes anyone look familiar to them.
 func countKnownRecipient(b *book.Book, t transfer.Transfer, change int64) {
+	if t.UsageDay == nil { // a customer's own account is no recipient
+		return
+	}
 	recipient := recipientOf(b, t.Caller(), t.Destination)
 	recipient.Transfers += change
 	book.Recipients.Put(b, recipient)
@@ -50,7 +62,7 @@ func usageOf(b *book.Book, t transfer.Transfer) usage {
 	return u
 }
 
-// usageAfter returns the rows with a transfer counted, or limit.ErrExceeded. It saves nothing. An account
+// usageAfter returns the rows with a transfer counted, or limit.Exceeded. It saves nothing. An account
 // has one currency, so what a recipient or a delegate has used is always in the transfer's.
 func (r Rules) usageAfter(b *book.Book, t transfer.Transfer) (usage, error) {
 	u := usageOf(b, t)
@@ -68,7 +80,17 @@ func (r Rules) usageAfter(b *book.Book, t transfer.Transfer) (usage, error) {
 	if !t.Delegation.IsZero() {
 		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, at)
 	}
-	return u, errors.Join(ownErr, recipientErr, delegateErr)
+	switch {
+	case t.Amount > limits.PerTransfer:
+		return u, limit.Exceeded{Limit: limit.PerTransfer}
+	case ownErr != nil:
+		return u, limit.Exceeded{Limit: limit.Daily}
+	case recipientErr != nil:
+		return u, limit.Exceeded{Limit: limit.PerRecipient}
+	case delegateErr != nil:
+		return u, limit.Exceeded{Limit: limit.DelegateCap}
+	}
+	return u, nil
 }
 
 // noteOn returns the transfer with the day and the currency in which it was counted.

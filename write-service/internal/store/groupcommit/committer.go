@@ -84,18 +84,6 @@ func (c *Committer) Close() {
 // Crowded reports whether a new transfer or a status query should be refused, before any work is spent on it.
 func (c *Committer) Crowded() bool { return c.inProgress.Load() >= crowd }
 
-// GiveWay returns once as many commands have had their first try as are in it now, or after a moment.
-// Bulk work on another committer calls it between commits, so that nobody waits for two of those in
-// a row. It returns a count of commands, which stays the same for as long as this committer is idle.
-func (c *Committer) GiveWay() (commands int64) {
-	const longest, step = 20 * time.Millisecond, time.Millisecond
-	commands = c.tried.Load() + c.inProgress.Load()
-	for began := time.Now(); c.tried.Load() < commands && time.Since(began) < longest; {
-		time.Sleep(step)
-	}
-	return commands
-}
-
 func (c *Committer) run(ctx context.Context, t *task) (any, error) {
 	c.inProgress.Add(1)
 	result, err := c.firstTries.Do(ctx, t)

@@ -3,6 +3,8 @@ package groupcommit
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -37,9 +39,17 @@ func lock(ctx context.Context, conn *pgxpool.Conn, calls []*call) (*book.Book, e
 	return b, keepInOrder(ctx, conn, b)
 }
 
+// stripes gives each of a process's commits the stripe after that of the one before. Processes start at different ones.
+var stripes = func() *atomic.Uint32 {
+	var next atomic.Uint32
+	next.Store(rand.Uint32()) //nolint:gosec // it is no secret
+	return &next
+}()
+
 // bookFor returns an empty book in which the calls have declared their rows.
 func bookFor(calls []*call) *book.Book {
 	b := book.New()
+	b.Stripe = int(stripes.Add(1))
 	for _, call := range calls {
 		b.Declare(call.In.need)
 	}

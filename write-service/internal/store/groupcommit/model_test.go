@@ -74,7 +74,7 @@ func (m *model) send(caller id.Customer, key string, from, to *modelAccount, req
 		t.decline = "same_account"
 	case from.Currency != to.Currency:
 		t.decline = "currency_mismatch"
-	case amount > sender.perTransfer || sender.sent[day]+amount > sender.daily:
+	case to.Owner != caller && (amount > sender.perTransfer || sender.sent[day]+amount > sender.daily):
 		t.decline = "limit_exceeded"
 	case amount > from.balance():
 		t.decline = "insufficient_funds"
@@ -82,7 +82,9 @@ func (m *model) send(caller id.Customer, key string, from, to *modelAccount, req
 		t.decline = "balance_overflow"
 	default:
 		from.moves, to.moves = append(from.moves, -amount), append(to.moves, amount)
-		sender.sent[day] += amount
+		if to.Owner != caller {
+			sender.sent[day] += amount
+		}
 	}
 	sender.keys[key] = t
 	return t, ""

@@ -34,7 +34,7 @@ type Terms struct {
 	Status              transfer.Status
 	Rail                transfer.Rail
 	Currency            money.Currency
-	Amount              money.Amount
+	Amount, Fee         money.Amount
 	Source, Destination id.Account
 	PostedBy            id.Transaction
 

@@ -1,6 +1,6 @@
 -- What decides the postings of transfer t, as the fields of Terms. Only an unusual
 -- transfer needs the two look-ups.
-coalesce(t.status, ''), coalesce(t.rail, ''), coalesce(t.currency, ''), coalesce(t.amount, 0),
+coalesce(t.status, ''), coalesce(t.rail, ''), coalesce(t.currency, ''), coalesce(t.amount, 0), coalesce(t.fee, 0),
 t.source_account_id, t.destination_account_id, t.transaction_id,
 CASE WHEN t.network ->> 'receivable' ~ '^\d{1,16}$' THEN (t.network ->> 'receivable')::bigint ELSE 0 END,
 CASE WHEN t.network ->> 'receivable' IS NULL THEN false

@@ -100,7 +100,7 @@ func deviceState(d *customer.Device) events.Device {
 
 func accountState(a *ledger.Account) events.Account {
 	return events.Account{
-		OwnerID: a.Owner.String(), AccountNumber: a.Number, Currency: string(a.Currency), Status: string(a.Status),
+		OwnerID: a.Owner.String(), AccountNumber: a.Number, Currency: string(a.Currency), Status: string(a.Status), Name: a.Name, Pot: a.Pot,
 		LedgerBalance: int64(a.Balance), AvailableBalance: int64(a.Available()),
 	}
 }
@@ -108,7 +108,7 @@ func accountState(a *ledger.Account) events.Account {
 func transferState(t *transfer.Transfer) events.Transfer {
 	state := events.Transfer{
 		Status: string(t.Status()), Reason: string(t.Reason()), Rail: string(t.Rail),
-		SourceAccountID: t.Source.String(), Amount: int64(t.Amount), Currency: string(t.Currency),
+		SourceAccountID: t.Source.String(), Amount: int64(t.Amount), Currency: string(t.Currency), Fee: int64(t.Fee),
 	}
 	if !t.DestinationAccount.IsZero() {
 		state.DestinationAccountID = t.DestinationAccount.String()

@@ -26,7 +26,7 @@ FROM (SELECT a.id AS account, a.reserved_amount AS held, 0 AS open FROM accounts
       UNION ALL
       SELECT b.source_account_id, 0, b.held_amount FROM batches b WHERE b.held_amount > 0
       UNION ALL
-      SELECT t.source_account_id, 0, t.amount FROM transfers t WHERE t.status IN ('RESERVED', 'UNKNOWN')) AS both_sides
+      SELECT t.source_account_id, 0, t.amount + coalesce(t.fee, 0) FROM transfers t WHERE t.status IN ('RESERVED', 'UNKNOWN')) AS both_sides
 GROUP BY account HAVING sum(held) <> sum(open)
 ORDER BY account LIMIT @most;
 
@@ -57,3 +57,6 @@ SELECT c.name FROM accounts a JOIN customers c ON c.id = a.owner_id WHERE a.numb
 
 -- name: GetAccountOwner :one
 SELECT owner_id FROM accounts WHERE id = @account;
+
+-- name: GetAccountHolder :one
+SELECT a.number, c.name FROM accounts a JOIN customers c ON c.id = a.owner_id WHERE a.id = @account;

@@ -12,6 +12,22 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 )
 
+const getAccountHolder = `-- name: GetAccountHolder :one
+SELECT a.number, c.name FROM accounts a JOIN customers c ON c.id = a.owner_id WHERE a.id = $1
+`
+
+type GetAccountHolderRow struct {
+	Number string
+	Name   string
+}
+
+func (q *Queries) GetAccountHolder(ctx context.Context, account id.Account) (GetAccountHolderRow, error) {
+	row := q.db.QueryRow(ctx, getAccountHolder, account)
+	var i GetAccountHolderRow
+	err := row.Scan(&i.Number, &i.Name)
+	return i, err
+}
+
 const getAccountOwner = `-- name: GetAccountOwner :one
 SELECT owner_id FROM accounts WHERE id = $1
 `
@@ -119,7 +135,7 @@ FROM (SELECT a.id AS account, a.reserved_amount AS held, 0 AS open FROM accounts
       UNION ALL
       SELECT b.source_account_id, 0, b.held_amount FROM batches b WHERE b.held_amount > 0
       UNION ALL
-      SELECT t.source_account_id, 0, t.amount FROM transfers t WHERE t.status IN ('RESERVED', 'UNKNOWN')) AS both_sides
+      SELECT t.source_account_id, 0, t.amount + coalesce(t.fee, 0) FROM transfers t WHERE t.status IN ('RESERVED', 'UNKNOWN')) AS both_sides
 GROUP BY account HAVING sum(held) <> sum(open)
 ORDER BY account LIMIT $1
 `

@@ -93,6 +93,7 @@ ORDER BY c.transfer_id DESC, n.kind DESC LIMIT @max_rows::integer;
 -- name: ListTransfersToNotify :many
 -- The transfers, their accounts' owners, and the kinds of notification that each has already.
 SELECT t.id, t.rail, t.amount, t.currency, t.steps, t.created_at, t.source_account_id, t.destination_account_id, t.batch_id,
+       t.standing_order_id, coalesce(t.fee, 0)::bigint AS fee,
        (t.network -> 'refund')::json AS refund,
        (SELECT owner_id FROM accounts WHERE id = t.source_account_id) AS sender,
        (SELECT owner_id FROM accounts WHERE id = t.destination_account_id) AS recipient,

@@ -320,6 +320,7 @@ func (q *Queries) ListNotificationsAbout(ctx context.Context, subject [16]byte) 
 
 const listTransfersToNotify = `-- name: ListTransfersToNotify :many
 SELECT t.id, t.rail, t.amount, t.currency, t.steps, t.created_at, t.source_account_id, t.destination_account_id, t.batch_id,
+       t.standing_order_id, coalesce(t.fee, 0)::bigint AS fee,
        (t.network -> 'refund')::json AS refund,
        (SELECT owner_id FROM accounts WHERE id = t.source_account_id) AS sender,
        (SELECT owner_id FROM accounts WHERE id = t.destination_account_id) AS recipient,
@@ -337,6 +338,8 @@ type ListTransfersToNotifyRow struct {
 	SourceAccountID      id.Account
 	DestinationAccountID id.Account
 	BatchID              id.Batch
+	StandingOrderID      id.StandingOrder
+	Fee                  int64
 	Refund               []byte
 	Sender               id.Customer
 	Recipient            id.Customer
@@ -363,6 +366,8 @@ func (q *Queries) ListTransfersToNotify(ctx context.Context, transfers []id.Tran
 			&i.SourceAccountID,
 			&i.DestinationAccountID,
 			&i.BatchID,
+			&i.StandingOrderID,
+			&i.Fee,
 			&i.Refund,
 			&i.Sender,
 			&i.Recipient,

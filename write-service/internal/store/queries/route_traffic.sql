@@ -10,7 +10,7 @@ FROM accounts a LEFT JOIN route_traffic t ON t.route = @route WHERE a.number = @
 -- Only its audit record says which route a credit took.
 INSERT INTO route_traffic AS r (route, searched_through, first_day)
 SELECT @route::text, @through::bigint, (
-    SELECT (e.posted_at AT TIME ZONE interval '+09:00')::date FROM ledger_entries e
+    SELECT (e.posted_at AT TIME ZONE bank_time_zone())::date FROM ledger_entries e
     WHERE e.account_id = @account_id AND e.sequence_no > @after::bigint AND e.sequence_no <= @through::bigint
       AND (SELECT CASE t.rail WHEN 'incoming'
                   THEN (SELECT a.details ->> 'route' FROM audit_events a WHERE a.object_id = t.id AND a.action = 'rail.credit' ORDER BY a.id LIMIT 1)
@@ -27,7 +27,7 @@ RETURNING (first_day IS NOT NULL)::boolean AS found;
 WITH uploads AS (
     SELECT s.id, s.periods FROM statements s
     WHERE s.route = @route::text AND s.uploaded_by IS NOT NULL AND s.withdrawn_at IS NULL AND s.finished_at IS NOT NULL
-      AND s.received_at >= (@earliest::date)::timestamp AT TIME ZONE interval '+09:00'
+      AND s.received_at >= (@earliest::date)::timestamp AT TIME ZONE bank_time_zone()
 ), uploaded AS MATERIALIZED (
     SELECT (SELECT coalesce(range_agg(tstzrange((p ->> 'from')::timestamptz, (p ->> 'to')::timestamptz)), '{}')
             FROM uploads u, json_array_elements(u.periods) p) AS periods,
@@ -36,10 +36,10 @@ WITH uploads AS (
                  FROM uploads u WHERE json_array_length(u.periods) = 0) AS days
 ), used AS MATERIALIZED (
     SELECT least((SELECT t.first_day FROM route_traffic t WHERE t.route = @route::text),
-                 (SELECT (min(f.received_at) AT TIME ZONE interval '+09:00')::date FROM statements f
+                 (SELECT (min(f.received_at) AT TIME ZONE bank_time_zone())::date FROM statements f
                   WHERE f.route = @route::text AND f.withdrawn_at IS NULL)) AS since
 ), days AS (
-    SELECT (@earliest::date) + n AS day, ((@earliest::date) + n)::timestamp AT TIME ZONE interval '+09:00' AS starts_at
+    SELECT (@earliest::date) + n AS day, ((@earliest::date) + n)::timestamp AT TIME ZONE bank_time_zone() AS starts_at
     FROM generate_series(0, (@latest::date) - (@earliest::date)) n
 )
 SELECT d.day::date AS day FROM days d, used, uploaded

@@ -43,7 +43,7 @@ const listDaysWithoutStatement = `-- name: ListDaysWithoutStatement :many
 WITH uploads AS (
     SELECT s.id, s.periods FROM statements s
     WHERE s.route = $1::text AND s.uploaded_by IS NOT NULL AND s.withdrawn_at IS NULL AND s.finished_at IS NOT NULL
-      AND s.received_at >= ($2::date)::timestamp AT TIME ZONE interval '+09:00'
+      AND s.received_at >= ($2::date)::timestamp AT TIME ZONE bank_time_zone()
 ), uploaded AS MATERIALIZED (
     SELECT (SELECT coalesce(range_agg(tstzrange((p ->> 'from')::timestamptz, (p ->> 'to')::timestamptz)), '{}')
             FROM uploads u, json_array_elements(u.periods) p) AS periods,
@@ -52,10 +52,10 @@ WITH uploads AS (
                  FROM uploads u WHERE json_array_length(u.periods) = 0) AS days
 ), used AS MATERIALIZED (
     SELECT least((SELECT t.first_day FROM route_traffic t WHERE t.route = $1::text),
-                 (SELECT (min(f.received_at) AT TIME ZONE interval '+09:00')::date FROM statements f
+                 (SELECT (min(f.received_at) AT TIME ZONE bank_time_zone())::date FROM statements f
                   WHERE f.route = $1::text AND f.withdrawn_at IS NULL)) AS since
 ), days AS (
-    SELECT ($2::date) + n AS day, (($2::date) + n)::timestamp AT TIME ZONE interval '+09:00' AS starts_at
+    SELECT ($2::date) + n AS day, (($2::date) + n)::timestamp AT TIME ZONE bank_time_zone() AS starts_at
     FROM generate_series(0, ($3::date) - ($2::date)) n
 )
 SELECT d.day::date AS day FROM days d, used, uploaded
@@ -98,7 +98,7 @@ func (q *Queries) ListDaysWithoutStatement(ctx context.Context, arg ListDaysWith
 const searchRouteTraffic = `-- name: SearchRouteTraffic :one
 INSERT INTO route_traffic AS r (route, searched_through, first_day)
 SELECT $1::text, $2::bigint, (
-    SELECT (e.posted_at AT TIME ZONE interval '+09:00')::date FROM ledger_entries e
+    SELECT (e.posted_at AT TIME ZONE bank_time_zone())::date FROM ledger_entries e
     WHERE e.account_id = $3 AND e.sequence_no > $4::bigint AND e.sequence_no <= $2::bigint
       AND (SELECT CASE t.rail WHEN 'incoming'
                   THEN (SELECT a.details ->> 'route' FROM audit_events a WHERE a.object_id = t.id AND a.action = 'rail.credit' ORDER BY a.id LIMIT 1)

@@ -9,12 +9,12 @@ WITH latest AS (
     FROM settlement_days d ORDER BY d.day DESC LIMIT 1
 ), first_open AS (
     SELECT coalesce((SELECT latest.day + 1 FROM latest),
-                    least(@through::date, (SELECT (e.posted_at AT TIME ZONE interval '9 hours')::date FROM ledger_entries e
+                    least(@through::date, (SELECT (e.posted_at AT TIME ZONE bank_time_zone())::date FROM ledger_entries e
                                            WHERE e.account_id = @clearing_id::uuid AND e.sequence_no = 1))) AS day,
            coalesce((SELECT latest.last_sequence_no FROM latest), 0) AS after_sequence_no
 ), ends AS (
     SELECT f.day + n AS day, f.after_sequence_no,
-           greatest(f.after_sequence_no, first_entry_since(@clearing_id::uuid, (f.day + n + 1)::timestamp AT TIME ZONE interval '9 hours') - 1) AS last_sequence_no
+           greatest(f.after_sequence_no, first_entry_since(@clearing_id::uuid, (f.day + n + 1)::timestamp AT TIME ZONE bank_time_zone()) - 1) AS last_sequence_no
     FROM first_open f, generate_series(0, (@through::date) - f.day) AS n
 )
 INSERT INTO settlement_days (day, clearing_id, currency, after_sequence_no, last_sequence_no, closed_at)

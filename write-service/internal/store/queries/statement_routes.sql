@@ -3,18 +3,18 @@
 -- account's first entry, and at most a month ago.
 INSERT INTO statement_routes (route, first_day)
 SELECT @route::text, greatest((@today::date) - 31, coalesce((
-    SELECT (e.posted_at AT TIME ZONE interval '+09:00')::date FROM ledger_entries e
+    SELECT (e.posted_at AT TIME ZONE bank_time_zone())::date FROM ledger_entries e
     WHERE e.account_id = (SELECT a.id FROM accounts a WHERE a.number = @clearing_number::text) AND e.sequence_no = 1), @today::date))
 WHERE NOT EXISTS (SELECT FROM statement_routes r WHERE r.route = @route::text)
 ON CONFLICT DO NOTHING;
 
 -- name: ListDaysToFetch :many
--- Returns today in Seoul, and the latest earlier days whose statements have not been fetched
+-- Returns the bank's today, and the latest earlier days whose statements have not been fetched
 -- whole, newest first. Each row also has the database's time.
 SELECT (r.first_day + n)::date AS day, now()::timestamptz AS now
-FROM statement_routes r, generate_series(0, (now() AT TIME ZONE interval '+09:00')::date - r.first_day - 1) n
-WHERE r.route = @route AND NOT r.fetched @> ((r.first_day + n)::timestamp AT TIME ZONE interval '+09:00')
-UNION ALL SELECT (now() AT TIME ZONE interval '+09:00')::date, now()
+FROM statement_routes r, generate_series(0, (now() AT TIME ZONE bank_time_zone())::date - r.first_day - 1) n
+WHERE r.route = @route AND NOT r.fetched @> ((r.first_day + n)::timestamp AT TIME ZONE bank_time_zone())
+UNION ALL SELECT (now() AT TIME ZONE bank_time_zone())::date, now()
 ORDER BY 1 DESC LIMIT sqlc.arg(max_rows)::integer;
 
 -- name: ListCoveredPeriods :many

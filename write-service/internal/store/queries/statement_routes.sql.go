@@ -75,7 +75,7 @@ func (q *Queries) AddPeriodCoveredByFetch(ctx context.Context, arg AddPeriodCove
 const addStatementRoute = `-- name: AddStatementRoute :exec
 INSERT INTO statement_routes (route, first_day)
 SELECT $1::text, greatest(($2::date) - 31, coalesce((
-    SELECT (e.posted_at AT TIME ZONE interval '+09:00')::date FROM ledger_entries e
+    SELECT (e.posted_at AT TIME ZONE bank_time_zone())::date FROM ledger_entries e
     WHERE e.account_id = (SELECT a.id FROM accounts a WHERE a.number = $3::text) AND e.sequence_no = 1), $2::date))
 WHERE NOT EXISTS (SELECT FROM statement_routes r WHERE r.route = $1::text)
 ON CONFLICT DO NOTHING
@@ -148,9 +148,9 @@ func (q *Queries) ListCoveredPeriods(ctx context.Context, route string, alsoCove
 
 const listDaysToFetch = `-- name: ListDaysToFetch :many
 SELECT (r.first_day + n)::date AS day, now()::timestamptz AS now
-FROM statement_routes r, generate_series(0, (now() AT TIME ZONE interval '+09:00')::date - r.first_day - 1) n
-WHERE r.route = $2 AND NOT r.fetched @> ((r.first_day + n)::timestamp AT TIME ZONE interval '+09:00')
-UNION ALL SELECT (now() AT TIME ZONE interval '+09:00')::date, now()
+FROM statement_routes r, generate_series(0, (now() AT TIME ZONE bank_time_zone())::date - r.first_day - 1) n
+WHERE r.route = $2 AND NOT r.fetched @> ((r.first_day + n)::timestamp AT TIME ZONE bank_time_zone())
+UNION ALL SELECT (now() AT TIME ZONE bank_time_zone())::date, now()
 ORDER BY 1 DESC LIMIT $1::integer
 `
 
@@ -159,7 +159,7 @@ type ListDaysToFetchRow struct {
 	Now time.Time
 }
 
-// Returns today in Seoul, and the latest earlier days whose statements have not been fetched
+// Returns the bank's today, and the latest earlier days whose statements have not been fetched
 // whole, newest first. Each row also has the database's time.
 func (q *Queries) ListDaysToFetch(ctx context.Context, maxRows int, route string) ([]ListDaysToFetchRow, error) {
 	rows, err := q.db.Query(ctx, listDaysToFetch, maxRows, route)

@@ -19,6 +19,8 @@ var Accounts = describe("accounts", "account", byID,
 	text("type", func(a *ledger.Account) *ledger.AccountType { return &a.Type }).fixed(),
 	text("currency", func(a *ledger.Account) *money.Currency { return &a.Currency }).fixed(),
 	text("status", func(a *ledger.Account) *ledger.Status { return &a.Status }),
+	text("name", func(a *ledger.Account) *string { return &a.Name }),
+	plain("pot", "boolean", func(a *ledger.Account) *bool { return &a.Pot }).fixed(),
 	bigint("ledger_balance", func(a *ledger.Account) *money.Amount { return &a.Balance }),
 	bigint("reserved_amount", func(a *ledger.Account) *money.Amount { return &a.Reserved }),
 	bigint("version", func(a *ledger.Account) *int64 { return &a.Version }),
@@ -28,14 +30,15 @@ var Accounts = describe("accounts", "account", byID,
 
 var (
 	// An account opens empty, with only these columns. Whatever else its batch did to it follows as an update.
-	openAccounts = Accounts.insert("id", "owner_id", "number", "type", "currency", "updated_at")
+	openAccounts = Accounts.insert("id", "owner_id", "number", "type", "currency", "name", "pot", "updated_at")
 	listOnOwners = Accounts.handWritten(`
 		UPDATE customers SET account_ids = account_ids || opened.ids
 		FROM (SELECT owner_id, array_agg(id ORDER BY place) AS ids
 		      FROM unnest($1::uuid[], $2::uuid[]) WITH ORDINALITY AS account (id, owner_id, place) GROUP BY owner_id) AS opened
 		WHERE customers.id = opened.owner_id`, "id", "owner_id")
 
-	updateAccounts = Accounts.updateAllBut()
+	renameAccounts = Accounts.update("name") // apart, so that a transfer does not pay for sending it
+	updateAccounts = Accounts.updateAllBut(renameAccounts)
 )
 
 var accountsInBatch = inBatch{
@@ -49,6 +52,7 @@ var accountsInBatch = inBatch{
 		changes := book.Accounts.ChangesIn(stage)
 		openAccounts.queue(pipeline, added(changes))
 		listOnOwners.queue(pipeline, openedForOldCustomers(stage))
+		renameAccounts.queue(pipeline, rowsWhere(changes, func(before, after *ledger.Account) bool { return before != nil && before.Name != after.Name }))
 		queuePostings(pipeline, stage.Postings, rowsWhere(changes, func(_, after *ledger.Account) bool { return !after.Untouched() }))
 	},
 }

@@ -26,6 +26,7 @@ var Batches = describe("batches", "batch", byID,
 	identifier("source_account_id", func(b *bulk.Batch) *id.Account { return &b.Source }).fixed(),
 	text("currency", func(b *bulk.Batch) *money.Currency { return &b.Currency }).fixed(),
 	bigint("total_amount", func(b *bulk.Batch) *money.Amount { return &b.Total }).fixed(),
+	bigint("max_fee", func(b *bulk.Batch) *money.Amount { return &b.MaxFee }).fixed(),
 	plain("lines", "integer", func(b *bulk.Batch) *int { return &b.LineCount }).fixed(),
 
 	identifier("owner_id", func(b *bulk.Batch) *id.Customer { return &b.Owner }).fixed(),

@@ -62,6 +62,11 @@ func optionalText[Row any, Text ~string](name string, field func(*Row) *Text) co
 	})
 }
 
+// optionalBigint is a column of numbers in which NULL, which takes no room, is zero.
+func optionalBigint[Row any, Number ~int64](name string, field func(*Row) *Number) column[Row] {
+	return bigint(name, field).reading("coalesce(" + name + ", 0)").writing("nullif(%s, 0)")
+}
+
 // derived is a column that is worked out from the row, for queries to use, and is not read back.
 func derived[Row any](name, sqlType string, value func(*Row) any) column[Row] {
 	return column[Row]{name: name, sqlType: sqlType, value: value}

@@ -12,7 +12,7 @@ import (
 var inCommit = []inBatch{
 	backEndsInBatch, answersInBatch, vouchersInBatch,
 	customersInBatch, devicesInBatch, deviceDetailsInBatch, accountsInBatch, recipientsInBatch, delegationsInBatch,
-	transfersInBatch, reviewsInBatch, batchesInBatch, breaksInBatch, importsInBatch, approvalsInBatch, openItemsInBatch, holdsInBatch, addressCountersInBatch,
+	transfersInBatch, reviewsInBatch, batchesInBatch, standingOrdersInBatch, breaksInBatch, importsInBatch, approvalsInBatch, openItemsInBatch, holdsInBatch, addressCountersInBatch,
 }
 
 // inBatch says what a batch does with one table.

@@ -31,6 +31,8 @@ var Customers = describe("customers", "customer", byID,
 	plain("usage_day", "date", func(c *customer.Customer) *time.Time { return &c.Usage.Day }),
 	bigint("used_amount", func(c *customer.Customer) *money.Amount { return &c.Usage.Amount }),
 	plain("currencies", "jsonb", func(c *customer.Customer) *limit.Currencies { return &c.Foreign }),
+	plain("free_month", "date", func(c *customer.Customer) **time.Time { return &c.Free.Month }),
+	plain("free_used", "integer", func(c *customer.Customer) *int { return &c.Free.Used }),
 	plain("account_ids", "text", func(c *customer.Customer) *[]id.Account { return &c.Accounts }).storing(accountsAsText).writing("%s::uuid[]").fixed(),
 	plain("delegated", "json", func(c *customer.Customer) *map[id.Account]customer.Access { return &c.Delegated }),
 	bigint("version", func(c *customer.Customer) *int64 { return &c.Version }),
@@ -46,7 +48,8 @@ var (
 	// A transfer changes only the usage, and should not pay for sending the rest.
 	updateUsage      = Customers.update("usage_day", "used_amount", "velocity", "checks_restored_at")
 	updateCurrencies = Customers.update("currencies")
-	updateTerms      = Customers.updateAllBut(updateUsage, updateCurrencies) // whatever changes one of these raises the version, or is named below
+	updateFree       = Customers.update("free_month", "free_used")
+	updateTerms      = Customers.updateAllBut(updateUsage, updateCurrencies, updateFree) // whatever changes one of these raises the version, or is named below
 
 	insertErasures = Customers.handWritten(`INSERT INTO pending_erasures (customer_id) SELECT unnest($1::uuid[])`, "id")
 )
@@ -69,6 +72,7 @@ var customersInBatch = inBatch{
 		updateCurrencies.queue(pipeline, rowsWhere(changes, func(before, after *customer.Customer) bool {
 			return before != nil && !maps.Equal(before.Foreign, after.Foreign)
 		}))
+		updateFree.queue(pipeline, rowsWhere(changes, func(before, after *customer.Customer) bool { return before != nil && before.Free != after.Free }))
 		updateTerms.queue(pipeline, rowsWhere(changes, func(before, after *customer.Customer) bool {
 			return before != nil && (before.Limits != after.Limits || before.RiskProfile != after.RiskProfile ||
 				before.Name != after.Name || before.ExternalID != after.ExternalID || before.Version != after.Version)

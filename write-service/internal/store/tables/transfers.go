@@ -26,6 +26,7 @@ var Transfers = describe("transfers", "transfer", byID,
 	bigint("amount", func(t *transfer.Transfer) *money.Amount { return &t.Amount }).fixed(),
 	text("currency", func(t *transfer.Transfer) *money.Currency { return &t.Currency }).fixed(),
 	text("memo", func(t *transfer.Transfer) *string { return &t.Memo }).fixed(),
+	optionalBigint("max_fee", func(t *transfer.Transfer) *money.Amount { return &t.MaxFee }).fixed(),
 	optionalText("hold", func(t *transfer.Transfer) *transfer.Hold { return &t.Hold }).fixed(),
 	plain("execute_at", "timestamptz", func(t *transfer.Transfer) *zeronull.Timestamptz { return (*zeronull.Timestamptz)(&t.ExecuteAt) }).
 		storing(executeAtOf).fixed(),
@@ -36,12 +37,15 @@ var Transfers = describe("transfers", "transfer", byID,
 	bigint("source_version", func(t *transfer.Transfer) *int64 { return &t.SourceVersion }),
 	plain("usage_day", "date", func(t *transfer.Transfer) **time.Time { return &t.UsageDay }),
 	optionalText("usage_currency", func(t *transfer.Transfer) *money.Currency { return &t.UsageCurrency }),
+	optionalBigint("fee", func(t *transfer.Transfer) *money.Amount { return &t.Fee }),
+	plain("free_month", "date", func(t *transfer.Transfer) **time.Time { return &t.FreeMonth }),
 
 	identifier("owner_id", func(t *transfer.Transfer) *id.Customer { return &t.Owner }).fixed(),
 	identifier("delegation_id", func(t *transfer.Transfer) *id.Delegation { return &t.Delegation }).fixed(),
 	identifier("recipient_id", func(t *transfer.Transfer) *id.Customer { return &t.Recipient }),
 	identifier("device_id", func(t *transfer.Transfer) *id.Device { return &t.Device }).fixed(),
 	identifier("batch_id", func(t *transfer.Transfer) *id.Batch { return &t.Batch }).fixed(),
+	identifier("standing_order_id", func(t *transfer.Transfer) *id.StandingOrder { return &t.StandingOrder }).fixed(),
 
 	plain("sender", "json", func(t *transfer.Transfer) **transfer.Sender { return &t.Sender }).fixed(),
 	plain("network", "json", func(t *transfer.Transfer) *transfer.NetworkState { return &t.NetworkState }).reading("coalesce(network, '{}')").storing(networkOf),
@@ -64,6 +68,12 @@ var (
 	insertUETRs = Transfers.handWritten(`
 		INSERT INTO credit_uetrs (uetr, transfer_id)
 		SELECT (sender ->> 'uetr')::uuid, id FROM unnest($1::uuid[], $2::json[]) AS credit (id, sender)`, "id", "sender")
+
+	// A worker asks another bank whose account has been paid, unless the sender has been told already.
+	insertUnnamed = Transfers.handWritten(`
+		INSERT INTO recipient_names (customer_id, account, ask_at)
+		SELECT unnest($1::uuid[]), unnest($2::text[]) || unnest($3::text[]), unnest($4::timestamptz[]) ON CONFLICT DO NOTHING`,
+		"caller_id", "destination_bank_code", "destination_account_number", "updated_at")
 
 	// The agenda has a row for each transfer that a worker is to take up.
 	updateAgenda = Transfers.handWritten(`
@@ -95,6 +105,9 @@ var transfersInBatch = inBatch{
 		updateTransfers.queue(pipeline, updated(changes))
 		insertUETRs.queue(pipeline, rowsWhere(changes, func(before, after *transfer.Transfer) bool {
 			return before == nil && after.Sender != nil && after.Sender.UETR != ""
+		}))
+		insertUnnamed.queue(pipeline, rowsWhere(changes, func(before, after *transfer.Transfer) bool {
+			return after.Rail == transfer.Interbank && after.Booked() && before != nil && !before.Booked()
 		}))
 		updateAgenda.queue(pipeline, rowsWhere(changes, func(before, after *transfer.Transfer) bool {
 			if before == nil {

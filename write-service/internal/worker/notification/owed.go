@@ -33,6 +33,11 @@ type Data struct {
 	Reason   transfer.Reason `json:"reason,omitzero"`
 	Refunded *money.Amount   `json:"refunded,omitzero"` // what a return left in the account, if that is less than Amount
 
+	// Only a sender is told these.
+	Fee           money.Amount     `json:"fee,omitzero"` // that was paid on top, or that a return gave back
+	StandingOrder id.StandingOrder `json:"standing_order_id,omitzero"`
+	WillRetry     bool             `json:"will_retry,omitzero"` // the standing order tries again later that day
+
 	// Only a leg of a back end's transaction has these.
 	Transaction id.Transaction `json:"transaction_id,omitzero"`
 	Description string         `json:"description,omitzero"`
@@ -69,8 +74,11 @@ func (s transferState) owed() (owed []Notification) {
 			return
 		}
 		data := Data{Transfer: s.ID, Customer: customer, Account: account, Amount: s.Amount, Currency: s.Currency, Rail: s.Rail}
+		if kind != Received && kind != Reversed {
+			data.Fee, data.StandingOrder = s.Fee, s.StandingOrder
+		}
 		if kind == Failed {
-			data.Reason = step.Reason
+			data.Reason, data.WillRetry = step.Reason, step.WillRetry
 		}
 		if refund := s.NetworkState.Refund; kind == Returned && refund != nil && refund.Reaching(s.Amount) < s.Amount {
 			data.Refunded = new(refund.Reaching(s.Amount))

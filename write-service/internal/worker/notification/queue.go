@@ -11,6 +11,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/domain/bulk"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
@@ -43,6 +44,7 @@ func (q queue) owedForTransfers(ctx context.Context, transfers []id.Transfer) (o
 		s := transferState{sender: row.Sender, recipient: row.Recipient, known: row.KnownKinds, isLine: !row.BatchID.IsZero()}
 		s.ID, s.Rail, s.CreatedAt, s.Amount, s.Currency = row.ID, transfer.Rail(row.Rail), row.CreatedAt, row.Amount, row.Currency
 		s.Source, s.DestinationAccount = row.SourceAccountID, row.DestinationAccountID
+		s.StandingOrder, s.Fee = row.StandingOrderID, money.Amount(row.Fee)
 		if err := (*tables.Steps)(&s.Steps).ScanBytes(row.Steps); err != nil {
 			return nil, fmt.Errorf("read the steps of %s: %w", row.ID, err)
 		}

@@ -95,6 +95,30 @@ func (e Hold) Valid() bool {
 	}
 }
 
+// Defines values for StandingOrderStatus.
+const (
+	StandingOrderStatusOrderActive    StandingOrderStatus = "active"
+	StandingOrderStatusOrderCancelled StandingOrderStatus = "cancelled"
+	StandingOrderStatusOrderFinished  StandingOrderStatus = "finished"
+	StandingOrderStatusOrderPaused    StandingOrderStatus = "paused"
+)
+
+// Valid indicates whether the value is a known member of the StandingOrderStatus enum.
+func (e StandingOrderStatus) Valid() bool {
+	switch e {
+	case StandingOrderStatusOrderActive:
+		return true
+	case StandingOrderStatusOrderCancelled:
+		return true
+	case StandingOrderStatusOrderFinished:
+		return true
+	case StandingOrderStatusOrderPaused:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Status.
 const (
 	StatusFAILED    Status = "FAILED"
@@ -142,6 +166,12 @@ type AccountHold struct {
 	ExpiresAt time.Time `json:"expires_at"`
 	HoldID    id.Hold   `json:"hold_id"`
 	PlacedAt  time.Time `json:"placed_at"`
+}
+
+// AccountName defines model for AccountName.
+type AccountName struct {
+	// Name Example: Holiday
+	Name string `json:"name"`
 }
 
 // Answer defines model for Answer.
@@ -229,9 +259,12 @@ type BatchPreview struct {
 // BatchRequest defines model for BatchRequest.
 type BatchRequest struct {
 	// Currency Example: KRW
-	Currency        string      `json:"currency"`
-	Items           []BatchItem `json:"items"`
-	SourceAccountID string      `json:"source_account_id"`
+	Currency string      `json:"currency"`
+	Items    []BatchItem `json:"items"`
+
+	// MaxFee The most that any one line may cost, and 0 if it is left out.
+	MaxFee          money.Amount `json:"max_fee,omitzero"`
+	SourceAccountID string       `json:"source_account_id"`
 
 	// Total It must be the sum of the items' amounts.
 	Total money.Amount `json:"total"`
@@ -355,13 +388,24 @@ type Limits struct {
 	UsedToday money.Amount `json:"used_today"`
 }
 
+// MaxFee The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+type MaxFee = money.Amount
+
 // Me defines model for Me.
 type Me struct {
 	// AccountIDs Their own accounts, oldest first, with those that are closed.
 	AccountIDs []id.Account `json:"account_ids"`
-	CustomerID id.Customer  `json:"customer_id"`
-	Device     Device       `json:"device"`
-	Name       string       `json:"name"`
+
+	// BankCode This bank's.
+	BankCode   string      `json:"bank_code"`
+	CustomerID id.Customer `json:"customer_id"`
+	Device     Device      `json:"device"`
+	Name       string      `json:"name"`
+
+	// TimeZone The IANA zone of the bank's days, and of standing orders' rules.
+	//
+	// Example: Asia/Seoul
+	TimeZone string `json:"time_zone"`
 }
 
 // NewClaim defines model for NewClaim.
@@ -381,11 +425,153 @@ type NewDevice struct {
 	StepUpPublicKeyPEM *string `json:"step_up_public_key_pem,omitzero"`
 }
 
+// NewPot defines model for NewPot.
+type NewPot struct {
+	// Currency Example: KRW
+	Currency string `json:"currency"`
+
+	// Name Example: Holiday
+	Name string `json:"name"`
+}
+
+// OwnAccount Its balance is on the read service.
+type OwnAccount struct {
+	AccountID     id.Account     `json:"account_id"`
+	AccountNumber string         `json:"account_number"`
+	BankCode      string         `json:"bank_code"`
+	Currency      money.Currency `json:"currency"`
+	Name          string         `json:"name"`
+
+	// Pot Its owner opened it, and may close it.
+	Pot bool `json:"pot"`
+
+	// Status `active`, `frozen` or `closed`.
+	Status string `json:"status"`
+
+	// Version Pass it as `min_version` to read your own write.
+	Version int64 `json:"version"`
+}
+
+// Quote defines model for Quote.
+type Quote struct {
+	Currency money.Currency `json:"currency"`
+
+	// Fee On top of the amount.
+	Fee money.Amount `json:"fee"`
+
+	// FreeLeft If it is waived, how many more like it are free this month.
+	FreeLeft *int `json:"free_left,omitzero"`
+
+	// Waived It would be one of the month's free transfers.
+	Waived bool `json:"waived"`
+}
+
+// RecentRecipient defines model for RecentRecipient.
+type RecentRecipient struct {
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+
+	// BankName Of another bank.
+	BankName string `json:"bank_name,omitzero"`
+
+	// HolderName Masked. It is empty until another bank has said whose account it is.
+	HolderName string    `json:"holder_name"`
+	LastSentAt time.Time `json:"last_sent_at"`
+}
+
+// Sender Who has paid, for a transfer's recipient. It is absent for money from the bank itself.
+type Sender struct {
+	// AccountNumber Masked.
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+	Name          string `json:"name"`
+}
+
 // Session defines model for Session.
 type Session struct {
 	ExpiresAt time.Time `json:"expires_at"`
 	Token     string    `json:"token"`
 }
+
+// Skip defines model for Skip.
+type Skip struct {
+	// DueAt The order's `due_at`, as the customer saw it.
+	DueAt *time.Time `json:"due_at,omitzero"`
+}
+
+// StandingOrder defines model for StandingOrder.
+type StandingOrder struct {
+	Amount      money.Amount   `json:"amount"`
+	CreatedAt   time.Time      `json:"created_at"`
+	Currency    money.Currency `json:"currency"`
+	Destination Destination    `json:"destination"`
+
+	// DeviceID Revoking this device pauses the order.
+	DeviceID id.Device `json:"device_id"`
+
+	// DueAt While it is active, the time of the payment that is next. That is before `next_run_at` while a short balance is being tried again.
+	DueAt  *time.Time   `json:"due_at,omitzero"`
+	MaxFee money.Amount `json:"max_fee"`
+	Memo   string       `json:"memo,omitzero"`
+
+	// NextRunAt When the bank next tries to pay it. It is null unless the order is active.
+	NextRunAt *time.Time `json:"next_run_at"`
+
+	// Reason Why it is paused or cancelled: `customer`, `operator`, `device_revoked` or `account_closed`.
+	Reason          string              `json:"reason,omitzero"`
+	Rrule           string              `json:"rrule,omitzero"`
+	SourceAccountID id.Account          `json:"source_account_id"`
+	StandingOrderID id.StandingOrder    `json:"standing_order_id"`
+	StartsAt        time.Time           `json:"starts_at"`
+	Status          StandingOrderStatus `json:"status"`
+}
+
+// StandingOrderRequest defines model for StandingOrderRequest.
+type StandingOrderRequest struct {
+	Amount money.Amount `json:"amount,omitzero"`
+
+	// Currency Example: KRW
+	Currency    string       `json:"currency,omitzero"`
+	Destination *Destination `json:"destination,omitzero"`
+
+	// MaxFee The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+	MaxFee MaxFee `json:"max_fee,omitzero"`
+	Memo   string `json:"memo,omitzero"`
+
+	// Rrule An RFC 5545 recurrence rule, in the bank's time zone. What it leaves out, such as the time of day, is taken from `starts_at`.
+	// A day that a month lacks means that month's last. It may fall due once a day at most, and its COUNT and INTERVAL are at most 1,000.
+	//
+	//
+	// Example: FREQ=MONTHLY;BYMONTHDAY=25
+	Rrule           *string `json:"rrule,omitzero"`
+	SourceAccountID string  `json:"source_account_id,omitzero"`
+
+	// StartsAt The time of the only payment, or that from which the rule runs. It is in the future, by 366 days at most.
+	StartsAt *time.Time `json:"starts_at,omitzero"`
+}
+
+// StandingOrderRun defines model for StandingOrderRun.
+type StandingOrderRun struct {
+	DueAt time.Time `json:"due_at"`
+
+	// Message What to show the customer.
+	Message string `json:"message"`
+
+	// Reason When FAILED, as for a transfer.
+	Reason string `json:"reason,omitzero"`
+
+	// RetryAt If it failed for want of money and is not over, when the bank looks at the balance again.
+	RetryAt time.Time `json:"retry_at,omitzero"`
+
+	// Status That transfer's status, or `SKIPPED`.
+	Status string `json:"status"`
+
+	// TransferID Of its last try. It has none if it was skipped.
+	TransferID id.Transfer `json:"transfer_id,omitzero"`
+}
+
+// StandingOrderStatus defines model for StandingOrderStatus.
+type StandingOrderStatus string
 
 // Status defines model for Status.
 type Status string
@@ -421,37 +607,52 @@ type Transfer struct {
 	Destination  Destination   `json:"destination"`
 	ExecuteAt    time.Time     `json:"execute_at,omitzero"`
 
+	// Fee What the sender pays on top. It is 0 while the transfer is under review, once it has failed, and for its recipient. A REVERSED transfer's has been given back.
+	Fee money.Amount `json:"fee"`
+
 	// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
 	Hold Hold `json:"hold,omitzero"`
 
+	// Incoming The caller is on the recipient's side of it.
+	Incoming bool `json:"incoming,omitzero"`
+
 	// LastCheckedAt When UNKNOWN: when the bank last found that it had no result.
 	LastCheckedAt time.Time `json:"last_checked_at,omitzero"`
-	Memo          string    `json:"memo,omitzero"`
 
-	// Message What to show the customer.
+	// Limit With `limit_exceeded`, which: `per_transfer`, `daily`, `per_recipient`, or a delegate's `daily_cap`.
+	Limit string `json:"limit,omitzero"`
+	Memo  string `json:"memo,omitzero"`
+
+	// Message What to show the customer, such as "Sent", "Not enough money" or "Scheduled for 09:00 KST on 25 January 2027".
 	Message string `json:"message"`
 
 	// PendingReason While open: `risk_review`, `scheduled` or `network`.
 	PendingReason string `json:"pending_reason,omitzero"`
 
-	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `recipient_not_found`, `same_account`,
+	// Reason When FAILED: `insufficient_funds`, `limit_exceeded`, `fee_exceeds_max`, `recipient_not_found`, `same_account`,
 	// `currency_mismatch`, `account_inactive`, `balance_overflow`, `rail_rejected`,
 	// `rail_unavailable`, `not_processed`, `risk_blocked`, `review_rejected`, `review_expired`,
-	// `delegation_revoked` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
+	// `delegation_revoked`, `missed` or `cancelled`. An escrow's recipient gets only `cancelled` or `declined`.
 	Reason string `json:"reason,omitzero"`
 
 	// RecallStatus Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.
 	RecallStatus string `json:"recall_status,omitzero"`
 
 	// Retryable When FAILED: whether sending again, with a new key, may help.
-	Retryable       *bool      `json:"retryable,omitzero"`
+	Retryable *bool `json:"retryable,omitzero"`
+
+	// Sender Who has paid, for a transfer's recipient. It is absent for money from the bank itself.
+	Sender          *Sender    `json:"sender,omitzero"`
 	SourceAccountID id.Account `json:"source_account_id"`
 
-	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. An escrow's recipient gets 0.
-	SourceVersion int64       `json:"source_version"`
-	Status        Status      `json:"status"`
-	TransferID    id.Transfer `json:"transfer_id"`
-	UpdatedAt     time.Time   `json:"updated_at"`
+	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. Its recipient gets 0.
+	SourceVersion int64 `json:"source_version"`
+
+	// StandingOrderID If it is a payment of a standing order.
+	StandingOrderID id.StandingOrder `json:"standing_order_id,omitzero"`
+	Status          Status           `json:"status"`
+	TransferID      id.Transfer      `json:"transfer_id"`
+	UpdatedAt       time.Time        `json:"updated_at"`
 }
 
 // TransferRequest defines model for TransferRequest.
@@ -466,7 +667,10 @@ type TransferRequest struct {
 	ExecuteAt *time.Time `json:"execute_at,omitzero"`
 
 	// Hold With `execute_at`. The sender can cancel a `delayed` transfer, the default. The recipient can cancel an `escrow`, and the sender can release it.
-	Hold            *Hold            `json:"hold,omitzero"`
+	Hold *Hold `json:"hold,omitzero"`
+
+	// MaxFee The fee that the customer was shown, and 0 if it is left out. A transfer whose fee is higher fails with `fee_exceeds_max`.
+	MaxFee          MaxFee           `json:"max_fee,omitzero"`
 	Memo            httpapi.Verbatim `json:"memo,omitzero"`
 	SourceAccountID string           `json:"source_account_id,omitzero"`
 }

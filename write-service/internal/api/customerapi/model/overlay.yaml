@@ -31,8 +31,15 @@ actions:
   - {target: "$.components.schemas.Batch.properties.delegation_id", update: {x-go-type: id.Delegation}}
   - {target: "$.components.schemas.BatchItemResult.properties.transfer_id", update: {x-go-type: id.Transfer}}
   - {target: "$.components.schemas['Batch','BatchPreview'].properties.currency", update: {x-go-type: money.Currency}}
+  - {target: "$.components.schemas['StandingOrder','Transfer'].properties.standing_order_id", update: {x-go-type: id.StandingOrder}}
+  - {target: "$.components.schemas['StandingOrder','OwnAccount'].properties['account_id','source_account_id']", update: {x-go-type: id.Account}}
+  - {target: "$.components.schemas.StandingOrder.properties.device_id", update: {x-go-type: id.Device}}
+  - {target: "$.components.schemas.StandingOrderRun.properties.transfer_id", update: {x-go-type: id.Transfer}}
+  - {target: "$.components.schemas['StandingOrder','OwnAccount','Quote'].properties.currency", update: {x-go-type: money.Currency}}
 
-  - target: $..properties['amount','total','held','per_transfer','daily','per_recipient','daily_cap','used_today']
+  - {target: "$.components.schemas['StandingOrder','BatchRequest'].properties.max_fee", update: {x-go-type: money.Amount}}
+  - {target: "$.components.schemas.MaxFee", update: {x-go-type: money.Amount}}
+  - target: $..properties['amount','fee','total','held','per_transfer','daily','per_recipient','daily_cap','used_today']
     update: {x-go-type: money.Amount}
 
   # A signature covers the memo as it was sent.
@@ -41,8 +48,11 @@ actions:
 
   # Pointers, for the members whose zero is not the same as their absence. Only an optional member
   # can be one, and the handlers check for themselves what is required.
-  - {target: "$.components.schemas['TransferRequest','Answer'].required", remove: true}
+  - {target: "$.components.schemas['TransferRequest','StandingOrderRequest','Answer'].required", remove: true}
   - {target: "$.components.schemas.TransferRequest.properties['destination','execute_at','hold']", update: {x-go-type-skip-optional-pointer: false}}
+  - {target: "$.components.schemas.StandingOrderRequest.properties['destination','starts_at','rrule']", update: {x-go-type-skip-optional-pointer: false}}
+  - {target: "$.components.schemas['StandingOrder','Skip','Quote'].properties['next_run_at','due_at','free_left']", update: {x-go-type-skip-optional-pointer: false}}
+  - {target: "$.components.schemas.Transfer.properties.sender", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas['Answer','LimitChange'].properties.*", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas.Limits.properties.per_recipient", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas['Transfer','BatchItemResult'].properties.retryable", update: {x-go-type-skip-optional-pointer: false}}

@@ -1,0 +1,7 @@
+posting.fee: [수수료, Fee]
+posting.fee_refund: [수수료 환급, Fee given back]
+reason.fee_exceeds_max: [안내한 금액을 넘는 수수료, Fee above what was shown]
+ledger.fee_income_1: [수수료 수익 1, Fee income 1]
+ledger.fee_income_2: [수수료 수익 2, Fee income 2]
+ledger.fee_income_3: [수수료 수익 3, Fee income 3]
+ledger.fee_income_4: [수수료 수익 4, Fee income 4]
