@@ -89,6 +89,60 @@ func (e EntryDirection) Valid() bool {
 	}
 }
 
+// Defines values for ReceiptSide.
+const (
+	ReceiptSideRecipient ReceiptSide = "recipient"
+	ReceiptSideSender    ReceiptSide = "sender"
+)
+
+// Valid indicates whether the value is a known member of the ReceiptSide enum.
+func (e ReceiptSide) Valid() bool {
+	switch e {
+	case ReceiptSideRecipient:
+		return true
+	case ReceiptSideSender:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ReceiptStatus.
+const (
+	ReceiptStatusPOSTED   ReceiptStatus = "POSTED"
+	ReceiptStatusREVERSED ReceiptStatus = "REVERSED"
+)
+
+// Valid indicates whether the value is a known member of the ReceiptStatus enum.
+func (e ReceiptStatus) Valid() bool {
+	switch e {
+	case ReceiptStatusPOSTED:
+		return true
+	case ReceiptStatusREVERSED:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListTransactionsParamsDirection.
+const (
+	ListTransactionsParamsDirectionCredit ListTransactionsParamsDirection = "credit"
+	ListTransactionsParamsDirectionDebit  ListTransactionsParamsDirection = "debit"
+)
+
+// Valid indicates whether the value is a known member of the ListTransactionsParamsDirection enum.
+func (e ListTransactionsParamsDirection) Valid() bool {
+	switch e {
+	case ListTransactionsParamsDirectionCredit:
+		return true
+	case ListTransactionsParamsDirectionDebit:
+		return true
+	default:
+		return false
+	}
+}
+
 // Account defines model for Account.
 type Account struct {
 	// Access `owner`, or a delegate's `view` or `send`.
@@ -102,10 +156,17 @@ type Account struct {
 	AsOf time.Time `json:"as_of"`
 
 	// AvailableBalance The ledger balance less what is held for open transfers, and less the holds that the write service lists.
-	AvailableBalance int64         `json:"available_balance"`
-	Currency         string        `json:"currency"`
-	LedgerBalance    int64         `json:"ledger_balance"`
-	Source           AccountSource `json:"source"`
+	AvailableBalance int64  `json:"available_balance"`
+	BankCode         string `json:"bank_code"`
+	Currency         string `json:"currency"`
+	LedgerBalance    int64  `json:"ledger_balance"`
+
+	// Name What its owner calls it, or empty.
+	Name string `json:"name"`
+
+	// Pot Whether its owner opened it, and may close it.
+	Pot    bool          `json:"pot"`
+	Source AccountSource `json:"source"`
 
 	// Stale Whether `as_of` is older than the freshness bound, 2 s by default.
 	Stale  bool          `json:"stale"`
@@ -149,13 +210,22 @@ type Entry struct {
 	Amount       int64 `json:"amount"`
 	BalanceAfter int64 `json:"balance_after"`
 
-	// Counterparty The other side. It is empty for an adjustment or a posting by the bank.
+	// BatchID On the sender's side, the batch of which the transfer is a line.
+	BatchID string `json:"batch_id,omitempty"`
+
+	// Counterparty The other side. It is empty for a fee, an adjustment or a posting by the bank.
 	Counterparty struct {
+		// AccountID Only for a move between the caller's own accounts.
+		AccountID string `json:"account_id,omitempty"`
+
+		// AccountName What the caller calls that account, if it has a name.
+		AccountName string `json:"account_name,omitempty"`
+
 		// AccountNumber Masked.
 		AccountNumber string `json:"account_number,omitempty"`
 		BankCode      string `json:"bank_code,omitempty"`
 
-		// Name A sender's name is whole; a recipient's is masked.
+		// Name A sender's name is whole. A recipient's is masked, unless both accounts have one owner, and is absent until another bank has given it.
 		Name string `json:"name,omitempty"`
 	} `json:"counterparty"`
 
@@ -163,13 +233,19 @@ type Entry struct {
 	Description string         `json:"description"`
 	Direction   EntryDirection `json:"direction"`
 
-	// Kind `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core.
+	// Kind `payment`, `adjustment` or `reversal`. A `fee` is charged with a payment, and a `fee_refund` gives it back. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core.
 	Kind     string    `json:"kind"`
 	Memo     string    `json:"memo"`
 	PostedAt time.Time `json:"posted_at"`
 
+	// Returned True both for a payment that has come back and for the entry that brought it back, whose `kind` is `reversal` or `send_back`. A fee that was given back has it too.
+	Returned bool `json:"returned"`
+
 	// SequenceNo Counts the account's entries from 1, with no gap.
 	SequenceNo int64 `json:"sequence_no"`
+
+	// StandingOrderID On the sender's side, the standing order that made the transfer.
+	StandingOrderID string `json:"standing_order_id,omitempty"`
 
 	// TransactionID The ledger transaction. Several entries may have the same.
 	TransactionID string `json:"transaction_id"`
@@ -180,6 +256,13 @@ type Entry struct {
 
 // EntryDirection defines model for Entry.Direction.
 type EntryDirection string
+
+// Party One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
+type Party struct {
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+	Name          string `json:"name"`
+}
 
 // Problem An RFC 9457 problem document. Act on `code`; `detail` is for people.
 type Problem struct {
@@ -194,11 +277,79 @@ type Problem struct {
 	Type   string  `json:"type"`
 }
 
+// Receipt defines model for Receipt.
+type Receipt struct {
+	Amount int64 `json:"amount"`
+
+	// AsOf When the transfer had this status.
+	AsOf     time.Time `json:"as_of"`
+	Currency string    `json:"currency"`
+
+	// Fee Only on the sender's copy. That of a `REVERSED` transfer was given back.
+	Fee      *int64    `json:"fee,omitempty"`
+	Memo     string    `json:"memo"`
+	PostedAt time.Time `json:"posted_at"`
+
+	// Recipient One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
+	Recipient Party `json:"recipient"`
+
+	// ReversedAt When the money went back, if it is `REVERSED`.
+	ReversedAt *time.Time `json:"reversed_at,omitempty"`
+
+	// Sender One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
+	Sender Party `json:"sender"`
+
+	// Side Whose copy this is.
+	Side   ReceiptSide   `json:"side"`
+	Status ReceiptStatus `json:"status"`
+
+	// TimeZone The bank's. Every time here has its offset.
+	//
+	// Example: Asia/Seoul
+	TimeZone   string `json:"time_zone"`
+	TransferID string `json:"transfer_id"`
+}
+
+// ReceiptSide Whose copy this is.
+type ReceiptSide string
+
+// ReceiptStatus defines model for Receipt.Status.
+type ReceiptStatus string
+
+// Statement `opening_balance`, plus the credits and less the debits, is `closing_balance`.
+type Statement struct {
+	AccountID     string `json:"account_id"`
+	AccountName   string `json:"account_name"`
+	AccountNumber string `json:"account_number"`
+
+	// AsOf The statement holds every entry of the period that was committed before this time.
+	AsOf           time.Time `json:"as_of"`
+	BankCode       string    `json:"bank_code"`
+	ClosingBalance int64     `json:"closing_balance"`
+	Currency       string    `json:"currency"`
+
+	// Final Whether the period is over, so that it can gain no more entries.
+	Final          bool      `json:"final"`
+	From           time.Time `json:"from"`
+	HolderName     string    `json:"holder_name"`
+	Items          []Entry   `json:"items"`
+	OpeningBalance int64     `json:"opening_balance"`
+
+	// TimeZone The bank's. Every time here has its offset.
+	//
+	// Example: Asia/Seoul
+	TimeZone string    `json:"time_zone"`
+	To       time.Time `json:"to"`
+}
+
 // Cursor defines model for Cursor.
 type Cursor = string
 
 // ID defines model for ID.
 type ID = string
+
+// Language Example: en
+type Language = string
 
 // Limit defines model for Limit.
 type Limit = int
@@ -216,6 +367,12 @@ type ListAccountsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// StreamAccountsParams defines parameters for StreamAccounts.
+type StreamAccountsParams struct {
+	// LastEventID The `id` of the last event that was received. The new stream brings what you have up to date.
+	LastEventID *string `json:"Last-Event-ID,omitempty"`
+}
+
 // GetBalanceParams defines parameters for GetBalance.
 type GetBalanceParams struct {
 	// MinVersion Serve nothing older than this version, such as a transfer's `source_version`.
@@ -226,17 +383,49 @@ type GetBalanceParams struct {
 	At *time.Time `form:"at,omitempty" json:"at,omitempty"`
 }
 
+// GetStatementParams defines parameters for GetStatement.
+type GetStatementParams struct {
+	// From Entries at or after this time, in any offset. Without it, from the first entry.
+	From *time.Time `form:"from,omitempty" json:"from,omitempty"`
+
+	// To Entries before this time, in any offset. Without it, up to now.
+	To *time.Time `form:"to,omitempty" json:"to,omitempty"`
+
+	// AcceptLanguage The language of a PDF, and of a CSV file's words. It is Korean unless English fits better.
+	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
+}
+
 // ListTransactionsParams defines parameters for ListTransactions.
 type ListTransactionsParams struct {
 	// From Entries at or after this time, in any offset.
 	From *time.Time `form:"from,omitempty" json:"from,omitempty"`
 
 	// To Entries before this time, in any offset.
-	To    *time.Time `form:"to,omitempty" json:"to,omitempty"`
-	Limit *Limit     `form:"limit,omitempty" json:"limit,omitempty"`
+	To *time.Time `form:"to,omitempty" json:"to,omitempty"`
+
+	// Q Text in the other party's name, the memo or the description, whatever its case or width.
+	// A whole name, such as 김철수, also finds the masked one that it fits, such as 김*수.
+	Q         *string                          `form:"q,omitempty" json:"q,omitempty"`
+	Direction *ListTransactionsParamsDirection `form:"direction,omitempty" json:"direction,omitempty"`
+
+	// MinAmount Entries of at least this amount.
+	MinAmount *int64 `form:"min_amount,omitempty" json:"min_amount,omitempty"`
+
+	// MaxAmount Entries of at most this amount.
+	MaxAmount *int64 `form:"max_amount,omitempty" json:"max_amount,omitempty"`
+	Limit     *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListTransactionsParamsDirection defines parameters for ListTransactions.
+type ListTransactionsParamsDirection string
+
+// GetReceiptParams defines parameters for GetReceipt.
+type GetReceiptParams struct {
+	// AcceptLanguage The language of a PDF, and of a CSV file's words. It is Korean unless English fits better.
+	AcceptLanguage *Language `json:"Accept-Language,omitempty"`
 }
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
@@ -328,17 +517,50 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/accounts (the `ListAccounts` operationId).
 	ListAccounts(ctx context.Context, params *ListAccountsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// StreamAccounts Follow the caller's balances, as server-sent events
+	//
+	// The stream starts with the present state of each account, and goes on with each change.
+	// Changes that are close together arrive as one. A comment is sent after 15 s of silence.
+	//
+	// | `event` | `data` | Do this |
+	// |---|---|---|
+	// | `account` | `Account` | Add the account, or replace what you have. |
+	// | `accounts` | `AccountSet` | Forget any account that is not listed. It comes when the set differs from that of the event before. |
+	// | `end` | `StreamEnd` | It is the last event. Act on its `code`. |
+	//
+	// A customer who has too many streams open gets 429 `too_many_streams`.
+	//
+	// Corresponds with GET /v1/accounts/stream (the `StreamAccounts` operationId).
+	StreamAccounts(ctx context.Context, params *StreamAccountsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetBalance Read a balance, now or at a past time
 	//
 	// Corresponds with GET /v1/accounts/{id}/balance (the `GetBalance` operationId).
 	GetBalance(ctx context.Context, id ID, params *GetBalanceParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// ListTransactions Read an account's history, newest first
+	// GetStatement Get a statement (거래내역서) as JSON, PDF or CSV, by Accept
 	//
-	// Entries that arrive between two pages do not shift them.
+	// It has every entry of the period, oldest first. A period with more than 50,000 entries,
+	// or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+	//
+	// Corresponds with GET /v1/accounts/{id}/statement (the `GetStatement` operationId).
+	GetStatement(ctx context.Context, id ID, params *GetStatementParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListTransactions Read or search an account's history, newest first
+	//
+	// Entries that arrive between two pages do not shift them. On a very long history, a search can
+	// give a short or empty page that has a `next_cursor`. Only a null one means that there is no more.
 	//
 	// Corresponds with GET /v1/accounts/{id}/transactions (the `ListTransactions` operationId).
 	ListTransactions(ctx context.Context, id ID, params *ListTransactionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetReceipt Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept
+	//
+	// It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+	// side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+	//
+	// Corresponds with GET /v1/transfers/{id}/receipt (the `GetReceipt` operationId).
+	GetReceipt(ctx context.Context, id ID, params *GetReceiptParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 }
 
 // GetHealth Whether the process is running
@@ -386,6 +608,32 @@ func (c *Client) ListAccounts(ctx context.Context, params *ListAccountsParams, r
 	return c.Client.Do(req)
 }
 
+// StreamAccounts Follow the caller's balances, as server-sent events
+//
+// The stream starts with the present state of each account, and goes on with each change.
+// Changes that are close together arrive as one. A comment is sent after 15 s of silence.
+//
+// | `event` | `data` | Do this |
+// |---|---|---|
+// | `account` | `Account` | Add the account, or replace what you have. |
+// | `accounts` | `AccountSet` | Forget any account that is not listed. It comes when the set differs from that of the event before. |
+// | `end` | `StreamEnd` | It is the last event. Act on its `code`. |
+//
+// A customer who has too many streams open gets 429 `too_many_streams`.
+//
+// Corresponds with GET /v1/accounts/stream (the `StreamAccounts` operationId).
+func (c *Client) StreamAccounts(ctx context.Context, params *StreamAccountsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewStreamAccountsRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetBalance Read a balance, now or at a past time
 //
 // Corresponds with GET /v1/accounts/{id}/balance (the `GetBalance` operationId).
@@ -401,13 +649,50 @@ func (c *Client) GetBalance(ctx context.Context, id ID, params *GetBalanceParams
 	return c.Client.Do(req)
 }
 
-// ListTransactions Read an account's history, newest first
+// GetStatement Get a statement (거래내역서) as JSON, PDF or CSV, by Accept
 //
-// Entries that arrive between two pages do not shift them.
+// It has every entry of the period, oldest first. A period with more than 50,000 entries,
+// or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+//
+// Corresponds with GET /v1/accounts/{id}/statement (the `GetStatement` operationId).
+func (c *Client) GetStatement(ctx context.Context, id ID, params *GetStatementParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetStatementRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListTransactions Read or search an account's history, newest first
+//
+// Entries that arrive between two pages do not shift them. On a very long history, a search can
+// give a short or empty page that has a `next_cursor`. Only a null one means that there is no more.
 //
 // Corresponds with GET /v1/accounts/{id}/transactions (the `ListTransactions` operationId).
 func (c *Client) ListTransactions(ctx context.Context, id ID, params *ListTransactionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListTransactionsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetReceipt Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept
+//
+// It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+// side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+//
+// Corresponds with GET /v1/transfers/{id}/receipt (the `GetReceipt` operationId).
+func (c *Client) GetReceipt(ctx context.Context, id ID, params *GetReceiptParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetReceiptRequest(c.Server, id, params)
 	if err != nil {
 		return nil, err
 	}
@@ -538,6 +823,48 @@ func NewListAccountsRequest(server string, params *ListAccountsParams) (*http.Re
 	return req, nil
 }
 
+// NewStreamAccountsRequest constructs an http.Request for the StreamAccounts method
+func NewStreamAccountsRequest(server string, params *StreamAccountsParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/stream"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.LastEventID != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Last-Event-ID", *params.LastEventID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Last-Event-ID", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewGetBalanceRequest constructs an http.Request for the GetBalance method
 func NewGetBalanceRequest(server string, id ID, params *GetBalanceParams) (*http.Request, error) {
 	var err error
@@ -611,6 +938,94 @@ func NewGetBalanceRequest(server string, id ID, params *GetBalanceParams) (*http
 	return req, nil
 }
 
+// NewGetStatementRequest constructs an http.Request for the GetStatement method
+func NewGetStatementRequest(server string, id ID, params *GetStatementParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/accounts/" + pathParam0 + "/statement"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.AcceptLanguage != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewListTransactionsRequest constructs an http.Request for the ListTransactions method
 func NewListTransactionsRequest(server string, id ID, params *ListTransactionsParams) (*http.Request, error) {
 	var err error
@@ -670,6 +1085,54 @@ func NewListTransactionsRequest(server string, id ID, params *ListTransactionsPa
 
 		}
 
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Direction != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "direction", *params.Direction, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MinAmount != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "min_amount", *params.MinAmount, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MaxAmount != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "max_amount", *params.MaxAmount, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Limit != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
@@ -703,6 +1166,55 @@ func NewListTransactionsRequest(server string, id ID, params *ListTransactionsPa
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
 	if err != nil {
 		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetReceiptRequest constructs an http.Request for the GetReceipt method
+func NewGetReceiptRequest(server string, id ID, params *GetReceiptParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/transfers/" + pathParam0 + "/receipt"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.AcceptLanguage != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Accept-Language", *params.AcceptLanguage, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Accept-Language", headerParam0)
+		}
+
 	}
 
 	return req, nil
@@ -773,6 +1285,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/accounts (the `ListAccounts` operationId).
 	ListAccountsWithResponse(ctx context.Context, params *ListAccountsParams, reqEditors ...RequestEditorFn) (*ListAccountsReply, error)
 
+	// StreamAccountsWithResponse Follow the caller's balances, as server-sent events
+	//
+	// The stream starts with the present state of each account, and goes on with each change.
+	// Changes that are close together arrive as one. A comment is sent after 15 s of silence.
+	//
+	// | `event` | `data` | Do this |
+	// |---|---|---|
+	// | `account` | `Account` | Add the account, or replace what you have. |
+	// | `accounts` | `AccountSet` | Forget any account that is not listed. It comes when the set differs from that of the event before. |
+	// | `end` | `StreamEnd` | It is the last event. Act on its `code`. |
+	//
+	// A customer who has too many streams open gets 429 `too_many_streams`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/accounts/stream (the `StreamAccounts` operationId).
+	StreamAccountsWithResponse(ctx context.Context, params *StreamAccountsParams, reqEditors ...RequestEditorFn) (*StreamAccountsReply, error)
+
 	// GetBalanceWithResponse Read a balance, now or at a past time
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -780,14 +1310,35 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/accounts/{id}/balance (the `GetBalance` operationId).
 	GetBalanceWithResponse(ctx context.Context, id ID, params *GetBalanceParams, reqEditors ...RequestEditorFn) (*GetBalanceReply, error)
 
-	// ListTransactionsWithResponse Read an account's history, newest first
+	// GetStatementWithResponse Get a statement (거래내역서) as JSON, PDF or CSV, by Accept
 	//
-	// Entries that arrive between two pages do not shift them.
+	// It has every entry of the period, oldest first. A period with more than 50,000 entries,
+	// or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/accounts/{id}/statement (the `GetStatement` operationId).
+	GetStatementWithResponse(ctx context.Context, id ID, params *GetStatementParams, reqEditors ...RequestEditorFn) (*GetStatementReply, error)
+
+	// ListTransactionsWithResponse Read or search an account's history, newest first
+	//
+	// Entries that arrive between two pages do not shift them. On a very long history, a search can
+	// give a short or empty page that has a `next_cursor`. Only a null one means that there is no more.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /v1/accounts/{id}/transactions (the `ListTransactions` operationId).
 	ListTransactionsWithResponse(ctx context.Context, id ID, params *ListTransactionsParams, reqEditors ...RequestEditorFn) (*ListTransactionsReply, error)
+
+	// GetReceiptWithResponse Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept
+	//
+	// It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+	// side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/transfers/{id}/receipt (the `GetReceipt` operationId).
+	GetReceiptWithResponse(ctx context.Context, id ID, params *GetReceiptParams, reqEditors ...RequestEditorFn) (*GetReceiptReply, error)
 }
 
 type GetHealthReply struct {
@@ -947,6 +1498,54 @@ func (r ListAccountsReply) ContentType() string {
 	return ""
 }
 
+// StreamAccountsReplyDefaultHeaders the declared response headers of an HTTP default response for StreamAccounts
+type StreamAccountsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type StreamAccountsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *StreamAccountsReplyDefaultHeaders
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r StreamAccountsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r StreamAccountsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r StreamAccountsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r StreamAccountsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r StreamAccountsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetBalanceReplyDefaultHeaders the declared response headers of an HTTP default response for GetBalance
 type GetBalanceReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -996,6 +1595,61 @@ func (r GetBalanceReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetBalanceReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetStatementReplyDefaultHeaders the declared response headers of an HTTP default response for GetStatement
+type GetStatementReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetStatementReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Statement
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetStatementReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetStatementReply) GetJSON200() *Statement {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetStatementReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetStatementReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetStatementReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetStatementReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetStatementReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -1065,6 +1719,61 @@ func (r ListTransactionsReply) ContentType() string {
 	return ""
 }
 
+// GetReceiptReplyDefaultHeaders the declared response headers of an HTTP default response for GetReceipt
+type GetReceiptReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetReceiptReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Receipt
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetReceiptReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetReceiptReply) GetJSON200() *Receipt {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetReceiptReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetReceiptReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetReceiptReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetReceiptReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetReceiptReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetHealthWithResponse Whether the process is running
 //
 // Returns a wrapper object for the known response body format(s).
@@ -1104,6 +1813,30 @@ func (c *ClientWithResponses) ListAccountsWithResponse(ctx context.Context, para
 	return ParseListAccountsReply(rsp)
 }
 
+// StreamAccountsWithResponse Follow the caller's balances, as server-sent events
+//
+// The stream starts with the present state of each account, and goes on with each change.
+// Changes that are close together arrive as one. A comment is sent after 15 s of silence.
+//
+// | `event` | `data` | Do this |
+// |---|---|---|
+// | `account` | `Account` | Add the account, or replace what you have. |
+// | `accounts` | `AccountSet` | Forget any account that is not listed. It comes when the set differs from that of the event before. |
+// | `end` | `StreamEnd` | It is the last event. Act on its `code`. |
+//
+// A customer who has too many streams open gets 429 `too_many_streams`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/accounts/stream (the `StreamAccounts` operationId).
+func (c *ClientWithResponses) StreamAccountsWithResponse(ctx context.Context, params *StreamAccountsParams, reqEditors ...RequestEditorFn) (*StreamAccountsReply, error) {
+	rsp, err := c.StreamAccounts(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseStreamAccountsReply(rsp)
+}
+
 // GetBalanceWithResponse Read a balance, now or at a past time
 //
 // Returns a wrapper object for the known response body format(s).
@@ -1117,9 +1850,26 @@ func (c *ClientWithResponses) GetBalanceWithResponse(ctx context.Context, id ID,
 	return ParseGetBalanceReply(rsp)
 }
 
-// ListTransactionsWithResponse Read an account's history, newest first
+// GetStatementWithResponse Get a statement (거래내역서) as JSON, PDF or CSV, by Accept
 //
-// Entries that arrive between two pages do not shift them.
+// It has every entry of the period, oldest first. A period with more than 50,000 entries,
+// or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/accounts/{id}/statement (the `GetStatement` operationId).
+func (c *ClientWithResponses) GetStatementWithResponse(ctx context.Context, id ID, params *GetStatementParams, reqEditors ...RequestEditorFn) (*GetStatementReply, error) {
+	rsp, err := c.GetStatement(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetStatementReply(rsp)
+}
+
+// ListTransactionsWithResponse Read or search an account's history, newest first
+//
+// Entries that arrive between two pages do not shift them. On a very long history, a search can
+// give a short or empty page that has a `next_cursor`. Only a null one means that there is no more.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -1130,6 +1880,22 @@ func (c *ClientWithResponses) ListTransactionsWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseListTransactionsReply(rsp)
+}
+
+// GetReceiptWithResponse Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept
+//
+// It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+// side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/transfers/{id}/receipt (the `GetReceipt` operationId).
+func (c *ClientWithResponses) GetReceiptWithResponse(ctx context.Context, id ID, params *GetReceiptParams, reqEditors ...RequestEditorFn) (*GetReceiptReply, error) {
+	rsp, err := c.GetReceipt(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetReceiptReply(rsp)
 }
 
 // ParseGetHealthReply parses an HTTP response from a GetHealthWithResponse call
@@ -1253,6 +2019,45 @@ func ParseListAccountsReply(rsp *http.Response) (*ListAccountsReply, error) {
 	return response, nil
 }
 
+// ParseStreamAccountsReply parses an HTTP response from a StreamAccountsWithResponse call
+func ParseStreamAccountsReply(rsp *http.Response) (*StreamAccountsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &StreamAccountsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers StreamAccountsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetBalanceReply parses an HTTP response from a GetBalanceWithResponse call
 func ParseGetBalanceReply(rsp *http.Response) (*GetBalanceReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -1286,6 +2091,55 @@ func ParseGetBalanceReply(rsp *http.Response) (*GetBalanceReply, error) {
 	switch {
 	case true:
 		var headers GetBalanceReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetStatementReply parses an HTTP response from a GetStatementWithResponse call
+func ParseGetStatementReply(rsp *http.Response) (*GetStatementReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetStatementReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Statement
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (text/csv) unsupported
+
+	}
+
+	switch {
+	case true:
+		var headers GetStatementReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -1336,6 +2190,55 @@ func ParseListTransactionsReply(rsp *http.Response) (*ListTransactionsReply, err
 	switch {
 	case true:
 		var headers ListTransactionsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetReceiptReply parses an HTTP response from a GetReceiptWithResponse call
+func ParseGetReceiptReply(rsp *http.Response) (*GetReceiptReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetReceiptReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Receipt
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (application/pdf) unsupported
+
+	}
+
+	switch {
+	case true:
+		var headers GetReceiptReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
