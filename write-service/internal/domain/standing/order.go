@@ -148,7 +148,8 @@ func (o Order) Due() Occurrence {
 
 // Stale reports whether it is too late to pay. Once the next has fallen due only that one is, so an outage ends in no burst.
 func (due Occurrence) Stale(now time.Time) bool {
-	return now.Sub(due.At) >= latest || due.Next != nil && !now.Before(*due.Next)
+	late := now.Sub(due.At) >= latest && calendar.DayOf(now).After(calendar.DayOf(due.At)) // its own day may have 25 hours
+	return late || due.Next != nil && !now.Before(*due.Next)
 }
 
 // RetryAt returns when to look at a short balance again, if there is time for that on the occurrence's own day.

@@ -139,3 +139,14 @@ func TestAnOccurrenceIsTriedOnItsOwnDayAndNeverLongAfter(t *testing.T) {
 	due.Next = new(inSeoul("2027-01-25 10:00"))
 	assert.True(t, due.Stale(*due.Next))
 }
+
+// It is not parallel, since it changes the bank's zone.
+func TestTheLastTryOnADayOf25HoursIsNotStale(t *testing.T) {
+	require.NoError(t, calendar.SetZone("Europe/London"))
+	t.Cleanup(func() { require.NoError(t, calendar.SetZone(calendar.Seoul.String())) })
+	due := Occurrence{At: time.Date(2027, 10, 31, 0, 0, 0, 0, calendar.Zone())}
+	last, again := due.RetryAt(due.At.Add(24*time.Hour+40*time.Minute), 30*time.Minute)
+	require.True(t, again)
+	assert.False(t, due.Stale(last))
+	assert.True(t, due.Stale(due.At.Add(25*time.Hour)))
+}
