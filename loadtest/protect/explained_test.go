@@ -87,6 +87,15 @@ func TestBothPartiesCanOpenATransferOnceItIsInTheirHistory(t *testing.T) {
 	assert.Equal(t, credit.Counterparty.Name, s.inEnglish(to, credit.TransferID).Sender.Name)
 }
 
+func TestADelegateLearnsNoWholeNumberFromTheOwnersTransfers(t *testing.T) {
+	s := shared(t)
+	owner, delegate, landlord := s.NewCustomer(100), s.NewCustomer(0), s.NewCustomer(0)
+	require.Equal(t, "201", drive.Result(owner.Write().GrantDelegationWithResponse(t.Context(), owner.AccountID, nil, writeclient.Terms{CustomerID: delegate.CustomerID, Access: "view"})))
+	paid := owner.Pay(landlord, 10).TransferID
+	assert.Equal(t, landlord.AccountNumber, s.inEnglish(owner, paid).Destination.AccountNumber)
+	assert.Equal(t, mask.AccountNumber(landlord.AccountNumber), s.inEnglish(delegate, paid).Destination.AccountNumber)
+}
+
 func TestRecentRecipientsHaveNamesAndAreCheckedAgainForFree(t *testing.T) {
 	s := shared(t)
 	from, friend, ctx := s.NewCustomer(100), s.NewCustomer(0), t.Context()

@@ -63,6 +63,15 @@ func sendersView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	return view
 }
 
+// onlookersView is for someone who has a transfer in the history of its source account, and did not send it: a delegate, or
+// the holder of money that the bank has sent back. Like that history, it does not give them the other account's whole number.
+func onlookersView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
+	view := sendersView(c, t)
+	view.Destination.AccountNumber = mask.AccountNumber(t.Destination.AccountNumber)
+	view.DelegationID, view.BatchID, view.StandingOrderID = id.Delegation{}, id.Batch{}, id.StandingOrder{}
+	return view
+}
+
 // recipientsView leaves out how the money was sent and at what cost, how busy the sender's account is, and that it is frozen or blocked.
 func recipientsView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	view := sendersView(c, t)
@@ -106,6 +115,9 @@ func (a API) getTransfer(c *fiber.Ctx, caller session.Caller) error {
 	}
 	switch payment.SideOf(admitted.Customer, t) { //nolint:exhaustive // it gives no other
 	case payment.Sender:
+		if caller.Customer != t.Caller() && caller.Customer != t.Owner {
+			return sendView(c, fiber.StatusOK, t, onlookersView(c, t))
+		}
 		return sendView(c, fiber.StatusOK, t, sendersView(c, t))
 	case payment.Recipient:
 		view := recipientsView(c, t)
