@@ -102,7 +102,18 @@ func TestAFeeIsQuotedHeldPostedAndGivenBack(t *testing.T) {
 	from.AwaitOrder(from.PlaceOrder(rent), "finished: POSTED")
 	spent(2070, "a standing order")
 
-	assert.Equal(t, []int64{50 + 75 + 70}, drive.Column[int64](s.Bank, `SELECT sum(ledger_balance)::bigint FROM accounts WHERE number LIKE 'fee_income_%'`))
+	// A delegate's cap bounds all that they can cost the owner.
+	delegate := s.NewCustomer(0)
+	require.Equal(t, "201", drive.Result(from.Write().GrantDelegationWithResponse(ctx, from.AccountID, nil, writeclient.Terms{CustomerID: delegate.CustomerID, Access: "send", DailyCap: 101})))
+	s.becomes(delegate, drive.TransferIn(delegate.Send("rejected", request(other("0001"), 1, 50))).TransferID, "FAILED rail_rejected")
+	s.becomes(delegate, drive.TransferIn(delegate.Send("first", request(elsewhere, 1, 50))).TransferID, "POSTED")
+	assert.Equal(t, "422 limit_exceeded", drive.Outcome(delegate.Send("second", request(elsewhere, 1, 50))))
+	oneMore := from.Batch(drive.Line(elsewhere, 1))
+	oneMore.MaxFee = 50
+	assert.Equal(t, "422 limit_exceeded", drive.Outcome(delegate.SendBatch("third", oneMore, "")))
+	spent(51, "a delegate's transfer")
+
+	assert.Equal(t, []int64{50 + 75 + 70 + 50}, drive.Column[int64](s.Bank, `SELECT sum(ledger_balance)::bigint FROM accounts WHERE number LIKE 'fee_income_%'`))
 	s.CheckBooks()
 	report, err := s.Command(ctx, sandbox.WriteProgram, "verify").CombinedOutput()
 	require.NoError(t, err, "%s", report)

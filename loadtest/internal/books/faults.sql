@@ -2,7 +2,7 @@ WITH signed AS (
     SELECT *, CASE direction WHEN 'credit' THEN amount ELSE -amount END AS change FROM ledger_entries
 ), counted AS (
     SELECT coalesce(owner_id, caller_id) AS payer_id, destination_bank_code || destination_account_number AS account, delegation_id, usage_day, amount,
-           usage_currency, caller_id, status <> 'RESERVED' OR network IS NOT NULL AS set_out
+           usage_currency, caller_id, coalesce(fee, 0) AS fee, status <> 'RESERVED' OR network IS NOT NULL AS set_out
     FROM transfers WHERE status <> 'FAILED' AND usage_day IS NOT NULL
 )
 SELECT format('the balances in %s sum to %s', currency, sum(ledger_balance))
@@ -81,7 +81,7 @@ FROM recipients r FULL JOIN (SELECT caller_id, account, count(*) FROM counted WH
 WHERE (r.transfers = coalesce(t.count, 0)) IS NOT TRUE
 UNION ALL
 SELECT format('delegation %s has used %s, and sent %s', d.id, d.used_amount, coalesce(t.sum, 0))
-FROM delegations d LEFT JOIN (SELECT delegation_id, usage_day, sum(amount) FROM counted GROUP BY 1, 2) t
+FROM delegations d LEFT JOIN (SELECT delegation_id, usage_day, sum(amount + fee) FROM counted GROUP BY 1, 2) t
     ON t.delegation_id = d.id AND t.usage_day = d.usage_day
 WHERE d.revoked_at IS NULL AND d.used_amount <> coalesce(t.sum, 0)
 UNION ALL

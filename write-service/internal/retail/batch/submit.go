@@ -204,50 +204,50 @@ func (c *Submit) take(b *book.Book, batch bulk.Batch, assessment risk.Assessment
 // hold returns the source account with the total held, or the reason why the whole batch is declined.
 func (c *Submit) hold(b *book.Book, batch bulk.Batch, delegation customer.Delegation, grade risk.Grade) (ledger.Account, error) {
 	source := book.Accounts.Get(b, batch.Source)
-	switch {
+	switch fees, agreed := c.feesOf(b, batch); {
 	case grade == risk.Block:
 		return source, risk.ErrBlocked
 	case source.Status != ledger.Active:
 		return source, ledger.ErrAccountInactive
 	case source.Currency != batch.Currency:
 		return source, ledger.ErrCurrencyMismatch
-	case !c.fitsToday(b, batch, delegation):
+	case !c.fitsToday(b, batch, delegation, fees):
 		return source, limit.ErrExceeded
-	}
-	if err := c.checkFees(b, batch, source); err != nil {
-		return source, err
+	case !agreed:
+		return source, fee.ErrExceedsMax
+	case batch.Total+fees > source.Available():
+		return source, ledger.ErrInsufficientFunds
 	}
 	return source.Hold(batch.Total, b.Now)
 }
 
-// checkFees also spares a customer a payroll that is half paid. Each line is priced again as it starts, and pays its fee then.
-func (c *Submit) checkFees(b *book.Book, batch bulk.Batch, source ledger.Account) error {
+// feesOf returns what a batch's fees come to now, and whether its sender has agreed to each. Checking them also
+// spares a customer a payroll that is half paid. Each line is priced again as it starts, and pays its fee then.
+func (c *Submit) feesOf(b *book.Book, batch bulk.Batch) (sum money.Amount, agreed bool) {
 	if len(c.Policy.Fees) == 0 {
-		return nil
+		return 0, true
 	}
 	payer := book.Customers.Get(b, batch.Payer())
-	freeUsed, left := payer.Free.At(b.Now).Used, source.Available()-batch.Total
+	freeUsed := payer.Free.At(b.Now).Used
 	for _, line := range batch.Lines {
 		quote := c.Policy.Fees.Quote(c.RailTo(line.Destination), payer.Limits.Tier, line.Amount, batch.Currency, freeUsed)
 		if quote.Fee > batch.MaxFee {
-			return fee.ErrExceedsMax
-		}
-		if left -= quote.Fee; left < 0 {
-			return ledger.ErrInsufficientFunds
+			return sum, false
 		}
 		if quote.Waived {
 			freeUsed++
 		}
+		sum = min(sum+quote.Fee, money.MaxAmount)
 	}
-	return nil
+	return sum, true
 }
 
 // fitsToday spares a customer a payroll that is half paid. It counts nothing: each line meets the limits again as it starts.
-func (c *Submit) fitsToday(b *book.Book, batch bulk.Batch, delegation customer.Delegation) bool {
+func (c *Submit) fitsToday(b *book.Book, batch bulk.Batch, delegation customer.Delegation, fees money.Amount) bool {
 	limits, used := book.Customers.Get(b, batch.Payer()).Allowance().In(batch.Currency, c.Policy.Tiers)
 	room := limits.Daily - used.At(b.Now).Amount
 	if !batch.Owner.IsZero() {
-		room = min(room, delegation.DailyCap-delegation.Usage.At(b.Now).Amount)
+		room = min(room, delegation.DailyCap-delegation.Usage.At(b.Now).Amount-fees)
 	}
 	var sum money.Amount
 	for _, earlier := range book.BatchesByAccount.All(b, batch.Source) {

@@ -78,7 +78,8 @@ func (r Rules) usageAfter(b *book.Book, t transfer.Transfer) (usage, error) {
 	var recipientErr, delegateErr error
 	u.recipient.Usage, recipientErr = u.recipient.Usage.Take(t.Amount, limits.PerRecipient, at)
 	if !t.Delegation.IsZero() {
-		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount, u.delegation.DailyCap, at)
+		// The owner pays the fee and has not agreed to it, so the cap has to bound that too.
+		u.delegation.Usage, delegateErr = u.delegation.Usage.Take(t.Amount+r.quote(b, t).Fee, u.delegation.DailyCap, at)
 	}
 	switch {
 	case t.Amount > limits.PerTransfer:
@@ -108,7 +109,7 @@ func giveBackUsage(b *book.Book, t transfer.Transfer) {
 	u := usageOf(b, t)
 	u.payer = u.payer.WithAllowance(u.payer.Allowance().GiveBack(t.Amount, cmp.Or(t.UsageCurrency, money.KRW), *t.UsageDay))
 	u.recipient.Usage = u.recipient.Usage.GiveBack(t.Amount, *t.UsageDay)
-	u.delegation.Usage = u.delegation.Usage.GiveBack(t.Amount, *t.UsageDay)
+	u.delegation.Usage = u.delegation.Usage.GiveBack(costToSender(t), *t.UsageDay)
 	u.save(b)
 	if len(t.NetworkState.Attempts) > 0 {
 		countKnownRecipient(b, t, -1)
