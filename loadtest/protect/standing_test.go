@@ -217,5 +217,7 @@ func TestStandingOrdersArePaidOnceThroughAKillAndTriedAgainWhenShort(t *testing.
 	setMode(opsclient.ModeNameVerify)
 	setMode(opsclient.ModeNameNormal)
 	from.AwaitOrder(inside, "finished: POSTED")
-	from.AwaitOrder(outside, "finished: FAILED not_processed")
+	withheld := s.inEnglish(from, from.AwaitOrder(outside, "finished: FAILED not_processed")[0].TransferID)
+	assert.Contains(t, withheld.Message, "may have been paid already")
+	assert.False(t, *withheld.Retryable)
 }

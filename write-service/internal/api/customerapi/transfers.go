@@ -50,7 +50,7 @@ func sendersView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	case transfer.Received:
 		view.PendingReason = "risk_review"
 	case transfer.Failed:
-		view.Reason, view.Retryable = string(t.Reason()), new(t.Reason().Retryable())
+		view.Reason, view.Retryable = string(t.Reason()), new(t.Reason().Retryable() && !t.Withheld())
 	case transfer.Reserved:
 		view.PendingReason = "network"
 		if t.Scheduled() {

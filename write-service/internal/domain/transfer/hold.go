@@ -52,6 +52,11 @@ func (t Transfer) WasHeld() bool {
 	return slices.ContainsFunc(t.Steps, func(s Step) bool { return s.To == Reserved })
 }
 
+// Withheld reports whether t is a standing order's payment that the bank did not make, because commits that it has lost may have made it already.
+func (t Transfer) Withheld() bool {
+	return !t.StandingOrder.IsZero() && t.Reason() == NotProcessed && !t.WasHeld()
+}
+
 // Cancellable reports whether t is a held transfer whose time has not come, or an
 // escrow that cannot get to its bank.
 func (t Transfer) Cancellable(now time.Time) bool {

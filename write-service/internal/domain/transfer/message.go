@@ -50,6 +50,7 @@ var ofLimit = map[limit.Name]phrase{
 var (
 	shortForNow  = phrase{"잔액 부족, 오늘 다시 시도합니다", "Not enough money; trying again later today"}
 	underReview  = phrase{"은행 심사 중", "Being reviewed by the bank"}
+	withheld     = phrase{"이미 보내졌을 수 있으니 다시 보내기 전에 은행에 문의하세요", "It may have been paid already; ask the bank before you send it again"}
 	scheduledFor = phrase{"%s 이체 예정", "Scheduled for %s"}
 	arrived      = phrase{"입금 완료", "Received"}
 	takenBack    = phrase{"보낸 분에게 반환됨", "Returned to the sender"}
@@ -74,6 +75,8 @@ func (t Transfer) Message(in wording.Language) string {
 	switch {
 	case t.UnderReview():
 		return underReview[in]
+	case t.Withheld():
+		return withheld[in]
 	case t.Scheduled() && !t.AwaitsRetry() && !t.Unattended():
 		return fmt.Sprintf(scheduledFor[in], in.Spoken(t.ExecuteAt))
 	}
