@@ -46,7 +46,7 @@ func hide(text string) string {
 }
 
 var (
-	ownAccount = regexp.MustCompile(`^[a-z_]+-[A-Z]{3}$`)
+	ownAccount = regexp.MustCompile(`^[a-z_]+\d?-[A-Z]{3}$`)
 	codeLike   = regexp.MustCompile(`^[!-~]*$`)
 	quotation  = regexp.MustCompile(`".*"`)
 )
