@@ -671,8 +671,8 @@ paths:
       operationId: closePot
       summary: Close an empty pot, for good
       description: |
-        Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
-        `not_a_pot` for an account that the bank opened.
+        Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`,
+        `unfinished_work` while a claim needs it, or `not_a_pot` for an account that the bank opened.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:

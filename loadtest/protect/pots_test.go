@@ -75,3 +75,14 @@ func TestAPotIsOpenedNamedAndClosed(t *testing.T) {
 	assert.Equal(t, "409 account_frozen", closing(main, first.AccountID))
 	assert.Equal(t, "409 account_frozen", drive.Result(api.OpenPotWithResponse(ctx, wanted)))
 }
+
+func TestARecipientCannotEndAClaimByClosingTheirPot(t *testing.T) {
+	s := shared(t)
+	mistaken, main, ctx := s.NewCustomer(100), s.NewCustomer(0), t.Context()
+	pot, other := main.OpenPot("Lucky"), main.OpenPot("Empty")
+	paid := mistaken.Pay(pot, 100).TransferID
+	require.Equal(t, "201", drive.Result(mistaken.Write().OpenClaimWithResponse(ctx, paid, writeclient.NewClaim{Reason: "a wrong number"})))
+	pot.Pay(main, 100)
+	assert.Equal(t, "409 unfinished_work", drive.Result(main.Write().ClosePotWithResponse(ctx, pot.AccountID)))
+	assert.Equal(t, "200", drive.Result(main.Write().ClosePotWithResponse(ctx, other.AccountID)))
+}

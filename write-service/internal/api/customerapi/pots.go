@@ -51,7 +51,11 @@ func (a API) renameAccount(c *fiber.Ctx, caller session.Caller) error {
 }
 
 func (a API) closePot(c *fiber.Ctx, caller session.Caller) error {
-	return a.changeAccount(c, fiber.StatusOK, &pot.Close{Caller: caller, ID: httpapi.PathID[id.Account](c, "id")})
+	closing := &pot.Close{Caller: caller, ID: httpapi.PathID[id.Account](c, "id")}
+	if err := pot.CheckNoClaim(c.UserContext(), a.Pool, caller.Customer, closing.ID); err != nil {
+		return a.confirmSession(c, caller, err)
+	}
+	return a.changeAccount(c, fiber.StatusOK, closing)
 }
 
 // changeAccount runs a command, and answers with the account that it has left.

@@ -27,3 +27,10 @@ SELECT * FROM claims WHERE claimant_id = @claimant AND id < @before ORDER BY id 
 -- name: ListClaimsByRecipient :many
 -- A recipient does not see a claim until an operator has looked into it.
 SELECT * FROM claims WHERE recipient_id = @recipient AND json_array_length(evidence) > 0 AND id < @before ORDER BY id DESC LIMIT @max_rows;
+
+-- name: HasUnfinishedClaim :one
+-- Says whether a claim of a customer's, or against them, still needs one of their accounts to be open.
+SELECT EXISTS (SELECT FROM claims m
+               WHERE (m.claimant_id = @customer OR m.recipient_id = @customer)
+                 AND (m.status IN ('open', 'awaiting_verdict') OR m.status = 'won' AND m.repayment = 'outstanding')
+                 AND (SELECT t.status <> 'REVERSED' AND @account::uuid IN (t.source_account_id, t.destination_account_id) FROM transfers t WHERE t.id = m.id));

@@ -63,6 +63,21 @@ func (q *Queries) GetClaim(ctx context.Context, claim id.Claim) (Claim, error) {
 	return i, err
 }
 
+const hasUnfinishedClaim = `-- name: HasUnfinishedClaim :one
+SELECT EXISTS (SELECT FROM claims m
+               WHERE (m.claimant_id = $1 OR m.recipient_id = $1)
+                 AND (m.status IN ('open', 'awaiting_verdict') OR m.status = 'won' AND m.repayment = 'outstanding')
+                 AND (SELECT t.status <> 'REVERSED' AND $2::uuid IN (t.source_account_id, t.destination_account_id) FROM transfers t WHERE t.id = m.id))
+`
+
+// Says whether a claim of a customer's, or against them, still needs one of their accounts to be open.
+func (q *Queries) HasUnfinishedClaim(ctx context.Context, customer id.Customer, account [16]byte) (bool, error) {
+	row := q.db.QueryRow(ctx, hasUnfinishedClaim, customer, account)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const listClaims = `-- name: ListClaims :many
 SELECT id, claimant_id, recipient_id, created_at, updated_at, approval_id, status, reason, decided_by, evidence, obsolete_reason, repayment FROM claims WHERE id < $1 ORDER BY id DESC LIMIT $2
 `
