@@ -20,6 +20,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
+	"github.com/wonjang/wonjang/shared/id"
 )
 
 // tablesWith returns the tables in which any row, written out as text, has one of some texts.
@@ -91,6 +92,16 @@ func TestErasureLeavesNoNameMemoOrKey(t *testing.T) {
 	s.TakeCredit(credit)
 	file := fmt.Sprintf("Date,Reference,Amount,Memo\n%s,%s,100,%s\n", time.Now().UTC().Format(time.RFC3339), credit.Reference, mark)
 	require.Equal(t, "201", drive.Result(ops.UploadStatementWithBodyWithResponse(ctx, &opsclient.UploadStatementParams{Route: "primary"}, "text/csv", strings.NewReader(file))))
+	// Their pot and their standing order, and someone else's that names them.
+	leaver.OpenPot("Holiday " + mark)
+	rent, allowance := leaver.Order(friend.Destination(), 1, time.Hour, "FREQ=MONTHLY"), friend.Order(leaver.Destination(), 1, time.Second, "")
+	rent.Memo, allowance.Memo = "rent "+mark, "for "+name
+	require.Equal(t, "201", drive.Outcome(leaver.SendOrder("order-"+mark, rent, "")))
+	friend.AwaitOrder(friend.PlaceOrder(allowance), "finished: POSTED")
+	recipientNames := func() []string {
+		return drive.Column[string](s.Bank, `SELECT account FROM recipient_names WHERE customer_id = $1`, drive.Must(id.Parse[id.Customer](leaver.CustomerID))(t))
+	}
+	require.NotEmpty(t, recipientNames())
 	// What they and the staff wrote about them.
 	claim := drive.Must(leaver.Write().OpenClaimWithResponse(ctx, toFriend, writeclient.NewClaim{Reason: mark}))(t).JSON201.ClaimID
 	require.Equal(t, "200", drive.Result(ops.AttachEvidenceWithResponse(ctx, claim, opsclient.Note{Note: mark})))
@@ -105,8 +116,8 @@ func TestErasureLeavesNoNameMemoOrKey(t *testing.T) {
 	for _, key := range []any{leaver.Device().Key.Public(), secondKey.Public(), stepUpKey.Public()} {
 		secrets = append(secrets, hex.EncodeToString(drive.Must(x509.MarshalPKIXPublicKey(key))(t)))
 	}
-	require.Equal(t, []string{"approvals", "batch_lines", "batches", "claims", "customers", "device_details", "devices", "request_keys", "transfers", "uploaded_lines"},
-		slices.DeleteFunc(s.tablesWith(secrets...), func(table string) bool { return table == "statement_lines" }), "the search finds what is there")
+	require.Equal(t, []string{"accounts", "approvals", "batch_lines", "batches", "claims", "customers", "device_details", "devices", "request_keys", "standing_orders", "transfers", "uploaded_lines"},
+		slices.DeleteFunc(s.tablesWith(secrets...), func(table string) bool { return table == "statement_lines" || table == "outbox" }), "the search finds what is there")
 
 	erasure := s.askToErase(leaver, "Asked by "+name).JSON202.ApprovalID
 	assert.Equal(t, "403 maker_checker_violation", drive.Result(ops.ApproveWithResponse(ctx, erasure)))
@@ -114,10 +125,13 @@ func TestErasureLeavesNoNameMemoOrKey(t *testing.T) {
 	require.Equal(t, "200", s.approve(erasure))
 	drive.Eventually(t, func(c *assert.CollectT) { assert.EqualValues(c, "erased", s.customer(leaver).Status) })
 
-	assert.Empty(t, s.tablesWith(secrets...))
+	drive.Eventually(t, func(c *assert.CollectT) { // an account's name is in its events, until those have been delivered
+		assert.Empty(c, s.tablesWith(secrets...))
+		assert.NotContains(c, s.allOfRedis(), mark)
+	})
+	assert.Empty(t, recipientNames())
 	assert.Empty(t, drive.Column[string](s.Bank, `SELECT access::text FROM approvals WHERE access ->> 'customer_id' = $1 AND access::text LIKE '%key%'`, leaver.CustomerID))
 	assert.Contains(t, s.allOfRedis(), leaver.AccountID)
-	assert.NotContains(t, s.allOfRedis(), mark)
 	assert.NotContains(t, string(drive.Must(ops.GetTimelineWithResponse(ctx, toFriend))(t).Body), mark)
 	history := string(drive.Must(friend.Read().ListTransactionsWithResponse(ctx, friend.AccountID, nil))(t).Body)
 	assert.NotContains(t, history, mark)

@@ -67,3 +67,17 @@ END;
 -- +goose StatementEnd
 REVOKE EXECUTE ON FUNCTION erase_from_standing_orders FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION erase_from_standing_orders TO wonjang_writer;
+
+-- The same for other people's orders that have paid the customer, whose memos go if they have the customer's name.
+-- +goose StatementBegin
+CREATE FUNCTION erase_from_orders_paying(leaver uuid, payments uuid[]) RETURNS void LANGUAGE sql SECURITY DEFINER
+BEGIN ATOMIC
+    UPDATE standing_orders o SET memo = '', request_hash = ''
+    FROM pending_erasures p JOIN customers c ON c.id = p.customer_id
+    WHERE p.customer_id = leaver AND o.id = ANY (ARRAY(SELECT t.standing_order_id FROM transfers t WHERE t.id = ANY (payments)))
+      AND o.destination_account_number IN (SELECT a.number FROM accounts a WHERE a.id = ANY (c.account_ids))
+      AND strpos(name_key(o.memo), nullif(name_key(c.name), '')) > 0;
+END;
+-- +goose StatementEnd
+REVOKE EXECUTE ON FUNCTION erase_from_orders_paying FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION erase_from_orders_paying TO wonjang_writer;

@@ -83,9 +83,12 @@ func (e Eraser) Erase(ctx context.Context, origin audit.Origin, wanted id.Custom
 	return e.finish(ctx, origin, leaver.ID)
 }
 
-// eraseFromTransfers erases the text of some transfers, and of the statement lines, breaks, requests and batches that are about them.
+// eraseFromTransfers erases the text of some transfers, and of the statement lines, breaks, requests, standing orders and batches that are about them.
 func (e Eraser) eraseFromTransfers(ctx context.Context, leaver id.Customer, page []id.Transfer) error {
 	if err := queries.On(e.Pool).EraseFromTransfers(ctx, leaver, untyped(page)); err != nil {
+		return err
+	}
+	if err := queries.On(e.Pool).EraseFromOrdersPaying(ctx, leaver, untyped(page)); err != nil {
 		return err
 	}
 	return e.eraseFromBatchesOf(ctx, leaver, page)

@@ -18,6 +18,9 @@ LIMIT sqlc.arg(max_rows)::integer;
 -- name: EraseFromStandingOrders :exec
 SELECT erase_from_standing_orders(@customer::uuid);
 
+-- name: EraseFromOrdersPaying :exec
+SELECT erase_from_orders_paying(@customer::uuid, @payments::uuid[]);
+
 -- name: CheckStandingOrders :many
 -- Compares the orders after an id with their audit records and their runs.
 SELECT o.id, o.amount, o.max_fee, o.source_account_id, o.destination_bank_code, o.destination_account_number, o.currency, o.starts_at, o.rrule,

@@ -92,6 +92,15 @@ func (q *Queries) DoubtStandingOrders(ctx context.Context, now time.Time) error 
 	return err
 }
 
+const eraseFromOrdersPaying = `-- name: EraseFromOrdersPaying :exec
+SELECT erase_from_orders_paying($1::uuid, $2::uuid[])
+`
+
+func (q *Queries) EraseFromOrdersPaying(ctx context.Context, customer [16]byte, payments [][16]byte) error {
+	_, err := q.db.Exec(ctx, eraseFromOrdersPaying, customer, payments)
+	return err
+}
+
 const eraseFromStandingOrders = `-- name: EraseFromStandingOrders :exec
 SELECT erase_from_standing_orders($1::uuid)
 `
