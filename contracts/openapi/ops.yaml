@@ -915,6 +915,94 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/standing-orders:
+    get:
+      operationId: listStandingOrders
+      summary: List customers' standing orders, newest first
+      parameters:
+        - {name: customer_id, in: query, description: Whose they are., schema: {type: string, minLength: 1}}
+        - {name: status, in: query, description: Only with `customer_id`., schema: {type: string, pattern: "^(active|paused|cancelled|finished)$"}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/StandingOrder"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/standing-orders/{id}:
+    get:
+      operationId: getStandingOrder
+      summary: Read a standing order
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/standing-orders/{id}/runs:
+    get:
+      operationId: listStandingOrderRuns
+      summary: List what became of each time that a standing order fell due, newest first
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/StandingOrderRun"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/standing-orders/{id}/timeline:
+    get:
+      operationId: getStandingOrderTimeline
+      summary: List who has made and changed a standing order
+      description: Each of its payments has the timeline of its own transfer.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/TimelineItem"}}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/standing-orders/{id}/pause:
+    post:
+      operationId: pauseStandingOrder
+      summary: Pause a standing order (operator)
+      description: Only its customer can resume it, and that is graded as a new order is. Safe to repeat. One that has ended is 409 `order_ended`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/standing-orders/{id}/cancel:
+    post:
+      operationId: cancelStandingOrder
+      summary: Cancel a standing order, for good (operator)
+      description: A transfer that it has started goes on. Safe to repeat. One that has made its last payment is 409 `order_ended`.
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {$ref: "#/components/responses/StandingOrder"}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/approvals:
     get:
       operationId: listApprovals
@@ -1884,6 +1972,11 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Batch"}
+    StandingOrder:
+      description: The standing order.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/StandingOrder"}
     Review:
       description: The review.
       content:
@@ -2025,6 +2118,7 @@ components:
         frozen_account_ids: {type: array, items: {type: string}, description: With those that were frozen already.}
         stopped_transfer_ids: {type: array, items: {type: string}, description: "What this request has failed, with `risk_blocked`."}
         ended_delegation_ids: {type: array, items: {type: string}, description: What this request has ended.}
+        paused_standing_order_ids: {type: array, items: {type: string}, description: "Those devices' standing orders, with those that were paused already.", x-go-type-skip-optional-pointer: true}
         shared_account_ids: {type: array, items: {type: string}, description: Other people's accounts that the customer may use. They are not frozen.}
         sent_lately:
           type: array
@@ -2130,6 +2224,8 @@ components:
         account_number: {type: string}
         currency: {type: string}
         status: {type: string, enum: [active, frozen, closed]}
+        name: {type: string, description: "That its owner gave it. It is `***` for a reader who sees masked values, and a back end does not get it.", x-go-type-skip-optional-pointer: true}
+        pot: {type: boolean, description: "Its owner opened it, and may close it.", x-go-type-skip-optional-pointer: true}
         ledger_balance: {type: integer, format: int64, x-go-type-skip-optional-pointer: true, x-omitempty: false}
         available_balance: {type: integer, format: int64, x-go-type-skip-optional-pointer: true, x-omitempty: false}
         version: {type: integer, format: int64, x-go-type-skip-optional-pointer: true, x-omitempty: false}
@@ -2162,6 +2258,11 @@ components:
         execute_at: {type: string, format: date-time}
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}
         batch_id: {type: string, description: If it is a line of a batch., x-go-type-skip-optional-pointer: true}
+        standing_order_id: {type: string, description: If it is a payment of a standing order., x-go-type-skip-optional-pointer: true}
+        fee: {type: integer, format: int64, description: What is held or was taken on top of the amount. A transfer that has failed has none., x-go-type-skip-optional-pointer: true}
+        fee_given_back: {type: boolean, description: "The transfer came back, and its fee with it.", x-go-type-skip-optional-pointer: true}
+        fee_waived: {type: boolean, description: It is one of its month's free transfers., x-go-type-skip-optional-pointer: true}
+        limit: {type: string, description: "With `limit_exceeded`: `per_transfer`, `daily`, `per_recipient` or `daily_cap`.", x-go-type-skip-optional-pointer: true}
         attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
         recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
         receivable: {type: integer, format: int64, description: "What the bank lent the sender, when it learnt late that this was paid. Its open item says how much is outstanding.", x-go-type-skip-optional-pointer: true}
@@ -2360,6 +2461,35 @@ components:
         decided_by: {type: string, x-go-type-skip-optional-pointer: true}
         created_at: {type: string, format: date-time}
         finished_at: {type: string, format: date-time}
+    StandingOrder:
+      type: object
+      required: [standing_order_id, customer_id, device_id, source_account_id, to, amount, currency, max_fee, status, starts_at, created_at]
+      properties:
+        standing_order_id: {type: string}
+        customer_id: {type: string}
+        device_id: {type: string, description: "That signed it, or last resumed it. Revoking that device pauses it."}
+        source_account_id: {type: string}
+        to: {$ref: "#/components/schemas/Party"}
+        amount: {type: integer, format: int64}
+        currency: {type: string}
+        max_fee: {type: integer, format: int64, description: The most that the customer has agreed to pay on top of each payment.}
+        memo: {type: string, description: "`***` for a reader who sees masked values.", x-go-type-skip-optional-pointer: true}
+        status: {type: string, description: "`active`, `paused`, `cancelled` or `finished`."}
+        reason: {type: string, description: "Why it is paused or cancelled: `customer`, `operator`, `device_revoked` or `account_closed`.", x-go-type-skip-optional-pointer: true}
+        starts_at: {type: string, format: date-time}
+        rrule: {type: string, description: "Its RFC 5545 rule, in the bank's time zone. Without one it is paid once.", x-go-type-skip-optional-pointer: true}
+        due_at: {type: string, format: date-time, description: "While it is active, the time of the payment that is next."}
+        retry_at: {type: string, format: date-time, description: "When that payment is tried again, if the balance was too low for it."}
+        created_at: {type: string, format: date-time}
+    StandingOrderRun:
+      type: object
+      required: [due_at, status]
+      properties:
+        due_at: {type: string, format: date-time}
+        status: {type: string, description: "That of its last try's transfer, or `SKIPPED`."}
+        reason: {type: string, description: Why it failed., x-go-type-skip-optional-pointer: true}
+        transfer_id: {type: string, description: Of its last try., x-go-type-skip-optional-pointer: true}
+        retry_at: {type: string, format: date-time, description: "When it is tried again, if the balance was too low."}
     BatchItem:
       type: object
       required: [line, to, amount, status]

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,6 +35,10 @@ func (s scene) plant() (payer *drive.Customer, ids []string) {
 	abroad := writeclient.Destination{BankCode: "088", AccountNumber: plantedNumber}
 	sent, reviewed := send(payer, abroad, 200, text), send(s.suspect(payer), abroad, 300, text)
 	batch := s.suspect(payer).StartBatch(writeclient.BatchItem{Destination: shop.Destination(), Amount: 1, Memo: text}, drive.Line(abroad, 1))
+	payer.OpenPot(text)
+	rent := payer.Order(shop.Destination(), 1, time.Hour, "FREQ=MONTHLY")
+	rent.Memo = text
+	order, orderAbroad := payer.SendOrder(text, rent, "").JSON201.StandingOrderID, payer.PlaceOrder(payer.Order(abroad, 1, time.Hour, ""))
 	s.becomes(sent, "POSTED")
 	credit := s.TakeCredit(sandboxclient.NetworkCredit{
 		AccountNumber: payer.AccountNumber, Amount: 400, Reference: rand.Text()[:6] + "-" + payer.AccountNumber, SenderName: plantedName, Memo: text,
@@ -73,7 +78,7 @@ func (s scene) plant() (payer *drive.Customer, ids []string) {
 	press("statements/"+statement, "withdraw", "reason", text)
 
 	return payer, []string{
-		payer.CustomerID, payer.AccountID, posted, held, paid, sent, reviewed, batch, credit, claim, s.adjust(payer, 1, text), device.ApprovalID, statement, difference,
+		payer.CustomerID, payer.AccountID, posted, held, paid, sent, reviewed, batch, order, orderAbroad, credit, claim, s.adjust(payer, 1, text), device.ApprovalID, statement, difference,
 		"rev_" + strings.TrimPrefix(reviewed, "trf_"), today(), "primary",
 	}
 }
@@ -126,7 +131,7 @@ func TestSupportFindsNoNameInAnyText(t *testing.T) {
 
 	assert.Empty(t, read(drive.Support))
 	whole := strings.Join(read(drive.Maker), "\n")
-	for _, place := range []string{"/ops/v1/claims/", "/ops/v1/breaks/", "/lines", "/console/statements/", "/console/approvals.csv", "/console/reviews.csv", "/console/transfers.csv", "/console/transactions/", "/console/holds/", "/console/holds.csv"} {
+	for _, place := range []string{"/ops/v1/claims/", "/ops/v1/breaks/", "/lines", "/console/statements/", "/console/approvals.csv", "/console/reviews.csv", "/console/transfers.csv", "/console/transactions/", "/console/holds/", "/console/holds.csv", "/console/standing-orders/", "/ops/v1/standing-orders/"} {
 		assert.Contains(t, whole, place, "the same reading finds it for those who may see it")
 	}
 }

@@ -69,6 +69,9 @@ func TestAFeeIsQuotedHeldPostedAndGivenBack(t *testing.T) {
 	asked := drive.Must(s.Ops(drive.Maker).RequestReversalWithResponse(ctx, paid.TransferID, &opsclient.RequestReversalParams{IdempotencyKey: "undo"}, opsclient.RequestReversalJSONRequestBody{Reason: "a mistake"}))(t)
 	require.Equal(t, "200", drive.Result(s.Ops(drive.Checker).ApproveWithResponse(ctx, asked.JSON202.ApprovalID)))
 	spent(-1005, "a reversal")
+	forStaff := drive.Must(s.Ops(drive.Support).GetTransferWithResponse(ctx, paid.TransferID))(t).JSON200
+	assert.EqualValues(t, 5, forStaff.Fee)
+	assert.True(t, forStaff.FeeGivenBack)
 
 	later := request(to.Destination(), 1000, 5)
 	later.ExecuteAt = new(time.Now().Add(time.Hour))

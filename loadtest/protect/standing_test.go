@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
+	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
-	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 )
 
 const day = 24 * time.Hour
@@ -181,8 +181,13 @@ func TestStandingOrdersArePaidOnceThroughAKillAndTriedAgainWhenShort(t *testing.
 		require.Len(c, told, 1)
 		assert.Equal(c, "transfer.failed", told[0].Type)
 	})
+	toTell := func() string {
+		return drive.Must(s.Ops(drive.Support).GetTransferWithResponse(ctx, first.TransferID))(t).JSON200.Tell[0].En
+	}
+	assert.Contains(t, toTell(), "We will look at the balance again")
 	from.Pay(poor, 5)
 	poor.AwaitOrder(short, "finished: POSTED")
+	assert.Contains(t, toTell(), "went as another transfer")
 	assert.Len(t, drive.Must(poor.Write().ListTransfersWithResponse(ctx, nil))(t).JSON200.Items, 2)
 
 	// One that stays short gives up before the next falls due.

@@ -556,15 +556,21 @@ func (e ListOpenItemsParamsStatus) Valid() bool {
 
 // Account The balances and the version are always there for an operator, and never for a back end.
 type Account struct {
-	AccountID        string        `json:"account_id"`
-	AccountNumber    string        `json:"account_number"`
-	AvailableBalance int64         `json:"available_balance"`
-	BankCode         string        `json:"bank_code"`
-	Currency         string        `json:"currency"`
-	CustomerID       string        `json:"customer_id"`
-	LedgerBalance    int64         `json:"ledger_balance"`
-	Status           AccountStatus `json:"status"`
-	Version          int64         `json:"version"`
+	AccountID        string `json:"account_id"`
+	AccountNumber    string `json:"account_number"`
+	AvailableBalance int64  `json:"available_balance"`
+	BankCode         string `json:"bank_code"`
+	Currency         string `json:"currency"`
+	CustomerID       string `json:"customer_id"`
+	LedgerBalance    int64  `json:"ledger_balance"`
+
+	// Name That its owner gave it. It is `***` for a reader who sees masked values, and a back end does not get it.
+	Name string `json:"name,omitempty"`
+
+	// Pot Its owner opened it, and may close it.
+	Pot     bool          `json:"pot,omitempty"`
+	Status  AccountStatus `json:"status"`
+	Version int64         `json:"version"`
 }
 
 // AccountStatus defines model for Account.Status.
@@ -1281,6 +1287,9 @@ type Lockdown struct {
 	// NextSteps In order, those of `check_transfers`, `check_devices`, `enrol_device` and `unfreeze` that apply.
 	NextSteps []string `json:"next_steps"`
 
+	// PausedStandingOrderIds Those devices' standing orders, with those that were paused already.
+	PausedStandingOrderIds []string `json:"paused_standing_order_ids,omitempty"`
+
 	// RevokedDeviceIds With those that were revoked already.
 	RevokedDeviceIds []string `json:"revoked_device_ids"`
 
@@ -1856,6 +1865,61 @@ type Standing struct {
 	Status string `json:"status"`
 }
 
+// StandingOrder defines model for StandingOrder.
+type StandingOrder struct {
+	Amount     int64     `json:"amount"`
+	CreatedAt  time.Time `json:"created_at"`
+	Currency   string    `json:"currency"`
+	CustomerID string    `json:"customer_id"`
+
+	// DeviceID That signed it, or last resumed it. Revoking that device pauses it.
+	DeviceID string `json:"device_id"`
+
+	// DueAt While it is active, the time of the payment that is next.
+	DueAt *time.Time `json:"due_at,omitempty"`
+
+	// MaxFee The most that the customer has agreed to pay on top of each payment.
+	MaxFee int64 `json:"max_fee"`
+
+	// Memo `***` for a reader who sees masked values.
+	Memo string `json:"memo,omitempty"`
+
+	// Reason Why it is paused or cancelled: `customer`, `operator`, `device_revoked` or `account_closed`.
+	Reason string `json:"reason,omitempty"`
+
+	// RetryAt When that payment is tried again, if the balance was too low for it.
+	RetryAt *time.Time `json:"retry_at,omitempty"`
+
+	// Rrule Its RFC 5545 rule, in the bank's time zone. Without one it is paid once.
+	Rrule           string    `json:"rrule,omitempty"`
+	SourceAccountID string    `json:"source_account_id"`
+	StandingOrderID string    `json:"standing_order_id"`
+	StartsAt        time.Time `json:"starts_at"`
+
+	// Status `active`, `paused`, `cancelled` or `finished`.
+	Status string `json:"status"`
+
+	// To An account, here or at another bank. Only when one transfer is read.
+	To Party `json:"to"`
+}
+
+// StandingOrderRun defines model for StandingOrderRun.
+type StandingOrderRun struct {
+	DueAt time.Time `json:"due_at"`
+
+	// Reason Why it failed.
+	Reason string `json:"reason,omitempty"`
+
+	// RetryAt When it is tried again, if the balance was too low.
+	RetryAt *time.Time `json:"retry_at,omitempty"`
+
+	// Status That of its last try's transfer, or `SKIPPED`.
+	Status string `json:"status"`
+
+	// TransferID Of its last try.
+	TransferID string `json:"transfer_id,omitempty"`
+}
+
 // Statement defines model for Statement.
 type Statement struct {
 	// Accounts That the file names.
@@ -2104,6 +2168,15 @@ type Transfer struct {
 	Entries   []LedgerEntry `json:"entries,omitempty"`
 	ExecuteAt *time.Time    `json:"execute_at,omitempty"`
 
+	// Fee What is held or was taken on top of the amount. A transfer that has failed has none.
+	Fee int64 `json:"fee,omitempty"`
+
+	// FeeGivenBack The transfer came back, and its fee with it.
+	FeeGivenBack bool `json:"fee_given_back,omitempty"`
+
+	// FeeWaived It is one of its month's free transfers.
+	FeeWaived bool `json:"fee_waived,omitempty"`
+
 	// From An account, here or at another bank. Only when one transfer is read.
 	From *Party `json:"from,omitempty"`
 
@@ -2112,6 +2185,9 @@ type Transfer struct {
 
 	// IdempotencyKey Of an `incoming` transfer or its `send_back`, the other bank's reference. For a reader who sees masked values it is `***` if it may hold a name.
 	IdempotencyKey string `json:"idempotency_key"`
+
+	// Limit With `limit_exceeded`: `per_transfer`, `daily`, `per_recipient` or `daily_cap`.
+	Limit string `json:"limit,omitempty"`
 
 	// Memo `***` for a reader who sees masked values, unless it is empty.
 	Memo         string     `json:"memo"`
@@ -2135,7 +2211,10 @@ type Transfer struct {
 	// SendBacks Of an `incoming` transfer, oldest first. Only when one transfer is read.
 	SendBacks       []SendBack `json:"send_backs,omitempty"`
 	SourceAccountID string     `json:"source_account_id"`
-	Status          string     `json:"status"`
+
+	// StandingOrderID If it is a payment of a standing order.
+	StandingOrderID string `json:"standing_order_id,omitempty"`
+	Status          string `json:"status"`
 
 	// Tell What to tell each customer who is a party to it, the payer first. Only when one transfer is read, or for a refused credit in a search.
 	Tell []Telling `json:"tell,omitempty"`
@@ -2568,6 +2647,27 @@ type ListSettlementPartsParams struct {
 	// Figure `sent`, `received` or `returned`. Without it, the net, in which what was sent is negative.
 	Figure *string `form:"figure,omitempty" json:"figure,omitempty"`
 	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListStandingOrdersParams defines parameters for ListStandingOrders.
+type ListStandingOrdersParams struct {
+	// CustomerID Whose they are.
+	CustomerID *string `form:"customer_id,omitempty" json:"customer_id,omitempty"`
+
+	// Status Only with `customer_id`.
+	Status *string `form:"status,omitempty" json:"status,omitempty"`
+	Limit  *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListStandingOrderRunsParams defines parameters for ListStandingOrderRuns.
+type ListStandingOrderRunsParams struct {
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -3899,6 +3999,42 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
 	ListSettlementParts(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListStandingOrders List customers' standing orders, newest first
+	//
+	// Corresponds with GET /ops/v1/standing-orders (the `ListStandingOrders` operationId).
+	ListStandingOrders(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetStandingOrder Read a standing order
+	//
+	// Corresponds with GET /ops/v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+	GetStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelStandingOrder Cancel a standing order, for good (operator)
+	//
+	// A transfer that it has started goes on. Safe to repeat. One that has made its last payment is 409 `order_ended`.
+	//
+	// Corresponds with POST /ops/v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+	CancelStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PauseStandingOrder Pause a standing order (operator)
+	//
+	// Only its customer can resume it, and that is graded as a new order is. Safe to repeat. One that has ended is 409 `order_ended`.
+	//
+	// Corresponds with POST /ops/v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+	PauseStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ListStandingOrderRuns List what became of each time that a standing order fell due, newest first
+	//
+	// Corresponds with GET /ops/v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+	ListStandingOrderRuns(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetStandingOrderTimeline List who has made and changed a standing order
+	//
+	// Each of its payments has the timeline of its own transfer.
+	//
+	// Corresponds with GET /ops/v1/standing-orders/{id}/timeline (the `GetStandingOrderTimeline` operationId).
+	GetStandingOrderTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListStatements List statements, fetched and uploaded, newest first
 	//
@@ -6324,6 +6460,102 @@ func (c *Client) CloseDay(ctx context.Context, day string, reqEditors ...Request
 // Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
 func (c *Client) ListSettlementParts(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListSettlementPartsRequest(c.Server, day, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListStandingOrders List customers' standing orders, newest first
+//
+// Corresponds with GET /ops/v1/standing-orders (the `ListStandingOrders` operationId).
+func (c *Client) ListStandingOrders(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListStandingOrdersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetStandingOrder Read a standing order
+//
+// Corresponds with GET /ops/v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+func (c *Client) GetStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetStandingOrderRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelStandingOrder Cancel a standing order, for good (operator)
+//
+// A transfer that it has started goes on. Safe to repeat. One that has made its last payment is 409 `order_ended`.
+//
+// Corresponds with POST /ops/v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+func (c *Client) CancelStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelStandingOrderRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PauseStandingOrder Pause a standing order (operator)
+//
+// Only its customer can resume it, and that is graded as a new order is. Safe to repeat. One that has ended is 409 `order_ended`.
+//
+// Corresponds with POST /ops/v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+func (c *Client) PauseStandingOrder(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPauseStandingOrderRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListStandingOrderRuns List what became of each time that a standing order fell due, newest first
+//
+// Corresponds with GET /ops/v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+func (c *Client) ListStandingOrderRuns(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListStandingOrderRunsRequest(c.Server, id, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetStandingOrderTimeline List who has made and changed a standing order
+//
+// Each of its payments has the timeline of its own transfer.
+//
+// Corresponds with GET /ops/v1/standing-orders/{id}/timeline (the `GetStandingOrderTimeline` operationId).
+func (c *Client) GetStandingOrderTimeline(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetStandingOrderTimelineRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -11249,6 +11481,305 @@ func NewListSettlementPartsRequest(server string, day string, params *ListSettle
 	return req, nil
 }
 
+// NewListStandingOrdersRequest constructs an http.Request for the ListStandingOrders method
+func NewListStandingOrdersRequest(server string, params *ListStandingOrdersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/standing-orders"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.CustomerID != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "customer_id", *params.CustomerID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetStandingOrderRequest constructs an http.Request for the GetStandingOrder method
+func NewGetStandingOrderRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/standing-orders/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewCancelStandingOrderRequest constructs an http.Request for the CancelStandingOrder method
+func NewCancelStandingOrderRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/standing-orders/" + pathParam0 + "/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewPauseStandingOrderRequest constructs an http.Request for the PauseStandingOrder method
+func NewPauseStandingOrderRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/standing-orders/" + pathParam0 + "/pause"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewListStandingOrderRunsRequest constructs an http.Request for the ListStandingOrderRuns method
+func NewListStandingOrderRunsRequest(server string, id ID, params *ListStandingOrderRunsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/standing-orders/" + pathParam0 + "/runs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetStandingOrderTimelineRequest constructs an http.Request for the GetStandingOrderTimeline method
+func NewGetStandingOrderTimelineRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/standing-orders/" + pathParam0 + "/timeline"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListStatementsRequest constructs an http.Request for the ListStatements method
 func NewListStatementsRequest(server string, params *ListStatementsParams) (*http.Request, error) {
 	var err error
@@ -13473,6 +14004,54 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/settlements/{day}/parts (the `ListSettlementParts` operationId).
 	ListSettlementPartsWithResponse(ctx context.Context, day string, params *ListSettlementPartsParams, reqEditors ...RequestEditorFn) (*ListSettlementPartsReply, error)
+
+	// ListStandingOrdersWithResponse List customers' standing orders, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/standing-orders (the `ListStandingOrders` operationId).
+	ListStandingOrdersWithResponse(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*ListStandingOrdersReply, error)
+
+	// GetStandingOrderWithResponse Read a standing order
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+	GetStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStandingOrderReply, error)
+
+	// CancelStandingOrderWithResponse Cancel a standing order, for good (operator)
+	//
+	// A transfer that it has started goes on. Safe to repeat. One that has made its last payment is 409 `order_ended`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+	CancelStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelStandingOrderReply, error)
+
+	// PauseStandingOrderWithResponse Pause a standing order (operator)
+	//
+	// Only its customer can resume it, and that is graded as a new order is. Safe to repeat. One that has ended is 409 `order_ended`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /ops/v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+	PauseStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*PauseStandingOrderReply, error)
+
+	// ListStandingOrderRunsWithResponse List what became of each time that a standing order fell due, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+	ListStandingOrderRunsWithResponse(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*ListStandingOrderRunsReply, error)
+
+	// GetStandingOrderTimelineWithResponse List who has made and changed a standing order
+	//
+	// Each of its payments has the timeline of its own transfer.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/standing-orders/{id}/timeline (the `GetStandingOrderTimeline` operationId).
+	GetStandingOrderTimelineWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStandingOrderTimelineReply, error)
 
 	// ListStatementsWithResponse List statements, fetched and uploaded, newest first
 	//
@@ -19092,6 +19671,352 @@ func (r ListSettlementPartsReply) ContentType() string {
 	return ""
 }
 
+// ListStandingOrdersReplyDefaultHeaders the declared response headers of an HTTP default response for ListStandingOrders
+type ListStandingOrdersReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListStandingOrdersReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []StandingOrder `json:"items"`
+		NextCursor *string         `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListStandingOrdersReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListStandingOrdersReply) GetJSON200() *struct {
+	Items      []StandingOrder `json:"items"`
+	NextCursor *string         `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListStandingOrdersReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListStandingOrdersReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListStandingOrdersReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListStandingOrdersReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListStandingOrdersReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for GetStandingOrder
+type GetStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// CancelStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for CancelStandingOrder
+type CancelStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type CancelStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *CancelStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CancelStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// PauseStandingOrderReplyDefaultHeaders the declared response headers of an HTTP default response for PauseStandingOrder
+type PauseStandingOrderReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type PauseStandingOrderReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *StandingOrder
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *PauseStandingOrderReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PauseStandingOrderReply) GetJSON200() *StandingOrder {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r PauseStandingOrderReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PauseStandingOrderReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PauseStandingOrderReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PauseStandingOrderReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PauseStandingOrderReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListStandingOrderRunsReplyDefaultHeaders the declared response headers of an HTTP default response for ListStandingOrderRuns
+type ListStandingOrderRunsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListStandingOrderRunsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []StandingOrderRun `json:"items"`
+		NextCursor *string            `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListStandingOrderRunsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListStandingOrderRunsReply) GetJSON200() *struct {
+	Items      []StandingOrderRun `json:"items"`
+	NextCursor *string            `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListStandingOrderRunsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListStandingOrderRunsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListStandingOrderRunsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListStandingOrderRunsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListStandingOrderRunsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetStandingOrderTimelineReplyDefaultHeaders the declared response headers of an HTTP default response for GetStandingOrderTimeline
+type GetStandingOrderTimelineReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetStandingOrderTimelineReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items []TimelineItem `json:"items"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetStandingOrderTimelineReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetStandingOrderTimelineReply) GetJSON200() *struct {
+	Items []TimelineItem `json:"items"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetStandingOrderTimelineReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetStandingOrderTimelineReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetStandingOrderTimelineReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetStandingOrderTimelineReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetStandingOrderTimelineReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListStatementsReplyDefaultHeaders the declared response headers of an HTTP default response for ListStatements
 type ListStatementsReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -22103,6 +23028,90 @@ func (c *ClientWithResponses) ListSettlementPartsWithResponse(ctx context.Contex
 		return nil, err
 	}
 	return ParseListSettlementPartsReply(rsp)
+}
+
+// ListStandingOrdersWithResponse List customers' standing orders, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/standing-orders (the `ListStandingOrders` operationId).
+func (c *ClientWithResponses) ListStandingOrdersWithResponse(ctx context.Context, params *ListStandingOrdersParams, reqEditors ...RequestEditorFn) (*ListStandingOrdersReply, error) {
+	rsp, err := c.ListStandingOrders(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListStandingOrdersReply(rsp)
+}
+
+// GetStandingOrderWithResponse Read a standing order
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/standing-orders/{id} (the `GetStandingOrder` operationId).
+func (c *ClientWithResponses) GetStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStandingOrderReply, error) {
+	rsp, err := c.GetStandingOrder(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetStandingOrderReply(rsp)
+}
+
+// CancelStandingOrderWithResponse Cancel a standing order, for good (operator)
+//
+// A transfer that it has started goes on. Safe to repeat. One that has made its last payment is 409 `order_ended`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/standing-orders/{id}/cancel (the `CancelStandingOrder` operationId).
+func (c *ClientWithResponses) CancelStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*CancelStandingOrderReply, error) {
+	rsp, err := c.CancelStandingOrder(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelStandingOrderReply(rsp)
+}
+
+// PauseStandingOrderWithResponse Pause a standing order (operator)
+//
+// Only its customer can resume it, and that is graded as a new order is. Safe to repeat. One that has ended is 409 `order_ended`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /ops/v1/standing-orders/{id}/pause (the `PauseStandingOrder` operationId).
+func (c *ClientWithResponses) PauseStandingOrderWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*PauseStandingOrderReply, error) {
+	rsp, err := c.PauseStandingOrder(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePauseStandingOrderReply(rsp)
+}
+
+// ListStandingOrderRunsWithResponse List what became of each time that a standing order fell due, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/standing-orders/{id}/runs (the `ListStandingOrderRuns` operationId).
+func (c *ClientWithResponses) ListStandingOrderRunsWithResponse(ctx context.Context, id ID, params *ListStandingOrderRunsParams, reqEditors ...RequestEditorFn) (*ListStandingOrderRunsReply, error) {
+	rsp, err := c.ListStandingOrderRuns(ctx, id, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListStandingOrderRunsReply(rsp)
+}
+
+// GetStandingOrderTimelineWithResponse List who has made and changed a standing order
+//
+// Each of its payments has the timeline of its own transfer.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/standing-orders/{id}/timeline (the `GetStandingOrderTimeline` operationId).
+func (c *ClientWithResponses) GetStandingOrderTimelineWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetStandingOrderTimelineReply, error) {
+	rsp, err := c.GetStandingOrderTimeline(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetStandingOrderTimelineReply(rsp)
 }
 
 // ListStatementsWithResponse List statements, fetched and uploaded, newest first
@@ -26943,6 +27952,290 @@ func ParseListSettlementPartsReply(rsp *http.Response) (*ListSettlementPartsRepl
 	switch {
 	case true:
 		var headers ListSettlementPartsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListStandingOrdersReply parses an HTTP response from a ListStandingOrdersWithResponse call
+func ParseListStandingOrdersReply(rsp *http.Response) (*ListStandingOrdersReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListStandingOrdersReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []StandingOrder `json:"items"`
+			NextCursor *string         `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListStandingOrdersReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetStandingOrderReply parses an HTTP response from a GetStandingOrderWithResponse call
+func ParseGetStandingOrderReply(rsp *http.Response) (*GetStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCancelStandingOrderReply parses an HTTP response from a CancelStandingOrderWithResponse call
+func ParseCancelStandingOrderReply(rsp *http.Response) (*CancelStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers CancelStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParsePauseStandingOrderReply parses an HTTP response from a PauseStandingOrderWithResponse call
+func ParsePauseStandingOrderReply(rsp *http.Response) (*PauseStandingOrderReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PauseStandingOrderReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest StandingOrder
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers PauseStandingOrderReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListStandingOrderRunsReply parses an HTTP response from a ListStandingOrderRunsWithResponse call
+func ParseListStandingOrderRunsReply(rsp *http.Response) (*ListStandingOrderRunsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListStandingOrderRunsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []StandingOrderRun `json:"items"`
+			NextCursor *string            `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListStandingOrderRunsReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetStandingOrderTimelineReply parses an HTTP response from a GetStandingOrderTimelineWithResponse call
+func ParseGetStandingOrderTimelineReply(rsp *http.Response) (*GetStandingOrderTimelineReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetStandingOrderTimelineReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items []TimelineItem `json:"items"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetStandingOrderTimelineReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -15,7 +15,7 @@ var actions = []action{
 	collectItem, placeItem, writeItemOff, resendOne, resendAll, startVerification, requestImport, stopImport, runJob, runJobOnce, enableJob, disableJob,
 	inviteOperator, disableOperator,
 	withdrawStatement, correctLayout,
-	approveBatch, rejectBatch, cancelBatch,
+	approveBatch, rejectBatch, cancelBatch, pauseOrder, cancelOrder,
 	withdrawRequest, askAgain, closeClaim, approveReviews, rejectReviews,
 	addCustomer, amendCustomer, openAccount, freezeAccount, unfreezeAccount, closeAccount, enrolDevice, revokeDevice, retireDevice,
 	closeCustomer, reopenCustomer, eraseCustomer,

@@ -36,7 +36,7 @@ func codesIn(t *testing.T, pattern string, starts ...string) (codes []string) {
 func TestEveryCodeHasItsText(t *testing.T) {
 	const model = "platform/opsmodel"
 	const action = `"([a-z_]+\.[a-z_.]*[a-z])"`
-	behindStaff := []string{"backoffice", "domain", "interbank", "retail/batch", "retail/onboarding", "retail/payment", "retail/review", "store", "worker", "api/console"}
+	behindStaff := []string{"backoffice", "domain", "interbank", "retail/batch", "retail/onboarding", "retail/payment", "retail/pot", "retail/review", "retail/standingorder", "store", "worker", "api/console"}
 	for groups, codes := range map[string][]string{
 		"action":         slices.Concat(codesIn(t, `= \w+\([^"\n]*`+action, "backoffice/staff/usecases.go"), codesIn(t, `Does\(`+action+`, audit\.On`, behindStaff...)),
 		"problem reason": slices.Concat(codesIn(t, `problem\.New\(problem\.\w+, "(\w+)"`, behindStaff...), codesIn(t, `object\("(\w+)"`, "domain/mode")),
@@ -46,8 +46,10 @@ func TestEveryCodeHasItsText(t *testing.T) {
 		"notification":   codesIn(t, `Kind = "(\w+)"`, "worker/notification"),
 		"rail":           codesIn(t, `Rail = "(\w+)"`, "domain/transfer"),
 		"attention":      codesIn(t, `Attention = "(\w+)"`, "domain/transfer"),
-		"reason":         codesIn(t, `Reason = "(\w+)"`, "domain/transfer"),
+		"reason":         codesIn(t, `Reason = "(\w+)"`, "domain/transfer", "domain/standing"),
 		"status":         slices.Concat(codesIn(t, ` (?:Account|Approval|Review)Status = "(\w+)"`, model), codesIn(t, `Status = "(\w+)"`, "worker/notification")),
+		"order_status":   codesIn(t, `Status = "(\w+)"`, "domain/standing"),
+		"limit_met":      codesIn(t, `Name = "(\w+)"`, "domain/limit"),
 		"claim":          codesIn(t, ` ClaimStatus = "(\w+)"`, model),
 		"break":          codesIn(t, `Status = "(\w+)"`, "interbank/reconcile"),
 		"check":          codesIn(t, ` FindingCheck = "(\w+)"`, model),

@@ -32,14 +32,14 @@ var menu = []struct {
 	Name  string
 	Pages []string
 }{
-	{"look", []string{"overview", "customers", "transfers", "batches", "transactions", "holds"}},
+	{"look", []string{"overview", "customers", "transfers", "batches", "standing-orders", "transactions", "holds"}},
 	{"queues", []string{"unknown", "attention", "breaks", "missing-statements", "reviews", "claims", "approvals", "adjustments", "open-items", "notifications"}},
 	{"books", []string{"statements", "settlements", "trial-balance", "verifications", "imports"}},
 	{"manage", []string{"operators", "services", "mode", "jobs"}},
 }
 
 var listings = []listing{
-	customerList, batchList, transactionList, holdList, unknownQueue, attentionQueue, breakQueue, reviewQueue, claimQueue, approvalQueue, adjustmentList, openItemQueue, deadLetters,
+	customerList, batchList, standingOrderList, transactionList, holdList, unknownQueue, attentionQueue, breakQueue, reviewQueue, claimQueue, approvalQueue, adjustmentList, openItemQueue, deadLetters,
 	missingStatements, statementList, closedDays, verificationList, importList, jobList, operatorList, backEndList,
 }
 
@@ -71,6 +71,7 @@ func (s Console) Register(app *fiber.App) {
 	pages.Get("/transfers.csv", s.signedIn(exportSearch))
 	pages.Get("/transfers/:id", s.signedIn(showTransfer))
 	pages.Get("/batches/:id", s.signedIn(showBatch))
+	pages.Get("/standing-orders/:id", s.signedIn(showStandingOrder))
 	pages.Get("/transactions/:id", s.signedIn(showTransaction))
 	pages.Get("/holds/:id", s.signedIn(showHold))
 	pages.Get(chosenPath, s.signedIn(showChosenReviews))

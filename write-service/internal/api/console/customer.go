@@ -59,8 +59,15 @@ func showCustomer(v *visit) error {
 	if page.Sections, err = v.withHolds(append(page.Sections, v.accountsOf(c)), c); err != nil {
 		return err
 	}
-	page.Sections = append(page.Sections, v.devicesOf(c), v.transferSection("waiting", activity.Waiting, v.buttonsOf),
-		limits, v.delegationsOf(activity), v.transferSection("recent", activity.Recent, nil))
+	page.Sections = append(page.Sections, v.devicesOf(c), v.transferSection("waiting", activity.Waiting, v.buttonsOf))
+	orders, err := v.standingOrdersOf(c.CustomerID)
+	if err != nil {
+		return err
+	}
+	if len(orders.Table.Rows) > 0 {
+		page.Sections = append(page.Sections, orders)
+	}
+	page.Sections = append(page.Sections, limits, v.delegationsOf(activity), v.transferSection("recent", activity.Recent, nil))
 	batches, err := v.batchTable(staff.BatchFilter{CustomerID: c.CustomerID.String()}, batchesShown)
 	if err != nil {
 		return err
@@ -90,15 +97,18 @@ func (v *visit) customerSection(name string, headings []string, rows []row, butt
 }
 
 func (v *visit) accountsOf(c opsmodel.Customer) section {
-	return v.customerSection("accounts", []string{"account", "status", "balance", "available"}, rowsOf(c.Accounts, func(a opsmodel.Account) row {
+	return v.customerSection("accounts", []string{"account", "account_name", "status", "balance", "available"}, rowsOf(c.Accounts, func(a opsmodel.Account) row {
 		number := accountLink(a.AccountID)
 		number.Text = a.BankCode + " " + a.AccountNumber
+		if a.Pot {
+			number.Note = v.say("account.pot")
+		}
 		possible := map[opsmodel.AccountStatus][]action{
 			opsmodel.AccountStatusActive: {freezeAccount, closeAccount}, opsmodel.AccountStatusFrozen: {unfreezeAccount, closeAccount},
 		}[a.Status]
 		balance := v.amount(*a.LedgerBalance, a.Currency)
 		return row{
-			Cells:   []cell{number, v.pill("status", a.Status), balance, v.amount(*a.AvailableBalance, a.Currency)},
+			Cells:   []cell{number, v.maskable(a.Name), v.pill("status", a.Status), balance, v.amount(*a.AvailableBalance, a.Currency)},
 			Buttons: v.offer(a.AccountID.String(), joinNonEmpty(" · ", c.Name, number.Text, balance.Text), possible...),
 		}
 	}), v.offer(c.CustomerID.String(), whoIs(c), openAccount))

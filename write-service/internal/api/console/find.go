@@ -12,7 +12,7 @@ import (
 )
 
 // sectionOf says where the page of each kind of id is. Any other kind is shown on the page of its transfer or its customer.
-var sectionOf = map[string]string{"apr": "approvals", "bat": "batches", "brk": "breaks", "imp": "imports", "hld": "holds", "stm": "statements", "svc": "services", "txn": "transactions", "vrf": "verifications"}
+var sectionOf = map[string]string{"apr": "approvals", "bat": "batches", "brk": "breaks", "imp": "imports", "hld": "holds", "stm": "statements", "sto": "standing-orders", "svc": "services", "txn": "transactions", "vrf": "verifications"}
 
 func (v *visit) searchText() string { return strings.TrimSpace(v.c.Query("q")) }
 

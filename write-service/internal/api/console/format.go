@@ -63,7 +63,7 @@ func toneOf(code any) string {
 	switch strings.ToLower(fmt.Sprint(code)) {
 	case "posted", "settled", "approved", "allowed", "allow", "delivered", "active", "on", "won", "cleared":
 		return "good"
-	case "unknown", "pending", "received", "review", "challenge", "frozen", "open", "closed":
+	case "unknown", "pending", "received", "review", "challenge", "frozen", "paused", "open", "closed":
 		return "wait"
 	case "failed", "rejected", "declined", "block", "dead", "not_sent", "never_sent", "never_processed", "failing":
 		return "bad"

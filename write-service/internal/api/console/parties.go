@@ -37,6 +37,8 @@ func learnParties[Item any](v *visit, items []Item) {
 			m.Transfers = append(m.Transfers, item.TransferID)
 		case opsmodel.Batch:
 			m.Accounts = append(m.Accounts, item.SourceAccountID)
+		case opsmodel.StandingOrder:
+			m.Accounts = append(m.Accounts, item.SourceAccountID)
 		case opsmodel.Part:
 			m.Transfers, m.Accounts = append(m.Transfers, item.TransferID), append(m.Accounts, item.AccountID)
 		case ledgermodel.Hold:

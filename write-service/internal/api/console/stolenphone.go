@@ -26,6 +26,9 @@ func readStolenPhone(v *visit, r *staff.Request[opsmodel.StolenPhone]) error {
 func tellStopped(v *visit, done opsmodel.Lockdown) receipt {
 	told := v.say("stolen.counts",
 		grouped(len(done.RevokedDeviceIDs)), grouped(len(done.FrozenAccountIDs)), grouped(len(done.StoppedTransferIDs)), grouped(len(done.EndedDelegationIDs)))
+	if len(done.PausedStandingOrderIDs) > 0 {
+		told += " " + v.say("stolen.orders", grouped(len(done.PausedStandingOrderIDs)))
+	}
 	if len(done.SharedAccountIDs) > 0 {
 		told += " " + v.say("stolen.shared")
 	}

@@ -89,6 +89,13 @@ func (a API) Register(app *fiber.App) {
 	post("/batches/:id/reject", route.Command(staff.RejectBatch, route.OK))
 	post("/batches/:id/cancel", route.Command(staff.CancelBatch, route.OK))
 
+	get("/standing-orders", route.List(staff.ListStandingOrders, standingOrderFilter))
+	get("/standing-orders/:id", route.Query(staff.GetStandingOrder, route.OK, route.PathID))
+	get("/standing-orders/:id/runs", route.List(staff.ListStandingOrderRuns, route.PathID))
+	get("/standing-orders/:id/timeline", route.Query(staff.GetStandingOrderTimeline, route.All, route.PathID))
+	post("/standing-orders/:id/pause", route.Command(staff.PauseStandingOrder, route.OK))
+	post("/standing-orders/:id/cancel", route.Command(staff.CancelStandingOrder, route.OK))
+
 	get("/approvals", route.List(staff.ListApprovals, status))
 	get("/approvals/:id", route.Query(staff.GetApproval, route.OK, route.PathID))
 	post("/approvals/:id/approve", approveRequest)

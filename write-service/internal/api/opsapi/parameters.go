@@ -31,6 +31,10 @@ func batchFilter(c *fiber.Ctx) (staff.BatchFilter, error) {
 	return staff.BatchFilter{Status: staff.Status(c.Query("status")), CustomerID: c.Query("customer_id")}, nil
 }
 
+func standingOrderFilter(c *fiber.Ctx) (staff.StandingOrderFilter, error) {
+	return staff.StandingOrderFilter{Status: staff.Status(c.Query("status")), CustomerID: c.Query("customer_id")}, nil
+}
+
 func batchItemFilter(c *fiber.Ctx) (staff.BatchItemFilter, error) {
 	return staff.BatchItemFilter{Batch: httpapi.PathID[id.Batch](c, "id"), Status: staff.Status(c.Query("status"))}, nil
 }

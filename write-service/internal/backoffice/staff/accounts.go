@@ -58,10 +58,10 @@ func (s Services) getAccount(ctx context.Context, reader operator.Operator, want
 
 func (s Services) accountView(a ledger.Account, unmasked bool) opsmodel.Account {
 	if !unmasked {
-		a.Number = mask.AccountNumber(a.Number)
+		a.Number, a.Name = mask.AccountNumber(a.Number), hide(a.Name)
 	}
 	return opsmodel.Account{
-		AccountID: a.ID, CustomerID: a.Owner, BankCode: s.BankCode, AccountNumber: a.Number, Currency: a.Currency,
+		AccountID: a.ID, CustomerID: a.Owner, BankCode: s.BankCode, AccountNumber: a.Number, Currency: a.Currency, Name: a.Name, Pot: a.Pot,
 		Status: opsmodel.AccountStatus(a.Status), LedgerBalance: &a.Balance, AvailableBalance: new(a.Available()), Version: a.Version,
 	}
 }

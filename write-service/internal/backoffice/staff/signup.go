@@ -122,6 +122,6 @@ func customerWithoutMoney(c opsmodel.Customer) opsmodel.Customer {
 }
 
 func accountWithoutMoney(a opsmodel.Account) opsmodel.Account {
-	a.LedgerBalance, a.AvailableBalance, a.Version = nil, nil, 0
+	a.LedgerBalance, a.AvailableBalance, a.Version, a.Name = nil, nil, 0, ""
 	return a
 }

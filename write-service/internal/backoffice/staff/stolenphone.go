@@ -32,7 +32,7 @@ func (s Services) reportStolenPhone(ctx context.Context, act audit.Act, r Reques
 		RevokedDeviceIDs:   revoked,
 		EndedDelegationIDs: viewsOf(stopped.Delegations, func(d customer.Delegation) id.Delegation { return d.ID }),
 		StoppedTransferIDs: append([]id.Transfer{}, stopped.Transfers...), FrozenAccountIDs: stopped.Frozen, SharedAccountIDs: stopped.Shared,
-		SentLately: transferViews(sent, true),
+		PausedStandingOrderIDs: append([]id.StandingOrder{}, stopped.Orders...), SentLately: transferViews(sent, true),
 	}
 	view.NextSteps = StepsAfterTheft(len(sent) > 0, stopped.HasDevice, len(stopped.Frozen) > 0)
 	return view, err

@@ -3,6 +3,7 @@ package staff
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/reconcile"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
+	"github.com/wonjang/wonjang/write-service/internal/retail/standingorder"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
@@ -24,6 +26,11 @@ func (s Services) tellingsOf(ctx context.Context, t transfer.Transfer, view opsm
 	story := telling.Story{Transfer: t, View: view}
 	if t.Status() == transfer.Posted {
 		if story.Claim, err = s.Claims.Find(ctx, id.Claim(t.ID)); err != nil && !problem.IsMissing(err) {
+			return nil, err
+		}
+	}
+	if t.LastStep().WillRetry {
+		if story.RetryAt, story.PaidOnRetry, err = s.secondTry(ctx, t); err != nil {
 			return nil, err
 		}
 	}
@@ -39,6 +46,20 @@ func (s Services) tellingsOf(ctx context.Context, t transfer.Transfer, view opsm
 	}
 	story.Items, err = tables.ListOpenItems(ctx, s.Pool, tables.OpenItemFilter{Transfer: &t.ID}, id.OpenItem(uuid.Max), mostRelated)
 	return story.Tell(), err
+}
+
+// secondTry says of a standing order's payment that was short of money when it is tried again, or whether another transfer has made it since.
+func (s Services) secondTry(ctx context.Context, first transfer.Transfer) (at *time.Time, paid bool, err error) {
+	order, err := tables.FindStandingOrder(ctx, s.Pool, first.StandingOrder)
+	if err != nil {
+		return nil, false, err
+	}
+	// Its occurrence is the last that had fallen due when it was made.
+	results, _, err := standingorder.Results(ctx, s.Pool, order, new(first.CreatedAt.Add(time.Microsecond)), 1)
+	if err != nil || len(results) == 0 {
+		return nil, false, err
+	}
+	return results[0].RetryAt, results[0].Transfer != nil && results[0].Failure() == "", nil
 }
 
 // intendedPayee returns the customer's account that a transfer names at this bank, whether or not it was paid. It is zero if there is none.

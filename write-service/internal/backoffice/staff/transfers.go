@@ -120,7 +120,8 @@ func transferView(t transfer.Transfer, unmasked bool) opsmodel.Transfer {
 		TransferID: t.ID, Status: string(t.Status()), Reason: string(t.Reason()), Rail: string(t.Rail), SourceAccountID: t.Source,
 		Destination: opsmodel.Destination{BankCode: t.Destination.BankCode, AccountNumber: t.Destination.AccountNumber},
 		Amount:      t.Amount, Currency: t.Currency, Memo: t.Memo, IdempotencyKey: t.Key.Text,
-		Hold: string(t.Hold), ExecuteAt: t.ExecuteAt.UTC(), DelegationID: t.Delegation, BatchID: t.Batch,
+		Hold: string(t.Hold), ExecuteAt: t.ExecuteAt.UTC(), DelegationID: t.Delegation, BatchID: t.Batch, StandingOrderID: t.StandingOrder,
+		Fee: t.Fee, FeeGivenBack: t.Fee > 0 && t.Status() == transfer.Reversed, FeeWaived: t.FreeMonth != nil, Limit: string(t.LastStep().Limit),
 		RecallStatus: string(t.RecallStatus()), Receivable: t.NetworkState.Receivable, Attention: string(t.Attention), NextActionAt: utc(t.NextActionAt),
 		CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
 	}

@@ -54,6 +54,10 @@ var (
 	RecordVerdict    = command(operator.Acting, "claim.record_verdict", byID[id.Claim], Services.recordVerdict)
 	CloseClaim       = command(operator.Acting, "claim.close", byID[id.Claim], Services.closeClaim)
 
+	// Only its customer can resume a standing order, since that makes money move.
+	PauseStandingOrder  = command(operator.Acting, "standing_order.pause", byID[id.StandingOrder], Services.pauseStandingOrder)
+	CancelStandingOrder = command(operator.Acting, "standing_order.cancel", byID[id.StandingOrder], Services.cancelStandingOrder)
+
 	RequestAdjustment = command(operator.Acting, "adjustment.request", byID[id.Account], Services.requestAdjustment)
 	RequestReversal   = command(operator.Acting, "reversal.request", byID[id.Transfer], Services.requestReversal)
 	RequestResolution = command(operator.Acting, "resolution.request", byID[id.Transfer], Services.requestResolution)
@@ -123,6 +127,11 @@ var (
 	GetBatch         = query(Services.getBatch)
 	ListBatchItems   = query(Services.listBatchItems)
 	GetBatchTimeline = query(Services.getBatchTimeline)
+
+	ListStandingOrders       = query(Services.listStandingOrders)
+	GetStandingOrder         = query(Services.getStandingOrder)
+	ListStandingOrderRuns    = query(Services.listStandingOrderRuns)
+	GetStandingOrderTimeline = query(Services.getStandingOrderTimeline)
 
 	ListReviews     = query(Services.listReviews)
 	GetReview       = query(Services.getReview)

@@ -58,9 +58,12 @@ func onlyIf(holds bool, key string) sentence {
 // ofPayment is for a transfer that a customer, or their delegate, has sent.
 func (s Story) ofPayment() []telling {
 	t, from, to := s.Transfer, s.View.From, s.View.To
-	main, posted := sentence{key: "payer." + s.payersState()}, t.Status() == transfer.Posted
-	owner := telling{party: opsmodel.TellingPartySender, own: from, other: to, sentences: append([]sentence{main}, s.ofOpenItems()...)}
-	if posted {
+	main := []sentence{{key: "payer." + s.payersState()}, s.ofFee()}
+	owner := telling{party: opsmodel.TellingPartySender, own: from, other: to, sentences: slices.Concat(main, s.ofOpenItems())}
+	if !t.StandingOrder.IsZero() {
+		owner.voice, owner.sentences = "standing", append(owner.sentences, s.ofStandingOrder())
+	}
+	if t.Status() == transfer.Posted {
 		// A recall says more than the claim that led to it, unless that claim has been given up.
 		news := "payer.recall." + string(t.RecallStatus())
 		if t.RecallStatus() == "" || s.Claim.Repayment() == claim.Unrecovered {
@@ -71,7 +74,7 @@ func (s Story) ofPayment() []telling {
 	all := []telling{owner}
 	if !t.Delegation.IsZero() { // the owner's debts and claims are not the delegate's to hear
 		all[0].party, all[0].voice = opsmodel.TellingPartyOwner, "owner_of_delegated"
-		all = append(all, telling{party: opsmodel.TellingPartyDelegate, other: to, voice: "delegate", sentences: []sentence{main}})
+		all = append(all, telling{party: opsmodel.TellingPartyDelegate, other: to, voice: "delegate", sentences: main})
 	}
 	if isCustomers(to) && to.AccountID != from.AccountID {
 		all = append(all, s.toRecipient())
@@ -83,6 +86,8 @@ func (s Story) payersState() string {
 	switch t := s.Transfer; {
 	case s.disputed():
 		return "disputed"
+	case t.Withheld():
+		return "withheld"
 	case s.suspended():
 		return "suspended"
 	case s.held():
@@ -94,6 +99,26 @@ func (s Story) payersState() string {
 	default:
 		return string(t.Status())
 	}
+}
+
+func (s Story) ofFee() sentence {
+	if s.Transfer.Fee == 0 {
+		return sentence{}
+	}
+	return sentence{"fee." + string(s.Transfer.Status()), s.Transfer.Fee}
+}
+
+// ofStandingOrder says whether the customer has to make a failed payment themselves.
+func (s Story) ofStandingOrder() sentence {
+	switch {
+	case s.payersState() != string(transfer.Failed):
+		return sentence{}
+	case s.RetryAt != nil:
+		return sentence{key: "order.will_retry"}
+	case s.PaidOnRetry:
+		return sentence{key: "order.paid_on_retry"}
+	}
+	return sentence{key: "order.given_up"}
 }
 
 // suspended reports whether the money came back whole, and its account could not take it.

@@ -3,8 +3,10 @@
 transfer.owner: ["{other} 계좌로 요청하신 {amount} 이체", "your transfer of {amount} to {other}"]
 transfer.owner_of_delegated: ["대리인이 {other} 계좌로 요청한 {amount} 이체", "your delegate's transfer of {amount} to {other}"]
 transfer.delegate: ["대리인으로서 {other} 계좌로 요청하신 {amount} 이체", "the transfer of {amount} to {other} that you made as a delegate"]
+transfer.standing: ["{other} 계좌로 보내는 {amount} 자동이체", "your standing order's payment of {amount} to {other}"]
 account.owner: &yours [고객님 계좌, your account]
 account.owner_of_delegated: *yours
+account.standing: *yours
 account.delegate: [예금주 계좌, the owner's account]
 
 # To whoever pays.
@@ -37,6 +39,9 @@ payer.suspended:
 payer.disputed:
   - "{transfer}는 상대 은행과 기록이 달라 담당자가 확인하고 있습니다. 안내를 받으실 때까지 다시 보내지 마세요."
   - "Our record of {transfer} differs from the other bank's, and we are looking into it. Please do not send it again until you hear from us."
+payer.withheld:
+  - "{transfer}는 은행 시스템을 복구하기 전에 이미 보내졌을 수 있어 다시 보내지 않았습니다. 은행에서 확인해 드릴 때까지 직접 보내지 마세요."
+  - "We did not send {transfer}, because it may already have gone before the bank's records were restored. Please do not send it yourself until we have checked."
 payer.paid_late:
   - "{transfer}는 처음에 실패로 안내되었으나 실제로는 입금된 것이 확인되어 {time}에 {account}에서 출금 처리되었습니다."
   - "{transfer} was first reported as failed, but it did reach the other bank. It was taken from {account} at {time}."
@@ -52,6 +57,15 @@ payer.claim.won: [착오송금 반환 신청은 동의를 받았으나 돈은 �
 payer.claim.unrecovered: [착오송금 반환 신청은 동의를 받았으나 돈을 돌려받지 못한 채 종결되었습니다., "Your claim was agreed to, but we could not get the money back, and have closed it."]
 payer.claim.lost: [착오송금 반환 신청은 받아들여지지 않았습니다., Your claim that it was sent by mistake was turned down.]
 payer.claim.obsolete: [해지된 계좌가 있어 이체를 되돌릴 수 없으므로 착오송금 반환 신청은 종결되었습니다., "Your claim has ended, because one of the accounts is closed and the transfer cannot be undone."]
+fee.RESERVED: &fee_held ["수수료 {amount}도 함께 묶여 있으며 이체되지 않으면 부과되지 않습니다.", "A fee of {amount} is set aside with it, and is not taken unless it goes through."]
+fee.UNKNOWN: *fee_held
+fee.POSTED: ["수수료 {amount}도 함께 출금되었습니다.", "A fee of {amount} was taken with it."]
+fee.REVERSED: ["수수료 {amount}도 함께 반환되었습니다.", "Its fee of {amount} was given back with it."]
+order.will_retry:
+  - "{time}에 잔액을 다시 확인하며 오늘 안에 입금하시면 자동으로 이체됩니다. 직접 보내지 마세요."
+  - "We will look at the balance again at {time}, and it will be paid if the money comes in today. Please do not send it yourself."
+order.paid_on_retry: [그 뒤 다시 시도하여 별도의 이체로 보냈으니 직접 보내지 마세요., "It was tried again later, and went as another transfer. Please do not send it yourself."]
+order.given_up: [이번 회차는 다시 시도하지 않으니 보내셔야 할 돈이면 직접 이체해 주세요., "This payment will not be tried again, so please send it yourself if it is still owed."]
 lent: ["잔액이 부족했던 {amount}만큼은 은행이 대신 지급했습니다.", "The bank paid the {amount} that your balance did not cover."]
 repaid: ["그중 은행이 대신 지급했던 {amount}만큼은 회수되었습니다.", "Of that, {amount} repaid what the bank had covered for you."]
 owed: ["아직 갚으실 금액은 {amount}입니다.", "You still owe {amount}."]
@@ -105,6 +119,12 @@ own: ["{amount} 은행 내부 거래이며 고객 계좌와는 관계가 없습�
 why.other: ["사유 코드는 {code}입니다.", "The reason's code is {code}."]
 why.insufficient_funds: [출금 가능 금액이 부족했습니다., The available balance was too low.]
 why.limit_exceeded: [이체 한도를 넘었습니다., It would have passed a transfer limit.]
+why.limit.per_transfer: [1회 이체 한도를 넘었습니다., It was over the limit for one transfer.]
+why.limit.daily: [1일 이체 한도를 넘었습니다., It would have passed the daily limit.]
+why.limit.per_recipient: [받는 분별 1일 한도를 넘었습니다., It would have passed the daily limit for this recipient.]
+why.limit.daily_cap: [예금주가 정한 대리인의 1일 한도를 넘었습니다., It would have passed the daily cap that the owner has set for the delegate.]
+why.fee_exceeds_max: [수수료가 동의하신 금액보다 높았습니다., Its fee was higher than had been agreed.]
+why.missed: [은행 사정으로 예정된 때에 보내지 못했습니다., "The bank could not send it on time, and does not send it late."]
 why.risk_blocked: [안전을 위해 은행이 이체를 중단했습니다., The bank stopped it for safety.]
 why.review_rejected: [은행이 확인한 뒤 이체를 중단했습니다., The bank reviewed it and stopped it.]
 why.review_expired: [은행의 확인이 제때 끝나지 않았으며 다시 보내셔도 됩니다., "The bank did not review it in time, and you may send it again."]

@@ -38,6 +38,10 @@ type Story struct {
 	Items    []openitem.Item
 	// PaidByStatement means that the transfer has failed, and a statement says that it was paid.
 	PaidByStatement bool
+
+	// If it is a standing order's first try and the balance was too low, one of these may be set.
+	RetryAt     *time.Time // when the balance is looked at again
+	PaidOnRetry bool       // the second try is posted, or on its way
 }
 
 // sentence is the key of one, with the amount that it names if that is not the transfer's.
@@ -71,9 +75,11 @@ func (s Story) word(told telling, in wording.Language) string {
 	if told.other.Name != "" {
 		other += " (" + mask.Name(told.other.Name) + ")" // which is all that one customer may hear of another's
 	}
-	why := sentences["why."+string(t.Reason())]
-	if why == nil {
-		why = sentences["why.other"]
+	why := sentences["why.other"]
+	for _, closer := range []string{"why." + string(t.Reason()), "why.limit." + string(t.LastStep().Limit)} {
+		if sentences[closer] != nil {
+			why = sentences[closer]
+		}
 	}
 	// The phrases go in first, and the values in one pass after them, so that no name is taken for a place.
 	voice := cmp.Or(told.voice, "owner")
@@ -94,18 +100,22 @@ func (s Story) word(told telling, in wording.Language) string {
 	return strings.Join(words, " ")
 }
 
-// spokenTime returns when a held transfer will go, or else when the transfer took its latest step.
+// spokenTime returns when a held transfer will go or a short one is tried again, or else when the transfer took its latest step.
 func (s Story) spokenTime() time.Time {
 	t := s.Transfer
-	if s.held() {
+	switch {
+	case s.held():
 		return t.ExecuteAt
+	case s.RetryAt != nil:
+		return *s.RetryAt
 	}
 	return cmp.Or(t.Steps[len(t.Steps)-1].At, t.CreatedAt)
 }
 
+// held leaves out an unattended transfer, which is held only until its bank can take it, and which its sender cannot cancel.
 func (s Story) held() bool {
 	t := s.Transfer
-	return t.Status() == transfer.Reserved && t.Hold != "" && len(t.NetworkState.Attempts) == 0
+	return t.Status() == transfer.Reserved && t.Hold != "" && len(t.NetworkState.Attempts) == 0 && !t.Unattended()
 }
 
 func (s Story) disputed() bool { return s.PaidByStatement || s.Transfer.Attention.Disputed() }

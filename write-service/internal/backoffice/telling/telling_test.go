@@ -50,6 +50,9 @@ func escrow(s *Story) {
 func contradicted(s *Story) { s.Transfer.Attention = transfer.Contradicted }
 func suspended(s *Story)    { s.Transfer.NetworkState.Refund = &transfer.Refund{Suspended: true} }
 
+func withFee(s *Story)  { s.Transfer.Fee = 500 }
+func standing(s *Story) { s.Transfer.StandingOrder = id.New[id.StandingOrder]() }
+
 func owing(s *Story) {
 	s.Transfer.NetworkState.Receivable = 700
 	s.Items = []openitem.Item{{Kind: openitem.Advance, Customer: id.New[id.Customer](), Outstanding: 200}}
@@ -130,6 +133,19 @@ func TestEachPartyIsToldWhatIsTrueOfTheirOwnAccount(t *testing.T) {
 		{outgoing("FAILED", contradicted), []string{`sender: differs from the other bank's # 기록이 달라`}},
 		{outgoing("FAILED", func(s *Story) { s.PaidByStatement = true }), []string{`sender: differs from the other bank's # 기록이 달라`}},
 		{outgoing("FAILED POSTED", owing, func(s *Story) { s.Transfer.NetworkState.BankPaid = true }), []string{`sender: The bank paid it.*was closed\. You still owe # 대신 지급`}},
+
+		{internal("POSTED", withFee), []string{done + ` A fee of 500 KRW was taken with it\.$ # 수수료 500원`, arrived + `$ # 입금되었습니다\.$`}},
+		{outgoing("UNKNOWN", withFee), []string{`sender: fee of 500 KRW is set aside # 수수료 500원도 함께 묶여`}},
+		{outgoing("POSTED REVERSED", withFee), []string{`sender: fee of 500 KRW was given back # 수수료 500원도 함께 반환`}},
+		{outgoing("FAILED:fee_exceeds_max"), []string{`sender: higher than had been agreed # 동의하신`}},
+		{outgoing("FAILED:limit_exceeded", func(s *Story) { s.Transfer.Steps[0].Limit = "per_recipient" }), []string{`sender: limit for this recipient # 받는 분별`}},
+
+		{outgoing("RESERVED", delayed, standing), []string{`sender: ^Your standing order's payment.*is on its way # 자동이체는 상대 은행으로 보내는 중`}},
+		{outgoing("FAILED:missed", standing), []string{`sender: could not send it on time.*send it yourself if # 직접 이체해`}},
+		{outgoing("FAILED:not_processed", standing), []string{`sender: may already have gone.*until we have checked\.$ # 직접 보내지 마세요\.$`}},
+		{outgoing("RESERVED FAILED:not_processed", standing), []string{`sender: never processed.*not be tried again # 직접 이체해`}},
+		{outgoing("FAILED:insufficient_funds", standing, func(s *Story) { s.RetryAt = new(s.Transfer.CreatedAt.Add(time.Hour)) }), []string{`sender: again at 01:04 KST # 01시 04분에 잔액을`}},
+		{outgoing("FAILED:insufficient_funds", standing, func(s *Story) { s.PaidOnRetry = true }), []string{`sender: went as another transfer # 별도의 이체로`}},
 
 		{incoming("POSTED"), []string{arrived + `$ # 입금되었습니다`}},
 		{incoming("POSTED", sentBack("UNKNOWN")), []string{arrived + ` It is on its way back # 반송 중`}},

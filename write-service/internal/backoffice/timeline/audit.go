@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
@@ -57,13 +58,18 @@ func itemsOf(r queries.ListAuditEventsOfRow) ([]Item, error) {
 		if json.Unmarshal(details["limits"], &limits) == nil {
 			details["per_transfer"], details["daily"], details["used"] = limits[0], limits[1], limits[2]
 		}
+		limit := item("limit", map[string]any{"exceeded": r.ReasonCode == "limit_exceeded"}, "per_transfer", "daily", "used", "recipient", "delegate")
+		// Nobody signs in for a standing order's payment, and only the order was graded.
+		if details["session_id"] == nil && strings.HasPrefix(r.CorrelationID, id.StandingOrder{}.Prefix()) {
+			return []Item{item("auth", map[string]any{"action": "standing_order.pay", "decision": r.Decision, "correlation_id": r.CorrelationID}), limit}, nil
+		}
 		return []Item{
 			item("auth", map[string]any{"correlation_id": r.CorrelationID}, "session_id", "delegation_id", "signature"),
 			item("risk", map[string]any{"grade": "allow"}, "grade", "rules", "shadow"),
-			item("limit", map[string]any{"exceeded": r.ReasonCode == "limit_exceeded"}, "per_transfer", "daily", "used", "recipient", "delegate"),
+			limit,
 		}, nil
 	}
-	if r.Action == "batch.submit" {
+	if r.Action == "batch.submit" || r.Action == "standing_order.create" {
 		return []Item{
 			item("auth", map[string]any{"action": r.Action, "decision": r.Decision, "correlation_id": r.CorrelationID}, "session_id", "delegation_id", "signature"),
 			item("risk", map[string]any{"grade": "allow"}, "grade", "rules", "shadow"),

@@ -502,8 +502,14 @@ type Account struct {
 	Currency         money.Currency `json:"currency"`
 	CustomerID       id.Customer    `json:"customer_id"`
 	LedgerBalance    *money.Amount  `json:"ledger_balance,omitzero"`
-	Status           AccountStatus  `json:"status"`
-	Version          int64          `json:"version,omitzero"`
+
+	// Name That its owner gave it. It is `***` for a reader who sees masked values, and a back end does not get it.
+	Name string `json:"name,omitzero"`
+
+	// Pot Its owner opened it, and may close it.
+	Pot     bool          `json:"pot,omitzero"`
+	Status  AccountStatus `json:"status"`
+	Version int64         `json:"version,omitzero"`
 }
 
 // AccountStatus defines model for Account.Status.
@@ -1212,6 +1218,9 @@ type Lockdown struct {
 	// NextSteps In order, those of `check_transfers`, `check_devices`, `enrol_device` and `unfreeze` that apply.
 	NextSteps []string `json:"next_steps"`
 
+	// PausedStandingOrderIDs Those devices' standing orders, with those that were paused already.
+	PausedStandingOrderIDs []id.StandingOrder `json:"paused_standing_order_ids"`
+
 	// RevokedDeviceIDs With those that were revoked already.
 	RevokedDeviceIDs []id.Device `json:"revoked_device_ids"`
 
@@ -1756,6 +1765,61 @@ type Standing struct {
 	Status string `json:"status"`
 }
 
+// StandingOrder defines model for StandingOrder.
+type StandingOrder struct {
+	Amount     money.Amount   `json:"amount"`
+	CreatedAt  time.Time      `json:"created_at"`
+	Currency   money.Currency `json:"currency"`
+	CustomerID id.Customer    `json:"customer_id"`
+
+	// DeviceID That signed it, or last resumed it. Revoking that device pauses it.
+	DeviceID id.Device `json:"device_id"`
+
+	// DueAt While it is active, the time of the payment that is next.
+	DueAt time.Time `json:"due_at,omitzero"`
+
+	// MaxFee The most that the customer has agreed to pay on top of each payment.
+	MaxFee money.Amount `json:"max_fee"`
+
+	// Memo `***` for a reader who sees masked values.
+	Memo string `json:"memo,omitzero"`
+
+	// Reason Why it is paused or cancelled: `customer`, `operator`, `device_revoked` or `account_closed`.
+	Reason string `json:"reason,omitzero"`
+
+	// RetryAt When that payment is tried again, if the balance was too low for it.
+	RetryAt time.Time `json:"retry_at,omitzero"`
+
+	// Rrule Its RFC 5545 rule, in the bank's time zone. Without one it is paid once.
+	Rrule           string           `json:"rrule,omitzero"`
+	SourceAccountID id.Account       `json:"source_account_id"`
+	StandingOrderID id.StandingOrder `json:"standing_order_id"`
+	StartsAt        time.Time        `json:"starts_at"`
+
+	// Status `active`, `paused`, `cancelled` or `finished`.
+	Status string `json:"status"`
+
+	// To An account, here or at another bank. Only when one transfer is read.
+	To Party `json:"to"`
+}
+
+// StandingOrderRun defines model for StandingOrderRun.
+type StandingOrderRun struct {
+	DueAt time.Time `json:"due_at"`
+
+	// Reason Why it failed.
+	Reason string `json:"reason,omitzero"`
+
+	// RetryAt When it is tried again, if the balance was too low.
+	RetryAt time.Time `json:"retry_at,omitzero"`
+
+	// Status That of its last try's transfer, or `SKIPPED`.
+	Status string `json:"status"`
+
+	// TransferID Of its last try.
+	TransferID id.Transfer `json:"transfer_id,omitzero"`
+}
+
 // Statement defines model for Statement.
 type Statement struct {
 	// Accounts That the file names.
@@ -1987,6 +2051,15 @@ type Transfer struct {
 	Entries   []LedgerEntry `json:"entries,omitzero"`
 	ExecuteAt time.Time     `json:"execute_at,omitzero"`
 
+	// Fee What is held or was taken on top of the amount. A transfer that has failed has none.
+	Fee money.Amount `json:"fee,omitzero"`
+
+	// FeeGivenBack The transfer came back, and its fee with it.
+	FeeGivenBack bool `json:"fee_given_back,omitzero"`
+
+	// FeeWaived It is one of its month's free transfers.
+	FeeWaived bool `json:"fee_waived,omitzero"`
+
 	// From An account, here or at another bank. Only when one transfer is read.
 	From Party `json:"from,omitzero"`
 
@@ -1995,6 +2068,9 @@ type Transfer struct {
 
 	// IdempotencyKey Of an `incoming` transfer or its `send_back`, the other bank's reference. For a reader who sees masked values it is `***` if it may hold a name.
 	IdempotencyKey string `json:"idempotency_key"`
+
+	// Limit With `limit_exceeded`: `per_transfer`, `daily`, `per_recipient` or `daily_cap`.
+	Limit string `json:"limit,omitzero"`
 
 	// Memo `***` for a reader who sees masked values, unless it is empty.
 	Memo         string    `json:"memo"`
@@ -2018,7 +2094,10 @@ type Transfer struct {
 	// SendBacks Of an `incoming` transfer, oldest first. Only when one transfer is read.
 	SendBacks       []SendBack `json:"send_backs,omitzero"`
 	SourceAccountID id.Account `json:"source_account_id"`
-	Status          string     `json:"status"`
+
+	// StandingOrderID If it is a payment of a standing order.
+	StandingOrderID id.StandingOrder `json:"standing_order_id,omitzero"`
+	Status          string           `json:"status"`
 
 	// Tell What to tell each customer who is a party to it, the payer first. Only when one transfer is read, or for a refused credit in a search.
 	Tell []Telling `json:"tell,omitzero"`

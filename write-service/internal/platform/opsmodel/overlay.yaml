@@ -12,6 +12,7 @@ actions:
   - {target: "$..properties['approval_id','withdrawal_id']", update: {x-go-type: id.Approval}}
   - {target: "$..properties.break_id", update: {x-go-type: id.Break}}
   - {target: "$..properties.batch_id", update: {x-go-type: id.Batch}}
+  - {target: "$..properties.standing_order_id", update: {x-go-type: id.StandingOrder}}
   - {target: "$..properties.claim_id", update: {x-go-type: id.Claim}}
   - {target: "$..properties.customer_id", update: {x-go-type: id.Customer}}
   - {target: "$..properties.delegation_id", update: {x-go-type: id.Delegation}}
@@ -38,6 +39,7 @@ actions:
   - {target: "$.components.schemas.Delegation.properties['owner_id','delegate_id']", update: {x-go-type: id.Customer}}
   - {target: "$..properties.revoked_device_ids", update: {x-go-name: RevokedDeviceIDs, items: {x-go-type: id.Device}}}
   - {target: "$..properties.frozen_account_ids", update: {x-go-name: FrozenAccountIDs, items: {x-go-type: id.Account}}}
+  - {target: "$..properties.paused_standing_order_ids", update: {x-go-name: PausedStandingOrderIDs, items: {x-go-type: id.StandingOrder}}}
   - {target: "$..properties.shared_account_ids", update: {x-go-name: SharedAccountIDs, items: {x-go-type: id.Account}}}
   - {target: "$.components.schemas['Service','Approval'].properties.client_id", update: {x-go-type: id.BackEnd}}
   - {target: "$.components.schemas['ServiceKey','Approval'].properties.key_id", update: {x-go-type: id.BackEndKey}}
@@ -47,6 +49,8 @@ actions:
   - {target: "$..properties.daily_cap", update: {x-go-type: money.Amount}}
   - {target: "$..properties.imported_amount", update: {x-go-type: money.Amount}}
   - {target: "$.components.schemas.Batch.properties.total", update: {x-go-type: money.Amount}}
+  - {target: "$.components.schemas.Transfer.properties.fee", update: {x-go-type: money.Amount}}
+  - {target: "$..properties.max_fee", update: {x-go-type: money.Amount}}
   - {target: "$..properties.currency", update: {x-go-type: money.Currency}}
   - target: $..properties['amount','balance','balance_after','ledger_balance','available_balance','debit','credit','held']
     update: {x-go-type: money.Amount}
@@ -83,6 +87,7 @@ actions:
 
   # The document lets these be left out, but the server always sends them.
   - {target: "$.components.schemas.Statement.required", update: [requests, lines_in_breaks, effects]}
+  - {target: "$.components.schemas.Lockdown.required", update: [paused_standing_order_ids]}
   - {target: "$.components.schemas.Overview.required", update: [missing_statements]}
   - {target: "$.components.schemas.TrialBalanceCurrency.required", update: [in_use, accounts, held]}
   - {target: "$.components.schemas.StatementPreview.required", update: [breaks_to_clear, lines_to_replace]}

@@ -17,7 +17,7 @@ import (
 )
 
 // Lockdown is the command that revokes a stolen phone and the devices that it let in, ends the delegations that
-// they gave, fails what they and those delegates left waiting, and freezes the customer's own accounts.
+// they gave, pauses their standing orders, fails what they and those delegates left waiting, and freezes the customer's own accounts.
 //
 // Other people's accounts are not frozen. The phone can no longer reach them, and what it left waiting there is failed.
 type Lockdown struct {
@@ -31,11 +31,12 @@ type Lockdown struct {
 	Waiting     []transfer.Transfer
 }
 
-// Stopped is what a Lockdown has done. Its devices and accounts include those that were revoked or frozen already.
+// Stopped is what a Lockdown has done. Its devices, orders and accounts include those that were revoked, paused or frozen already.
 type Stopped struct {
 	Devices     []customer.Device
 	Delegations []customer.Delegation
 	Transfers   []id.Transfer
+	Orders      []id.StandingOrder
 	Frozen      []id.Account
 	Shared      []id.Account // other people's, which the customer may use
 	HasDevice   bool         // the customer can still sign in
@@ -135,6 +136,11 @@ func (c *Lockdown) stopWhatWasLeft(b *book.Book, device customer.Device, granted
 		return err
 	}
 	stopped.Delegations = append(stopped.Delegations, end.About...)
+	for _, order := range b.LiveStandingOrders(c.Customer) {
+		if order.Device == device.ID { // its revocation has paused it
+			stopped.Orders = append(stopped.Orders, order.ID)
+		}
+	}
 
 	stop := payment.StopWaiting{Origin: c.Act.Origin, Device: device.ID}
 	for _, t := range c.Waiting {

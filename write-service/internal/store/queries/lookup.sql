@@ -18,6 +18,7 @@ SELECT found.id::uuid AS id, found.customer::uuid AS customer, found.transfer::u
     UNION ALL SELECT x.id, NULL, x.transfer_id FROM open_items x WHERE @prefix::text = 'itm_' AND x.id BETWEEN @first::uuid AND @last::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM approvals x WHERE @prefix::text = 'apr_' AND x.id BETWEEN @first::uuid AND @last::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM batches x WHERE @prefix::text = 'bat_' AND x.id BETWEEN @first::uuid AND @last::uuid
+    UNION ALL SELECT x.id, NULL, NULL FROM standing_orders x WHERE @prefix::text = 'sto_' AND x.id BETWEEN @first::uuid AND @last::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM breaks x WHERE @prefix::text = 'brk_' AND x.id BETWEEN @first::uuid AND @last::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM holds x WHERE @prefix::text = 'hld_' AND x.id BETWEEN @first::uuid AND @last::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM statements x WHERE @prefix::text = 'stm_' AND x.id BETWEEN @first::uuid AND @last::uuid

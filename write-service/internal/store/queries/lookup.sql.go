@@ -63,6 +63,7 @@ SELECT found.id::uuid AS id, found.customer::uuid AS customer, found.transfer::u
     UNION ALL SELECT x.id, NULL, x.transfer_id FROM open_items x WHERE $1::text = 'itm_' AND x.id BETWEEN $2::uuid AND $3::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM approvals x WHERE $1::text = 'apr_' AND x.id BETWEEN $2::uuid AND $3::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM batches x WHERE $1::text = 'bat_' AND x.id BETWEEN $2::uuid AND $3::uuid
+    UNION ALL SELECT x.id, NULL, NULL FROM standing_orders x WHERE $1::text = 'sto_' AND x.id BETWEEN $2::uuid AND $3::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM breaks x WHERE $1::text = 'brk_' AND x.id BETWEEN $2::uuid AND $3::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM holds x WHERE $1::text = 'hld_' AND x.id BETWEEN $2::uuid AND $3::uuid
     UNION ALL SELECT x.id, NULL, NULL FROM statements x WHERE $1::text = 'stm_' AND x.id BETWEEN $2::uuid AND $3::uuid

@@ -1,0 +1,8 @@
+account.pot: [고객이 만든 저금통, A pot that the customer opened]
+column.account_name: [별칭, Name]
+action.pot.open: [저금통 개설, Open a pot]
+action.pot.close: [저금통 해지, Close a pot]
+action.account.rename: [계좌 별칭 변경, Name an account]
+problem.not_a_pot: [은행이 개설한 계좌는 은행만 해지할 수 있습니다., Only the bank closes an account that it has opened.]
+problem.account_frozen: [고객의 계좌 중 지급정지된 것이 있습니다., One of the customer's accounts is frozen.]
+problem.has_standing_orders: [이 계좌를 쓰는 자동이체가 있습니다., A standing order pays from or into the account.]
