@@ -121,6 +121,24 @@ groups:
           summary: "A customer's batch holds its money, and its lines are not starting."
           runbook: docs/operate/runbook.md#batchstalled
 
+      - alert: StandingOrdersLate
+        expr: max(wonjang_standing_orders_overdue_seconds) > 600
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "Standing orders are due, and are not being paid."
+          runbook: docs/operate/runbook.md#standingorderslate
+
+      # A worker finds these as it starts after an outage, before it is first scraped, which increase() would miss.
+      - alert: StandingOrdersMissed
+        expr: |
+          wonjang_standing_order_runs_total{outcome="missed"} > 0
+          unless wonjang_standing_order_runs_total == wonjang_standing_order_runs_total offset 1h
+        labels: {severity: ticket}
+        annotations:
+          summary: "The bank was too late for payments of standing orders, and has not made them."
+          runbook: docs/operate/runbook.md#standingordersmissed
+
       - alert: HoldsNotExpiring
         expr: max(wonjang_hold_expiry_lag_seconds) > 60
         for: 2m

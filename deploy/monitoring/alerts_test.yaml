@@ -190,6 +190,35 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="BatchStalled", alertstate="firing"})', eval_time: 6m, exp_samples: []}
 
+  - name: StandingOrdersLate fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_standing_orders_overdue_seconds', values: '601+60x8'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="StandingOrdersLate", alertstate="firing"})', eval_time: 6m, exp_samples: [{value: 1}]}
+  - name: StandingOrdersLate is quiet
+    interval: 1m
+    input_series:
+      # Many orders fall due at one instant, and take some minutes to pay.
+      - {series: 'wonjang_standing_orders_overdue_seconds', values: '0 60 120 180 240 300 0 0 0'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="StandingOrdersLate", alertstate="firing"})', eval_time: 6m, exp_samples: []}
+
+  - name: StandingOrdersMissed fires
+    interval: 1m
+    input_series:
+      # The process had counted them before its first scrape.
+      - {series: 'wonjang_standing_order_runs_total{outcome="missed"}', values: '_ _ 40x3'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="StandingOrdersMissed", alertstate="firing"})', eval_time: 3m, exp_samples: [{value: 1}]}
+  - name: StandingOrdersMissed is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_standing_order_runs_total{outcome="missed"}', values: '40x70'}
+      - {series: 'wonjang_standing_order_runs_total{outcome="short"}', values: '0+5x70'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="StandingOrdersMissed", alertstate="firing"})', eval_time: 65m, exp_samples: []}
+
   - name: HoldsNotExpiring fires
     interval: 1m
     input_series:
