@@ -39,3 +39,15 @@ func TestStaffReadAndStopAStandingOrder(t *testing.T) {
 	assert.Regexp(t, `standing_order.create.*standing_order.pause.*standing_order.cancel`, string(drive.Must(ops.GetStandingOrderTimelineWithResponse(ctx, rent))(t).Body))
 	assert.Equal(t, []string{gift}, drive.Must(ops.ReportStolenPhoneWithResponse(ctx, tenant.CustomerID, opsclient.StolenPhone{}))(t).JSON200.PausedStandingOrderIds)
 }
+
+func TestStaffSeeAPotAfterTheFirstAccountAndSupportNotItsName(t *testing.T) {
+	s := shared(t)
+	saver := s.NewCustomer(100)
+	pot := saver.OpenPot("Holiday")
+	saver.Pay(s.NewCustomer(0), 1) // which rewrites the first account's row
+	for operator, name := range map[int]string{drive.Maker: "Holiday", drive.Support: "***"} {
+		accounts := drive.Must(s.Ops(operator).GetCustomerWithResponse(t.Context(), saver.CustomerID))(t).JSON200.Accounts
+		require.Len(t, accounts, 2)
+		assert.Equal(t, []any{pot.AccountID, name, true}, []any{accounts[1].AccountID, accounts[1].Name, accounts[1].Pot})
+	}
+}

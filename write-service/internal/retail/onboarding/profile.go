@@ -3,6 +3,7 @@ package onboarding
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -46,6 +47,9 @@ func Profiles(ctx context.Context, pool *pgxpool.Pool, wanted []id.Customer) ([]
 	if err != nil {
 		return nil, err
 	}
+	slices.SortFunc(accounts, func(a, b ledger.Account) int { // oldest first, and so before any pot
+		return cmp.Compare(slices.Index(of[a.Owner].Customer.Accounts, a.ID), slices.Index(of[b.Owner].Customer.Accounts, b.ID))
+	})
 	for _, a := range accounts {
 		of[a.Owner].Accounts = append(of[a.Owner].Accounts, a)
 	}
