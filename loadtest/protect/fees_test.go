@@ -2,6 +2,7 @@ package protect_test
 
 import (
 	"crypto/rand"
+	"fmt"
 	"os"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
+	"github.com/wonjang/wonjang/loadtest/internal/books"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 	"github.com/wonjang/wonjang/shared/id"
 )
@@ -123,4 +125,9 @@ func TestAFeeIsQuotedHeldPostedAndGivenBack(t *testing.T) {
 	drive.Must(s.Ledger().Exec(ctx, `UPDATE transfers SET fee = 4 WHERE fee = 5 AND status = 'POSTED'`))(t)
 	report, _ = s.Command(ctx, sandbox.WriteProgram, "verify").CombinedOutput()
 	assert.Contains(t, string(report), "should move 4 KRW")
+	drive.Must(s.Ledger().Exec(ctx, `UPDATE customers SET free_used = 0; UPDATE transfers SET standing_order_id = NULL WHERE standing_order_id IS NOT NULL`))(t)
+	faults := fmt.Sprint(drive.Must(books.Faults(ctx, s.Ledger()))(t))
+	for _, fault := range []string{"fee income in KRW", "has used 0 free transfers, and made 1", "the runs of its standing order"} {
+		assert.Contains(t, faults, fault)
+	}
 }

@@ -87,19 +87,19 @@ func (from *customer) order(amount int64, to writeclient.Destination) order {
 
 func (from *customer) pays(amount int64, to *customer) order {
 	o := from.order(amount, writeclient.Destination{BankCode: to.BankCode, AccountNumber: to.AccountNumber})
-	o.To = to.AccountID
-	return o
+	o.To, o.OwnMove = to.AccountID, from != to && from.CustomerID == to.CustomerID
+	return o.agreed()
 }
 
 func (from *customer) paysOut(amount int64, bank, ending string) order {
 	o := from.order(amount, writeclient.Destination{BankCode: bank, AccountNumber: "11022233" + ending})
 	o.Bank, o.Ending = bank, ending
-	return o
+	return o.agreed()
 }
 
 // send races one copy of an order to each of the given instances, and has each insist.
 func (c *clients) send(ctx context.Context, o order, startingAt ...int) promise.Payment {
-	request := writeclient.TransferRequest{SourceAccountID: o.From, Destination: o.to, Amount: o.Amount, Currency: "KRW"}
+	request := writeclient.TransferRequest{SourceAccountID: o.From, Destination: o.to, Amount: o.Amount, Currency: "KRW", MaxFee: o.MaxFee}
 	if !o.ExecuteAt.IsZero() {
 		request.ExecuteAt = &o.ExecuteAt
 	}
@@ -142,7 +142,7 @@ func told(t *writeclient.Transfer) *promise.Told {
 	if t == nil {
 		return nil
 	}
-	return &promise.Told{ID: t.TransferID, Status: string(t.Status), Reason: t.Reason, SourceVersion: t.SourceVersion}
+	return &promise.Told{ID: t.TransferID, Status: string(t.Status), Reason: t.Reason, SourceVersion: t.SourceVersion, Fee: t.Fee}
 }
 
 // read asks once for a balance, and notes the answer.

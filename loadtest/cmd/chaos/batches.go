@@ -19,13 +19,14 @@ import (
 // payBatch sends one batch to both instances at once. Now and then it has several chunks, and is cancelled as it runs.
 func (a *actor) payBatch(ctx context.Context) {
 	from, count, cancelAfter := pick(a, a.rich), pick(a, []int{3, 3, 10, 10, 20, 450}), pick(a, []time.Duration{-1, -1, 0, 100 * time.Millisecond})
-	request := writeclient.BatchRequest{SourceAccountID: from.AccountID, Currency: "KRW"}
+	request := writeclient.BatchRequest{SourceAccountID: from.AccountID, Currency: "KRW", MaxFee: 2 * promise.InterbankFee}
 	var lines []promise.Payment
 	for i := range count {
 		o := from.pays(a.amount(1000), pick(a, append(slices.Clip(a.rich), a.merchant))) // now and then to itself, which fails alone
 		if i%200 == 1 {
 			o = from.paysOut(o.Amount, usualBank, pick(a, []string{"0000", "0001", "0002", "0003"}))
 		}
+		o.MaxFee = request.MaxFee
 		lines, request.Total = append(lines, o.Payment), request.Total+o.Amount
 		request.Items = append(request.Items, writeclient.BatchItem{Destination: o.to, Amount: o.Amount})
 	}

@@ -19,6 +19,10 @@ var bugs = []bug{
 		{"write-service/internal/backoffice/staff/transactions.go", "CallerOf(*r.backEnd, r.Key.Text)", "CallerOf(*r.backEnd, command.ID.String())"},
 	}},
 
+	{"stale-order-paid", "P2", sandbox.WriteProgram, []patch{
+		{"write-service/internal/retail/standingorder/pay.go", "case due.Stale(b.Now):", "case false:"},
+	}},
+
 	{"no-version-guard", "P7", sandbox.ReadProgram, []patch{
 		{"read-service/internal/store/projection/keep.lua", "tonumber(had_version) > tonumber(version)", "false"},
 	}},

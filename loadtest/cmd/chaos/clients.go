@@ -42,10 +42,11 @@ type clients struct {
 	rich     []*customer // never short of funds or limits
 	poor     []*customer // pay each other, and run dry
 	tight    []*customer // reach their limits
+	savers   []saver
 	// The quiet are seldom paid. A busy account hides a lost event, since its next one repairs it.
 	quiet    []*customer
 	doomed   []*customer // lose their session or their device
-	everyone []*customer // but the doomed
+	everyone []*customer // but the doomed, and with a saver's pot in place of their first account
 }
 
 func signUp(ctx context.Context, bank *stage) (c *clients, err error) {
@@ -66,6 +67,10 @@ func signUp(ctx context.Context, bank *stage) (c *clients, err error) {
 	c.poor = add(4, promise.Terms{Funds: poorFunds, PerTransfer: plenty, Daily: 10 * plenty})
 	c.tight = add(16, promise.Terms{Funds: plenty, PerTransfer: tightPerTransfer, Daily: tightDaily})
 	c.everyone = slices.Concat([]*customer{c.merchant}, c.rich, c.quiet, c.poor, c.tight)
+	for _, owner := range add(2, promise.Terms{Funds: poorFunds, PerTransfer: 1, Daily: 1}) {
+		s, potErr := c.openPot(ctx, owner)
+		c.savers, c.everyone, err = append(c.savers, s), append(c.everyone, s.pot), errors.Join(err, potErr)
+	}
 	for number, doomed := range c.doomed {
 		if err == nil && revokesOwnDevice(number) {
 			err = c.addSecondPhone(ctx, doomed)

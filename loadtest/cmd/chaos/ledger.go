@@ -19,9 +19,11 @@ var witnessSQL string
 // readLedger reads one snapshot.
 func readLedger(ctx context.Context, pool *pgxpool.Pool) (l promise.Ledger, err error) {
 	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, func(tx pgx.Tx) error {
-		var batchesErr, holdsErr, transfersErr, entriesErr, statesErr, accessErr, signUpsErr, splitsErr, importedErr error
+		var batchesErr, ordersErr, holdsErr, transfersErr, entriesErr, statesErr, accessErr, signUpsErr, splitsErr, importedErr error
 		l.Transfers, transfersErr = readTransfers(ctx, tx)
 		l.Batches, batchesErr = readBatches(ctx, tx)
+		l.Orders, ordersErr = readOrders(ctx, tx)
+		feesErr := tx.QueryRow(ctx, `SELECT sum(ledger_balance)::bigint FROM accounts WHERE number LIKE 'fee\_income\_%'`).Scan(&l.FeeIncome)
 		l.Entries, entriesErr = readEntries(ctx, tx)
 		l.States, statesErr = readStates(ctx, tx)
 		l.Access, accessErr = readAccess(ctx, tx)
@@ -29,7 +31,7 @@ func readLedger(ctx context.Context, pool *pgxpool.Pool) (l promise.Ledger, err 
 		l.Imported, importedErr = readImported(ctx, tx)
 		l.Splits, splitsErr = readSplits(ctx, tx)
 		l.Holds, holdsErr = readHolds(ctx, tx)
-		return errors.Join(batchesErr, holdsErr, splitsErr, transfersErr, entriesErr, statesErr, accessErr, signUpsErr, importedErr)
+		return errors.Join(batchesErr, ordersErr, feesErr, holdsErr, splitsErr, transfersErr, entriesErr, statesErr, accessErr, signUpsErr, importedErr)
 	})
 	return l, err
 }
@@ -38,13 +40,13 @@ func readTransfers(ctx context.Context, db postgres.Querier) ([]promise.Transfer
 	return postgres.All(ctx, db, func(row pgx.CollectableRow) (t promise.Transfer, err error) {
 		var transfer id.Transfer
 		var source id.Account
-		err = row.Scan(&transfer, &source, &t.Text, &t.Rail, &t.Status, &t.Reason, &t.Amount, &t.CreatedAt, &t.ChangedAt, &t.UsageDay, &t.Attention, &t.SendsBack)
+		err = row.Scan(&transfer, &source, &t.Text, &t.Rail, &t.Status, &t.Reason, &t.Amount, &t.CreatedAt, &t.ChangedAt, &t.UsageDay, &t.Attention, &t.SendsBack, &t.Fee, &t.Free)
 		t.ID, t.From = transfer.String(), source.String()
 		return t, err
 	}, `SELECT id, source_account_id, idempotency_key || coalesce(' on ' || (sender ->> 'settlement_date'), CASE rail WHEN 'send_back' THEN ' ' || caller_id END, ''),
 			rail, status, CASE status WHEN 'FAILED' THEN steps -> -1 ->> 'reason' ELSE '' END, amount,
 			created_at, coalesce((steps -> -1 ->> 'at')::timestamptz, created_at), coalesce(usage_day::text, ''), coalesce(attention, ''),
-			CASE rail WHEN 'send_back' THEN idempotency_key ELSE '' END
+			CASE rail WHEN 'send_back' THEN idempotency_key ELSE '' END, coalesce(fee, 0), free_month IS NOT NULL
 		FROM transfers WHERE rail IN ('internal', 'interbank', 'incoming', 'send_back') ORDER BY id`)
 }
 

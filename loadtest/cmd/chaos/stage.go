@@ -70,6 +70,9 @@ func (s *stage) prepare(ctx context.Context) (err error) {
 	if _, err := s.ledger.Exec(ctx, witnessSQL); err != nil {
 		return fmt.Errorf("record the accounts' states: %w", err)
 	}
+	if err := s.extendPolicy(); err != nil { // before the instances start again, with their links
+		return err
+	}
 	s.writers[0].Part, s.readers[0].Part = s.WriteService, s.ReadService
 	if s.writers[1].Part, err = s.AddService(ctx, sandbox.WriteProgram); err != nil {
 		return err

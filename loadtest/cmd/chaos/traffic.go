@@ -44,6 +44,9 @@ var habits = []habit{
 	{1, time.Second, (*actor).withdrawAsItIsApproved},
 	{1, 2 * time.Second, (*actor).bookTwiceAtOnce},
 	{2, time.Second, (*actor).askForWhatIsNotOffered},
+	{6, time.Second, (*actor).keepStandingOrder},
+	{1, 400 * time.Millisecond, (*actor).moveOwnMoney},
+	{1, time.Second, (*actor).offerTooLittle},
 }
 
 // actor is one client. Its seed decides what it asks for, and the bank decides when.

@@ -98,6 +98,22 @@ LEFT JOIN (SELECT batch_id, count(*) AS started, sum(amount) AS amount, count(*)
 WHERE (b.lines, b.total_amount, b.started, b.posted, b.declined) IS DISTINCT FROM (l.lines, l.total, coalesce(t.started, 0), coalesce(t.posted, 0), coalesce(t.declined, 0))
    OR b.stop_reason = '' AND b.held_amount <> b.total_amount - coalesce(t.amount, 0)
 UNION ALL
+SELECT format('fee income in %s is %s, and the fees of posted transfers are %s', currency, i.sum, coalesce(t.sum, 0))
+FROM (SELECT currency, sum(ledger_balance) FROM accounts WHERE number LIKE 'fee\_income\_%' GROUP BY 1) i
+LEFT JOIN (SELECT currency, sum(fee) FROM transfers WHERE status = 'POSTED' GROUP BY 1) t USING (currency)
+WHERE i.sum <> coalesce(t.sum, 0)
+UNION ALL
+SELECT format('customer %s has used %s free transfers, and made %s', c.id, c.free_used, coalesce(t.count, 0))
+FROM customers c LEFT JOIN (SELECT coalesce(owner_id, caller_id) AS payer_id, free_month, count(*) FROM transfers
+                            WHERE free_month IS NOT NULL AND status NOT IN ('FAILED', 'REVERSED') GROUP BY 1, 2) t
+    ON t.payer_id = c.id AND t.free_month = c.free_month
+WHERE c.free_used <> coalesce(t.count, 0)
+UNION ALL
+SELECT format('transfer %s and the runs of its standing order disagree', coalesce(t.id, r.transfer_id))
+FROM (SELECT id, standing_order_id FROM transfers WHERE standing_order_id IS NOT NULL) t
+FULL JOIN (SELECT * FROM standing_runs WHERE transfer_id IS NOT NULL) r ON r.transfer_id = t.id
+WHERE (t.standing_order_id = r.standing_order_id) IS NOT TRUE
+UNION ALL
 SELECT format('transfer %s and the agenda disagree', coalesce(t.id, a.transfer_id))
 FROM (SELECT id FROM transfers WHERE next_action_at IS NOT NULL) t FULL JOIN agenda a ON a.transfer_id = t.id
 WHERE t.id IS NULL OR a.transfer_id IS NULL

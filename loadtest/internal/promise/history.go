@@ -8,12 +8,13 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/readclient"
 )
 
-// History is what the clients asked and were told. A customer has one account,
-// and goes by its id. It holds no token and no account number.
+// History is what the clients asked and were told. A customer goes by the id
+// of their account, and a pot by its own. It holds no token and no account number.
 type History struct {
 	Customers   map[string]Terms
 	Payments    []Payment
 	Batches     []Batch
+	Orders      []StandingOrder
 	Credits     []Credit
 	Readings    []Reading
 	Slips       []Slip
@@ -61,10 +62,16 @@ type Payment struct {
 	Bank, Ending string // or another bank, and the last digits of an account there
 	Amount       int64
 	ExecuteAt    time.Time // if it is held
+	MaxFee       int64
+	OwnMove      bool      // both accounts are one customer's
+	DueAt        time.Time // if it is a try that a standing order may make, and then it has no Sends
 	Batch        string    // of which it is a line, and then it has no Sends
 
 	Sends, Cancels []Reply
 }
+
+// unattended reports whether it is the bank that starts the payment.
+func (p Payment) unattended() bool { return p.Batch != "" || !p.DueAt.IsZero() }
 
 // Reply is a call that may tell of a transfer.
 type Reply struct {
@@ -76,7 +83,7 @@ type Reply struct {
 // Told is a transfer as a client saw it.
 type Told struct {
 	ID, Status, Reason string
-	SourceVersion      int64
+	SourceVersion, Fee int64
 }
 
 // Result returns the first that was heard of the payment's transfer, or nil.

@@ -13,6 +13,8 @@ const (
 type Ledger struct {
 	Transfers []Transfer
 	Batches   []StoredBatch
+	Orders    []StoredOrder
+	FeeIncome int64
 	Entries   []Entry
 	States    []State // oldest first
 	Access    Access
@@ -27,7 +29,8 @@ type Transfer struct {
 	ID                   string
 	Key                  // a credit's is the clearing account and its reference
 	Rail, Status, Reason string
-	Amount               int64
+	Amount, Fee          int64
+	Free                 bool      // it counts among its month's free transfers
 	CreatedAt, ChangedAt time.Time // its first and last steps
 	UsageDay             string    // if it ever counted against a limit
 	Attention            string    // why it is in the operators' queue

@@ -55,7 +55,7 @@ func oneTransferIsStored(e Evidence, complain complain) {
 }
 
 // expectedBalances takes amounts and recipients from the clients, and from the
-// ledger only whether each transfer went.
+// ledger only whether each transfer went and its fee, which has a check of its own.
 func expectedBalances(e Evidence) map[string]int64 {
 	balances := map[string]int64{}
 	for account, terms := range e.Customers {
@@ -66,7 +66,7 @@ func expectedBalances(e Evidence) map[string]int64 {
 		if transfers[p.Key].Status != posted {
 			continue
 		}
-		balances[p.From] -= p.Amount
+		balances[p.From] -= p.Amount + transfers[p.Key].Fee
 		if p.To != "" {
 			balances[p.To] += p.Amount
 		}

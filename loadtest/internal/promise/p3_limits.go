@@ -15,10 +15,10 @@ func nobodyOverspends(e Evidence, complain complain) {
 	}
 
 	type day struct{ account, date string }
-	usage := map[day][]use{}
+	usage, asked := map[day][]use{}, index(e.Payments, func(p Payment) Key { return p.Key })
 	for _, t := range e.Ledger.Transfers {
 		terms, customer := e.Customers[t.From]
-		if !customer || t.SendsBack != "" || t.Status == failed && t.UsageDay == "" {
+		if !customer || t.SendsBack != "" || asked[t.Key].OwnMove || t.Status == failed && t.UsageDay == "" {
 			continue // it counts against no limit, or was declined at once
 		}
 		if t.Amount > terms.PerTransfer {

@@ -12,6 +12,8 @@ func answersStand(e Evidence, complain complain) {
 				complain("%s was acknowledged as %s, and is not in the ledger", r.Told.ID, r.Told.Status)
 			case !follows(stored, *r.Told):
 				complain("%s was acknowledged as %s %s, and is %s %s", stored.ID, r.Told.Status, r.Told.Reason, stored.Status, stored.Reason)
+			case stored.Status != failed && stored.Fee != r.Told.Fee:
+				complain("%s was acknowledged with a fee of %d, and has one of %d", stored.ID, r.Told.Fee, stored.Fee)
 			case latest[p.From].Version < r.Told.SourceVersion:
 				complain("%s took its account to version %d, which the ledger has not reached", stored.ID, r.Told.SourceVersion)
 			}

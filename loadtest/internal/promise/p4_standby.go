@@ -31,6 +31,7 @@ func nothingUnconfirmedLeaves(e Evidence, complain complain) {
 				}
 			}
 			askedBefore := slices.ContainsFunc(p.Sends, func(r Reply) bool { return r.Asked.Before(s.From) }) ||
+				!p.DueAt.IsZero() && p.DueAt.Before(s.From) ||
 				p.Batch != "" && slices.ContainsFunc(batches[p.Batch].Sends, func(r BatchReply) bool { return r.Asked.Before(s.From) })
 			if stored, found := byKey[p.Key]; found && !askedBefore && slices.Contains(s.Sent, stored.ID) {
 				complain("the network was sent %s before a standby had it", stored.ID)

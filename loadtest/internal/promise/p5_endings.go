@@ -72,8 +72,8 @@ func disagreement(p Payment, t Transfer, c carriage) string {
 		return "the network never returned it"
 	case t.Reason == "rail_rejected" && (p.Ending != rejects || c.received == 0):
 		return "the network never rejected it"
-	case p.Batch != "" && (t.Reason == "cancelled" || t.Reason == "rail_unavailable"):
-		// A line that the network did not pay waits for another try, and can end like this meanwhile.
+	case p.unattended() && (t.Reason == "cancelled" || t.Reason == "rail_unavailable"):
+		// A payment that the network did not pay waits for another try, and can end like this meanwhile.
 	case t.Status == failed && t.Reason != "rail_rejected" && t.Reason != "not_processed" && c.received > 0:
 		return "it did reach the network"
 	}

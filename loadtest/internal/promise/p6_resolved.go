@@ -13,7 +13,7 @@ func nothingIsForgotten(e Evidence, complain complain) {
 	e.inTransit(complain)
 
 	for _, p := range e.Payments {
-		if p.Batch == "" && !slices.ContainsFunc(p.Sends, Reply.Final) {
+		if !p.unattended() && !slices.ContainsFunc(p.Sends, Reply.Final) {
 			complain("key %v was sent %d times, and never answered", p.Key, len(p.Sends))
 		}
 	}
@@ -43,7 +43,7 @@ func (e Evidence) inTransit(complain complain) {
 func (e Evidence) AtRest() bool {
 	unproven := e.unproven()
 	moving := slices.ContainsFunc(e.Ledger.Transfers, func(t Transfer) bool { return t.open() && (t.Attention == "" || !unproven[t.ID]) })
-	moving = moving || slices.ContainsFunc(e.Ledger.Batches, func(b StoredBatch) bool { return b.Held > 0 })
+	moving = moving || slices.ContainsFunc(e.Ledger.Batches, func(b StoredBatch) bool { return b.Held > 0 }) || slices.ContainsFunc(e.Ledger.Orders, StoredOrder.active)
 	e.inTransit(func(string, ...any) { moving = true })
 	return !slices.ContainsFunc(e.Ledger.Holds, StoredHold.open) && !moving
 }

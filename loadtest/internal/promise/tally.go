@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // Endings are the last digits of an account for each thing that the simulator can do with a payment.
@@ -22,12 +23,14 @@ var least = Tally{
 	"network, on the alternate route": 1, "requests refused for dry_run": 1, "requests refused for amount": 1, "requests refused for as_of": 1,
 	"an operator alone, refused": 3, "statements withdrawn": 1, "transfers, left waiting by a revoked device": 1,
 	"splits, posted": 2, "splits, reversed": 1, "holds, captured": 1, "batches": 1,
+	"standing orders": 5, "standing orders, paused": 1, "standing orders, skipped": 1, "standing orders, cancelled": 1,
+	"transfers, with a fee": 10, "transfers, free": 1, "transfers, declined fee_exceeds_max": 1, "transfers, between own accounts": 10,
 	"sign-ups by a back end": 2, "customers erased": 1, "balances at a past time": 10,
 	"reads, from the projection": 100, "reads, from the ledger": 1, "reads, with min_version": 1,
 	"reads, revoked for longer than the bound": 1, "audits of the books": 1, "accounts changed while no standby answered": 1,
 }
 
-// Count needs only the history, the watch and the network's books.
+// Count needs only the history, the watch and the network's books for all that a round must have.
 func Count(e Evidence) Tally {
 	t := Tally{"credits": len(e.Credits), "commits whose reply was cut": e.CommitsLost, "audits of the books": e.Audits}
 	t["transfers, with Redis and Kafka gone"] = len(e.WithoutCopies)
@@ -69,6 +72,7 @@ func Count(e Evidence) Tally {
 		t.addIf(b.ID() != "", "batches")
 		t.addIf(slices.ContainsFunc(b.Cancels, func(r BatchReply) bool { return r.Told.ID != "" }), "batches, cancelled")
 	}
+	t.countOrders(e)
 	t["transfers, left waiting by a revoked device"] = len(e.LeftWaiting)
 	for _, r := range e.Readings {
 		t["reads"]++
@@ -93,8 +97,28 @@ func (t Tally) countPayment(p Payment) {
 	t.addIf(slices.ContainsFunc(p.Cancels, func(r Reply) bool { return r.Told != nil }), "transfers, cancelled")
 	if told := p.Result(); told != nil {
 		t["transfers"]++
+		t.addIf(told.Fee > 0, "transfers, with a fee")
+		t.addIf(told.Fee == 0 && told.Status != failed && p.Price() > 0, "transfers, free")
+		t.addIf(p.OwnMove, "transfers, between own accounts")
 		t.addIf(told.Status != failed, "transfers, first told as "+told.Status)
 		t.addIf(told.Status == failed, "transfers, declined "+told.Reason)
+	}
+}
+
+func (t Tally) countOrders(e Evidence) {
+	transfers := e.Ledger.byKey()
+	for _, o := range e.Orders {
+		t.addIf(o.ID != "", "standing orders")
+		for name, calls := range map[string]Calls{"paused": o.Pauses, "skipped": o.Skips, "cancelled": o.Cancels} {
+			_, done := calls.acknowledged()
+			t.addIf(done, "standing orders, "+name)
+		}
+		for i := range o.Count {
+			for before, try := range o.triesAt(i, transfers) {
+				t[strings.TrimSpace("standing orders' payments, "+try.Status+" "+try.Reason)]++
+				t.addIf(before > 0, "standing orders' payments, tried again")
+			}
+		}
 	}
 }
 
