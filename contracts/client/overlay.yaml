@@ -17,3 +17,6 @@ actions:
     remove: true
   - target: $.paths['/ledger/v1/journal'].get.responses
     update: {4XX: {$ref: "#/components/responses/Problem"}, 5XX: {$ref: "#/components/responses/Problem"}}
+  # Only a type that some operation names is generated, and the document can name the data of events only in words.
+  - target: $.paths['/v1/accounts/stream'].get.responses['200'].content['text/event-stream'].schema
+    update: {oneOf: [{$ref: "#/components/schemas/AccountSet"}, {$ref: "#/components/schemas/StreamEnd"}]}

@@ -325,7 +325,7 @@ components:
         memo: {type: string}
         time_zone: {type: string, description: "The bank's. Every time here has its offset.", example: Asia/Seoul}
         posted_at: {type: string, format: date-time}
-        reversed_at: {type: string, format: date-time, description: "When the money went back, if it is `REVERSED`."}
+        reversed_at: {type: string, format: date-time, description: "When the money went back. A credit that the bank has sent back to another bank has this too, although it stays `POSTED`."}
         as_of: {type: string, format: date-time, description: When the transfer had this status.}
     Party:
       description: One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.

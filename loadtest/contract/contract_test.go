@@ -55,7 +55,7 @@ func TestEachAPIKeepsToItsDocument(t *testing.T) {
 		{"write", "write", bank.Addresses.Write, payer.Token, "", []string{"--exclude-operation-id", "deleteSession"}},
 		{"write with real ids", "write", bank.Addresses.Write, payer.Token, existing, []string{"--include-path-regex", `\{id\}`}},
 		{"signing out", "write", bank.Addresses.Write, leaver.Token, "", []string{"--include-operation-id", "deleteSession"}},
-		{"read", "read", bank.Addresses.Read, payer.Token, versionUnmet, nil},
+		{"read", "read", bank.Addresses.Read, payer.Token, versionUnmet, []string{"--exclude-operation-id", "streamAccounts"}}, // whose reply does not end
 		{"read with real ids", "read", bank.Addresses.Read, payer.Token, existing + versionUnmet, []string{"--include-path-regex", `\{id\}`}},
 		{"network", "network", bank.Addresses.Network, "", "", nil},
 		// Left out are the switches that stop the bank or lose replies, and signing up customers by the thousand.

@@ -36,6 +36,7 @@ var statusOf = map[problem.Kind]int{
 	problem.RateLimited:     http.StatusTooManyRequests,
 	problem.Unavailable:     http.StatusServiceUnavailable,
 	problem.TooLarge:        http.StatusRequestEntityTooLarge,
+	problem.NotAcceptable:   http.StatusNotAcceptable,
 }
 
 // Fiber's own messages quote the request, so they are replaced.

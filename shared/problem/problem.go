@@ -24,6 +24,7 @@ const (
 	RateLimited                     // the caller has asked too often
 	Unavailable                     // the bank cannot answer now; the same request may be sent again
 	TooLarge                        // the request is over a limit of size
+	NotAcceptable                   // the answer has no form that the caller accepts
 )
 
 // Error is a problem. Detail is shown to the caller, so it holds no secret.

@@ -50,6 +50,13 @@ func (a Authenticator) AdmitUrgent(token string, handle func(Session) error) err
 	return a.admit(token, func(s Session) [16]byte { return s.Device }, handle)
 }
 
+// Recheck returns why a token that was admitted is no longer good, as when it has expired or its key has been withdrawn.
+// It counts against no rate limit.
+func (a Authenticator) Recheck(token string) error {
+	_, err := a.verify(token)
+	return err
+}
+
 // verify reports a signed token as neither good nor expired while the time is in doubt.
 func (a Authenticator) verify(token string) (Session, error) {
 	now, doubt := clock.Trusted()

@@ -182,6 +182,16 @@ type AccountSource string
 // AccountStatus defines model for Account.Status.
 type AccountStatus string
 
+// AccountSet The data of a stream's `accounts` event.
+type AccountSet struct {
+	// AccountIds Every account that the caller may see.
+	AccountIds []string  `json:"account_ids"`
+	AsOf       time.Time `json:"as_of"`
+
+	// Version Rises when the set changes.
+	Version int64 `json:"version"`
+}
+
 // Balance defines model for Balance.
 type Balance struct {
 	AccountID string `json:"account_id"`
@@ -293,7 +303,7 @@ type Receipt struct {
 	// Recipient One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
 	Recipient Party `json:"recipient"`
 
-	// ReversedAt When the money went back, if it is `REVERSED`.
+	// ReversedAt When the money went back. A credit that the bank has sent back to another bank has this too, although it stays `POSTED`.
 	ReversedAt *time.Time `json:"reversed_at,omitempty"`
 
 	// Sender One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
@@ -340,6 +350,13 @@ type Statement struct {
 	// Example: Asia/Seoul
 	TimeZone string    `json:"time_zone"`
 	To       time.Time `json:"to"`
+}
+
+// StreamEnd The data of a stream's `end` event.
+type StreamEnd struct {
+	// Code After `token_expired`, `session_revoked` or `invalid_token`, sign in and connect again. After `device_revoked`, stop. After any other, such as `shutting_down` or `unavailable`, connect again shortly.
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
 }
 
 // Cursor defines model for Cursor.

@@ -25,6 +25,8 @@ var (
 	ledgerContract = contractOf(openapi.Ledger)
 )
 
+func init() { openapi3filter.RegisterBodyDecoder("application/pdf", openapi3filter.FileBodyDecoder) }
+
 func contractOf(document []byte) func() routers.Router {
 	return sync.OnceValue(func() routers.Router {
 		parsed, err := openapi3.NewLoader().LoadFromData(document)

@@ -12,6 +12,9 @@ import (
 	"github.com/wonjang/wonjang/contracts/openapi"
 	"github.com/wonjang/wonjang/read-service/internal/api/customerapi"
 	"github.com/wonjang/wonjang/read-service/internal/retail/balance"
+	"github.com/wonjang/wonjang/read-service/internal/retail/live"
+	"github.com/wonjang/wonjang/read-service/internal/retail/paperwork"
+	"github.com/wonjang/wonjang/read-service/internal/retail/search"
 	"github.com/wonjang/wonjang/read-service/internal/store/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/worker/projector"
 	"github.com/wonjang/wonjang/shared/clock"
@@ -30,6 +33,10 @@ type serveCommand struct {
 	Roles              []string      `default:"api,projector" enum:"api,projector" help:"What this process does."`
 	FreshnessBound     time.Duration `default:"2s" help:"The age past which a balance is read from the ledger, or marked stale."`
 
+	MaxStreams            int           `default:"15000" help:"Streams of live balances that this process keeps open."`
+	MaxStreamsPerCustomer int           `default:"16" help:"How many of those one customer may have."`
+	SearchSummaryLife     time.Duration `default:"168h" help:"How long Redis keeps the summaries that speed up searching a very long history; 0 makes none."`
+
 	Listen        string `default:"127.0.0.1:8081" help:"Address of the API."`
 	MetricsListen string `default:"127.0.0.1:9081" help:"Address of /metrics."`
 	service.Browsers
@@ -45,6 +52,12 @@ type serveCommand struct {
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if c.FreshnessBound < 500*time.Millisecond {
 		return errors.New("--freshness-bound must be at least 500ms, since an idle relay sends a watermark every 250ms")
+	}
+	if c.MaxStreams < 1 || c.MaxStreamsPerCustomer < 1 {
+		return errors.New("--max-streams and --max-streams-per-customer must be at least 1")
+	}
+	if c.SearchSummaryLife != 0 && c.SearchSummaryLife < time.Minute {
+		return errors.New("--search-summary-life must be 0, or at least 1m")
 	}
 	if c.ConsumerGroup == "" {
 		return errors.New("--consumer-group must not be empty")
@@ -75,6 +88,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	ledgerClock := ledger.NewClock(times)
 	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
 	history := pools.Open(ctx, "--history-database-url", cmp.Or(c.HistoryDatabaseURL, c.DatabaseURL), "read-service history", 4)
+	scans := pools.Open(ctx, "--history-database-url", cmp.Or(c.HistoryDatabaseURL, c.DatabaseURL), "read-service scans", 3)
 	confirming := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service barrier", 1)
 	holding := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service keys", 1)
 	if err := pools.Err(); err != nil {
@@ -111,8 +125,13 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.Go(key.Run)
 		process.Go(keyfile.Holder{Pool: holding, Files: []*keyfile.File{tokenKeys}, Log: log}.Run)
 		process.Require(func(context.Context) error { return key.Err() })
+		searcher := search.NewSearcher(ledger.History{Pool: scans}, store, c.SearchSummaryLife, log)
+		process.Go(searcher.Summarise)
+		streams := live.NewHub(reader, live.Limits{Total: c.MaxStreams, PerCustomer: c.MaxStreamsPerCustomer}, log)
+		process.Go(streams.Run)
 		process.AppAPI("--listen", c.Listen, c.Browsers, openapi.Read, customerapi.API{
 			Tokens: token.NewAuthenticator(tokenKeys), Key: key, Balances: reader, History: ledger.History{Pool: history},
+			Search: searcher, Papers: paperwork.NewIssuer(reader, ledger.History{Pool: scans}, ledgerClock), Streams: streams,
 		}.Register)
 	}
 	if slices.Contains(c.Roles, "projector") {

@@ -7,7 +7,6 @@
 //	keyring      the bank's keys
 //	ledgermodel  the ledger API's types, which are generated
 //	opsmodel     the operator API's types, which are generated
-//	spreadsheet  CSV that is safe to open in a spreadsheet
 //	tablefile    the rows of a CSV file or a workbook, and the amounts in them
 //	wording      amounts and times in Korean and English
 package platform

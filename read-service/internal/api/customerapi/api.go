@@ -7,6 +7,9 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/read-service/internal/retail/balance"
+	"github.com/wonjang/wonjang/read-service/internal/retail/live"
+	"github.com/wonjang/wonjang/read-service/internal/retail/paperwork"
+	"github.com/wonjang/wonjang/read-service/internal/retail/search"
 	"github.com/wonjang/wonjang/read-service/internal/store/ledger"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -19,14 +22,21 @@ type API struct {
 	Key      *ledger.KeyCheck
 	Balances *balance.Reader
 	History  ledger.History
+	Search   *search.Searcher
+	Papers   *paperwork.Issuer
+	Streams  *live.Hub
 }
 
 // Register adds the routes to an app.
 func (a API) Register(app *fiber.App) {
+	app.Server().KeepHijackedConns = true // a stream closes its own connection
 	app.Use(a.requireRightKey)
 	app.Get("/v1/accounts/:id/balance", a.signedIn(a.getBalance))
 	app.Get("/v1/accounts/:id/transactions", a.signedIn(a.listEntries))
 	app.Get("/v1/accounts", a.signedIn(a.listAccounts))
+	app.Get("/v1/accounts/stream", a.signedIn(a.streamAccounts))
+	app.Get("/v1/accounts/:id/statement", a.signedIn(a.getStatement))
+	app.Get("/v1/transfers/:id/receipt", a.signedIn(a.getReceipt))
 }
 
 // signedIn checks the token's signature and expiry, and its customer's rate limit. The

@@ -6,6 +6,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/read-service/internal/api/customerapi/model"
+	"github.com/wonjang/wonjang/read-service/internal/retail/balance"
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -44,11 +45,11 @@ func (a API) getPastBalance(c *fiber.Ctx, caller token.Session) error {
 	if err != nil {
 		return err
 	}
-	balance, err := a.History.BalanceAt(c.UserContext(), account, *at)
+	then, err := a.History.BalanceAt(c.UserContext(), account, *at)
 	if err != nil {
 		return err
 	}
-	return httpapi.Send(c, fiber.StatusOK, model.PastBalance{AccountID: present.AccountID, Currency: present.Currency, LedgerBalance: balance, AsOf: *at})
+	return httpapi.Send(c, fiber.StatusOK, model.PastBalance{AccountID: present.AccountID, Currency: present.Currency, LedgerBalance: then, AsOf: *at})
 }
 
 func (a API) listAccounts(c *fiber.Ctx, caller token.Session) error {
@@ -66,14 +67,19 @@ func (a API) listAccounts(c *fiber.Ctx, caller token.Session) error {
 	}
 	var list httpapi.List[model.Account]
 	for _, b := range balances {
-		list.Items = append(list.Items, model.Account{
-			AccountID: b.AccountID, AccountNumber: b.AccountNumber, Status: model.AccountStatus(b.Status), Access: b.Access,
-			Currency: b.Currency, LedgerBalance: b.LedgerBalance, AvailableBalance: b.AvailableBalance,
-			AsOf: b.AsOf, Version: b.Version, Source: model.AccountSource(b.Source), Stale: b.Stale,
-		})
+		list.Items = append(list.Items, a.viewAccount(b))
 	}
 	if more {
 		list.NextCursor = httpapi.Cursor(c, &balances[len(balances)-1].AccountID)
 	}
 	return httpapi.Send(c, fiber.StatusOK, list)
+}
+
+func (a API) viewAccount(b balance.Balance) model.Account {
+	return model.Account{
+		AccountID: b.AccountID, BankCode: a.Balances.BankCode(), AccountNumber: b.AccountNumber, Name: b.Name, Pot: b.Pot,
+		Status: model.AccountStatus(b.Status), Access: b.Access,
+		Currency: b.Currency, LedgerBalance: b.LedgerBalance, AvailableBalance: b.AvailableBalance,
+		AsOf: b.AsOf, Version: b.Version, Source: model.AccountSource(b.Source), Stale: b.Stale,
+	}
 }

@@ -35,4 +35,6 @@ type LedgerStatus struct {
 	Partitions int    // of the topic, and so of Redis
 	Server     string // names this run of PostgreSQL, as in a mark; "" on a standby
 	Closed     bool   // to customers, while the books are verified
+	BankCode   string // "" until a write service has started
+	TimeZone   string // the IANA name of the bank's
 }

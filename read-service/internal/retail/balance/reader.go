@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/wonjang/wonjang/contracts/events"
+	"github.com/wonjang/wonjang/read-service/internal/domain/access"
 	"github.com/wonjang/wonjang/read-service/internal/domain/readmodel"
 	"github.com/wonjang/wonjang/read-service/internal/store/ledger"
 	"github.com/wonjang/wonjang/read-service/internal/store/projection"
@@ -56,6 +57,9 @@ type Balance struct {
 	Stale     bool
 }
 
+// Delegated reports whether the caller sees the account as a delegate.
+func (b Balance) Delegated() bool { return b.Access != access.Owner }
+
 // Reader reads balances.
 type Reader struct {
 	finder *finder
@@ -71,6 +75,12 @@ func NewReader(store *projection.Store, ledgerClock *ledger.Clock, pool *pgxpool
 
 // Close waits for the look-ups in progress. Stop the callers first.
 func (r *Reader) Close() { r.finder.close() }
+
+// BankCode returns the code of the bank that holds the accounts.
+func (r *Reader) BankCode() string {
+	status, _ := r.clock.Estimate()
+	return status.BankCode
+}
 
 func (r *Reader) age(record readmodel.Record) time.Duration {
 	status, _ := r.clock.Estimate()

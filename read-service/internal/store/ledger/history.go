@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -34,8 +35,9 @@ func (h History) Read(ctx context.Context, q history.Query) (page history.Page, 
 	}
 	pipeline := &pgx.Batch{}
 	pipeline.Queue(`SELECT ledger_as_of()`).QueryRow(func(row pgx.Row) error { return row.Scan(&page.AsOf) })
-	pipeline.Queue(historySQL, q.Account, before, roundUp(q.From), roundUp(q.To), q.Limit+1).Query(func(rows pgx.Rows) error {
-		page.Entries, err = pgx.CollectRows(rows, scanEntry)
+	pipeline.Queue(historySQL, q.Account, before, roundUp(q.From), roundUp(q.To), q.Limit+1,
+		q.Since, q.Direction, q.MinAmount, q.MaxAmount).Query(func(rows pgx.Rows) error {
+		page.Entries, err = scanEntries(rows, q.Delegate)
 		return err
 	})
 	if err := h.Pool.SendBatch(ctx, pipeline).Close(); err != nil {
@@ -60,12 +62,19 @@ func roundUp(at *time.Time) *time.Time {
 	return new(at.Add(time.Microsecond - 1).Truncate(time.Microsecond))
 }
 
-func scanEntry(row pgx.CollectableRow) (e history.Entry, err error) {
-	var rail string
-	var role history.Role
-	other := &e.Counterparty
-	err = row.Scan(&e.SequenceNo, &e.TransferID, &e.TransactionID, &e.Kind, &e.Direction, &e.Amount, &e.BalanceAfter, &e.Memo, &e.PostedAt, &e.Description,
-		&rail, &role, &other.BankCode, &other.AccountNumber, &other.Name)
-	e.PostedAt = e.PostedAt.UTC()
-	return e.ForCustomer(rail, role), err
+func scanEntries(rows pgx.Rows, delegate bool) (entries []history.Entry, err error) {
+	var e history.Entry
+	var sentBack []string
+	seen, other := history.Viewpoint{Delegate: delegate}, &e.Counterparty
+	_, err = pgx.ForEachRow(rows, []any{
+		&e.SequenceNo, &e.TransferID, &e.TransactionID, &e.Kind, &e.Direction, &e.Amount, &e.BalanceAfter, &e.Memo, &e.PostedAt, &e.Description,
+		&seen.Rail, &seen.Role, &seen.OwnMove, &other.BankCode, &other.AccountNumber, &other.Name, &other.Account, &other.AccountName, &e.NameAwaited,
+		&e.Returned, &sentBack, &e.Batch, &e.StandingOrder,
+	}, func() error {
+		e.PostedAt = e.PostedAt.UTC()
+		e.Returned = e.Returned || len(sentBack) > 0 && slices.Contains(sentBack, e.TransferID.String())
+		entries = append(entries, e.ForCustomer(seen))
+		return nil
+	})
+	return entries, err
 }

@@ -8,7 +8,20 @@ package queries
 import (
 	"context"
 	"time"
+
+	"github.com/wonjang/wonjang/shared/id"
 )
+
+const getBalanceAfter = `-- name: GetBalanceAfter :one
+SELECT coalesce((SELECT balance_after FROM ledger_entries WHERE account_id = $1 AND sequence_no = $2), 0)::bigint
+`
+
+func (q *Queries) GetBalanceAfter(ctx context.Context, account id.Account, sequenceNo int64) (int64, error) {
+	row := q.db.QueryRow(ctx, getBalanceAfter, account, sequenceNo)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
 
 const getBalanceAt = `-- name: GetBalanceAt :one
 SELECT b.balance::bigint AS balance, c.reached
@@ -26,4 +39,74 @@ func (q *Queries) GetBalanceAt(ctx context.Context, account [16]byte, instant ti
 	var i GetBalanceAtRow
 	err := row.Scan(&i.Balance, &i.Reached)
 	return i, err
+}
+
+const getSpan = `-- name: GetSpan :one
+SELECT coalesce(first_entry_since(a.id, nullif($1::timestamptz, '0001-01-01Z')), 1)::bigint AS first_no,
+       coalesce(first_entry_since(a.id, nullif($2::timestamptz, '0001-01-01Z')), a.last_sequence_no + 1)::bigint AS end_no,
+       ledger_as_of()::timestamptz AS as_of, (SELECT c.reached FROM ledger_cutoff c WHERE c.only_row)::timestamptz AS cutoff,
+       least(a.created_at, (SELECT e.posted_at FROM ledger_entries e WHERE e.account_id = a.id AND e.sequence_no = 1))::timestamptz AS opened_at,
+       coalesce((SELECT h.name FROM customers h WHERE h.id = a.owner_id), '')::text AS holder
+FROM accounts a WHERE a.id = $3
+`
+
+type GetSpanParams struct {
+	Since   time.Time
+	Until   time.Time
+	Account id.Account
+}
+
+type GetSpanRow struct {
+	FirstNo  int64
+	EndNo    int64
+	AsOf     time.Time
+	Cutoff   time.Time
+	OpenedAt time.Time
+	Holder   string
+}
+
+// The numbers of a period's first entry and of the one after its last, with what a statement says of the account, all in one snapshot.
+// Go's zero time stands for no bound.
+func (q *Queries) GetSpan(ctx context.Context, arg GetSpanParams) (GetSpanRow, error) {
+	row := q.db.QueryRow(ctx, getSpan, arg.Since, arg.Until, arg.Account)
+	var i GetSpanRow
+	err := row.Scan(
+		&i.FirstNo,
+		&i.EndNo,
+		&i.AsOf,
+		&i.Cutoff,
+		&i.OpenedAt,
+		&i.Holder,
+	)
+	return i, err
+}
+
+const listTransactionsAt = `-- name: ListTransactionsAt :many
+SELECT sequence_no, transaction_id FROM ledger_entries
+WHERE account_id = $1 AND sequence_no = ANY($2::bigint[]) ORDER BY sequence_no
+`
+
+type ListTransactionsAtRow struct {
+	SequenceNo    int64
+	TransactionID id.Transaction
+}
+
+func (q *Queries) ListTransactionsAt(ctx context.Context, account id.Account, sequenceNos []int64) ([]ListTransactionsAtRow, error) {
+	rows, err := q.db.Query(ctx, listTransactionsAt, account, sequenceNos)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListTransactionsAtRow{}
+	for rows.Next() {
+		var i ListTransactionsAtRow
+		if err := rows.Scan(&i.SequenceNo, &i.TransactionID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -11,8 +11,9 @@ import (
 )
 
 const getLedgerStatus = `-- name: GetLedgerStatus :one
-SELECT clock_timestamp()::timestamptz AS now, epoch, partitions, server_run()::text AS server, (mode = 'verify')::boolean AS closed
-FROM ledger_state, mode_in_force WHERE only_row
+SELECT clock_timestamp()::timestamptz AS now, epoch, partitions, server_run()::text AS server, (mode = 'verify')::boolean AS closed,
+       b.bank_code, b.time_zone
+FROM ledger_state s, mode_in_force, bank_settings b WHERE s.only_row AND b.only_row
 `
 
 type GetLedgerStatusRow struct {
@@ -21,6 +22,8 @@ type GetLedgerStatusRow struct {
 	Partitions int
 	Server     string
 	Closed     bool
+	BankCode   string
+	TimeZone   string
 }
 
 func (q *Queries) GetLedgerStatus(ctx context.Context) (GetLedgerStatusRow, error) {
@@ -32,6 +35,8 @@ func (q *Queries) GetLedgerStatus(ctx context.Context) (GetLedgerStatusRow, erro
 		&i.Partitions,
 		&i.Server,
 		&i.Closed,
+		&i.BankCode,
+		&i.TimeZone,
 	)
 	return i, err
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/spreadsheet"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/staff"
-	"github.com/wonjang/wonjang/write-service/internal/platform/spreadsheet"
 )
 
 // cell is one value in a table, for a page and for a spreadsheet alike.

@@ -8,7 +8,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/shared/clock"
-	"github.com/wonjang/wonjang/write-service/internal/platform/spreadsheet"
+	"github.com/wonjang/wonjang/shared/spreadsheet"
 )
 
 func (l listing) export(v *visit) error {

@@ -15,9 +15,9 @@ import (
 
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/spreadsheet"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/staff"
 	"github.com/wonjang/wonjang/write-service/internal/platform/ledgermodel"
-	"github.com/wonjang/wonjang/write-service/internal/platform/spreadsheet"
 )
 
 const (

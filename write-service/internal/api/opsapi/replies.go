@@ -5,10 +5,10 @@ import (
 
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/spreadsheet"
 	"github.com/wonjang/wonjang/write-service/internal/api/route"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/staff"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
-	"github.com/wonjang/wonjang/write-service/internal/platform/spreadsheet"
 )
 
 // These functions send a use case's result.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/shared/spreadsheet"
 	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/operator"
 	"github.com/wonjang/wonjang/write-service/internal/platform/calendar"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
-	"github.com/wonjang/wonjang/write-service/internal/platform/spreadsheet"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 )
 

@@ -2,12 +2,9 @@
 package wording
 
 import (
-	"fmt"
-	"math"
 	"time"
 
 	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/write-service/internal/platform/calendar"
@@ -33,21 +30,8 @@ func Accepted(header string) Language {
 	return Language(chosen)
 }
 
-var numbers = message.NewPrinter(language.English) // Korean groups digits alike
-
-// Decimal writes an amount in major units, without passing through a float.
-func Decimal(amount money.Amount, currency money.Currency) string {
-	minor, places := int64(amount), currency.Places()
-	if places == 0 {
-		return numbers.Sprintf("%d", minor)
-	}
-	scale, sign := int64(math.Pow10(places)), ""
-	whole, part := minor/scale, minor%scale
-	if minor < 0 {
-		whole, part, sign = -whole, -part, "-"
-	}
-	return fmt.Sprintf("%s%s.%0*d", sign, numbers.Sprintf("%d", whole), places, part)
-}
+// Decimal writes an amount in major units.
+func Decimal(amount money.Amount, currency money.Currency) string { return currency.Decimal(amount) }
 
 // Money writes an amount with its currency.
 func (l Language) Money(minor money.Amount, currency money.Currency) string {

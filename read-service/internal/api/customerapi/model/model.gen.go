@@ -85,6 +85,42 @@ func (e EntryDirection) Valid() bool {
 	}
 }
 
+// Defines values for ReceiptSide.
+const (
+	ReceiptSideRecipient ReceiptSide = "recipient"
+	ReceiptSideSender    ReceiptSide = "sender"
+)
+
+// Valid indicates whether the value is a known member of the ReceiptSide enum.
+func (e ReceiptSide) Valid() bool {
+	switch e {
+	case ReceiptSideRecipient:
+		return true
+	case ReceiptSideSender:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ReceiptStatus.
+const (
+	ReceiptStatusPOSTED   ReceiptStatus = "POSTED"
+	ReceiptStatusREVERSED ReceiptStatus = "REVERSED"
+)
+
+// Valid indicates whether the value is a known member of the ReceiptStatus enum.
+func (e ReceiptStatus) Valid() bool {
+	switch e {
+	case ReceiptStatusPOSTED:
+		return true
+	case ReceiptStatusREVERSED:
+		return true
+	default:
+		return false
+	}
+}
+
 // Account defines model for Account.
 type Account struct {
 	// Access `owner`, or a delegate's `view` or `send`.
@@ -98,10 +134,17 @@ type Account struct {
 	AsOf time.Time `json:"as_of"`
 
 	// AvailableBalance The ledger balance less what is held for open transfers, and less the holds that the write service lists.
-	AvailableBalance int64         `json:"available_balance"`
-	Currency         string        `json:"currency"`
-	LedgerBalance    int64         `json:"ledger_balance"`
-	Source           AccountSource `json:"source"`
+	AvailableBalance int64  `json:"available_balance"`
+	BankCode         string `json:"bank_code"`
+	Currency         string `json:"currency"`
+	LedgerBalance    int64  `json:"ledger_balance"`
+
+	// Name What its owner calls it, or empty.
+	Name string `json:"name"`
+
+	// Pot Whether its owner opened it, and may close it.
+	Pot    bool          `json:"pot"`
+	Source AccountSource `json:"source"`
 
 	// Stale Whether `as_of` is older than the freshness bound, 2 s by default.
 	Stale  bool          `json:"stale"`
@@ -116,6 +159,16 @@ type AccountSource string
 
 // AccountStatus defines model for Account.Status.
 type AccountStatus string
+
+// AccountSet The data of a stream's `accounts` event.
+type AccountSet struct {
+	// AccountIds Every account that the caller may see.
+	AccountIds []string  `json:"account_ids"`
+	AsOf       time.Time `json:"as_of"`
+
+	// Version Rises when the set changes.
+	Version int64 `json:"version"`
+}
 
 // Balance defines model for Balance.
 type Balance struct {
@@ -145,20 +198,29 @@ type Entry struct {
 	Amount       money.Amount `json:"amount"`
 	BalanceAfter money.Amount `json:"balance_after"`
 
-	// Counterparty The other side. It is empty for an adjustment or a posting by the bank.
+	// BatchID On the sender's side, the batch of which the transfer is a line.
+	BatchID id.Batch `json:"batch_id,omitzero"`
+
+	// Counterparty The other side. It is empty for a fee, an adjustment or a posting by the bank.
 	Counterparty Counterparty `json:"counterparty"`
 
 	// Description What the bank says that a `posting` or its `reversal` is for. Show it in place of the counterparty. It is empty for a transfer.
 	Description string         `json:"description"`
 	Direction   EntryDirection `json:"direction"`
 
-	// Kind `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core.
+	// Kind `payment`, `adjustment` or `reversal`. A `fee` is charged with a payment, and a `fee_refund` gives it back. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core.
 	Kind     string    `json:"kind"`
 	Memo     string    `json:"memo"`
 	PostedAt time.Time `json:"posted_at"`
 
+	// Returned True both for a payment that has come back and for the entry that brought it back, whose `kind` is `reversal` or `send_back`. A fee that was given back has it too.
+	Returned bool `json:"returned"`
+
 	// SequenceNo Counts the account's entries from 1, with no gap.
 	SequenceNo int64 `json:"sequence_no"`
+
+	// StandingOrderID On the sender's side, the standing order that made the transfer.
+	StandingOrderID id.StandingOrder `json:"standing_order_id,omitzero"`
 
 	// TransactionID The ledger transaction. Several entries may have the same.
 	TransactionID id.Transaction `json:"transaction_id"`
@@ -167,18 +229,31 @@ type Entry struct {
 	TransferID id.Transfer `json:"transfer_id"`
 }
 
-// Counterparty The other side. It is empty for an adjustment or a posting by the bank.
+// Counterparty The other side. It is empty for a fee, an adjustment or a posting by the bank.
 type Counterparty struct {
+	// AccountID Only for a move between the caller's own accounts.
+	AccountID id.Account `json:"account_id,omitzero"`
+
+	// AccountName What the caller calls that account, if it has a name.
+	AccountName string `json:"account_name,omitzero"`
+
 	// AccountNumber Masked.
 	AccountNumber string `json:"account_number,omitzero"`
 	BankCode      string `json:"bank_code,omitzero"`
 
-	// Name A sender's name is whole; a recipient's is masked.
+	// Name A sender's name is whole. A recipient's is masked, unless both accounts have one owner, and is absent until another bank has given it.
 	Name string `json:"name,omitzero"`
 }
 
 // EntryDirection defines model for Entry.Direction.
 type EntryDirection string
+
+// Party One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
+type Party struct {
+	AccountNumber string `json:"account_number"`
+	BankCode      string `json:"bank_code"`
+	Name          string `json:"name"`
+}
 
 // PastBalance The ledger does not record what was held at a past time, so this has no available balance.
 type PastBalance struct {
@@ -188,6 +263,78 @@ type PastBalance struct {
 	AsOf          time.Time `json:"as_of"`
 	Currency      string    `json:"currency"`
 	LedgerBalance int64     `json:"ledger_balance"`
+}
+
+// Receipt defines model for Receipt.
+type Receipt struct {
+	Amount money.Amount `json:"amount"`
+
+	// AsOf When the transfer had this status.
+	AsOf     time.Time `json:"as_of"`
+	Currency string    `json:"currency"`
+
+	// Fee Only on the sender's copy. That of a `REVERSED` transfer was given back.
+	Fee      *money.Amount `json:"fee,omitzero"`
+	Memo     string        `json:"memo"`
+	PostedAt time.Time     `json:"posted_at"`
+
+	// Recipient One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
+	Recipient Party `json:"recipient"`
+
+	// ReversedAt When the money went back. A credit that the bank has sent back to another bank has this too, although it stays `POSTED`.
+	ReversedAt time.Time `json:"reversed_at,omitzero"`
+
+	// Sender One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself.
+	Sender Party `json:"sender"`
+
+	// Side Whose copy this is.
+	Side   ReceiptSide   `json:"side"`
+	Status ReceiptStatus `json:"status"`
+
+	// TimeZone The bank's. Every time here has its offset.
+	//
+	// Example: Asia/Seoul
+	TimeZone   string      `json:"time_zone"`
+	TransferID id.Transfer `json:"transfer_id"`
+}
+
+// ReceiptSide Whose copy this is.
+type ReceiptSide string
+
+// ReceiptStatus defines model for Receipt.Status.
+type ReceiptStatus string
+
+// Statement `opening_balance`, plus the credits and less the debits, is `closing_balance`.
+type Statement struct {
+	AccountID     string `json:"account_id"`
+	AccountName   string `json:"account_name"`
+	AccountNumber string `json:"account_number"`
+
+	// AsOf The statement holds every entry of the period that was committed before this time.
+	AsOf           time.Time    `json:"as_of"`
+	BankCode       string       `json:"bank_code"`
+	ClosingBalance money.Amount `json:"closing_balance"`
+	Currency       string       `json:"currency"`
+
+	// Final Whether the period is over, so that it can gain no more entries.
+	Final          bool         `json:"final"`
+	From           time.Time    `json:"from"`
+	HolderName     string       `json:"holder_name"`
+	Items          []Entry      `json:"items"`
+	OpeningBalance money.Amount `json:"opening_balance"`
+
+	// TimeZone The bank's. Every time here has its offset.
+	//
+	// Example: Asia/Seoul
+	TimeZone string    `json:"time_zone"`
+	To       time.Time `json:"to"`
+}
+
+// StreamEnd The data of a stream's `end` event.
+type StreamEnd struct {
+	// Code After `token_expired`, `session_revoked` or `invalid_token`, sign in and connect again. After `device_revoked`, stop. After any other, such as `shutting_down` or `unavailable`, connect again shortly.
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
 }
 
 // ID defines model for ID.

@@ -4,7 +4,7 @@ actions:
   # Package httpapi reads parameters, and has the types for plain pages and for problems.
   - {target: "$.paths[?@.get.operationId != 'listTransactions']", remove: true}
   - {target: "$.paths.*.*.parameters[?@['$ref'] != '#/components/parameters/ID']", remove: true}
-  - {target: "$.components.parameters['Limit','Cursor']", remove: true}
+  - {target: "$.components.parameters['Limit','Cursor','Language']", remove: true}
   - {target: "$.paths.*.*.responses.default", remove: true}
   - {target: "$.components.responses", remove: true}
   - {target: "$.components.schemas.Problem", remove: true}
@@ -16,7 +16,13 @@ actions:
   # A balance keeps the plain strings and integers that the projection holds, so that serving one parses nothing.
   - {target: "$..properties.transfer_id", update: {x-go-type: id.Transfer}}
   - {target: "$..properties.transaction_id", update: {x-go-type: id.Transaction}}
-  - {target: "$..properties['amount','balance_after']", update: {x-go-type: money.Amount}}
+  - {target: "$..properties.batch_id", update: {x-go-type: id.Batch}}
+  - {target: "$..properties.standing_order_id", update: {x-go-type: id.StandingOrder}}
+  - {target: "$..properties.counterparty.properties.account_id", update: {x-go-type: id.Account}}
+  - {target: "$..properties['amount','balance_after','opening_balance','closing_balance','fee']", update: {x-go-type: money.Amount}}
+
+  # A sender's fee may be zero, and a recipient is shown none.
+  - {target: "$..properties.fee", update: {x-go-type-skip-optional-pointer: false}}
 
   # It is null on the last page.
   - {target: "$..properties.next_cursor", update: {x-go-type-skip-optional-pointer: false}}

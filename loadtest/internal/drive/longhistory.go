@@ -1,0 +1,31 @@
+package drive
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wonjang/wonjang/shared/id"
+)
+
+//go:embed longhistory.sql
+var longHistorySQL string
+
+// GrowHistory writes payments from some accounts in turn to a shop, straight into the ledger, which is far quicker
+// than sending them. The shop's entry number n has the memo "주문 n번", and the amount 1 + n mod 1000.
+func GrowHistory(ctx context.Context, ledger *pgx.Conn, shop string, payers []string, payments int) error {
+	const atOnce = 50_000
+	accounts := make([]id.Account, 1+len(payers))
+	for i, text := range append([]string{shop}, payers...) {
+		if err := accounts[i].UnmarshalText([]byte(text)); err != nil {
+			return err
+		}
+	}
+	for ; payments > 0; payments -= atOnce {
+		if _, err := ledger.Exec(ctx, longHistorySQL, accounts[0], accounts[1:], min(payments, atOnce)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
