@@ -175,6 +175,7 @@ paths:
     get:
       operationId: getTransfer
       summary: Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
+      description: Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
       parameters:
         - $ref: "#/components/parameters/ID"
         - $ref: "#/components/parameters/Language"

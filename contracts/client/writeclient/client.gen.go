@@ -1254,8 +1254,8 @@ type ClientInterface interface {
 
 	// ClosePot Close an empty pot, for good
 	//
-	// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
-	// `not_a_pot` for an account that the bank opened.
+	// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`,
+	// `unfinished_work` while a claim needs it, or `not_a_pot` for an account that the bank opened.
 	//
 	// Corresponds with POST /v1/accounts/{id}/close (the `ClosePot` operationId).
 	ClosePot(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1715,6 +1715,8 @@ type ClientInterface interface {
 
 	// GetTransfer Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
 	//
+	// Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
+	//
 	// Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 	GetTransfer(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
@@ -1864,8 +1866,8 @@ func (c *Client) RenameAccount(ctx context.Context, id ID, body RenameAccountJSO
 
 // ClosePot Close an empty pot, for good
 //
-// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
-// `not_a_pot` for an account that the bank opened.
+// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`,
+// `unfinished_work` while a claim needs it, or `not_a_pot` for an account that the bank opened.
 //
 // Corresponds with POST /v1/accounts/{id}/close (the `ClosePot` operationId).
 func (c *Client) ClosePot(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2854,6 +2856,8 @@ func (c *Client) CreateTransfer(ctx context.Context, params *CreateTransferParam
 }
 
 // GetTransfer Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
+//
+// Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
 //
 // Corresponds with GET /v1/transfers/{id} (the `GetTransfer` operationId).
 func (c *Client) GetTransfer(ctx context.Context, id ID, params *GetTransferParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -5547,8 +5551,8 @@ type ClientWithResponsesInterface interface {
 
 	// ClosePotWithResponse Close an empty pot, for good
 	//
-	// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
-	// `not_a_pot` for an account that the bank opened.
+	// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`,
+	// `unfinished_work` while a claim needs it, or `not_a_pot` for an account that the bank opened.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6055,6 +6059,8 @@ type ClientWithResponsesInterface interface {
 	CreateTransferWithResponse(ctx context.Context, params *CreateTransferParams, body CreateTransferJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateTransferReply, error)
 
 	// GetTransferWithResponse Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
+	//
+	// Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -8964,8 +8970,8 @@ func (c *ClientWithResponses) RenameAccountWithResponse(ctx context.Context, id 
 
 // ClosePotWithResponse Close an empty pot, for good
 //
-// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
-// `not_a_pot` for an account that the bank opened.
+// Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`,
+// `unfinished_work` while a claim needs it, or `not_a_pot` for an account that the bank opened.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -9790,6 +9796,8 @@ func (c *ClientWithResponses) CreateTransferWithResponse(ctx context.Context, pa
 }
 
 // GetTransferWithResponse Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
+//
+// Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
 //
 // Returns a wrapper object for the known response body format(s).
 //

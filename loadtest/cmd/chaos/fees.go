@@ -19,7 +19,7 @@ retry_short_orders_every: 1s
 fees:
   - {rail: interbank, fee: %d, free_each_month: %d}
   - {rail: internal, amount_from: %d, fee: %d}
-`, promise.InterbankFee, promise.FreeEachMonth, promise.InternalFeeFrom, promise.InternalFee), 0o600) //nolint:gosec // it is the round's own bank
+`, promise.InterbankFee, promise.FreeEachMonth, promise.InternalFeeFrom, promise.InternalFee), 0o600)
 }
 
 // agreed returns the order with a max_fee above its price, so that a bank which took all of that would be caught.
