@@ -118,6 +118,7 @@ func TestErasureLeavesNoNameMemoOrKey(t *testing.T) {
 	}
 	require.Equal(t, []string{"accounts", "approvals", "batch_lines", "batches", "claims", "customers", "device_details", "devices", "request_keys", "standing_orders", "transfers", "uploaded_lines"},
 		slices.DeleteFunc(s.tablesWith(secrets...), func(table string) bool { return table == "statement_lines" || table == "outbox" }), "the search finds what is there")
+	drive.Eventually(t, func(c *assert.CollectT) { assert.Contains(c, s.allOfRedis(), "Holiday "+mark) })
 
 	erasure := s.askToErase(leaver, "Asked by "+name).JSON202.ApprovalID
 	assert.Equal(t, "403 maker_checker_violation", drive.Result(ops.ApproveWithResponse(ctx, erasure)))
