@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -20,20 +21,23 @@ import (
 //go:embed templates static texts
 var files embed.FS
 
-// templates has each page, inside the layout, once for each language.
-var templates = [...]map[string]*template.Template{parse(korean), parse(english)}
+// templates has each page, inside the layout, once for each language. Each is parsed when it is first shown,
+// since all of them together would be a third of what the service keeps in memory.
+var templates = [...]map[string]func() *template.Template{parse(korean), parse(english)}
 
-func parse(t locale) map[string]*template.Template {
+func parse(t locale) map[string]func() *template.Template {
 	layout := template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"say": t.say, "word": t.word, "known": t.known, "money": t.money, "age": t.age, "pill": t.pill, "reference": t.reference,
 		"party": t.partyCell, "maskable": t.maskable, "timeZone": func() string { return calendar.Zone().String() },
 		"decimal": decimal, "grouped": func(n any) string { return numbers.Sprint(n) }, "moment": moment, "instant": instant, "short": short, "tone": toneOf,
 		"given": given, "number": func(n int) int { return n }, "static": staticPath, "amend": amend, "lang": t.code, "otherLang": t.other().code,
 	}).ParseFS(files, "templates/*.html"))
-	pages := map[string]*template.Template{}
+	pages := map[string]func() *template.Template{}
 	names, _ := fs.Glob(files, "templates/pages/*.html")
 	for _, name := range names {
-		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(layout.Clone()).ParseFS(files, name))
+		pages[strings.TrimSuffix(path.Base(name), ".html")] = sync.OnceValue(func() *template.Template {
+			return template.Must(template.Must(layout.Clone()).ParseFS(files, name))
+		})
 	}
 	return pages
 }
@@ -70,7 +74,7 @@ func (v *visit) render(name, section string, page any) error {
 		around.Receipt, _ = v.receiptOf(v.c.Query("done")) // without its receipt, the page still shows what was done
 	}
 	var html bytes.Buffer
-	if err := templates[v.locale][name].Execute(&html, around); err != nil {
+	if err := templates[v.locale][name]().Execute(&html, around); err != nil {
 		return err
 	}
 	v.c.Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)

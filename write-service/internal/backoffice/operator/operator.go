@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -61,11 +62,11 @@ func (o Operator) SeesUnmasked() bool {
 	return slices.Contains(o.Roles, Acting) || slices.Contains(o.Roles, Approver)
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]{0,63}$`)
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]*$`) // a bound here would take megabytes
 
 // CheckName accepts a name like a login or an e-mail address.
 func CheckName(name string) error {
-	if !validName.MatchString(name) {
+	if !validName.MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return errors.New("must be 1 to 64 letters, digits or . _ @ -, and start with a letter or digit")
 	}
 	return nil

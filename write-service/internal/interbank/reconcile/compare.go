@@ -30,6 +30,7 @@ type verdict struct {
 	proof             rail.BookedLine   // the debit of a payment that had no result, if the lines prove it
 	replacedByArrival []rail.BookedLine // the lines of earlier files that the file being matched corrects
 	arriveBy          time.Time         // when money that is inTransit becomes a break
+	hasBreak          bool              // once the batch is stored
 	mixedCurrencies   bool              // Theirs leaves out money in another currency
 	tooManyLines      bool              // Theirs may leave out lines that were not read
 }

@@ -47,6 +47,7 @@ func (c comparer) decide(in batch) changes {
 		theirs := c.theirSideOf(ours, in.stored[reference])
 		v := c.compareWithBreak(ours, theirs, old)
 		v.replacedByArrival = theirs.replaced[len(theirs.replaced)-theirs.replacedByLast:]
+		v.hasBreak = v.finding == differs || !old.ID.IsZero() && v.finding != agreed
 		out.verdicts[reference] = v
 		if hasUnprovenDebit(v, ours, theirs.lines) {
 			out.unprovenDebits = append(out.unprovenDebits, reference)

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
@@ -50,6 +51,8 @@ type matcher struct {
 
 	statement id.Statement // the one being matched, if any
 	uploader  id.Operator  // zero in a job
+
+	breaksChanged atomic.Int64 // how many it has opened or cleared
 }
 
 func (m *matcher) settings() routing.Route { return m.Network.Routes[m.route] }
@@ -69,38 +72,26 @@ func (m *matcher) withRouteLock(ctx context.Context, work func(pgx.Tx) error) er
 // laneOf must give the same lane in every process, or two could match one reference at once.
 func laneOf(reference string) int { return int(crc32.ChecksumIEEE([]byte(reference)) % lanes) }
 
-// match stores the lines that have arrived under some references, compares the two
-// sides of each reference, and acts on what it finds.
-func (m *matcher) match(ctx context.Context, references []string, arrived []rail.BookedLine) (map[string]verdict, error) {
-	var byLane [lanes]map[string]verdict
-	var group errgroup.Group
-	for lane := range lanes {
-		group.Go(func() (err error) {
-			byLane[lane], err = m.matchLane(ctx,
-				slices.DeleteFunc(slices.Clone(references), func(reference string) bool { return laneOf(reference) != lane }),
-				slices.DeleteFunc(slices.Clone(arrived), func(line rail.BookedLine) bool { return laneOf(line.Reference) != lane }))
-			return err
-		})
-	}
-	err := group.Wait()
-	verdicts := make(map[string]verdict, len(references))
-	for _, ofLane := range byLane {
-		maps.Copy(verdicts, ofLane)
-	}
-	return verdicts, err
-}
-
 // matchAgain compares any number of references again, with no new lines.
 func (m *matcher) matchAgain(ctx context.Context, references []string) error {
 	slices.Sort(references)
 	for some := range slices.Chunk(slices.Compact(references), batchSize) {
-		if _, err := m.match(ctx, some, nil); err != nil {
+		var group errgroup.Group
+		for lane := range lanes {
+			group.Go(func() error {
+				_, err := m.matchLane(ctx, slices.DeleteFunc(slices.Clone(some), func(reference string) bool { return laneOf(reference) != lane }), nil)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// matchLane stores the lines that have arrived under some references of one lane,
+// compares the two sides of each reference, and acts on what it finds.
 func (m *matcher) matchLane(ctx context.Context, references []string, arrived []rail.BookedLine) (map[string]verdict, error) {
 	out, err := m.compareAndStore(ctx, references, arrived)
 	if err != nil {
@@ -205,6 +196,7 @@ func rowsOf(breaks []Break) []queries.Break {
 }
 
 func (m *matcher) reportBreaks(ctx context.Context, opened, cleared []Break) {
+	m.breaksChanged.Add(int64(len(opened) + len(cleared)))
 	for _, b := range cleared {
 		if b.Booking.Amount != 0 {
 			breaksBooked.WithLabelValues(m.route, b.Booking.Account).Inc()

@@ -9,7 +9,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -21,7 +20,6 @@ import (
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
-	"github.com/wonjang/wonjang/write-service/internal/domain/rail"
 	"github.com/wonjang/wonjang/write-service/internal/domain/routing"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/connector"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/statement"
@@ -185,15 +183,11 @@ func (m *matcher) matchFile(ctx context.Context, act audit.Act, file savedFile) 
 		return m.repeat(ctx, act, begun.ID)
 	}
 
-	var matched int
-	err = staged.eachBatch(ctx, func(lines []rail.BookedLine) error {
-		verdicts, err := m.match(ctx, m.claim(lines), lines)
-		matched += countAgreed(lines, verdicts)
-		return err
-	})
+	counted, err := m.matchStaged(ctx, staged)
 	if err != nil {
 		return Statement{}, false, err
 	}
+	changedByLines := m.breaksChanged.Load()
 	// A payment's absence from these periods means something only now that all their lines are stored.
 	if err := m.addCoveredPeriods(ctx, read.Periods); err != nil {
 		return Statement{}, false, err
@@ -201,28 +195,12 @@ func (m *matcher) matchFile(ctx context.Context, act audit.Act, file savedFile) 
 	if err := m.findMissingLines(ctx); err != nil {
 		return Statement{}, false, err
 	}
-	return m.finishStatement(ctx, act, matched)
-}
-
-// claim marks a batch of lines as those of the statement being matched, and returns their references.
-func (m *matcher) claim(lines []rail.BookedLine) (references []string) {
-	for i := range lines {
-		lines[i].Statement = m.statement
-		if m.isFetching() {
-			lines[i].FetchedTimes = lines[i].Times
-		}
+	// Counting the lines in breaks again takes seconds if there are a million. A fetched statement keeps only its new lines.
+	var inBreaks *int
+	if !m.isFetching() && m.breaksChanged.Load() == changedByLines {
+		inBreaks = new(int(counted.inBreaks.Load()))
 	}
-	return slices.Compact(referencesOf(lines))
-}
-
-// countAgreed returns how many of some lines' bookings agree with the books.
-func countAgreed(lines []rail.BookedLine, verdicts map[string]verdict) (count int) {
-	for _, line := range lines {
-		if verdicts[line.Reference].finding == agreed {
-			count += line.Times
-		}
-	}
-	return count
+	return m.finishStatement(ctx, act, int(counted.agreed.Load()), inBreaks)
 }
 
 func (m *matcher) audit(ctx context.Context, act audit.Act, details any) error {

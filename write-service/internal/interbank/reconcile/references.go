@@ -90,16 +90,24 @@ func (r referenceResolver) cluesOf(row statement.Line) (c clues) {
 			c.attempt = r.connector.AttemptNamed(reference)
 		}
 	}
-	if i := slices.IndexFunc(row.References, statement.OwnName.MatchString); i >= 0 {
+	if i := slices.IndexFunc(row.References, func(text string) bool { return ownNameIn(text) != "" }); i >= 0 {
 		c.mentioned = transferNamed(row.References[i])
 		return c
 	}
 	// The memo of a payment from another bank may well quote a transfer's id, and not be about that transfer.
-	noted := statement.OwnName.FindString(row.Note)
+	noted := ownNameIn(row.Note)
 	if noted != "" && (row.Amount < 0 || row.Status == statement.Reversal || strings.HasPrefix(noted, transfer.ReferencePrefix)) {
 		c.mentioned = transferNamed(noted)
 	}
 	return c
+}
+
+// ownNameIn returns the first of the bank's own names in a text, or "". Most texts have no underscore, which is much quicker to see.
+func ownNameIn(text string) string {
+	if !strings.Contains(text, "_") {
+		return ""
+	}
+	return statement.OwnName.FindString(text)
 }
 
 // findAttempts returns the attempts on this route that some clues can lead to. Each is under its own

@@ -1,9 +1,12 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wonjang/wonjang/write-service/internal/domain/rail"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
@@ -18,8 +21,10 @@ type stage struct {
 	resolver referenceResolver
 	checksum lineChecksum
 	pending  []statement.Line // read, and not yet in the table
+	spare    []statement.Line // the batch before, whose room is used again
 	first    []string         // the references of the first batch
 	rows     int              // added so far
+	storing  errgroup.Group   // the batch that goes into the table while the next is read
 }
 
 // stageFile reads a whole file into a temporary table, which the caller closes, and returns what the file itself has shown.
@@ -42,7 +47,7 @@ func (m *matcher) stageFile(ctx context.Context, file savedFile) (*stage, Statem
 		}
 		return staged.add(ctx, row)
 	})
-	if err != nil {
+	if err = cmp.Or(staged.storing.Wait(), err); err != nil {
 		table.Close(ctx)
 		return nil, Statement{}, err
 	}
@@ -67,20 +72,33 @@ func (s *stage) add(ctx context.Context, row statement.Line) error {
 	if s.pending = append(s.pending, row); len(s.pending) < batchSize {
 		return nil
 	}
-	return s.flush(ctx)
+	if err := s.storing.Wait(); err != nil {
+		return err
+	}
+	rows := s.pending
+	s.pending, s.spare = s.spare[:0], rows
+	s.storing.Go(func() error { return s.store(ctx, rows) })
+	return nil
 }
 
-// flush puts the pending rows in the table, each under the reference by which the bank knows it.
+// flush stores the rows that did not fill a batch, once the file has been read.
 func (s *stage) flush(ctx context.Context) error {
-	references, err := s.resolver.resolve(ctx, s.pending)
+	rows := s.pending
+	s.pending = nil
+	return s.store(ctx, rows)
+}
+
+// store puts rows in the table, each under the reference by which the bank knows it.
+func (s *stage) store(ctx context.Context, rows []statement.Line) error {
+	references, err := s.resolver.resolve(ctx, rows)
 	if err != nil {
 		return err
 	}
 	if s.first == nil {
 		s.first = references
 	}
-	lines := make([]rail.BookedLine, len(s.pending))
-	for i, row := range s.pending {
+	lines := make([]rail.BookedLine, len(rows))
+	for i, row := range rows {
 		lines[i] = rail.BookedLine{
 			Reference: references[i], Day: row.Day, Amount: row.Amount, Currency: row.Currency, Times: 1,
 			Doubtful: row.Status != statement.Booked, At: row.At, EntryID: row.EntryID, Note: row.Note, Row: row.Row,
@@ -92,7 +110,6 @@ func (s *stage) flush(ctx context.Context) error {
 			lines[i].Note = "" // the transfer has the same memo, and lines are kept for ever
 		}
 	}
-	s.pending = s.pending[:0]
 	return s.table.Add(ctx, lines)
 }
 

@@ -98,12 +98,19 @@ func ListStatements(ctx context.Context, db postgres.DB, before id.Statement, li
 
 // FindStatement returns one statement.
 func FindStatement(ctx context.Context, db postgres.DB, wanted id.Statement) (Statement, error) {
+	return findStatement(ctx, db, wanted, nil)
+}
+
+// findStatement counts the statement's lines that are in breaks, unless it is given their number.
+func findStatement(ctx context.Context, db postgres.DB, wanted id.Statement, inBreaks *int) (Statement, error) {
 	row, err := queries.Expecting("statement", db).GetStatement(ctx, wanted)
 	if err != nil {
 		return Statement{}, err
 	}
 	found := []Statement{statementOf(row)}
-	if err := countLinesInBreaks(ctx, db, found); err != nil {
+	if inBreaks != nil {
+		found[0].LinesInBreaks = *inBreaks
+	} else if err := countLinesInBreaks(ctx, db, found); err != nil {
 		return Statement{}, err
 	}
 	s := found[0]
@@ -260,14 +267,14 @@ func (m *matcher) addCoveredPeriods(ctx context.Context, periods []statement.Per
 
 // finishStatement marks the statement as matched. If two processes had the same file at once,
 // the figures of the first to finish are kept, and the file counts as repeated for the other.
-func (m *matcher) finishStatement(ctx context.Context, act audit.Act, matched int) (s Statement, repeated bool, err error) {
+func (m *matcher) finishStatement(ctx context.Context, act audit.Act, matched int, inBreaks *int) (s Statement, repeated bool, err error) {
 	err = m.withRouteLock(ctx, func(tx pgx.Tx) error {
 		finished, err := queries.On(tx).FinishStatement(ctx, matched, m.statement)
 		if err != nil {
 			return err
 		}
 		repeated = finished == 0
-		if s, err = FindStatement(ctx, tx, m.statement); err != nil {
+		if s, err = findStatement(ctx, tx, m.statement, inBreaks); err != nil {
 			return err
 		}
 		return m.Trail.Write(ctx, tx, clock.Now(), act.Allowed(s.auditDetails(repeated)))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -23,14 +24,24 @@ var (
 
 const selectTransfers = `SELECT id, amount, currency, created_at, steps, network, idempotency_key FROM transfers `
 
-// scanTransfer fills in only the fields that matching needs. Every transfer that this package returns is such a part of one.
-func scanTransfer(row pgx.CollectableRow) (t transfer.Transfer, err error) {
-	var network []byte
-	err = row.Scan((*[16]byte)(&t.ID), (*int64)(&t.Amount), (*string)(&t.Currency), &t.CreatedAt, (*tables.Steps)(&t.Steps), &network, &t.Key.Text)
-	if err == nil && network != nil {
-		err = json.Unmarshal(network, &t.NetworkState)
+// collectTransfers fills in only the fields that matching needs. Every transfer that this package returns
+// is such a part of one. A Transfer is large, so each is read in its place, among as many as are expected.
+func collectTransfers(rows pgx.Rows, expected int) ([]transfer.Transfer, error) {
+	defer rows.Close()
+	transfers := make([]transfer.Transfer, 0, expected)
+	var network pgtype.DriverBytes
+	for rows.Next() {
+		transfers = append(transfers, transfer.Transfer{Steps: make([]transfer.Step, 0, 4)}) // which is how many most payments have
+		t := &transfers[len(transfers)-1]
+		err := rows.Scan((*[16]byte)(&t.ID), (*int64)(&t.Amount), (*string)(&t.Currency), &t.CreatedAt, (*tables.Steps)(&t.Steps), &network, &t.Key.Text)
+		if err == nil && network != nil {
+			err = json.Unmarshal(network, &t.NetworkState)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return t, err
+	return transfers, postgres.Explain(rows.Err())
 }
 
 // Transfers returns those of some transfers that exist.
@@ -39,13 +50,15 @@ func Transfers(ctx context.Context, db postgres.Querier, wanted []id.Transfer) (
 	for i, each := range wanted {
 		ids[i] = each
 	}
-	return postgres.All(ctx, db, scanTransfer, selectTransfers+`WHERE id = ANY ($1)`, ids)
+	rows, _ := db.Query(ctx, selectTransfers+`WHERE id = ANY ($1)`, ids) // rows reports the error
+	return collectTransfers(rows, len(ids))
 }
 
 // Credits returns the payments from other banks that came by a route under any of some
 // references, and their send-backs, oldest first. The reference is the Key.Text of both.
 func Credits(ctx context.Context, db postgres.Querier, route string, references []string) ([]transfer.Transfer, error) {
-	return postgres.All(ctx, db, scanTransfer, creditsSQL, route, references)
+	rows, _ := db.Query(ctx, creditsSQL, route, references) // rows reports the error
+	return collectTransfers(rows, 0)
 }
 
 // Entries is a range of a clearing account's entries. It includes the sequence number From, and excludes To.
@@ -70,7 +83,7 @@ func withoutParallelWorkers(ctx context.Context, pool *pgxpool.Pool, query strin
 	batch := &pgx.Batch{}
 	batch.Queue(`SELECT set_config('max_parallel_workers_per_gather', '0', true)`)
 	batch.Queue(query, args...).Query(func(rows pgx.Rows) (err error) {
-		transfers, err = pgx.CollectRows(rows, scanTransfer)
+		transfers, err = collectTransfers(rows, 0)
 		return err
 	})
 	err = pool.SendBatch(ctx, batch).Close()
