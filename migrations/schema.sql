@@ -965,7 +965,6 @@ CREATE TABLE standing_orders (
     CONSTRAINT standing_orders_status_check CHECK (status IN ('active', 'paused', 'cancelled', 'finished'))
 );
 CREATE INDEX due_standing_orders ON standing_orders (next_run_at, id) WHERE next_run_at IS NOT NULL;
-CREATE INDEX standing_orders_by_customer ON standing_orders (customer_id, id);
 GRANT SELECT, INSERT, UPDATE (device_id, version, due_at, next_run_at, doubtful_until, short, status, reason) ON standing_orders TO wonjang_writer;
 
 -- Which worker pays the orders that are due. That only saves work, since each is decided under its customer's lock.

@@ -30,7 +30,6 @@ CREATE TABLE standing_orders (
     CONSTRAINT runs_while_active CHECK ((status = 'active') = (next_run_at IS NOT NULL)),
     CONSTRAINT due_until_it_ends CHECK ((status IN ('active', 'paused')) = (due_at IS NOT NULL))
 );
-CREATE INDEX standing_orders_by_customer ON standing_orders (customer_id, id);
 CREATE INDEX due_standing_orders ON standing_orders (next_run_at, id) WHERE next_run_at IS NOT NULL;
 GRANT SELECT, INSERT, UPDATE (device_id, version, due_at, next_run_at, doubtful_until, short, status, reason) ON standing_orders TO wonjang_writer;
 

@@ -41,6 +41,9 @@ func (r rig) batches(ctx context.Context) ([]verdict, error) {
 		}
 		stopMeter(lines)
 
+		if _, err := r.awaitSeals(ctx); err != nil { // or that backlog would raise the usual p99
+			return nil, err
+		}
 		usual, err := r.post(ctx, func() *answers { return spread.load.arrive(ctx, sameBankRate, r.Duration) })
 		if err != nil {
 			return nil, err

@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"storage,transfers,reads,peak,saturation,risk,isolation,batches,recovery" enum:"storage,transfers,reads,peak,saturation,risk,isolation,batches,recovery,seals,past,streams,history,memory,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,seals,past,streams,history,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"1024" help:"Transfers in flight. Interbank transfers and reads get half as many."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -30,6 +30,7 @@ type bench struct {
 	Accounts    int           `default:"1000000" help:"Accounts on the large ledger of growth."`
 	Stored      int           `default:"5000000" help:"Transfers on it."`
 	Entries     int           `default:"1000000" help:"Entries on the account that history searches, 100,000 or more."`
+	Orders      int           `default:"200000" help:"Standing orders that fall due at one instant."`
 	Chart       string        `default:".build/bench.svg" type:"path" help:"Where the chart goes."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`
 	ToolsDir    string        `default:".tools" type:"path" help:"Where missing servers are installed."`
@@ -41,6 +42,9 @@ func main() {
 }
 
 func (b *bench) Validate() error {
+	if b.Orders < 1 || b.Orders > 1_000_000 {
+		return errors.New("needs 1 to 1,000,000 standing orders")
+	}
 	if b.Customers < 2 || b.Connections < 1 || b.Connections > maxConnections || b.Rounds < 1 || b.Duration < time.Second || b.Duration > 10*time.Minute {
 		return fmt.Errorf("needs 2 or more customers, 1 to %d connections, a round, and a duration from 1s to 10m", maxConnections)
 	}
@@ -89,8 +93,7 @@ func (b *bench) Run(ctx context.Context) error {
 	measures := map[string]func(context.Context) ([]verdict, error){
 		"storage": r.storage, "transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,
-		"streams": r.streams, "history": r.history,
-		"memory": r.memory, "growth": r.growth,
+		"standing": r.standing, "held": r.held, "streams": r.streams, "history": r.history, "memory": r.memory, "growth": r.growth,
 	}
 	var verdicts []verdict
 	for _, name := range b.Measure {

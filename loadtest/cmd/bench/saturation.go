@@ -85,7 +85,7 @@ func (r rig) lagUnder(ctx context.Context, perSecond float64) (time.Duration, er
 // probe counts from the transfer's own time, which is a little before its commit.
 func (r rig) probe(write, read *connection, sender *customer) (time.Duration, error) {
 	var sent writeclient.Transfer
-	if err := call(write, appendTransfer(nil, sender, &r.hot), &sent); err != nil {
+	if err := call(write, appendTransfer(nil, sender, &r.hot, ""), &sent); err != nil {
 		return 0, err
 	}
 	for ; time.Since(sent.CreatedAt) < time.Minute; time.Sleep(5 * time.Millisecond) {

@@ -16,7 +16,7 @@ WHERE transfer_id = ANY (ARRAY(
                                        WHERE a.due_at <= @now AND a.bank_code <> ALL (@busy_banks::text[])
                                          AND ((SELECT banks IS NULL FROM reconnected) OR a.bank_code = ANY ((SELECT banks FROM reconnected)::text[]))
                                        ORDER BY a.due_at LIMIT 1000))
-      AND due.due_at <= @now
+      AND CASE WHEN due.due_at <= @now THEN true END -- CASE keeps the planner on the primary key, however few rows it believes there are
     ORDER BY date_trunc('minute', due.created_at), due.amount DESC -- the oldest first, and within a minute the largest
     LIMIT @max_rows FOR NO KEY UPDATE SKIP LOCKED))
 RETURNING transfer_id;

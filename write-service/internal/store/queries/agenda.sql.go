@@ -25,7 +25,7 @@ WHERE transfer_id = ANY (ARRAY(
                                        WHERE a.due_at <= $1 AND a.bank_code <> ALL ($3::text[])
                                          AND ((SELECT banks IS NULL FROM reconnected) OR a.bank_code = ANY ((SELECT banks FROM reconnected)::text[]))
                                        ORDER BY a.due_at LIMIT 1000))
-      AND due.due_at <= $1
+      AND CASE WHEN due.due_at <= $1 THEN true END -- CASE keeps the planner on the primary key, however few rows it believes there are
     ORDER BY date_trunc('minute', due.created_at), due.amount DESC -- the oldest first, and within a minute the largest
     LIMIT $4 FOR NO KEY UPDATE SKIP LOCKED))
 RETURNING transfer_id

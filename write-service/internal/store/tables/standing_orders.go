@@ -92,8 +92,8 @@ func ListStandingOrders(ctx context.Context, db postgres.Querier, before id.Stan
 
 // ListStandingOrdersOf is ListStandingOrders for one customer's, in one status, or in any if that is empty.
 func ListStandingOrdersOf(ctx context.Context, db postgres.Querier, of id.Customer, status standing.Status, before id.StandingOrder, limit int) ([]standing.Order, error) {
-	// ANY keeps the customer in the order, and so the planner on their index.
-	return StandingOrders.All(ctx, db, `WHERE customer_id = ANY (ARRAY[$3::uuid]) AND $4 IN ('', status) AND id < $1 ORDER BY customer_id DESC, id DESC LIMIT $2`,
+	// ANY keeps the customer in the order, and so the planner on the index of their keys.
+	return StandingOrders.All(ctx, db, `WHERE customer_id = ANY (ARRAY[$3::uuid]) AND $4 IN ('', status) AND CASE WHEN id < $1 THEN true END ORDER BY customer_id DESC, id DESC LIMIT $2`,
 		before, limit, of, string(status))
 }
 

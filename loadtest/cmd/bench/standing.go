@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+)
+
+const (
+	leastDrain = 0.5 // times the spread figure
+	// leastOnStale is the share of their rate after ANALYZE that held transfers are to have before it.
+	leastOnStale = 0.8
+)
+
+// dueOrder looks from the far end of the index, where no worker has left dead entries.
+const dueOrder = `SELECT FROM standing_orders WHERE next_run_at <= now() ORDER BY next_run_at DESC, id DESC LIMIT 1`
+
+//go:embed place_orders.sql
+var placeOrdersSQL string
+
+// withStaleStatistics has PostgreSQL believe that some tables stay as small as they are now.
+func (r rig) withStaleStatistics(ctx context.Context, tables ...string) (restore func(), err error) {
+	for _, table := range tables {
+		if _, err := r.ledger.Exec(ctx, `ALTER TABLE `+table+` SET (autovacuum_enabled = false); ANALYZE `+table); err != nil {
+			return nil, err
+		}
+	}
+	return func() {
+		for _, table := range tables {
+			_, _ = r.ledger.Exec(ctx, `ALTER TABLE `+table+` RESET (autovacuum_enabled)`) // the bank is thrown away in any case
+		}
+	}, nil
+}
+
+// standing measures how fast standing orders that fall due together are paid, beside other customers' steady traffic.
+func (r rig) standing(ctx context.Context) ([]verdict, error) {
+	load, cpu := r.payments(spread), newMeter(r.bank)
+	const few = 10
+	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, few, 0); err != nil {
+		return nil, err
+	}
+	restore, err := r.withStaleStatistics(ctx, "standing_orders", "standing_runs")
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
+	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, few, few); err != nil { // so that the worker makes its plans for a small table
+		return nil, err
+	}
+	if _, err := r.saturate(ctx, load, r.Duration/3); err != nil { // so that the service has seen the tokens
+		return nil, err
+	}
+	singly, err := r.saturate(ctx, load, r.Duration)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := r.awaitSeals(ctx); err != nil { // or that backlog would raise the usual p99
+		return nil, err
+	}
+	usual, err := r.post(ctx, func() *answers { return load.arrive(ctx, sameBankRate, r.Duration) })
+	if err != nil {
+		return nil, err
+	}
+
+	// They are due already when they commit, so the clock starts then.
+	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, r.Orders, 2*few); err != nil {
+		return nil, err
+	}
+	var beside *answers
+	var traffic sync.WaitGroup
+	draining, drained := context.WithCancel(ctx)
+	started, stopMeter := time.Now(), cpu.start()
+	traffic.Go(func() { beside = load.arrive(draining, sameBankRate, time.Hour) })
+	err = r.awaitNone(ctx, dueOrder)
+	drained()
+	if traffic.Wait(); err == nil {
+		err = r.awaitQuiet(ctx)
+	}
+	perSecond := float64(r.Orders) / time.Since(started).Seconds()
+	stopMeter(r.Orders)
+	var paid int
+	if err == nil {
+		err = r.ledger.QueryRow(ctx, `SELECT count(*) FROM transfers WHERE standing_order_id IS NOT NULL AND status = 'POSTED'`).Scan(&paid)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if paid != r.Orders+2*few || beside.unserved() > 0 {
+		return nil, fmt.Errorf("%d orders were paid, and %d transfers beside them were not answered 201", paid, beside.unserved())
+	}
+	before, during := usual.served.percentile(99), beside.served.percentile(99)
+	fmt.Printf("\nSpread: %.0f a second. %d standing orders: %.0f a second. Usual p99 %s, and %s beside them.\n",
+		singly.perSecond, r.Orders, perSecond, before.Round(100*time.Microsecond), during.Round(100*time.Microsecond))
+	cpu.report("an order")
+	return []verdict{
+		atLeast("Standing orders beside traffic, against spread", perSecond/singly.perSecond, leastDrain, "x"),
+		atMost("Same-bank p99 beside standing orders, against its usual value", during.Seconds()/before.Seconds(), mostSlowdown, "x"),
+	}, nil
+}
+
+// held measures how fast transfers with one execute_at are paid, before and after PostgreSQL knows how many there are.
+func (r rig) held(ctx context.Context) ([]verdict, error) {
+	restore, err := r.withStaleStatistics(ctx, "agenda")
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
+	var rates [2]float64
+	for i, analyse := range []bool{false, true} {
+		due := time.Now().Add(r.Duration/3 + 3*time.Second)
+		holding := r.paymentsWith(spread, `,"execute_at":"`+due.Format(time.RFC3339Nano)+`"`)
+		holding.success = http.StatusAccepted
+		count := len(holding.saturate(ctx, r.Duration/3).served)
+		if analyse {
+			if _, err := r.ledger.Exec(ctx, `ANALYZE agenda`); err != nil {
+				return nil, err
+			}
+		}
+		time.Sleep(time.Until(due))
+		if err := r.awaitNone(ctx, `SELECT FROM agenda`); err != nil {
+			return nil, err
+		}
+		rates[i] = float64(count) / time.Since(due).Seconds()
+		fmt.Printf("%d held transfers, with statistics %t: %.0f a second\n", count, analyse, rates[i])
+	}
+	return []verdict{atLeast("Held transfers on stale statistics, against fresh ones", rates[0]/rates[1], leastOnStale, "x")}, nil
+}
+
+// awaitNone waits until a query finds no row, for ten minutes at most.
+func (r rig) awaitNone(ctx context.Context, query string) error {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	defer cancel()
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		var some bool
+		if err := r.ledger.QueryRow(ctx, `SELECT (SELECT true FROM (`+query+`) found LIMIT 1) IS NOT NULL`).Scan(&some); err != nil || !some {
+			return err
+		}
+	}
+}
