@@ -50,6 +50,9 @@ func (r rig) standing(ctx context.Context) ([]verdict, error) {
 	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, few, few); err != nil { // so that the worker makes its plans for a small table
 		return nil, err
 	}
+	if err := r.awaitNone(ctx, dueOrder); err != nil {
+		return nil, err
+	}
 	if _, err := r.saturate(ctx, load, r.Duration/3); err != nil { // so that the service has seen the tokens
 		return nil, err
 	}
