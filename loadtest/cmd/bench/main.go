@@ -30,7 +30,7 @@ type bench struct {
 	Accounts    int           `default:"1000000" help:"Accounts on the large ledger of growth."`
 	Stored      int           `default:"5000000" help:"Transfers on it."`
 	Entries     int           `default:"1000000" help:"Entries on the account that history searches, 100,000 or more."`
-	Orders      int           `default:"200000" help:"Standing orders that fall due at one instant."`
+	Crowd       int           `default:"200000" help:"Further customers, whom batches pay, and who each have a standing order."`
 	Chart       string        `default:".build/bench.svg" type:"path" help:"Where the chart goes."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`
 	ToolsDir    string        `default:".tools" type:"path" help:"Where missing servers are installed."`
@@ -42,8 +42,8 @@ func main() {
 }
 
 func (b *bench) Validate() error {
-	if b.Orders < 1 || b.Orders > 1_000_000 {
-		return errors.New("needs 1 to 1,000,000 standing orders")
+	if b.Crowd < batchLines || b.Crowd > 1_000_000 {
+		return errors.New("needs a crowd of 10,000 to 1,000,000")
 	}
 	if b.Customers < 2 || b.Connections < 1 || b.Connections > maxConnections || b.Rounds < 1 || b.Duration < time.Second || b.Duration > 10*time.Minute {
 		return fmt.Errorf("needs 2 or more customers, 1 to %d connections, a round, and a duration from 1s to 10m", maxConnections)

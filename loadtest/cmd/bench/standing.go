@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 )
@@ -35,11 +36,30 @@ func (r rig) withStaleStatistics(ctx context.Context, tables ...string) (restore
 	}, nil
 }
 
+// readyCrowd gives each of the crowd money, limits and a device, whose id is its customer's.
+func (r rig) readyCrowd(ctx context.Context) (crowd []string, err error) {
+	if crowd, err = r.gatherCrowd(ctx); err != nil {
+		return nil, err
+	}
+	for some := range slices.Chunk(crowd, batchLines) {
+		if err := r.payBatch(ctx, some); err != nil {
+			return nil, err
+		}
+	}
+	_, err = r.ledger.Exec(ctx, `WITH allowed AS (
+			UPDATE customers SET per_transfer_limit = 1000, daily_limit = 1000 WHERE id IN (SELECT owner_id FROM accounts WHERE number = ANY ($1)) RETURNING id
+		) INSERT INTO devices (id, customer_id, version, created_at, revoked, public_key) SELECT id, id, 1, now(), false, '' FROM allowed`, crowd)
+	if err == nil {
+		_, err = r.ledger.Exec(ctx, `VACUUM ANALYZE customers, accounts, devices`) // or it would happen during the measurement
+	}
+	return crowd, err
+}
+
 // standing measures how fast standing orders that fall due together are paid, beside other customers' steady traffic.
 func (r rig) standing(ctx context.Context) ([]verdict, error) {
 	load, cpu := r.payments(spread), newMeter(r.bank)
-	const few = 10
-	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, few, 0); err != nil {
+	crowd, err := r.readyCrowd(ctx)
+	if err != nil {
 		return nil, err
 	}
 	restore, err := r.withStaleStatistics(ctx, "standing_orders", "standing_runs")
@@ -47,7 +67,8 @@ func (r rig) standing(ctx context.Context) ([]verdict, error) {
 		return nil, err
 	}
 	defer restore()
-	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, few, few); err != nil { // so that the worker makes its plans for a small table
+	const few = 10 // which come first, so that the worker makes its plans for a small table
+	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, crowd[:few], 0); err != nil {
 		return nil, err
 	}
 	if err := r.awaitNone(ctx, dueOrder); err != nil {
@@ -60,16 +81,13 @@ func (r rig) standing(ctx context.Context) ([]verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.awaitSeals(ctx); err != nil { // or that backlog would raise the usual p99
-		return nil, err
-	}
-	usual, err := r.post(ctx, func() *answers { return load.arrive(ctx, sameBankRate, r.Duration) })
+	before, err := r.usualP99(ctx, load)
 	if err != nil {
 		return nil, err
 	}
 
 	// They are due already when they commit, so the clock starts then.
-	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, r.Orders, 2*few); err != nil {
+	if _, err := r.ledger.Exec(ctx, placeOrdersSQL, crowd, few); err != nil {
 		return nil, err
 	}
 	var beside *answers
@@ -82,8 +100,8 @@ func (r rig) standing(ctx context.Context) ([]verdict, error) {
 	if traffic.Wait(); err == nil {
 		err = r.awaitQuiet(ctx)
 	}
-	perSecond := float64(r.Orders) / time.Since(started).Seconds()
-	stopMeter(r.Orders)
+	perSecond := float64(r.Crowd) / time.Since(started).Seconds()
+	stopMeter(r.Crowd)
 	var paid int
 	if err == nil {
 		err = r.ledger.QueryRow(ctx, `SELECT count(*) FROM transfers WHERE standing_order_id IS NOT NULL AND status = 'POSTED'`).Scan(&paid)
@@ -91,12 +109,12 @@ func (r rig) standing(ctx context.Context) ([]verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	if paid != r.Orders+2*few || beside.unserved() > 0 {
+	if paid != r.Crowd+few || beside.unserved() > 0 {
 		return nil, fmt.Errorf("%d orders were paid, and %d transfers beside them were not answered 201", paid, beside.unserved())
 	}
-	before, during := usual.served.percentile(99), beside.served.percentile(99)
+	during := beside.served.percentile(99)
 	fmt.Printf("\nSpread: %.0f a second. %d standing orders: %.0f a second. Usual p99 %s, and %s beside them.\n",
-		singly.perSecond, r.Orders, perSecond, before.Round(100*time.Microsecond), during.Round(100*time.Microsecond))
+		singly.perSecond, r.Crowd, perSecond, before.Round(100*time.Microsecond), during.Round(100*time.Microsecond))
 	cpu.report("an order")
 	return []verdict{
 		atLeast("Standing orders beside traffic, against spread", perSecond/singly.perSecond, leastDrain, "x"),

@@ -138,10 +138,8 @@ func (b bank) addWorker(process *service.Process) error {
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Dispatcher: b.dispatcher}).Run)
 	process.Go(bookkeeping.Expirer{Pool: b.working, Committer: b.committer, Log: b.log}.Run)
 	hasRoom := func() bool { return !b.committer.Crowded() && b.mode.UnderCap() }
-	process.Go(batch.Runner{Service: b.batches, Working: b.working, Pacer: &groupcommit.Pacer{Others: b.committer}, MayStart: hasRoom, Log: b.log}.Run)
-	process.Go((&standingorder.Runner{
-		Rules: b.rules, Pool: b.working, Committer: b.batches.Committer, Pacer: &groupcommit.Pacer{Others: b.committer}, MayStart: hasRoom, Log: b.log,
-	}).Run)
+	process.Go(batch.Runner{Service: b.batches, Working: b.working, MayStart: hasRoom, Log: b.log}.Run)
+	process.Go((&standingorder.Runner{Rules: b.rules, Pool: b.working, Committer: b.batches.Committer, MayStart: hasRoom, Log: b.log}).Run)
 	process.Go(func(ctx context.Context) error { return b.recipients(b.notifying).NameThosePaid(ctx, b.log) })
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		job.ForgetAddresses(b.bulk),

@@ -114,8 +114,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	b.committer = groupcommit.Start(commits, b.trail, log)
 	b.committer.Observe = witnesses.Observe
 	defer b.committer.Close()
-	b.batches = batch.NewService(batch.Bank{Rules: b.rules, BankCode: c.BankCode}, b.queries, groupcommit.Start(batchCommits, b.trail, log))
-	b.batches.Committer.Observe = b.committer.Observe
+	b.batches = batch.NewService(batch.Bank{Rules: b.rules, BankCode: c.BankCode}, b.queries, b.committer.StartBulk(batchCommits, log))
 	defer b.batches.Committer.Close()
 	b.dispatcher = &clearing.Dispatcher{
 		BankCode: c.BankCode, Network: b.rules.Network, Gateway: gateway.NewClient(b.rules.Network, b.connectors, log), Committer: b.committer, Log: log,

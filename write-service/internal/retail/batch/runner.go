@@ -33,7 +33,6 @@ type Runner struct {
 	Working *pgxpool.Pool // for its reads and leases
 	// MayStart counts one line, and reports whether the bank has room for it now.
 	MayStart func() bool
-	Pacer    *groupcommit.Pacer
 	Log      *slog.Logger
 }
 
@@ -76,7 +75,7 @@ func (r Runner) takeTurn(ctx context.Context) (busy bool, err error) {
 	hasRoom := true
 	for began := time.Now(); batch.Waiting() && hasRoom && time.Since(began) < turn; {
 		started := batch.Started
-		if batch, hasRoom, err = r.advance(ctx, batch, r.Pacer.NextChunk()); err != nil {
+		if batch, hasRoom, err = r.advance(ctx, batch); err != nil {
 			return false, err
 		}
 		if hasRoom && batch.Started == started {
@@ -86,9 +85,9 @@ func (r Runner) takeTurn(ctx context.Context) (busy bool, err error) {
 	return hasRoom, queries.On(r.Working).EndBatchLease(ctx, now, batch.ID)
 }
 
-// advance starts a batch's lines up to the next multiple of size, or as many of those as the bank has room for.
-func (r Runner) advance(ctx context.Context, batch bulk.Batch, size int) (_ bulk.Batch, hasRoom bool, err error) {
-	wanted := min(size-batch.Started%size, batch.LineCount-batch.Started)
+// advance starts a batch's lines up to the end of a chunk, or as many of those as the bank has room for.
+func (r Runner) advance(ctx context.Context, batch bulk.Batch) (_ bulk.Batch, hasRoom bool, err error) {
+	wanted := min(groupcommit.ChunkSize-batch.Started%groupcommit.ChunkSize, batch.LineCount-batch.Started)
 	if batch.UnderReview() {
 		wanted = 0
 	}

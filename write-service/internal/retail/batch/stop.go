@@ -31,7 +31,7 @@ func (s *Service) Cancel(ctx context.Context, command *Cancel) (bulk.Batch, erro
 	if err != nil {
 		return batch, err
 	}
-	for some := range slices.Chunk(slices.DeleteFunc(open, payment.MayHaveGone), groupcommit.LargeChunk) {
+	for some := range slices.Chunk(slices.DeleteFunc(open, payment.MayHaveGone), groupcommit.ChunkSize) {
 		if _, err := groupcommit.Do(ctx, s.Committer, &payment.StopWaiting{Origin: command.Act.Origin, About: some, Why: batch.StopReason}); err != nil {
 			return batch, err
 		}

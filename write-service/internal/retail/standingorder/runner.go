@@ -48,7 +48,6 @@ type Runner struct {
 	Pool *pgxpool.Pool
 	// Committer is for bulk work alone, so that customers' transfers never queue behind a chunk.
 	Committer *groupcommit.Committer
-	Pacer     *groupcommit.Pacer
 	// MayStart counts one payment, and reports whether the bank has room for it now.
 	MayStart func() bool
 	Log      *slog.Logger
@@ -85,7 +84,7 @@ func (r *Runner) payAllDue(ctx context.Context) (failure error) {
 				return err
 			}
 			var room int
-			for wanted := min(r.Pacer.NextChunk(), len(page)); room < wanted && r.MayStart(); {
+			for wanted := min(groupcommit.ChunkSize, len(page)); room < wanted && r.MayStart(); {
 				room++
 			}
 			if room == 0 {

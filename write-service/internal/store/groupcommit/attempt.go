@@ -52,6 +52,7 @@ func (c *Committer) attempt(calls []*call, decided startNext) (answers []answer,
 		if err != nil {
 			return c.notCommitted(err)
 		}
+		defer c.announce(b)()
 		if waited > slowLocks {
 			c.logHottest(b, calls)
 		}

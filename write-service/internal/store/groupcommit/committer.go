@@ -21,6 +21,7 @@ import (
 	"github.com/wonjang/wonjang/shared/batch"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
+	"github.com/wonjang/wonjang/write-service/internal/domain/book"
 	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
 )
 
@@ -62,7 +63,10 @@ type Committer struct {
 	// Retries wait in a lane of their own, so that a row which someone else keeps
 	// locked stops only the commands that need it. The others can lose a lock timeout.
 	firstTries, retries *lane
-	inProgress, tried   atomic.Int64 // commands that are in their first try, and that have had it
+	inProgress          atomic.Int64 // commands that are in their first try
+
+	announceTo   *Committer // set on a committer of bulk work; see bulk.go
+	lockedByBulk atomic.Pointer[book.Book]
 }
 
 // Start returns a running committer. The pool is for it alone.
@@ -70,7 +74,7 @@ func Start(pool *pgxpool.Pool, trail audittrail.Trail, log *slog.Logger) *Commit
 	c := &Committer{pool: pool, trail: trail, log: log, hotLog: rate.Sometimes{Interval: 5 * time.Second}}
 	c.Observe = func(*pgx.Batch) func() { return func() {} }
 	limits := batch.Limits{Waiting: maxWaiting, Size: maxBatch, Workers: 1}
-	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.runBatch)
+	c.firstTries = batch.NewOverlappingQueue(limits, minOverlap, c.runFirstTries)
 	c.retries = batch.NewQueue(limits, func(calls []*call) { c.runBatch(calls, func(func(*task) bool) {}) })
 	return c
 }
@@ -88,7 +92,6 @@ func (c *Committer) run(ctx context.Context, t *task) (any, error) {
 	c.inProgress.Add(1)
 	result, err := c.firstTries.Do(ctx, t)
 	c.inProgress.Add(-1) // retries do not count, or one locked row could turn everyone away
-	c.tried.Add(1)
 	if errors.Is(err, errTryAgain) {
 		result, err = c.retry(ctx, t)
 	}
