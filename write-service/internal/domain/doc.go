@@ -6,6 +6,8 @@
 //	voucher   what a back end says about a transaction that it posts, and its idempotency keys
 //	hold      money that a back end has set aside
 //	bulk      a customer's batch of payments
+//	standing  a standing order, and when its rule falls due
+//	fee       what a transfer costs its sender
 //	book      the rows of one commit in memory, and what a command is
 //	customer  customers, devices and delegations
 //	limit     how much may be sent
