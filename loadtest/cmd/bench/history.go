@@ -17,16 +17,18 @@ const (
 	searchTries   = 5
 )
 
-// Each customer gets one of 40,000 Korean names.
+// The sandbox gives all its customers one name, which would make searching for names too easy.
 const nameCustomers = `
 	UPDATE customers c SET name = substr('김이박최정강조윤장임한오서신권황', 1 + n % 16, 1) || chr(44032 + n / 16 % 50 * 219) || chr(44036 + n * 7 / 800 % 50 * 223)
 	FROM (SELECT id, row_number() OVER (ORDER BY id)::integer AS n FROM customers) numbered WHERE numbered.id = c.id`
 
-// history gives one account a very long history, and times searches of it.
-func (r rig) history(ctx context.Context) ([]verdict, error) {
+// history gives one account a very long history, and times searches of it. No measure that seals can come after it.
+func (r rig) history(ctx context.Context) (_ []verdict, err error) {
 	if r.Entries < 100_000 {
 		return nil, errors.New("needs 100,000 entries or more")
 	}
+	r.bank.WriteService.Kill() // or it would be sealing years of entries at once
+	defer func() { err = errors.Join(err, r.bank.WriteService.Start(ctx)) }()
 	if err := r.growHistory(ctx); err != nil {
 		return nil, err
 	}

@@ -34,7 +34,10 @@ type follower struct {
 
 // streams opens many streams, and watches the read service's memory while their balances change.
 func (r rig) streams(ctx context.Context) ([]verdict, error) {
-	r.bank.ReadService.Kill() // so that the streams cannot hide in memory that an earlier measure took
+	if _, err := r.awaitSeals(ctx); err != nil {
+		return nil, err
+	}
+	r.bank.ReadService.Stop() // so that the streams cannot hide in memory that an earlier measure took
 	if err := r.bank.ReadService.Start(ctx); err != nil {
 		return nil, err
 	}
@@ -62,7 +65,7 @@ func (r rig) streams(ctx context.Context) ([]verdict, error) {
 		return nil, err
 	}
 	stopMeter(sent.posted)
-	cpu.report("a transfer with those streams open")
+	cpu.report("transfers")
 	time.Sleep(2 * time.Second) // the freshness bound
 	current, delays, err := r.compareFollowers(ctx, followers, sent.started)
 	if err != nil {

@@ -14,6 +14,7 @@ var longHistorySQL string
 
 // GrowHistory writes payments from some accounts in turn to a shop, straight into the ledger, which is far quicker
 // than sending them. The shop's entry number n has the memo "주문 n번", and the amount 1 + n mod 1000.
+// The books still balance, but the audit records are not signed, so the ledger no longer passes verification.
 func GrowHistory(ctx context.Context, ledger *pgx.Conn, shop string, payers []string, payments int) error {
 	const atOnce = 50_000
 	accounts := make([]id.Account, 1+len(payers))

@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// A request takes at least sureSteps, however slow they are, and then more until its budget is spent.
-	sureSteps = 21
-	budget    = time.Second
+	// A request reads at least sureEntries, however slow that is, and then more until its budget is spent.
+	sureEntries = 20_000
+	budget      = time.Second
 	// Without text, PostgreSQL does the filtering and needs only the entries, so a step can be longer.
 	stepWithoutText = 64 * history.BlockSize
 	// A text that fills its page within these first steps needs no summaries.
@@ -69,13 +69,14 @@ func (s *Searcher) Find(ctx context.Context, query history.Query, text history.T
 	}
 
 	var ruledOut map[int64]bool
+	var examined int64
 	for steps, started := 0, time.Now(); left.Len() > 0 && len(page.Entries) <= query.Limit; {
 		start := history.BlockStart(left.End-1, size)
 		if ruledOut[start] {
 			left.End = start
 			continue
 		}
-		if steps >= sureSteps && time.Since(started) > budget {
+		if examined >= sureEntries && time.Since(started) > budget {
 			cutShort.Inc()
 			page.Next = &left.End
 			return page, nil
@@ -84,8 +85,8 @@ func (s *Searcher) Find(ctx context.Context, query history.Query, text history.T
 		if page.Entries, err = s.appendMatches(ctx, page.Entries, step, text); err != nil {
 			return history.Page{}, err
 		}
-		left.End = start
-		if steps++; steps == stepsBeforeSummaries && !text.IsEmpty() && len(page.Entries) <= query.Limit {
+		examined, left.End = examined+left.End-step.Since, start
+		if steps++; steps == stepsBeforeSummaries && !text.IsEmpty() && len(page.Entries) <= query.Limit && examined+left.Len() > sureEntries {
 			ruledOut = s.ruleOut(ctx, query.Account, left, text)
 		}
 	}

@@ -30,7 +30,7 @@ var summarised = promauto.NewCounter(prometheus.CounterOpts{
 // ruleOut returns the blocks of a span, by their first entry, whose summaries show that they have no match.
 // It asks for the summaries that are missing or old. If anything fails, the search only has more to read.
 func (s *Searcher) ruleOut(ctx context.Context, account id.Account, span history.Span, text history.Text) map[int64]bool {
-	if s.life == 0 || span.Len() <= (sureSteps-stepsBeforeSummaries)*history.BlockSize {
+	if s.life == 0 {
 		return nil
 	}
 	span.First = max(span.First, span.End-maxBlocks*history.BlockSize)
