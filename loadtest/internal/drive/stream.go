@@ -55,6 +55,7 @@ func (c Customer) OpenStream(earlier *Stream) *Stream {
 	t := c.bank.t
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	t.Cleanup(cancel)
 	s, params := &Stream{Outcome: "200", Accounts: map[string]readclient.Account{}, Close: cancel, t: t}, readclient.StreamAccountsParams{}
 	if earlier != nil {
 		s.Accounts, params.LastEventID = earlier.Accounts, &earlier.LastID

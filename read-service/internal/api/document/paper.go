@@ -100,8 +100,9 @@ func (p *paper) text(width float64, in style, text string) cell {
 	return c
 }
 
-func (p *paper) figure(width float64, in style, text string) cell {
-	return cell{width: width, figure: true, lines: []line{{p.printable(text), in}}}
+// amount returns a cell of one line that is set to the right.
+func (p *paper) amount(in style, text string) cell {
+	return cell{width: amountWidth, figure: true, lines: []line{{p.printable(text), in}}}
 }
 
 // row draws cells side by side, with a rule under them. It is split between pages only if it is very tall.

@@ -42,7 +42,7 @@ func ReceiptPDF(r history.Receipt, l Language) ([]byte, error) {
 	if r.Role == history.Source {
 		whose = l.say("보내는 분 보관용", "Sender's copy")
 	}
-	return p.finish(join(" · ", whose, r.Zone.String()))
+	return p.finish(join(whose, r.Zone.String()))
 }
 
 func (l Language) party(p history.Counterparty) string {

@@ -28,7 +28,7 @@ func StatementPDF(s history.Statement, l Language) ([]byte, error) {
 		return nil, err
 	}
 	p.field(l.say("예금주", "Account holder"), s.Holder.Name)
-	p.field(l.say("계좌", "Account"), join(" · ", l.account(s.Holder), s.AccountName))
+	p.field(l.say("계좌", "Account"), join(l.account(s.Holder), s.AccountName))
 	p.field(l.say("조회 시작", "From"), zoned(s.From))
 	p.field(l.say("조회 종료 (미포함)", "Until (not included)"), zoned(s.To))
 	p.field(l.say("기초 잔액", "Opening balance"), l.money(s.Opening, s.Currency))
@@ -52,7 +52,7 @@ func StatementPDF(s history.Statement, l Language) ([]byte, error) {
 	} else {
 		p.paragraph(faintStyle, l.say("이하 여백", "End of the statement."))
 	}
-	return p.finish(join(" · ", title, mask.AccountNumber(s.Holder.AccountNumber), s.Zone.String()))
+	return p.finish(join(title, mask.AccountNumber(s.Holder.AccountNumber), s.Zone.String()))
 }
 
 // total writes the sum of the entries in one direction, and how many they are.
@@ -77,12 +77,12 @@ func (p *paper) headings(currency money.Currency) {
 	p.rule(0)
 	p.row(rowStyle.size,
 		p.text(timeWidth, faintStyle, l.say("거래 일시", "Time")), p.text(kindWidth, faintStyle, l.say("구분", "Kind")),
-		p.text(detailsWidth, faintStyle, l.say("내용", "Details")), p.figure(amountWidth, faintStyle, l.say("출금", "Out")+unit),
-		p.figure(amountWidth, faintStyle, l.say("입금", "In")+unit), p.figure(amountWidth, faintStyle, l.say("잔액", "Balance")+unit))
+		p.text(detailsWidth, faintStyle, l.say("내용", "Details")), p.amount(faintStyle, l.say("출금", "Out")+unit),
+		p.amount(faintStyle, l.say("입금", "In")+unit), p.amount(faintStyle, l.say("잔액", "Balance")+unit))
 }
 
 func (p *paper) entry(e history.Entry, currency money.Currency) {
-	details := p.text(detailsWidth, rowStyle, join(" · ", nameOf(e.Counterparty), e.Description))
+	details := p.text(detailsWidth, rowStyle, join(nameOf(e.Counterparty), e.Description))
 	details.lines = append(details.lines, p.text(detailsWidth, faintStyle, p.language.account(e.Counterparty)).lines...)
 	if e.Memo != "" { // the label keeps a memo from passing for a name or for the bank's own words
 		details.lines = append(details.lines, p.text(detailsWidth, rowStyle, p.language.say("메모: ", "Memo: ")+e.Memo).lines...)
@@ -90,7 +90,7 @@ func (p *paper) entry(e history.Entry, currency money.Currency) {
 	out, in := columnsOf(e, currency.Decimal(e.Amount))
 	p.row(rowStyle.size,
 		p.text(timeWidth, rowStyle, e.PostedAt.Format(time.DateTime)), p.text(kindWidth, rowStyle, p.language.kind(e)), details,
-		p.figure(amountWidth, rowStyle, out), p.figure(amountWidth, rowStyle, in), p.figure(amountWidth, rowStyle, currency.Decimal(e.BalanceAfter)))
+		p.amount(rowStyle, out), p.amount(rowStyle, in), p.amount(rowStyle, currency.Decimal(e.BalanceAfter)))
 }
 
 // columnsOf puts an entry's amount under money out or money in.

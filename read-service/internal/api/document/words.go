@@ -80,15 +80,15 @@ func (l Language) kind(e history.Entry) string {
 }
 
 // nameOf returns a party's name, with that of their account if it is known.
-func nameOf(party history.Counterparty) string { return join(" · ", party.Name, party.AccountName) }
+func nameOf(party history.Counterparty) string { return join(party.Name, party.AccountName) }
 
 // join joins the texts that are not empty.
-func join(separator string, texts ...string) string {
+func join(texts ...string) string {
 	var present []string
 	for _, text := range texts {
 		if text != "" {
 			present = append(present, text)
 		}
 	}
-	return strings.Join(present, separator)
+	return strings.Join(present, " · ")
 }
