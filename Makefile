@@ -16,6 +16,11 @@ LINTER   := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.
 SQLC_VERSION := v1.31.1
 SQLC         := .tools/sqlc-$(SQLC_VERSION)/sqlc
 
+TYPESCRIPT   := contracts/typescript
+NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
+# Maven's runs are too short for the JVM's optimising compiler to pay.
+export MAVEN_OPTS ?= -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+
 PROGRAM_NAMES := write-service read-service wonjang-sandbox
 PREFIX        ?= /usr/local
 # Not every shell expands the ~ in PREFIX=~/.local.
@@ -33,9 +38,9 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
 # The packages that have tests which `make test` leaves out.
-SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|promtool|schemathesis)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
+SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|clients|promtool|schemathesis)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
 
-.PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries check-generated tidy clean
+.PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-clients test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries clients check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -58,6 +63,11 @@ test-kafka: ## Run only the tests that depend on the broker
 
 test-browser: ## Use the console and the sandbox's pages in headless Chromium; pictures of them go to .build/screenshots
 	go test -vet=off -count=1 -timeout 20m -p 1 -tags browser -run InABrowser ./loadtest/console ./loadtest/demo
+
+test-clients: $(NODE_MODULES) ## Lint the TypeScript and Kotlin clients, install all three elsewhere, and run one set of scenarios with each
+	npm --prefix $(TYPESCRIPT) run lint
+	mvn --batch-mode --quiet -Dmaven.repo.local=$(abspath .tools/maven) -f contracts/kotlin ktlint:check
+	go test -vet=off -count=1 -timeout 20m -parallel 3 -tags clients ./loadtest/clients
 
 test-alerts: ## Run the alert rules' cases, and parse the dashboard's queries, with promtool
 	go test -count=1 -tags promtool ./deploy/monitoring
@@ -121,12 +131,20 @@ build:
 	go build -o .build/bin/ $(PROGRAMS)
 
 lint:
-	go vet -tags long,browser,promtool,schemathesis work
+	go vet -tags long,browser,clients,promtool,schemathesis work
 	$(LINTER) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
 
 generate: schema ## Generate everything: migrations/schema.sql, the named queries, and the APIs' types and clients
 	$(MAKE) queries
 	go generate work
+	$(MAKE) clients
+
+clients: $(NODE_MODULES) ## Generate the TypeScript and Kotlin clients' types, and the demo page's copy of the first
+	go generate ./contracts/kotlin/...
+	npm --prefix $(TYPESCRIPT) run generate
+
+$(NODE_MODULES): $(TYPESCRIPT)/package-lock.json
+	npm --prefix $(TYPESCRIPT) ci --ignore-scripts
 
 schema: ## Generate migrations/schema.sql from the migrations
 	go run ./deploy/schemagen migrations/schema.sql
@@ -143,11 +161,11 @@ check-generated: ## Fail if generated code is not what `make generate` gives
 	@rm -rf .build/generated && mkdir -p .build/generated && cp -R Makefile go.work go.work.sum $(MODULES) .build/generated
 	@mkdir -p .tools && ln -s ../../.tools .build/generated/.tools
 	$(MAKE) -C .build/generated generate
-	@for module in $(MODULES); do diff -r -q $$module .build/generated/$$module || { echo "Generated code is stale: run 'make generate'."; exit 1; }; done
+	@for module in $(MODULES); do diff -r -q -x node_modules $$module .build/generated/$$module || { echo "Generated code is stale: run 'make generate'."; exit 1; }; done
 	@rm -rf .build/generated
 
 tidy:
 	for module in $(MODULES); do (cd $$module && go mod tidy) || exit 1; done
 
 clean: ## Remove what was built and installed; the sandbox's data stays
-	rm -rf .build .tools
+	rm -rf .build .tools $(TYPESCRIPT)/node_modules $(TYPESCRIPT)/dist contracts/kotlin/target

@@ -18,7 +18,10 @@ type Config struct {
 
 	// Confirm asks the customer to approve a transfer that the bank has challenged.
 	// If it returns nil, the device signs. Without it, Send returns the challenge as a Problem.
-	Confirm     func(context.Context, writeclient.TransferRequest) error
+	Confirm func(context.Context, writeclient.TransferRequest) error
+	// ConfirmOrder does the same for PlaceOrder.
+	ConfirmOrder func(context.Context, writeclient.StandingOrderRequest) error
+
 	Language    string   // of a transfer's message: "ko", the default, or "en"
 	RiskSignals []string // sent at each sign-in
 

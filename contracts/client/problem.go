@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// ErrUnresolved means that a transfer may or may not have been made. Call Send
-// again, now or much later, with the same key and the same request.
+// ErrUnresolved means that a transfer or a standing order may or may not have been made. Call Send or
+// PlaceOrder again, now or much later, with the same key and the same request.
 var ErrUnresolved = errors.New("the transfer's result is not known yet")
 
 // Problem is the bank's refusal. Branch on Code.

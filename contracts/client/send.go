@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
@@ -25,73 +22,50 @@ func NewKey() string { return rand.Text() }
 // A step-up's signature is saved in Config.Signatures before it is sent, so the customer
 // is asked once for a transfer, even across a restart.
 func (a *App) Send(ctx context.Context, key string, request writeclient.TransferRequest) (writeclient.Transfer, error) {
-	name := signatureName(a.config.Device, key)
-	sent, err := a.send(ctx, name, &writeclient.CreateTransferParams{IdempotencyKey: key}, request)
-	if !errors.Is(err, ErrUnresolved) {
-		_ = a.config.Signatures.Delete(name) // one that is left can only repeat this transfer
+	p := payment{kind: "transfer", amount: request.Amount, currency: request.Currency, to: request.Destination}
+	if a.config.Confirm != nil {
+		p.confirm = func() error { return a.config.Confirm(ctx, request) }
 	}
+	var sent writeclient.Transfer
+	p.post = func(signature *string) (answer, error) {
+		reply, err := a.Write.CreateTransferWithResponse(ctx, &writeclient.CreateTransferParams{IdempotencyKey: key, TransferSignature: signature}, request)
+		if err != nil {
+			return answer{}, err
+		}
+		if accepted := cmp.Or(reply.JSON201, reply.JSON202); accepted != nil && accepted.TransferID != "" {
+			sent = *accepted
+			return answer{}, nil
+		}
+		if decline := reply.ApplicationProblemJSON422; decline != nil {
+			sent = decline.Transfer
+		}
+		return answer{problemOf(reply.HTTPResponse, reply.Body), reply.ApplicationProblemJSON403}, nil
+	}
+	err := a.pay(key, p)
 	return sent, err
 }
 
-func (a *App) send(ctx context.Context, name string, params *writeclient.CreateTransferParams, request writeclient.TransferRequest) (writeclient.Transfer, error) {
-	kept, loadErr := a.config.Signatures.Load(name)
-	if kept != "" {
-		params.TransferSignature = &kept
+// PlaceOrder places a standing order, once however often it is called with the same key.
+// Its errors mean what Send's do, and a step-up asks Config.ConfirmOrder.
+func (a *App) PlaceOrder(ctx context.Context, key string, request writeclient.StandingOrderRequest) (writeclient.StandingOrder, error) {
+	p := payment{kind: "standing_order", amount: request.Amount, currency: request.Currency, to: request.Destination}
+	if a.config.ConfirmOrder != nil {
+		p.confirm = func() error { return a.config.ConfirmOrder(ctx, request) }
 	}
-	reply, err := a.Write.CreateTransferWithResponse(ctx, params, request)
-	if err == nil && reply.ApplicationProblemJSON403 != nil && reply.ApplicationProblemJSON403.ToSign != "" && a.config.Confirm != nil {
-		if loadErr != nil { // a signed try may be on its way
-			return writeclient.Transfer{}, fmt.Errorf("%w: Config.Signatures cannot be read: %w", ErrUnresolved, loadErr)
+	var placed writeclient.StandingOrder
+	p.post = func(signature *string) (answer, error) {
+		reply, err := a.Write.CreateStandingOrderWithResponse(ctx, &writeclient.CreateStandingOrderParams{IdempotencyKey: key, TransferSignature: signature}, request)
+		if err != nil {
+			return answer{}, err
 		}
-		if params.TransferSignature, err = a.stepUp(ctx, name, request, reply.ApplicationProblemJSON403.ToSign); err != nil {
-			return writeclient.Transfer{}, err
+		if reply.JSON201 != nil && reply.JSON201.StandingOrderID != "" {
+			placed = *reply.JSON201
+			return answer{}, nil
 		}
-		reply, err = a.Write.CreateTransferWithResponse(ctx, params, request)
+		return answer{problemOf(reply.HTTPResponse, reply.Body), reply.ApplicationProblemJSON403}, nil
 	}
-	if err != nil {
-		return writeclient.Transfer{}, fmt.Errorf("%w: %w", ErrUnresolved, err)
-	}
-	refusal := problemOf(reply.HTTPResponse, reply.Body)
-	switch accepted := cmp.Or(reply.JSON201, reply.JSON202); {
-	case accepted != nil && accepted.TransferID != "":
-		return *accepted, nil
-	case !refusal.fromBank():
-		return writeclient.Transfer{}, fmt.Errorf("%w: %w", ErrUnresolved, refusal)
-	case reply.ApplicationProblemJSON422 != nil:
-		return reply.ApplicationProblemJSON422.Transfer, refusal
-	}
-	return writeclient.Transfer{}, refusal
-}
-
-func (a *App) stepUp(ctx context.Context, name string, request writeclient.TransferRequest, toSign string) (*string, error) {
-	to := request.Destination
-	if !strings.HasPrefix(toSign, fmt.Sprintf("transfer.%d.%s.%s.%s.", request.Amount, request.Currency, to.BankCode, digitsOf(to.AccountNumber))) {
-		return nil, errors.New("the text to sign is not of this transfer")
-	}
-	if err := a.config.Confirm(ctx, request); err != nil {
-		return nil, err
-	}
-	signature, err := a.config.Device.SignStepUp(toSign)
-	if err != nil {
-		return nil, err
-	}
-	if err := a.config.Signatures.Save(name, signature); err != nil {
-		return nil, fmt.Errorf("the signature was not sent, since Config.Signatures cannot keep it: %w", err)
-	}
-	return &signature, nil
-}
-
-// digitsOf reads an account number as the bank does: without its hyphens and spaces, and in plain digits.
-func digitsOf(typed string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case '0' <= r && r <= '9':
-			return r
-		case '０' <= r && r <= '９':
-			return r - '０' + '0'
-		}
-		return -1
-	}, typed)
+	err := a.pay(key, p)
+	return placed, err
 }
 
 // Await asks after an open transfer until it has a result, which may be FAILED, or
