@@ -50,7 +50,8 @@ type App struct {
 	Write *writeclient.ClientWithResponses
 	Read  *readclient.ClientWithResponses
 
-	config Config
+	config  Config
+	session *session
 }
 
 // NewApp returns an app that signs in on its first request.
@@ -65,7 +66,7 @@ func NewApp(config Config) *App {
 	return &App{
 		Write:  &writeclient.ClientWithResponses{ClientInterface: &writeclient.Client{Server: writeURL, Client: s}},
 		Read:   &readclient.ClientWithResponses{ClientInterface: &readclient.Client{Server: readURL, Client: s}},
-		config: config,
+		config: config, session: s,
 	}
 }
 

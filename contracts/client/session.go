@@ -87,6 +87,7 @@ func (s *session) tokenOtherThan(ctx context.Context, refused string) (token str
 }
 
 // send returns a reply whose body has arrived whole, or the problem with a token or with the bank.
+// A stream is returned as it begins.
 func (s *session) send(original *http.Request, token string) (reply *http.Response, err error) {
 	request := original.Clone(original.Context())
 	request.Header.Set("Authorization", "Bearer "+token)
@@ -98,8 +99,12 @@ func (s *session) send(original *http.Request, token string) (reply *http.Respon
 			return nil, err
 		}
 	}
-	if reply, err = s.HTTP.Do(request); err != nil {
-		return nil, err
+	through, streams := *s.HTTP, request.Header.Get("Accept") == eventStream
+	if streams {
+		through.Timeout = 0
+	}
+	if reply, err = through.Do(request); err != nil || streams && reply.StatusCode == http.StatusOK {
+		return reply, err
 	}
 	body, err := io.ReadAll(reply.Body)
 	if err := errors.Join(err, reply.Body.Close()); err != nil {

@@ -33,31 +33,28 @@ func TestWhatPeopleTypeInABrowser(t *testing.T) {
 		w.press("#check")
 		w.sees("#form-error", "^Enter whole won")
 	}
-	w.fill("#amount", "6,000,000")
+	w.fill("#amount", "10,000,000")
 	w.fill("#account-number", "１２３-4")
 	w.press("#check")
 	w.sees("#form-error", "no such account")
-	w.pressEach("#to-shop", "#check", "#send", "#sign")
-	w.sees("#result", "Failed There is not enough money")
+	w.pressEach("#to-shop", "#check", "#send")
+	w.sees("#result", "^Not enough money No money moved")
 	w.press("#done")
 
 	const markup = `<img src=x onerror=alert(1)><b>$& {}</b>`
-	w.press("#begin")
+	w.pressEach("#begin", "#to-shop")
 	w.fill("#amount", "1")
 	w.fill("#memo", markup)
-	w.pressEach("#check", "#send", "#decline", "#begin", "#check", "#send", "#sign")
+	w.pressEach("#check", "#send", "#decline", "#check", "#send", "#sign")
 	w.sees("#result", "^Sent .*"+regexp.QuoteMeta(markup))
 	w.press("#done")
 	w.sees("#history", regexp.QuoteMeta(markup))
 	assert.Zero(t, evaluate[int](w, `document.querySelectorAll("#phone img").length`))
 	assert.Equal(t, 1, w.debits())
+	assert.Empty(t, w.text("#news"), "the customer has seen the decline already")
 
 	w.press("#begin")
-	w.fill("#amount", "10,000,000")
-	w.pressEach("#check", "#send", "#sign")
-	w.sees("#result", "An operator has to review")
-	w.press("#done")
-	w.sees("#history .open", "₩10,000,000 Checking")
+	assert.Empty(t, evaluate[string](w, `[...document.querySelectorAll("#form input:not(#starts-at)")].map(input => input.value).join("")`), "the form is cleared")
 }
 
 func TestPastedTextAndAProxysAnswersInABrowser(t *testing.T) {
@@ -76,7 +73,7 @@ func TestPastedTextAndAProxysAnswersInABrowser(t *testing.T) {
 		const answers = [[502, "<html>"], [504, "null"], [403, '{"code": "Refused"}'], [201, "{}"]], through = fetch;
 		window.fetch = async (url, options) => {
 			const real = await through(url, options);
-			const [status, body] = (options.headers["Idempotency-Key"] && answers.shift()) || [];
+			const [status, body] = (new Headers(options.headers).has("Idempotency-Key") && answers.shift()) || [];
 			return status ? new Response(body, { status }) : real;
 		};
 		return true;
@@ -92,7 +89,7 @@ func TestTheKeyboardAloneAtPhoneWidthInABrowser(t *testing.T) {
 	w := openPhone(t, testbed.SharedBank(t))
 	w.do(chromedp.EmulateViewport(360, 740))
 	for _, id := range []string{"begin", "check", "send", "sign", "done"} {
-		w.sees("#"+id, ".")
+		w.awaitButton("#" + id)
 		w.photograph("demo-narrow-" + id)
 		for tabs := 0; tabs < 20 && evaluate[string](w, `document.activeElement.id`) != id; tabs++ {
 			w.do(chromedp.KeyEvent("\t"))
@@ -111,21 +108,28 @@ func TestTheKeyAndItsSessionsInABrowser(t *testing.T) {
 	w.do(chromedp.Reload())
 	w.sees("#my-number", "^"+first+"$")
 
-	// The app signs in again when its session is revoked, and when its token is about to end.
+	// The app signs in again when its session is revoked.
 	signIns := func(count int) string { return fmt.Sprintf(`(POST /v1/sessions 201.*){%d}`, count) }
 	w.sees("#calls", signIns(2))
-	evaluate[any](w, `(await import("/demo/app/session.js")).callAsCustomer("DELETE", "/sandbox/forward/write/v1/sessions/current").then(() => true)`)
+	evaluate[any](w, `(await import("/demo/app/bank.js")).bank.write.DELETE("/v1/sessions/current").then(() => true)`)
 	w.sees("#calls", signIns(3))
-	evaluate[any](w, `(now => (Date.now = () => now() + 14.5 * 60_000, true))(Date.now)`)
-	w.sees("#calls", signIns(4))
+
+	// New phone asks first.
+	w.press("#new-phone")
+	w.sees("#replace", "never open this account again")
+	w.photograph("demo-replace")
+	w.press("#keep-phone")
+	w.do(chromedp.Reload())
+	w.sees("#my-number", "^"+first+"$")
 
 	// As after the sandbox's folder is deleted, the bank does not know the key.
 	evaluate[any](w, `(await import("/demo/app/storage.js")).save("device", {...`+device+`,
 		key: (await crypto.subtle.generateKey({name: "ECDSA", namedCurve: "P-256"}, false, ["sign"])).privateKey})`)
 	w.do(chromedp.Reload())
 	w.sees("#notice", "does not accept this phone's key")
+	w.press("#new-phone")
 	w.do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS("#new-phone")))
+		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS("#replace-phone")))
 		return err
 	}))
 	w.sees("#balance", "^₩5,000,000$")

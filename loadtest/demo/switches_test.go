@@ -38,10 +38,24 @@ func (w window) pressEach(selectors ...string) {
 	}
 }
 
+// payShop fills the form in, and stops at the screen that asks whether to send.
+func (w window) payShop(amount string) {
+	w.t.Helper()
+	w.pressEach("#begin", "#to-shop")
+	w.fill("#amount", amount)
+	w.press("#check")
+	w.sees("#send", ".")
+}
+
+func (w window) device(member string) string {
+	w.t.Helper()
+	return evaluate[string](w, `(await import("/demo/state.js")).state.device.`+member)
+}
+
 // debits counts the account's debits in the database, whichever transfer made them.
 func (w window) debits() (count int) {
 	w.t.Helper()
-	number := evaluate[string](w, `(await import("/demo/state.js")).state.device.account_number`)
+	number := w.device("account_number")
 	require.NoError(w.t, w.Ledger().QueryRow(w.t.Context(), `SELECT count(*) FROM ledger_entries e JOIN accounts a ON a.id = e.account_id
 		WHERE a.number = $1 AND e.direction = 'debit'`, number).Scan(&count))
 	return count
@@ -55,7 +69,7 @@ func TestALostReplyAndAReloadInABrowser(t *testing.T) {
 	w.fill("#memo", "Lunch")
 	w.photograph("demo-form")
 	w.press("#check")
-	w.sees("#confirm-details", `To 시\* 고\* Account 092 1100-2200-3456 Memo Lunch`)
+	w.sees("#confirm-details", `To 시\* 고\* Account 092 1100-2200-3456 Memo Lunch Fee Free`)
 	w.photograph("demo-confirm")
 	w.press("#send")
 	w.sees("#to-sign", `^transfer\.50000\.KRW\.092\.110022003456\.`)
@@ -121,7 +135,8 @@ func TestStoppedPartsInABrowser(t *testing.T) {
 		w.flip(each.part.Name, "stopped")
 		_, pid := each.part.Status()
 		assert.Zero(t, pid)
-		w.pressEach("#begin", "#check", "#send") // the shop is known by now, so there is no step-up
+		w.payShop("50,000")
+		w.press("#send") // the shop is known by now, so there is no step-up
 		w.sees("#result-title", "^Sent$")
 		w.sees("#account", each.balance+" as of .* from the ledger")
 		w.sees("#evidence dd", "POSTED 1 same bank$")
@@ -136,8 +151,13 @@ func TestStoppedPartsInABrowser(t *testing.T) {
 
 	w.ReadService.Kill()
 	w.sees("#account", "₩4,850,000 as of .* May be out of date")
+	w.sees("#notice", "The bank is not answering")
+	w.do(chromedp.Reload())
+	w.sees("#phone", "^The bank is not answering.* Your balance and history cannot be read just now")
+	w.photograph("demo-down")
+	w.payShop("50,000")
 	w.WriteService.Kill()
-	w.pressEach("#begin", "#check", "#send")
+	w.press("#send")
 	w.sees("#calls", "503 unavailable")
 	w.sees("#result-title", confirming)
 	w.photograph("demo-outage")
@@ -145,5 +165,6 @@ func TestStoppedPartsInABrowser(t *testing.T) {
 	require.NoError(t, w.ReadService.Start(t.Context()))
 	w.sees("#result-title", "^Sent$")
 	w.sees("#account", "₩4,800,000 as of .* from ")
+	w.sees("#notice", "^$")
 	assert.Equal(t, 4, w.debits())
 }

@@ -46,7 +46,7 @@ func (s site) open(t *testing.T, path string) window {
 			assert.False(t, event.Entry.Level == "error" && !refusal, "%s: %s", event.Entry.URL, event.Entry.Text)
 		case *network.EventRequestWillBeSent:
 			url := event.Request.URL
-			assert.True(t, strings.HasPrefix(url, s.url+"/") || strings.HasPrefix(url, "data:"), "a request went to %s", url)
+			assert.True(t, strings.HasPrefix(url, s.url+"/") || strings.HasPrefix(url, "data:") || strings.HasPrefix(url, "blob:"), "a request went to %s", url)
 		}
 	})}
 	require.NoError(t, chromedp.Do(w.ctx, chromedp.EmulateViewport(1280, 800)))
@@ -87,10 +87,23 @@ func (w window) sees(selector, pattern string) {
 	require.Regexp(w.t, pattern, w.text(selector), "%s, on a page that says: %s", selector, w.text("body"))
 }
 
+// press does not sit through the second for which a button that has just appeared is off.
 func (w window) press(selector string) {
 	w.t.Helper()
-	w.sees(selector, ".")
+	w.awaitButton(selector)
 	w.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (w window) awaitButton(selector string) {
+	w.t.Helper()
+	w.sees(selector, ".")
+	evaluate[any](w, fmt.Sprintf(`document.querySelector(%q).getAnimations().forEach(fade => fade.finish()), true`, selector))
+	w.sees(selector+":not(:disabled)", ".")
+}
+
+func (w window) choose(selector, value string) {
+	w.t.Helper()
+	evaluate[any](w, fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("input", {bubbles: true}))`, selector, value))
 }
 
 func (w window) fill(selector, value string) {
@@ -103,6 +116,7 @@ func (w window) fill(selector, value string) {
 func (w window) photograph(name string) {
 	w.t.Helper()
 	assert.Zero(w.t, evaluate[int](w, `document.documentElement.scrollWidth - document.documentElement.clientWidth`), "%s is too wide", name)
+	evaluate[any](w, `document.querySelectorAll("[data-guarded]").forEach(button => button.getAnimations().forEach(fade => fade.finish())), true`)
 	path := filepath.Join(testbed.Root(), ".build", "screenshots", name+".png")
 	require.NoError(w.t, os.MkdirAll(filepath.Dir(path), 0o755))
 	require.NoError(w.t, os.WriteFile(path, drive.Must(chromedp.Run(w.ctx, chromedp.FullScreenshot(100)))(w.t), 0o644))

@@ -98,7 +98,7 @@ func (g *generator) payloads(op operation) (all []payload) {
 	return slices.Compact(all)
 }
 
-// results reads an operation's first success. Any others have the same form. A stream gives none, since App.balances reads it.
+// results reads an operation's first success. Any others have the same form. A stream gives none, since App.watchAccounts reads it.
 func (g *generator) results(op operation) (all []result) {
 	success := op.Responses[0].value
 	success = g.Components.Responses.resolve(success.Ref, success)

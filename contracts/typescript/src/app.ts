@@ -6,9 +6,9 @@ import type { Pending } from "./pending.js";
 import type { paths as ReadPaths } from "./read.gen.js";
 import { Sender, type SendOptions } from "./sender.js";
 import { type RetryOptions, Session } from "./session.js";
-import { balances } from "./stream.js";
+import { watchAccounts } from "./stream.js";
 import { sleep } from "./time.js";
-import type { Balance, StandingOrder, StandingOrderRequest, Transfer, TransferRequest } from "./types.js";
+import type { Account, Balance, StandingOrder, StandingOrderRequest, Transfer, TransferRequest } from "./types.js";
 import type { paths as WritePaths } from "./write.gen.js";
 
 /** One customer's way into the bank. It signs in on its first request. Make one, and keep it. */
@@ -87,10 +87,10 @@ export class App {
   }
 
   /**
-   * Gives the balance of each of the customer's accounts, and then each newer one, until the signal or the caller ends it.
+   * Gives the customer's accounts with their balances, and again after each change, until the signal or the caller ends it.
    * It connects again after a drop, and throws a `Problem` if the device can no longer sign in.
    */
-  balances(options: Omit<RetryOptions, "patience"> = {}): AsyncGenerator<Balance, void> {
-    return balances(this.session, options);
+  watchAccounts(options: Omit<RetryOptions, "patience"> = {}): AsyncGenerator<Account[], void> {
+    return watchAccounts(this.session, options);
   }
 }

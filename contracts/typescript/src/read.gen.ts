@@ -17,6 +17,35 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/accounts/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow the caller's balances, as server-sent events
+         * @description The stream starts with the present state of each account, and goes on with each change.
+         *     Changes that are close together arrive as one. A comment is sent after 15 s of silence.
+         *
+         *     | `event` | `data` | Do this |
+         *     |---|---|---|
+         *     | `account` | `Account` | Add the account, or replace what you have. |
+         *     | `accounts` | `AccountSet` | Forget any account that is not listed. It comes when the set differs from that of the event before. |
+         *     | `end` | `StreamEnd` | It is the last event. Act on its `code`. |
+         *
+         *     A customer who has too many streams open gets 429 `too_many_streams`.
+         */
+        get: operations["streamAccounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{id}/balance": {
         parameters: {
             query?: never;
@@ -42,10 +71,53 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read an account's history, newest first
-         * @description Entries that arrive between two pages do not shift them.
+         * Read or search an account's history, newest first
+         * @description Entries that arrive between two pages do not shift them. On a very long history, a search can
+         *     give a short or empty page that has a `next_cursor`. Only a null one means that there is no more.
          */
         get: operations["listTransactions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{id}/statement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a statement (거래내역서) as JSON, PDF or CSV, by Accept
+         * @description It has every entry of the period, oldest first. A period with more than 50,000 entries,
+         *     or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+         */
+        get: operations["getStatement"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/transfers/{id}/receipt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept
+         * @description It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+         *     side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+         */
+        get: operations["getReceipt"];
         put?: never;
         post?: never;
         delete?: never;
@@ -130,7 +202,12 @@ export interface components {
             as_of: string;
         };
         Account: components["schemas"]["Balance"] & {
+            bank_code: string;
             account_number: string;
+            /** @description What its owner calls it, or empty. */
+            name: string;
+            /** @description Whether its owner opened it, and may close it. */
+            pot: boolean;
             /** @enum {string} */
             status: "active" | "frozen" | "closed";
             /**
@@ -138,6 +215,24 @@ export interface components {
              * @example owner
              */
             access: string;
+        };
+        /** @description The data of a stream's `accounts` event. */
+        AccountSet: {
+            /** @description Every account that the caller may see. */
+            account_ids: string[];
+            /** Format: date-time */
+            as_of: string;
+            /**
+             * Format: int64
+             * @description Rises when the set changes.
+             */
+            version: number;
+        };
+        /** @description The data of a stream's `end` event. */
+        StreamEnd: {
+            /** @description After `token_expired`, `session_revoked` or `invalid_token`, sign in and connect again. After `device_revoked`, stop. After any other, such as `shutting_down` or `unavailable`, connect again shortly. */
+            code: string;
+            detail: string;
         };
         Entry: {
             /**
@@ -149,7 +244,7 @@ export interface components {
             transfer_id: string;
             /** @description The ledger transaction. Several entries may have the same. */
             transaction_id: string;
-            /** @description `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core. */
+            /** @description `payment`, `adjustment` or `reversal`. A `fee` is charged with a payment, and a `fee_refund` gives it back. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core. */
             kind: string;
             /** @enum {string} */
             direction: "debit" | "credit";
@@ -157,19 +252,103 @@ export interface components {
             amount: number;
             /** Format: int64 */
             balance_after: number;
-            /** @description The other side. It is empty for an adjustment or a posting by the bank. */
+            /** @description The other side. It is empty for a fee, an adjustment or a posting by the bank. */
             counterparty: {
-                /** @description A sender's name is whole; a recipient's is masked. */
+                /** @description A sender's name is whole. A recipient's is masked, unless both accounts have one owner, and is absent until another bank has given it. */
                 name?: string;
                 bank_code?: string;
                 /** @description Masked. */
                 account_number?: string;
+                /** @description Only for a move between the caller's own accounts. */
+                account_id?: string;
+                /** @description What the caller calls that account, if it has a name. */
+                account_name?: string;
             };
             memo: string;
             /** @description What the bank says that a `posting` or its `reversal` is for. Show it in place of the counterparty. It is empty for a transfer. */
             description: string;
+            /** @description True both for a payment that has come back and for the entry that brought it back, whose `kind` is `reversal` or `send_back`. A fee that was given back has it too. */
+            returned: boolean;
+            /** @description On the sender's side, the batch of which the transfer is a line. */
+            batch_id?: string;
+            /** @description On the sender's side, the standing order that made the transfer. */
+            standing_order_id?: string;
             /** Format: date-time */
             posted_at: string;
+        };
+        /** @description `opening_balance`, plus the credits and less the debits, is `closing_balance`. */
+        Statement: {
+            account_id: string;
+            bank_code: string;
+            account_number: string;
+            account_name: string;
+            holder_name: string;
+            currency: string;
+            /**
+             * @description The bank's. Every time here has its offset.
+             * @example Asia/Seoul
+             */
+            time_zone: string;
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            /**
+             * Format: date-time
+             * @description The statement holds every entry of the period that was committed before this time.
+             */
+            as_of: string;
+            /** @description Whether the period is over, so that it can gain no more entries. */
+            final: boolean;
+            /** Format: int64 */
+            opening_balance: number;
+            /** Format: int64 */
+            closing_balance: number;
+            items: components["schemas"]["Entry"][];
+        };
+        Receipt: {
+            transfer_id: string;
+            /** @enum {string} */
+            status: "POSTED" | "REVERSED";
+            /**
+             * @description Whose copy this is.
+             * @enum {string}
+             */
+            side: "sender" | "recipient";
+            /** Format: int64 */
+            amount: number;
+            /**
+             * Format: int64
+             * @description Only on the sender's copy. That of a `REVERSED` transfer was given back.
+             */
+            fee?: number;
+            currency: string;
+            sender: components["schemas"]["Party"];
+            recipient: components["schemas"]["Party"];
+            memo: string;
+            /**
+             * @description The bank's. Every time here has its offset.
+             * @example Asia/Seoul
+             */
+            time_zone: string;
+            /** Format: date-time */
+            posted_at: string;
+            /**
+             * Format: date-time
+             * @description When the money went back, if it is `REVERSED`.
+             */
+            reversed_at?: string;
+            /**
+             * Format: date-time
+             * @description When the transfer had this status.
+             */
+            as_of: string;
+        };
+        /** @description One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself. */
+        Party: {
+            name: string;
+            bank_code: string;
+            account_number: string;
         };
         /** @description An RFC 9457 problem document. Act on `code`; `detail` is for people. */
         Problem: {
@@ -208,6 +387,8 @@ export interface components {
     };
     parameters: {
         ID: string;
+        /** @description The language of a PDF, and of a CSV file's words. It is Korean unless English fits better. */
+        Language: string;
         Limit: number;
         /** @description The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ. */
         Cursor: string;
@@ -241,6 +422,30 @@ export interface operations {
                         items: components["schemas"]["Account"][];
                         next_cursor: string | null;
                     };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    streamAccounts: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The `id` of the last event that was received. The new stream brings what you have up to date. */
+                "Last-Event-ID"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The events. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": string;
                 };
             };
             default: components["responses"]["Problem"];
@@ -284,6 +489,16 @@ export interface operations {
                 from?: string;
                 /** @description Entries before this time, in any offset. */
                 to?: string;
+                /**
+                 * @description Text in the other party's name, the memo or the description, whatever its case or width.
+                 *     A whole name, such as 김철수, also finds the masked one that it fits, such as 김*수.
+                 */
+                q?: string;
+                direction?: "debit" | "credit";
+                /** @description Entries of at least this amount. */
+                min_amount?: number;
+                /** @description Entries of at most this amount. */
+                max_amount?: number;
                 limit?: components["parameters"]["Limit"];
                 /** @description The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ. */
                 cursor?: components["parameters"]["Cursor"];
@@ -308,6 +523,66 @@ export interface operations {
                         items: components["schemas"]["Entry"][];
                         next_cursor: string | null;
                     };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getStatement: {
+        parameters: {
+            query?: {
+                /** @description Entries at or after this time, in any offset. Without it, from the first entry. */
+                from?: string;
+                /** @description Entries before this time, in any offset. Without it, up to now. */
+                to?: string;
+            };
+            header?: {
+                /** @description The language of a PDF, and of a CSV file's words. It is Korean unless English fits better. */
+                "Accept-Language"?: components["parameters"]["Language"];
+            };
+            path: {
+                id: components["parameters"]["ID"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The statement. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Statement"];
+                    "application/pdf": string;
+                    "text/csv": string;
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    getReceipt: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The language of a PDF, and of a CSV file's words. It is Korean unless English fits better. */
+                "Accept-Language"?: components["parameters"]["Language"];
+            };
+            path: {
+                id: components["parameters"]["ID"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The receipt. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                    "application/pdf": string;
                 };
             };
             default: components["responses"]["Problem"];

@@ -1,27 +1,22 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { has, NoReply, Problem } from "./errors.js";
+import { NoReply, Problem } from "./errors.js";
 import { parse, start } from "./http.js";
 import { isPassing, pauseAfter, type RetryOptions, type Session } from "./session.js";
 import { onAbort, sleep } from "./time.js";
-import type { Balance } from "./types.js";
+import type { Account, ReadSchemas } from "./types.js";
 
-// The bank writes to a stream much more often than this, so a silent one is dead.
-const SILENCE = 60_000;
+// The bank writes to a stream every 15 s at least, so a silent one is dead.
+const SILENCE = 45_000;
 
-/** Gives each account's balance and then its changes, and connects again whenever the stream drops. */
-export async function* balances(session: Session, { signal, onRetry }: Omit<RetryOptions, "patience">): AsyncGenerator<Balance, void> {
-  const versions = new Map<string, number>();
+/** Gives the customer's accounts after each change, and connects again whenever the stream ends. */
+export async function* watchAccounts(session: Session, { signal, onRetry }: Omit<RetryOptions, "patience">): AsyncGenerator<Account[], void> {
+  const accounts = new Map<string, Account>();
   for (let failures = 0; !signal?.aborted; failures++) {
     let why: unknown;
     try {
-      for await (const { data } of events(session, signal)) {
-        const balance = parse(data) as Balance;
-        if (!has(balance, "account_id")) continue;
+      for await (const event of events(session, signal)) {
         failures = 0;
-        // A new connection begins with every balance, and may reach a server that is behind.
-        if (balance.version <= (versions.get(balance.account_id) ?? -1)) continue;
-        versions.set(balance.account_id, balance.version);
-        yield balance;
+        if (apply(event, accounts)) yield [...accounts.values()];
       }
     } catch (error) {
       if (signal?.aborted) return;
@@ -31,6 +26,21 @@ export async function* balances(session: Session, { signal, onRetry }: Omit<Retr
     }
     await sleep(pauseAfter(why, failures), signal).catch(() => undefined);
   }
+}
+
+/** Says whether an event changed anything. An `end` needs nothing, since the next connection finds out whether the token still counts. */
+function apply({ event, data }: EventSourceMessage, accounts: Map<string, Account>): boolean {
+  if (event === "accounts") {
+    const { account_ids } = JSON.parse(data) as ReadSchemas["AccountSet"];
+    return [...accounts.keys()].filter((id) => !account_ids.includes(id) && accounts.delete(id)).length > 0;
+  }
+  if (event !== "account") return false;
+  const account = JSON.parse(data) as Account;
+  const held = accounts.get(account.account_id);
+  // A new connection begins with every account, and may reach a server that is behind.
+  if (held && (account.version < held.version || (account.version === held.version && account.access === held.access))) return false;
+  accounts.set(account.account_id, account);
+  return true;
 }
 
 /** Gives the events of one connection. */

@@ -10,4 +10,5 @@ export type Transfer = WriteSchemas["Transfer"];
 export type TransferRequest = WriteSchemas["TransferRequest"];
 export type StandingOrder = WriteSchemas["StandingOrder"];
 export type StandingOrderRequest = WriteSchemas["StandingOrderRequest"];
+export type Account = ReadSchemas["Account"];
 export type Balance = ReadSchemas["Balance"];

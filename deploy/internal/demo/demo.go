@@ -1,8 +1,8 @@
 // Package demo is the sandbox's front page: a banking app on the real APIs,
 // beside switches that break the bank. It is plain HTML, CSS and ES modules.
 //
-// In page/, app/ is what any client of the bank must do, and has no screens;
-// begin with app/transfer.js. phone/ draws the app, and bench/ is what stands beside it.
+// In page/, client.gen.js is the TypeScript client, which `make clients` builds. app/ uses it, and has no
+// screens; begin with app/bank.js. phone/ draws the app, and bench/ is what stands beside it.
 package demo
 
 import (

@@ -24,15 +24,28 @@ type API struct {
 	Name     string
 	Document []byte
 	Server   string // where this sandbox has it, in place of the document's default address
+	Examples bool   // whether examples.yaml covers it
 }
 
 var firstServer = regexp.MustCompile(`(?m)^servers:\n  - url: .*$`)
 
+// Shown returns the document as the page shows it, with a test customer's values in its examples.
+func (api API) Shown(values map[string]string) ([]byte, error) {
+	document := firstServer.ReplaceAllLiteral(api.Document, []byte("servers:\n  - url: "+api.Server))
+	if !api.Examples {
+		return document, nil
+	}
+	return withExamples(document, values)
+}
+
 // Register adds the page, which expects to be at /reference.
 func Register(routes fiber.Router, apis []API) {
 	for _, api := range apis {
-		document := firstServer.ReplaceAllLiteral(api.Document, []byte("servers:\n  - url: "+api.Server))
 		routes.Get("/"+api.Name+".yaml", func(c *fiber.Ctx) error {
+			document, err := api.Shown(nil)
+			if err != nil {
+				return err
+			}
 			c.Set(fiber.HeaderContentType, "application/yaml")
 			return c.Send(document)
 		})

@@ -933,19 +933,15 @@ function isEventPrefix(chunk, i, firstCharCode) {
 }
 
 // src/stream.ts
-var SILENCE = 6e4;
-async function* balances(session, { signal, onRetry }) {
-  const versions = /* @__PURE__ */ new Map();
+var SILENCE = 45e3;
+async function* watchAccounts(session, { signal, onRetry }) {
+  const accounts = /* @__PURE__ */ new Map();
   for (let failures = 0; !signal?.aborted; failures++) {
     let why;
     try {
-      for await (const { data } of events(session, signal)) {
-        const balance = parse(data);
-        if (!has(balance, "account_id")) continue;
+      for await (const event of events(session, signal)) {
         failures = 0;
-        if (balance.version <= (versions.get(balance.account_id) ?? -1)) continue;
-        versions.set(balance.account_id, balance.version);
-        yield balance;
+        if (apply(event, accounts)) yield [...accounts.values()];
       }
     } catch (error) {
       if (signal?.aborted) return;
@@ -955,6 +951,18 @@ async function* balances(session, { signal, onRetry }) {
     }
     await sleep(pauseAfter(why, failures), signal).catch(() => void 0);
   }
+}
+function apply({ event, data }, accounts) {
+  if (event === "accounts") {
+    const { account_ids } = JSON.parse(data);
+    return [...accounts.keys()].filter((id) => !account_ids.includes(id) && accounts.delete(id)).length > 0;
+  }
+  if (event !== "account") return false;
+  const account = JSON.parse(data);
+  const held = accounts.get(account.account_id);
+  if (held && (account.version < held.version || account.version === held.version && account.access === held.access)) return false;
+  accounts.set(account.account_id, account);
+  return true;
 }
 async function* events(session, signal) {
   const connection = new AbortController();
@@ -1054,11 +1062,11 @@ var App = class {
     return bodyOf(await this.session.exchange({ method: "GET", url, expect: "account_id" }, options));
   }
   /**
-   * Gives the balance of each of the customer's accounts, and then each newer one, until the signal or the caller ends it.
+   * Gives the customer's accounts with their balances, and again after each change, until the signal or the caller ends it.
    * It connects again after a drop, and throws a `Problem` if the device can no longer sign in.
    */
-  balances(options = {}) {
-    return balances(this.session, options);
+  watchAccounts(options = {}) {
+    return watchAccounts(this.session, options);
   }
 };
 

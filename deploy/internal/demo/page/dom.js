@@ -1,7 +1,10 @@
 // Text reaches the page through these, and so only ever as text.
 
-/** @param {string} id */
+/** @type {(id: string) => any} */
 export const byId = (id) => document.getElementById(id);
+
+/** @type {(selector: string) => any[]} */
+export const all = (selector) => [...document.querySelectorAll(selector)];
 
 /**
  * @param {string} tag

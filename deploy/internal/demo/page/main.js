@@ -1,34 +1,35 @@
 import { refreshAccount } from "./app/account.js";
+import { connect } from "./app/bank.js";
 import { loadDevice } from "./app/device.js";
-import { forgetAll } from "./app/storage.js";
-import { resume } from "./app/transfer.js";
+import { askCustomer, resume } from "./app/payment.js";
+import { loadTold } from "./app/transfers.js";
 import { startEvidence } from "./bench/evidence.js";
 import { startLog } from "./bench/log.js";
 import { startSteps } from "./bench/steps.js";
 import { startSwitches } from "./bench/switches.js";
-import { byId } from "./dom.js";
 import { startLanguage } from "./language.js";
 import { startForm } from "./phone/form.js";
+import { startHistory } from "./phone/history.js";
 import { startHome } from "./phone/home.js";
+import { startOrders } from "./phone/orders.js";
+import { startPots } from "./phone/pots.js";
+import { startReceipt } from "./phone/receipt.js";
+import { startReplacing } from "./phone/replace.js";
 import { startScreens } from "./phone/screens.js";
 import { startSending } from "./phone/sending.js";
-import { state, update } from "./state.js";
+import { update } from "./state.js";
 import { everySecond } from "./time.js";
 
-for (const start of [startLanguage, startScreens, startHome, startForm, startSending, startSwitches, startSteps, startEvidence, startLog]) {
-  start();
-}
-
-byId("new-phone").addEventListener("click", async () => {
-  if (state.notice === "otherTab") return; // that tab may be in the middle of a transfer
-  await forgetAll();
-  update({ calls: [] });
-  location.reload();
-});
+const phone = [startScreens, startHome, startHistory, startReceipt, startPots, startOrders, startForm, startSending, startReplacing];
+const bench = [startSwitches, startSteps, startEvidence, startLog];
+for (const start of [startLanguage, ...phone, ...bench]) start();
 
 async function runPhone() {
   update({ notice: "starting" });
-  update({ device: await loadDevice(), notice: "" });
+  const device = await loadDevice();
+  connect(device, askCustomer);
+  await loadTold();
+  update({ device, notice: "" });
   resume();
   await everySecond(refreshAccount);
 }

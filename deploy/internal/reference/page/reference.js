@@ -8,33 +8,46 @@ chosen.setAttribute("aria-current", "page");
 document.querySelector("#customer").hidden = chosen.dataset.try !== "as-customer";
 document.querySelector("#read-only").hidden = "try" in chosen.dataset;
 
+/** @type {{token: string, account_id: string, documents: Record<string, string>} | null} */
+const customer = chosen.dataset.try === "as-customer" ? JSON.parse(sessionStorage.getItem("test-customer")) : null;
+
+// The page waits for a whole reply, which a stream never gives.
+const withoutStreams = () => ({
+  statePlugins: { spec: { wrapSelectors: { allowTryItOutFor: (allowed) => (_, path, method) => !path.endsWith("/stream") && allowed(path, method) } } },
+});
+
 const ui = SwaggerUIBundle({
   dom_id: "#document",
   url: `/reference/${chosen.dataset.api}.yaml`,
   queryConfigEnabled: false,
   validatorUrl: null,
-  supportedSubmitMethods: "try" in chosen.dataset ? ["get", "post", "put", "delete"] : [],
+  supportedSubmitMethods: "try" in chosen.dataset ? ["get", "post", "put", "patch", "delete"] : [],
   deepLinking: true,
+  plugins: [withoutStreams],
+  responseInterceptor: withCustomersExamples,
   onComplete: authorize,
 });
 
-/** Gives Swagger UI the test customer's token, and shows what their requests need. */
+/** The test customer has a copy of the document, whose examples name their own things. */
+function withCustomersExamples(response) {
+  if (customer && response.url.endsWith(`/reference/${chosen.dataset.api}.yaml`)) response.text = customer.documents[chosen.dataset.api];
+  return response;
+}
+
 function authorize() {
-  const [customer, other] = JSON.parse(sessionStorage.getItem("test-customers")) ?? [];
-  if (!customer || chosen.dataset.try !== "as-customer") return;
+  if (!customer) return;
   ui.preauthorizeApiKey("session", customer.token);
-  signedIn.textContent = `Signed in. Your account is ${customer.account_id}. ` +
-    `You can pay bank ${other.bank_code}, account number ${other.account_number}.`;
+  signedIn.textContent = `Signed in. Your account is ${customer.account_id}, and the examples work as they stand.`;
 }
 
 document.querySelector("#new-customer").addEventListener("click", async () => {
+  signedIn.textContent = "Making a customer…";
   try {
-    const wanted = { balance: 1_000_000, count: 2, token_ttl_seconds: 24 * 60 * 60 };
-    const reply = await fetch("/sandbox/customers", { method: "POST", body: JSON.stringify(wanted) });
-    const { items, detail } = await reply.json();
-    if (!reply.ok) throw new Error(detail);
-    sessionStorage.setItem("test-customers", JSON.stringify(items.map(({ device_key_pem, ...customer }) => customer)));
-    authorize();
+    const reply = await fetch("/reference/customer", { method: "POST" });
+    const made = await reply.json();
+    if (!reply.ok) throw new Error(made.detail);
+    sessionStorage.setItem("test-customer", JSON.stringify(made));
+    location.reload();
   } catch (error) {
     signedIn.textContent = `No customer was made: ${error.message}`;
   }

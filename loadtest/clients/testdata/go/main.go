@@ -8,16 +8,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/wonjang/wonjang/contracts/client"
+	"github.com/wonjang/wonjang/contracts/client/readclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 )
 
 type command struct {
-	Do, Key, Account                    string
+	Do, Key                             string
 	Request                             json.RawMessage
 	WriteURL, ReadURL, DeviceID, Folder string
 	DeviceKey, StepUpKey                []byte
@@ -74,7 +78,7 @@ func run(c command) (outcome string, err error) {
 	case "tour":
 		return tour(), nil
 	case "watch":
-		return watch(c.Account)
+		return watch()
 	}
 	panic(c.Do)
 }
@@ -111,6 +115,33 @@ func pay(c command) (outcome string, err error) {
 		check(os.Remove(file))
 	}
 	return outcome, err
+}
+
+func tour() string {
+	pot := must(app.Write.OpenPotWithResponse(ctx, writeclient.NewPot{Name: "여행", Currency: "KRW"})).JSON201
+	closed := must(app.Write.ClosePotWithResponse(ctx, pot.AccountID)).JSON200
+	words := []any{closed.Name, closed.Status}
+	search := &readclient.ListTransactionsParams{Q: new("점심 & 100%+"), From: &last.CreatedAt}
+	for _, entry := range must(app.Read.ListTransactionsWithResponse(ctx, last.SourceAccountID, search)).JSON200.Items {
+		words = append(words, entry.Amount)
+	}
+	receipt := must(app.Read.GetReceiptWithResponse(ctx, last.TransferID, nil, func(_ context.Context, request *http.Request) error {
+		request.Header.Set("Accept", "application/pdf")
+		return nil
+	}))
+	must(app.Write.DeleteSessionWithResponse(ctx))
+	return strings.TrimSpace(fmt.Sprintln(append(words, string(receipt.Body[:4]))...))
+}
+
+func watch() (string, error) {
+	return "", app.WatchAccounts(ctx, func(accounts []readclient.Account) {
+		var balances []int64
+		for _, account := range accounts {
+			balances = append(balances, account.AvailableBalance)
+		}
+		slices.Sort(balances)
+		fmt.Println(strings.Trim(fmt.Sprint(balances), "[]"))
+	})
 }
 
 func saved() []string { return must(filepath.Glob(filepath.Join(folder, "*.json"))) }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { App, dataOf, NotSigned, Problem, type StandingOrder, type StandingOrderRequest, type Transfer, Unresolved, webCryptoSigner } from "@wonjang/client";
 
-type Texts = Record<"do" | "key" | "account" | "writeUrl" | "readUrl" | "deviceId" | "folder" | "deviceKey" | "stepUpKey", string>;
+type Texts = Record<"do" | "key" | "writeUrl" | "readUrl" | "deviceId" | "folder" | "deviceKey" | "stepUpKey", string>;
 type Command = Texts & { request: StandingOrderRequest; patience: number; agree: boolean };
 
 let app: App;
@@ -47,20 +47,17 @@ async function tour() {
   return [closed.name, closed.status, ...found.items.map(({ amount }) => amount), Buffer.from(receipt).subarray(0, 4)].join(" ");
 }
 
-async function watch(account: string) {
-  for await (const balance of app.balances()) {
-    if (balance.account_id === account) console.log(balance.available_balance);
-  }
+async function watch() {
+  for await (const accounts of app.watchAccounts()) console.log(accounts.map((account) => account.available_balance).sort((a, b) => a - b).join(" "));
   return "ended";
 }
 
 const commands: Record<string, (command: Command) => Promise<string | number>> = {
-  start, resume, tour,
+  start, resume, tour, watch,
   send: async ({ request, key }) => told(await app.send(request, { key })),
   order: async ({ request, key }) => told(await app.placeOrder(request, { key })),
   follow: async () => told(await app.follow(last)),
   balance: async () => (await app.balance(last.source_account_id, last.source_version)).available_balance,
-  watch: ({ account }) => watch(account),
 };
 
 async function answer(command: Command) {

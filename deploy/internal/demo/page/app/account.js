@@ -1,48 +1,42 @@
+// Keeps what the phone shows up to date.
+import { Problem } from "../client.gen.js";
 import { state, update } from "../state.js";
-import { READ, WRITE } from "./http.js";
-import { callAsCustomer } from "./session.js";
-
-/**
- * @typedef {{available_balance: number, ledger_balance: number, as_of: string, version: number, source: string, stale: boolean}} Balance
- * @typedef {{transfer_id: string, direction: string, amount: number, balance_after: number, memo: string, description: string, posted_at: string,
- *   counterparty: {name?: string, bank_code?: string, account_number?: string}}} Entry
- */
+import { bank, codeOf } from "./bank.js";
+import { refreshHistory } from "./history.js";
+import { refreshOrders } from "./orders.js";
+import { refreshPots } from "./pots.js";
+import { refreshTransfers } from "./transfers.js";
 
 let minVersion = 0;
-let listedVersion = -1;
-let openUnheard = false;
 
 /**
  * From now on, no balance is shown that lacks a transfer's effect.
- * @param {import("./transfer.js").Transfer} transfer
+ * @param {import("../client.gen.js").Transfer} transfer
  */
-export function readOwnWrite({ source_version }) {
-  if (source_version <= minVersion) return;
+export function readOwnWrite({ source_account_id, source_version }) {
+  if (source_account_id !== state.device.account_id || source_version <= minVersion) return;
   minVersion = source_version;
-  refreshAccount({ quiet: false });
+  refreshAccount();
 }
 
 /** @returns {Promise<number | undefined>} The seconds that the bank wants before the next call. */
-export async function refreshAccount({ quiet = true } = {}) {
-  const account = `${READ}/v1/accounts/${state.device.account_id}`;
-  const { status, body: balance, retryAfter } = await callAsCustomer("GET", `${account}/balance?min_version=${minVersion}`, { quiet });
-  update({ unreachable: status !== 200 });
-  if (status !== 200 || balance.version < state.balance?.version) return retryAfter;
-  update({ balance });
-
-  if (balance.version !== listedVersion) {
-    const history = await callAsCustomer("GET", `${account}/transactions?limit=20`, { quiet: true });
-    if (history.status === 200 && balance.version > listedVersion) {
-      listedVersion = balance.version;
-      update({ entries: history.body.items });
-    }
-  }
-  // A transfer can end with no change to the account, as when a review rejects it.
-  if (state.openTransfers.length > 0 || openUnheard) await refreshOpenTransfers();
+export async function refreshAccount() {
+  const ofScreen = { pots: refreshPots, pot: refreshPots, orders: refreshOrders }[state.screen];
+  const results = await Promise.allSettled([refreshBalance(), refreshTransfers(), ofScreen?.()]);
+  const error = results.find((result) => result.status === "rejected")?.reason;
+  const refused = error instanceof Problem && !error.passing && error.status === 401;
+  update({ notice: !error || codeOf(error) === "rate_limited" ? "" : refused ? "unknownDevice" : "bankDown" });
+  return error?.retryAfter / 1000 || undefined;
 }
 
-export async function refreshOpenTransfers() {
-  const { status, body } = await callAsCustomer("GET", `${WRITE}/v1/transfers?status=open`, { quiet: true });
-  openUnheard = status !== 200;
-  if (status === 200) update({ openTransfers: body.items });
+async function refreshBalance() {
+  try {
+    const balance = await bank.balance(state.device.account_id, minVersion);
+    update({ unreachable: false });
+    if (!(balance.version < state.balance?.version)) update({ balance });
+  } catch (error) {
+    update({ unreachable: true });
+    throw error;
+  }
+  await refreshHistory();
 }

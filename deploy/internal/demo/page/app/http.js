@@ -1,3 +1,4 @@
+// The page's own calls to the sandbox, and the road by which the client's calls reach the bank.
 import { state, update } from "../state.js";
 
 // The sandbox forwards these to the two services, unchanged.
@@ -7,55 +8,69 @@ export const READ = "/sandbox/forward/read";
 export const NO_REPLY = 0;
 
 const CALLS_KEPT = 40;
+// Nobody watches a demo for 15 s. Giving up on a try sooner is safe, and cancels nothing.
+const PAYMENT_TIMEOUT_MS = 4000;
+
+/** @typedef {{at: number, request: string, key?: string, signed: boolean, status?: number, says?: string, replayed?: boolean}} Call */
 
 /**
- * @typedef {object} Options
- * @property {object} [body]
- * @property {Record<string, string>} [headers]
- * @property {number} [patience] In seconds. The default is a little more than the bank gives a request.
- * @property {boolean} [quiet] Keeps a routine call out of the log.
- *
- * @typedef {{status: number, body: any, headers: Headers, retryAfter?: number}} Reply
- * @typedef {{at: number, request: string, key?: string, signed: boolean, status?: number, says?: string, replayed?: boolean}} Call
- */
-
-/**
- * Never throws: when nothing comes back, the status is NO_REPLY. A body that is
- * no JSON object, such as a proxy's own page, is empty.
+ * Never throws: when nothing comes back, the status is NO_REPLY.
  * @param {string} method
- * @param {string} url
- * @param {Options} options
- * @returns {Promise<Reply>}
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<{status: number, body: any}>}
  */
-export async function call(method, url, { body, headers = {}, patience = 12, quiet = false } = {}) {
-  const logReply = quiet ? undefined : logRequest(method, url, headers);
-  let reply;
+export async function askSandbox(method, path, body) {
   try {
-    const response = await fetch(url, {
-      method,
-      body: JSON.stringify(body),
-      headers: { "Content-Type": "application/json", "Accept-Language": state.language, ...headers },
-      signal: AbortSignal.timeout(patience * 1000),
-    });
-    const retryAfter = Number(response.headers.get("Retry-After")) || undefined;
-    const answer = await response.json().catch(() => null);
-    const status = response.ok && !answer ? NO_REPLY : response.status; // a success that says nothing is none
-    reply = { status, body: answer ?? {}, headers: response.headers, retryAfter };
+    const signal = AbortSignal.timeout(method === "GET" ? 12_000 : 150_000);
+    const response = await fetch(`/sandbox${path}`, { method, body: JSON.stringify(body), signal });
+    return { status: response.status, body: await response.json() };
   } catch {
-    reply = { status: NO_REPLY, body: {}, headers: new Headers() };
+    return { status: NO_REPLY, body: {} };
   }
-  logReply?.(reply);
-  return reply;
 }
 
-/** @returns {(reply: Reply) => void} What completes the line. */
-function logRequest(method, url, headers) {
-  const path = url.replace(WRITE, "").replace(READ, "");
+/**
+ * The client's fetch, which the panels beside the phone watch and break. A real app would not have it.
+ * @param {string} url
+ * @param {RequestInit} init
+ */
+export async function watchedFetch(url, init) {
+  const headers = new Headers(init.headers);
+  let { signal } = init;
+  const key = headers.get("Idempotency-Key");
+  if (key && key === state.order?.key) {
+    update({ tries: { key, count: state.tries.key === key ? state.tries.count + 1 : 1 } });
+    signal = AbortSignal.any([signal, AbortSignal.timeout(PAYMENT_TIMEOUT_MS)]);
+    if (state.conditions.reply === "lost") headers.set("Sandbox-Lose-Reply", "true");
+  }
+  const request = `${init.method} ${url.replace(/^.*\/sandbox\/forward\/\w+/, "")}`;
+  if (isRoutine(request)) return fetch(url, init);
+
   /** @type {Call} */
-  const line = { at: Date.now(), request: `${method} ${path}`, key: headers["Idempotency-Key"], signed: "Transfer-Signature" in headers };
+  const line = { at: Date.now(), request, key, signed: headers.has("Transfer-Signature") };
   update({ calls: [line, ...state.calls].slice(0, CALLS_KEPT) });
-  return ({ status, body, headers }) => {
-    const outcome = { status, says: body.code ?? body.status ?? body.source, replayed: headers.get("Idempotent-Replayed") === "true" };
+  let outcome = { status: NO_REPLY, says: "", replayed: false };
+  try {
+    const response = await fetch(url, { ...init, headers, signal });
+    const body = await response.clone().json().catch(() => null);
+    outcome = { status: response.status, says: body?.code ?? body?.status ?? body?.source, replayed: response.headers.get("Idempotent-Replayed") === "true" };
+    return response;
+  } finally {
     update({ calls: state.calls.map((each) => (each === line ? { ...line, ...outcome } : each)) });
-  };
+  }
+}
+
+const versionsAskedFor = new Set(["0"]);
+
+/**
+ * What the phone asks every second stays out of the log.
+ * @param {string} request
+ */
+function isRoutine(request) {
+  const [, version] = request.match(/min_version=(\d+)/) ?? [];
+  if (!version) return request.startsWith("GET") && !/\/v1\/transfers\/|[?&]q=[^&]/.test(request);
+  const asked = versionsAskedFor.has(version);
+  versionsAskedFor.add(version);
+  return asked;
 }

@@ -1,21 +1,27 @@
-import { WRITE } from "./http.js";
-import { callAsCustomer } from "./session.js";
+// What the customer is shown before they confirm: whose account it is, and the fee.
+import { dataOf } from "../client.gen.js";
+import { bank } from "./bank.js";
 import { load, save } from "./storage.js";
 
 /** @typedef {{bank_code: string, account_number: string}} Destination */
 
+/** @param {Destination} destination */
+const nameOf = ({ bank_code, account_number }) => `holder ${bank_code} ${account_number}`;
+
+/** @type {(destination: Destination) => Promise<string | undefined>} */
+export const knownHolder = (destination) => load(nameOf(destination));
+
 /**
- * Finds whose account a number is. The bank allows few checks, so names are remembered.
+ * The bank allows few checks, so names are remembered.
  * @param {Destination} destination
- * @returns {Promise<{holder: string} | {status: number, retryAfter?: number}>}
  */
 export async function checkRecipient(destination) {
-  const name = `holder ${destination.bank_code} ${destination.account_number}`;
-  const holder = await load(name);
-  if (holder) return { holder };
-
-  const reply = await callAsCustomer("POST", `${WRITE}/v1/recipient-checks`, { body: destination });
-  if (reply.status !== 200) return reply;
-  await save(name, reply.body.holder_name);
-  return { holder: reply.body.holder_name };
+  const known = await knownHolder(destination);
+  if (known) return known;
+  const { holder_name } = await dataOf(bank.write.POST("/v1/recipient-checks", { body: destination }));
+  await save(nameOf(destination), holder_name);
+  return holder_name;
 }
+
+/** @param {import("../client.gen.js").TransferRequest} request */
+export const quoteFee = async (request) => (await dataOf(bank.write.POST("/v1/quotes", { body: request }))).fee;

@@ -23,6 +23,7 @@ async function transact(mode, work) {
 }
 
 export const load = (name) => transact("readonly", (store) => store.get(name));
+export const loadAll = (prefix) => transact("readonly", (store) => store.getAll(IDBKeyRange.bound(prefix, `${prefix}\uffff`)));
 export const save = (name, value) => transact("readwrite", (store) => store.put(value, name));
 export const forget = (name) => transact("readwrite", (store) => store.delete(name));
 export const forgetAll = () => transact("readwrite", (store) => store.clear());

@@ -1,18 +1,18 @@
 // What the bank and the network have on record for the latest order. It asks for
 // itself, so it knows the result while the phone's replies are still being lost.
-import { call, READ, WRITE } from "../app/http.js";
-import { callAsCustomer } from "../app/session.js";
-import { isOpen } from "../app/transfer.js";
+import { bank, codeOf } from "../app/bank.js";
+import { askSandbox } from "../app/http.js";
+import { isOpen } from "../app/transfers.js";
 import { byId, show } from "../dom.js";
 import { text } from "../language.js";
 import { state, watch } from "../state.js";
 import { everySecond } from "../time.js";
 
-/** @type {{key?: string, transfer?: import("../app/transfer.js").Transfer, debits?: number, received?: number}} */
+/** @type {{key?: string, transfer?: import("../client.gen.js").Transfer, debits?: number, received?: number}} */
 let found = {};
 
 export function startEvidence() {
-  watch(["order"], draw);
+  watch(["order", "tries"], draw);
   let looked; // at which progress, so that there is one more look after the phone moves on
   everySecond(async () => {
     const mayChange = state.screen === "result" || looked !== state.progress || (found.transfer && isOpen(found.transfer));
@@ -23,19 +23,19 @@ export function startEvidence() {
   });
 }
 
-const list = async (ask, url) => (await ask("GET", url, { quiet: true })).body.items;
-
 /** What cannot be read is left out, never taken for zero. */
+const list = (call) => call.then(({ data }) => data?.items, (error) => void codeOf(error));
+
 async function lookUp(key) {
-  const [transfer] = (await list(callAsCustomer, `${WRITE}/v1/transfers?idempotency_key=${key}`)) ?? [];
+  const [transfer] = (await list(bank.write.GET("/v1/transfers", { params: { query: { idempotency_key: key } } }))) ?? [];
   if (!transfer) return { key };
   const ofTransfer = (items) => items?.filter((item) => item.transfer_id === transfer.transfer_id);
-  const entries = ofTransfer(await list(callAsCustomer, `${READ}/v1/accounts/${transfer.source_account_id}/transactions`));
-  const payments = isSameBank(transfer) ? undefined : ofTransfer(await list(call, "/sandbox/network/payments"));
+  const entries = ofTransfer(await list(bank.read.GET("/v1/accounts/{id}/transactions", { params: { path: { id: transfer.source_account_id } } })));
+  const payments = isSameBank(transfer) ? undefined : ofTransfer((await askSandbox("GET", "/network/payments")).body.items);
   return {
     key,
     transfer,
-    debits: entries?.filter((entry) => entry.direction === "debit").length,
+    debits: entries?.filter((entry) => entry.direction === "debit" && entry.kind !== "fee").length,
     received: payments?.reduce((sum, payment) => sum + payment.times_received, 0),
   };
 }
@@ -45,7 +45,7 @@ const isSameBank = (transfer) => transfer.destination.bank_code === state.device
 function draw() {
   const { transfer, debits, received } = found.key === state.order?.key ? found : {};
   const figures = {
-    requests: state.order?.tries,
+    requests: state.tries.key === state.order?.key ? state.tries.count : undefined,
     "bank-status": transfer?.status,
     debits,
     received: transfer && isSameBank(transfer) ? text("sameBank") : received,

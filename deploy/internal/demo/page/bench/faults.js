@@ -1,5 +1,5 @@
 // What each switch does, and how its real condition is read.
-import { call } from "../app/http.js";
+import { askSandbox as ask } from "../app/http.js";
 
 /** The member of the simulated network that the second switch silences. */
 export const OTHER_BANK = "092";
@@ -10,8 +10,6 @@ export const OTHER_BANK = "092";
  * @property {() => Promise<string | undefined>} read
  * @property {(broken: boolean) => Promise<boolean>} set It says whether that worked.
  */
-
-const ask = (method, path, body) => call(method, `/sandbox${path}`, { body, quiet: true, patience: method === "GET" ? 12 : 150 });
 
 /** @returns {Fault} */
 const process = (name) => ({

@@ -7,6 +7,8 @@ import { state, update, watch } from "../state.js";
 export function startLog() {
   // It outlives a reload, to show that the key does. A call that was under way never got its reply.
   update({ calls: (JSON.parse(sessionStorage.getItem("calls")) ?? []).map((call) => ({ status: NO_REPLY, ...call })) });
+  update({ tries: JSON.parse(sessionStorage.getItem("tries")) ?? {} });
+  watch(["tries"], () => sessionStorage.setItem("tries", JSON.stringify(state.tries)));
   watch(["calls"], () => {
     sessionStorage.setItem("calls", JSON.stringify(state.calls));
     byId("calls").replaceChildren(...withoutRepeatedPolls(state.calls).map(row));
@@ -27,7 +29,7 @@ function row({ at, request, key, signed, status, says, replayed }) {
   const tag = (name, applies) => (applies ? [" ", element("span", `tag ${name}`, text(name))] : []);
   return element("tr", "",
     element("td", "", clock(at)),
-    element("td", "", request.replace(/\b(acc|trf)_[\w-]*(\w{4})/, "$1_…$2"), ...tag("signed", signed)),
+    element("td", "", request.replace(/\b([a-z]{3})_\w{16,}(\w{4})/, "$1_…$2"), ...tag("signed", signed)),
     element("td", "", key ? element("span", "tag key", key.slice(0, 8)) : ""),
     element("td", "", outcome(status, says), ...tag("replayed", replayed)));
 }

@@ -40,7 +40,7 @@ function addSwitch(name) {
   });
 
   watch(["conditions"], () => {
-    button.setAttribute("aria-checked", isBroken(name));
+    button.setAttribute("aria-checked", String(isBroken(name)));
     title.textContent = text(`${name}Switch`);
     condition.textContent = text(state.conditions[name] ?? "unknown");
     effect.textContent = text(`${name}Effect`);

@@ -2,6 +2,10 @@
 export default {
   reference: ["API reference", "API 문서"],
   newPhone: ["New phone", "새 휴대폰"],
+  replaceTitle: ["Replace this phone?", "새 휴대폰으로 바꿀까요?"],
+  replaceWhy: ["Its keys are destroyed, so you can never open this account again. You get a new one.", "이 휴대폰의 키가 삭제되어 지금의 계좌를 다시는 열 수 없습니다. 새 계좌가 만들어집니다."],
+  keepPhone: ["Keep it", "그대로 두기"],
+  replacePhone: ["Replace it", "바꾸기"],
   otherLanguage: ["한국어", "English"],
   headline: ["Break the bank. The money still moves once.", "어디가 고장 나도, 돈은 한 번만 나갑니다."],
   stepBreak: ["Turn on a switch", "스위치를 하나 켜세요"],

@@ -1,11 +1,14 @@
-// Whom to pay and how much, up to the recipient check.
-import { checkRecipient } from "../app/recipient.js";
+// Whom to pay, how much and when, up to the recipient check and the quote.
+import { codeOf } from "../app/bank.js";
+import { checkRecipient, quoteFee } from "../app/recipient.js";
 import { OTHER_BANK } from "../bench/faults.js";
 import { byId, show } from "../dom.js";
 import { text } from "../language.js";
 import { state, update, watch } from "../state.js";
 import { onPress } from "./screens.js";
 import { parseAmount, withHyphens, withoutSeparators } from "./typed.js";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 const choices = {
   "to-other-bank": () => ({ bank_code: OTHER_BANK, account_number: "110022003456" }),
@@ -20,15 +23,28 @@ let checking = false;
 
 export function startForm() {
   for (const id of Object.keys(choices)) byId(id).addEventListener("click", () => choose(id));
-  choose("to-other-bank");
-  onPress("begin", () => update({ screen: "form" }));
-  onPress("close-form", () => update({ screen: "home" }));
+  onPress("begin", () => begin("now"));
+  onPress("new-order", () => begin("FREQ=MONTHLY"));
   byId("form").addEventListener("input", () => complain(undefined));
   byId("form").addEventListener("submit", (event) => {
     event.preventDefault();
     if (!checking) submit();
   });
   watch([], draw);
+}
+
+/** Empties the form, so that the last payment cannot be made again by mistake. Only a phone that has never paid gets a suggestion. */
+function begin(when) {
+  byId("form").reset();
+  byId("when").value = when;
+  const tomorrow = new Date(Date.now() + DAY_MS - new Date().getTimezoneOffset() * 60_000);
+  byId("starts-at").value = `${tomorrow.toISOString().slice(0, 10)}T09:00`;
+  if (!state.order && state.transfers.length === 0) {
+    byId("amount").value = "50,000";
+    choose("to-other-bank");
+  }
+  complain(undefined);
+  update({ screen: "form" });
 }
 
 function choose(id) {
@@ -51,17 +67,35 @@ async function submit() {
   if (!amount) return complain({ name: "badAmount", field: "amount" });
   const memo = byId("memo").value.trim().normalize();
   if ([...memo].length > 100) return complain({ name: "longMemo", field: "memo" });
-  const request = { source_account_id: state.device.account_id, destination, amount, currency: "KRW", memo };
+  const [when, startsAt] = [byId("when").value, new Date(byId("starts-at").value)];
+  const ahead = startsAt.getTime() - Date.now();
+  if (when !== "now" && !(ahead > 0 && ahead < 366 * DAY_MS)) return complain({ name: "badStart", field: "starts-at" });
+  const asked = { source_account_id: state.device.account_id, destination, amount, currency: "KRW", memo };
 
   checking = true;
   complain(undefined);
-  const { holder, status, retryAfter } = await checkRecipient(destination);
-  checking = false;
-  if (status === 404) return complain({ name: "recipient_not_found", field: "account-number" });
-  if (status === 429) return complain({ name: "tooManyChecks", value: retryAfter });
-  if (!holder) return complain({ name: "cannotCheck" });
-  draw();
-  if (state.screen === "form") update({ screen: "confirm", draft: { request, holder } });
+  try {
+    const holder = await checkRecipient(destination);
+    // The fee that the customer sees is the most that the bank may take.
+    const request = { ...asked, max_fee: await quoteFee(asked) };
+    /** @type {import("../app/payment.js").Draft} */
+    const draft = when === "now" ? { kind: "transfer", request, holder, returnTo: "home" }
+      : { kind: "standing_order", request: { ...request, starts_at: startsAt.toISOString(), rrule: when === "once" ? undefined : when }, holder, returnTo: "orders" };
+    if (state.screen === "form") update({ screen: "confirm", draft });
+  } catch (error) {
+    complain(complaintOf(error));
+  } finally {
+    checking = false;
+    draw();
+  }
+}
+
+/** @returns {Complaint} */
+function complaintOf(error) {
+  const code = codeOf(error);
+  if (code === "recipient_not_found") return { name: code, field: "account-number" };
+  if (code === "rate_limited") return { name: "tooManyChecks", value: error.retryAfter / 1000 };
+  return { name: code === "invalid_request" ? code : "cannotCheck" };
 }
 
 /** @param {Complaint | undefined} about */
@@ -75,6 +109,8 @@ function draw() {
   show("check", text(checking ? "checkingRecipient" : "checkRecipient"));
   show("form-error", complaint ? text(complaint.name, complaint.value) : "");
   for (const input of byId("form").querySelectorAll("input")) input.setAttribute("aria-invalid", input.id === complaint?.field);
+  byId("starts").hidden = byId("when").value === "now";
+  show("form-title", text(byId("starts").hidden ? "sendMoney" : "newOrder"));
   const typed = JSON.stringify(typedDestination());
   for (const [id, destination] of Object.entries(choices)) byId(id).setAttribute("aria-pressed", JSON.stringify(destination()) === typed);
 }

@@ -50,7 +50,7 @@ private suspend fun run(command: JsonObject): Any = when (command.text("do")) {
     "follow" -> told(app.follow(last))
     "balance" -> app.read.getBalance(last.sourceAccountId, minVersion = last.sourceVersion).availableBalance
     "tour" -> tour()
-    else -> app.balances().collect { if (it.accountId == command.text("account")) println(it.availableBalance) }
+    else -> app.watchAccounts().collect { accounts -> println(accounts.map { it.availableBalance }.sorted().joinToString(" ")) }
 }
 
 private fun start(command: JsonObject): String {

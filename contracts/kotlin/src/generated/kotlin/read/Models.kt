@@ -45,20 +45,47 @@ data class Account(
     @SerialName("source") val source: String,
     /** Whether `as_of` is older than the freshness bound, 2 s by default. */
     @SerialName("stale") val stale: Boolean,
+    @SerialName("bank_code") val bankCode: String,
     @SerialName("account_number") val accountNumber: String,
+    /** What its owner calls it, or empty. */
+    @SerialName("name") val name: String,
+    /** Whether its owner opened it, and may close it. */
+    @SerialName("pot") val pot: Boolean,
     @SerialName("status") val status: String,
     /** `owner`, or a delegate's `view` or `send`. */
     @SerialName("access") val access: String,
 )
 
-/** The other side. It is empty for an adjustment or a posting by the bank. */
+/** The data of a stream's `accounts` event. */
+@Serializable
+data class AccountSet(
+    /** Every account that the caller may see. */
+    @SerialName("account_ids") val accountIds: List<String>,
+    @SerialName("as_of") val asOf: Instant,
+    /** Rises when the set changes. */
+    @SerialName("version") val version: Long,
+)
+
+/** The data of a stream's `end` event. */
+@Serializable
+data class StreamEnd(
+    /** After `token_expired`, `session_revoked` or `invalid_token`, sign in and connect again. After `device_revoked`, stop. After any other, such as `shutting_down` or `unavailable`, connect again shortly. */
+    @SerialName("code") val code: String,
+    @SerialName("detail") val detail: String,
+)
+
+/** The other side. It is empty for a fee, an adjustment or a posting by the bank. */
 @Serializable
 data class EntryCounterparty(
-    /** A sender's name is whole; a recipient's is masked. */
+    /** A sender's name is whole. A recipient's is masked, unless both accounts have one owner, and is absent until another bank has given it. */
     @SerialName("name") val name: String? = null,
     @SerialName("bank_code") val bankCode: String? = null,
     /** Masked. */
     @SerialName("account_number") val accountNumber: String? = null,
+    /** Only for a move between the caller's own accounts. */
+    @SerialName("account_id") val accountId: String? = null,
+    /** What the caller calls that account, if it has a name. */
+    @SerialName("account_name") val accountName: String? = null,
 )
 
 @Serializable
@@ -69,17 +96,75 @@ data class Entry(
     @SerialName("transfer_id") val transferId: String,
     /** The ledger transaction. Several entries may have the same. */
     @SerialName("transaction_id") val transactionId: String,
-    /** `payment`, `adjustment` or `reversal`. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core. */
+    /** `payment`, `adjustment` or `reversal`. A `fee` is charged with a payment, and a `fee_refund` gives it back. An `advance` lends what a payment that the bank learnt of late lacks, and a `repayment` takes that back. A `recovery` takes back what of it had been written off, and a `collection` pays it off. A `placement` is money that another bank sent back, and that the bank had been keeping. A `send_back` is a credit from another bank that the bank returned to its sender. A `posting` is by one of the bank's own systems, such as interest or a purchase, and an `opening` is a balance that was brought from another core. */
     @SerialName("kind") val kind: String,
     @SerialName("direction") val direction: String,
     @SerialName("amount") val amount: Long,
     @SerialName("balance_after") val balanceAfter: Long,
-    /** The other side. It is empty for an adjustment or a posting by the bank. */
+    /** The other side. It is empty for a fee, an adjustment or a posting by the bank. */
     @SerialName("counterparty") val counterparty: EntryCounterparty,
     @SerialName("memo") val memo: String,
     /** What the bank says that a `posting` or its `reversal` is for. Show it in place of the counterparty. It is empty for a transfer. */
     @SerialName("description") val description: String,
+    /** True both for a payment that has come back and for the entry that brought it back, whose `kind` is `reversal` or `send_back`. A fee that was given back has it too. */
+    @SerialName("returned") val returned: Boolean,
+    /** On the sender's side, the batch of which the transfer is a line. */
+    @SerialName("batch_id") val batchId: String? = null,
+    /** On the sender's side, the standing order that made the transfer. */
+    @SerialName("standing_order_id") val standingOrderId: String? = null,
     @SerialName("posted_at") val postedAt: Instant,
+)
+
+/** `opening_balance`, plus the credits and less the debits, is `closing_balance`. */
+@Serializable
+data class Statement(
+    @SerialName("account_id") val accountId: String,
+    @SerialName("bank_code") val bankCode: String,
+    @SerialName("account_number") val accountNumber: String,
+    @SerialName("account_name") val accountName: String,
+    @SerialName("holder_name") val holderName: String,
+    @SerialName("currency") val currency: String,
+    /** The bank's. Every time here has its offset. */
+    @SerialName("time_zone") val timeZone: String,
+    @SerialName("from") val from: Instant,
+    @SerialName("to") val to: Instant,
+    /** The statement holds every entry of the period that was committed before this time. */
+    @SerialName("as_of") val asOf: Instant,
+    /** Whether the period is over, so that it can gain no more entries. */
+    @SerialName("final") val final: Boolean,
+    @SerialName("opening_balance") val openingBalance: Long,
+    @SerialName("closing_balance") val closingBalance: Long,
+    @SerialName("items") val items: List<Entry>,
+)
+
+@Serializable
+data class Receipt(
+    @SerialName("transfer_id") val transferId: String,
+    @SerialName("status") val status: String,
+    /** Whose copy this is. */
+    @SerialName("side") val side: String,
+    @SerialName("amount") val amount: Long,
+    /** Only on the sender's copy. That of a `REVERSED` transfer was given back. */
+    @SerialName("fee") val fee: Long? = null,
+    @SerialName("currency") val currency: String,
+    @SerialName("sender") val sender: Party,
+    @SerialName("recipient") val recipient: Party,
+    @SerialName("memo") val memo: String,
+    /** The bank's. Every time here has its offset. */
+    @SerialName("time_zone") val timeZone: String,
+    @SerialName("posted_at") val postedAt: Instant,
+    /** When the money went back, if it is `REVERSED`. */
+    @SerialName("reversed_at") val reversedAt: Instant? = null,
+    /** When the transfer had this status. */
+    @SerialName("as_of") val asOf: Instant,
+)
+
+/** One side of a receipt. The caller's own is whole, and the other is as history shows it. All is empty for the bank itself. */
+@Serializable
+data class Party(
+    @SerialName("name") val name: String,
+    @SerialName("bank_code") val bankCode: String,
+    @SerialName("account_number") val accountNumber: String,
 )
 
 /** An RFC 9457 problem document. Act on `code`; `detail` is for people. */

@@ -6,7 +6,7 @@ import kotlinx.serialization.*
 import kotlin.time.Instant
 
 /**
- * Balances and history, with a token from the customer API. It goes on working while that
+ * Balances, history, receipts and statements, with a token from the customer API. It goes on working while that
  * API is down. Someone else's account is 404, like one that does not exist. With nothing to
  * serve, `min_version` unmet, or access that cannot be confirmed, the answer is 503. A customer
  * who asks too often gets 429 `rate_limited`.
@@ -41,16 +41,77 @@ class ReadApi internal constructor(private val server: String, private val trans
     ) { it.decode(PastBalance.serializer()) }
 
     /**
-     * Read an account's history, newest first.
+     * Read or search an account's history, newest first.
      *
-     * Entries that arrive between two pages do not shift them.
+     * Entries that arrive between two pages do not shift them. On a very long history, a search can
+     * give a short or empty page that has a `next_cursor`. Only a null one means that there is no more.
      * @param from Entries at or after this time, in any offset.
      * @param to Entries before this time, in any offset.
+     * @param q Text in the other party's name, the memo or the description, whatever its case or width.
+     * A whole name, such as 김철수, also finds the masked one that it fits, such as 김*수.
+     * @param minAmount Entries of at least this amount.
+     * @param maxAmount Entries of at most this amount.
      * @param cursor The `next_cursor` of the page before. It keeps that page's filter, which may be repeated and may not differ.
      */
-    suspend fun listTransactions(id: String, from: Instant? = null, to: Instant? = null, limit: Int? = null, cursor: String? = null): ListTransactionsReply = transport.exchange(
-        request("GET", server, listOf("v1", "accounts", id, "transactions"), mapOf("from" to from, "to" to to, "limit" to limit, "cursor" to cursor), mapOf(), null),
+    suspend fun listTransactions(id: String, from: Instant? = null, to: Instant? = null, q: String? = null, direction: String? = null, minAmount: Long? = null, maxAmount: Long? = null, limit: Int? = null, cursor: String? = null): ListTransactionsReply = transport.exchange(
+        request("GET", server, listOf("v1", "accounts", id, "transactions"), mapOf("from" to from, "to" to to, "q" to q, "direction" to direction, "min_amount" to minAmount, "max_amount" to maxAmount, "limit" to limit, "cursor" to cursor), mapOf(), null),
     ) { it.decode(ListTransactionsReply.serializer()) }
+
+    /**
+     * Get a statement (거래내역서) as JSON, PDF or CSV, by Accept.
+     *
+     * It has every entry of the period, oldest first. A period with more than 50,000 entries,
+     * or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+     * @param from Entries at or after this time, in any offset. Without it, from the first entry.
+     * @param to Entries before this time, in any offset. Without it, up to now.
+     */
+    suspend fun getStatement(id: String, from: Instant? = null, to: Instant? = null): Statement = transport.exchange(
+        request("GET", server, listOf("v1", "accounts", id, "statement"), mapOf("from" to from, "to" to to), mapOf(), null),
+    ) { it.decode(Statement.serializer()) }
+
+    /**
+     * Get a statement (거래내역서) as JSON, PDF or CSV, by Accept.
+     *
+     * It has every entry of the period, oldest first. A period with more than 50,000 entries,
+     * or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+     * @param from Entries at or after this time, in any offset. Without it, from the first entry.
+     * @param to Entries before this time, in any offset. Without it, up to now.
+     */
+    suspend fun getStatementAsPdf(id: String, from: Instant? = null, to: Instant? = null): ByteArray = transport.exchange(
+        request("GET", server, listOf("v1", "accounts", id, "statement"), mapOf("from" to from, "to" to to), mapOf("Accept" to "application/pdf"), null),
+    ) { it.file("application/pdf") }
+
+    /**
+     * Get a statement (거래내역서) as JSON, PDF or CSV, by Accept.
+     *
+     * It has every entry of the period, oldest first. A period with more than 50,000 entries,
+     * or 5,000 for a PDF, is 422 `statement_too_long`. An `Accept` that fits no form is 406 `not_acceptable`.
+     * @param from Entries at or after this time, in any offset. Without it, from the first entry.
+     * @param to Entries before this time, in any offset. Without it, up to now.
+     */
+    suspend fun getStatementAsCsv(id: String, from: Instant? = null, to: Instant? = null): ByteArray = transport.exchange(
+        request("GET", server, listOf("v1", "accounts", id, "statement"), mapOf("from" to from, "to" to to), mapOf("Accept" to "text/csv"), null),
+    ) { it.file("text/csv") }
+
+    /**
+     * Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept.
+     *
+     * It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+     * side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+     */
+    suspend fun getReceipt(id: String): Receipt = transport.exchange(
+        request("GET", server, listOf("v1", "transfers", id, "receipt"), mapOf(), mapOf(), null),
+    ) { it.decode(Receipt.serializer()) }
+
+    /**
+     * Get a transfer's receipt (이체확인증) as JSON or PDF, by Accept.
+     *
+     * It is for anyone who may see either account. Until the transfer is `POSTED`, or if it has failed, the sender's
+     * side gets 409 `not_posted`, and the recipient's side 404. An `Accept` that fits no form is 406 `not_acceptable`.
+     */
+    suspend fun getReceiptAsPdf(id: String): ByteArray = transport.exchange(
+        request("GET", server, listOf("v1", "transfers", id, "receipt"), mapOf(), mapOf("Accept" to "application/pdf"), null),
+    ) { it.file("application/pdf") }
 
     /** Whether the process is running. */
     suspend fun getHealth(): GetHealthReply = transport.exchange(

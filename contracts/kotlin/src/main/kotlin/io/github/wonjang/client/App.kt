@@ -1,6 +1,6 @@
 package io.github.wonjang.client
 
-import io.github.wonjang.client.read.Balance
+import io.github.wonjang.client.read.Account
 import io.github.wonjang.client.read.ReadApi
 import io.github.wonjang.client.write.StandingOrder
 import io.github.wonjang.client.write.StandingOrderRequest
@@ -60,8 +60,8 @@ class App(private val config: Config) {
     }
 
     /**
-     * Gives the balance of each of the customer's accounts, and then each newer one, for as long as it is collected.
+     * Gives the customer's accounts with their balances, and again after each change, for as long as it is collected.
      * It connects again after a drop, and throws a [ProblemException] if the device can no longer sign in.
      */
-    fun balances(): Flow<Balance> = session.balances()
+    fun watchAccounts(): Flow<List<Account>> = session.watchAccounts()
 }

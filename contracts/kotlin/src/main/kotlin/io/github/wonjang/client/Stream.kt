@@ -1,6 +1,7 @@
 package io.github.wonjang.client
 
-import io.github.wonjang.client.read.Balance
+import io.github.wonjang.client.read.Account
+import io.github.wonjang.client.read.AccountSet
 import kotlinx.coroutines.channels.awaitClose
 import kotlinx.coroutines.channels.trySendBlocking
 import kotlinx.coroutines.delay
@@ -18,34 +19,43 @@ import okhttp3.sse.EventSources
 import java.io.IOException
 import java.util.concurrent.TimeUnit
 
-/** Gives each account's balance and then its changes, and connects again whenever the stream drops. */
-internal fun Session.balances(): Flow<Balance> = flow {
-    // The bank writes to a stream much more often than once a minute, so a silent one is dead.
-    val patient = http.newBuilder().readTimeout(1, TimeUnit.MINUTES).build()
+private class Event(val type: String?, val data: String)
+
+/** Gives the customer's accounts after each change, and connects again whenever the stream ends. */
+internal fun Session.watchAccounts(): Flow<List<Account>> = flow {
+    // The bank writes to a stream every 15 s at least, so a silent one is dead.
+    val patient = http.newBuilder().callTimeout(0, TimeUnit.SECONDS).readTimeout(45, TimeUnit.SECONDS).build()
     val stream = request("GET", config.readUrl, listOf("v1", "accounts", "stream"))
     val connection = channelFlow { signedIn(stream) { signed -> patient.events(signed).collect { send(it) } } }
-    val versions = mutableMapOf<String, Long>()
+    val accounts = mutableMapOf<String, Account>()
     var failures = 0
     while (true) {
         var failure: IOException? = null
-        connection.catch { if (it is IOException && it.isPassing()) failure = it else throw it }.collect { data ->
-            val balance = decodeOrNull(Balance.serializer(), data) ?: return@collect
+        connection.catch { if (it is IOException && it.isPassing()) failure = it else throw it }.collect { event ->
             failures = 0
-            // A new connection begins with every balance, and may reach a server that is behind.
-            if (balance.version > (versions[balance.accountId] ?: -1)) {
-                versions[balance.accountId] = balance.version
-                emit(balance)
-            }
+            if (event.applyTo(accounts)) emit(accounts.values.toList())
         }
         delay(pauseAfter(failure, failures++))
     }
 }
 
-/** Gives the data of one connection's events. */
-private fun OkHttpClient.events(request: Request): Flow<String> = callbackFlow {
+/** Says whether this changed anything. An `end` needs nothing, since the next connection finds out whether the token still counts. */
+private fun Event.applyTo(accounts: MutableMap<String, Account>): Boolean {
+    if (type == "accounts") return accounts.keys.retainAll(json.decodeFromString(AccountSet.serializer(), data).accountIds.toSet())
+    if (type != "account") return false
+    val account = json.decodeFromString(Account.serializer(), data)
+    val held = accounts[account.accountId]
+    // A new connection begins with every account, and may reach a server that is behind.
+    val newer = held == null || account.version > held.version || (account.version == held.version && account.access != held.access)
+    if (newer) accounts[account.accountId] = account
+    return newer
+}
+
+/** Gives the events of one connection. */
+private fun OkHttpClient.events(request: Request): Flow<Event> = callbackFlow {
     val listener = object : EventSourceListener() {
         override fun onEvent(eventSource: EventSource, id: String?, type: String?, data: String) {
-            trySendBlocking(data)
+            trySendBlocking(Event(type, data))
         }
 
         override fun onClosed(eventSource: EventSource) {
