@@ -70,7 +70,11 @@ func TestWhatGoesWrongLaterIsToldInABrowser(t *testing.T) {
 	w.press("#done")
 	w.sees("#history .open", "₩10,000,000")
 	assert.Empty(t, w.text("#news"))
-	require.Equal(t, "200", drive.Result(w.Ops(drive.Maker).RejectReviewWithResponse(t.Context(), w.text("#transfer-id"))))
+	for _, review := range drive.Must(w.Ops(drive.Maker).ListReviewsWithResponse(t.Context(), nil))(t).JSON200.Items {
+		if review.TransferID == w.text("#transfer-id") {
+			require.Equal(t, "200", drive.Result(w.Ops(drive.Maker).RejectReviewWithResponse(t.Context(), review.ReviewID)))
+		}
+	}
 	const news = "^₩10,000,000 was not sent .* Stopped after the bank's review"
 	w.sees("#news", news)
 	w.do(chromedp.Reload())

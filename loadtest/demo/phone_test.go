@@ -37,7 +37,7 @@ func TestWhatPeopleTypeInABrowser(t *testing.T) {
 	w.fill("#account-number", "１２３-4")
 	w.press("#check")
 	w.sees("#form-error", "no such account")
-	w.pressEach("#to-shop", "#check", "#send")
+	w.pressEach("#to-shop", "#check", "#send", "#sign")
 	w.sees("#result", "^Not enough money No money moved")
 	w.press("#done")
 

@@ -335,7 +335,7 @@ export interface components {
             posted_at: string;
             /**
              * Format: date-time
-             * @description When the money went back, if it is `REVERSED`.
+             * @description When the money went back. A credit that the bank has sent back to another bank has this too, although it stays `POSTED`.
              */
             reversed_at?: string;
             /**
@@ -554,8 +554,8 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Statement"];
-                    "application/pdf": string;
-                    "text/csv": string;
+                    "application/pdf": never;
+                    "text/csv": never;
                 };
             };
             default: components["responses"]["Problem"];
@@ -582,7 +582,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Receipt"];
-                    "application/pdf": string;
+                    "application/pdf": never;
                 };
             };
             default: components["responses"]["Problem"];

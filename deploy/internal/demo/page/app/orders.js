@@ -1,16 +1,17 @@
 // Standing orders, once they are placed.
 import { dataOf } from "../client.gen.js";
 import { updateIfDifferent } from "../state.js";
+import { inOrder } from "../time.js";
 import { bank } from "./bank.js";
 import { knownHolder } from "./recipient.js";
 
 /** @typedef {import("../client.gen.js").StandingOrder & {holder?: string}} StandingOrder */
 
-export async function refreshOrders() {
+export const refreshOrders = inOrder(async () => {
   const { items } = await dataOf(bank.write.GET("/v1/standing-orders", { params: { query: { limit: 200 } } }));
   const going = items.filter(({ status }) => status === "active" || status === "paused");
-  updateIfDifferent({ standingOrders: await Promise.all(going.map(async (order) => ({ ...order, holder: await knownHolder(order.destination) }))) });
-}
+  return Promise.all(going.map(async (order) => ({ ...order, holder: await knownHolder(order.destination) })));
+}, (standingOrders) => updateIfDifferent({ standingOrders }));
 
 /**
  * @param {StandingOrder} order

@@ -1,15 +1,16 @@
 import { dataOf, newKey } from "../client.gen.js";
 import { state, updateIfDifferent } from "../state.js";
+import { inOrder } from "../time.js";
 import { bank } from "./bank.js";
 import { send } from "./payment.js";
 
 /** @typedef {{id: string, name: string, number: string, balance: number}} Pot */
 
-export async function refreshPots() {
+export const refreshPots = inOrder(async () => {
   const { items } = await dataOf(bank.read.GET("/v1/accounts", { params: { query: { limit: 200 } } }));
   const open = items.filter(({ pot, status }) => pot && status !== "closed").toReversed();
-  updateIfDifferent({ pots: open.map((pot) => ({ id: pot.account_id, name: pot.name, number: pot.account_number, balance: pot.available_balance })) });
-}
+  return open.map((pot) => ({ id: pot.account_id, name: pot.name, number: pot.account_number, balance: pot.available_balance }));
+}, (pots) => updateIfDifferent({ pots }));
 
 /** @param {string} name */
 export async function openPot(name) {

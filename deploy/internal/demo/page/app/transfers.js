@@ -1,6 +1,7 @@
 // The customer's latest transfers. One can fail, or come back, long after its screen was left.
 import { dataOf } from "../client.gen.js";
 import { state, update, updateIfDifferent } from "../state.js";
+import { inOrder } from "../time.js";
 import { bank } from "./bank.js";
 import { load, save } from "./storage.js";
 
@@ -27,12 +28,11 @@ export async function markTold(transfer) {
   update({ told });
 }
 
-export async function refreshTransfers() {
-  const { items } = await dataOf(bank.write.GET("/v1/transfers", { params: { query: { limit: LISTED } } }));
+export const refreshTransfers = inOrder(() => dataOf(bank.write.GET("/v1/transfers", { params: { query: { limit: LISTED } } })), ({ items }) => {
   updateIfDifferent({ transfers: items });
 
   // The result on the screen changes too, with a return or with the language.
   const shown = state.progress.transfer;
   const latest = items.find(({ transfer_id }) => transfer_id === shown?.transfer_id);
   if (latest && !isOpen(latest) && !isOpen(shown)) updateIfDifferent({ progress: { ...state.progress, transfer: latest } });
-}
+});

@@ -30,7 +30,9 @@ function draw() {
     const date = day(entry.posted_at);
     return index > 0 && date === day(entries[index - 1].posted_at) ? [entryRow(entry)] : [element("li", "date", date), entryRow(entry)];
   });
-  byId("history").replaceChildren(...open.map(openRow), ...rows);
+  // A list that has not changed is left alone, with its focus.
+  const list = element("ul", "", ...open.map(openRow), ...rows);
+  if (list.innerHTML !== byId("history").innerHTML) byId("history").replaceChildren(...list.children);
   byId("more").hidden = !history?.cursor;
   show("no-history", history ? (entries.length > 0 || history.cursor ? "" : text("nothingFound")) : text(unreachable ? "historyUnread" : "loading"));
 }
@@ -41,6 +43,7 @@ function entryRow(entry) {
   const notes = [clock(entry.posted_at, { second: undefined }), returned && text("returned"), entry.standing_order_id && text("standingOrder"), entry.memo];
   const hasReceipt = !entry.description && kind !== "opening";
   const line = row(hasReceipt ? "button" : "div", whose(entry), (direction === "debit" ? "−" : "+") + won(amount), notes, won(entry.balance_after));
+  line.dataset.entry = String(entry.sequence_no);
   if (hasReceipt) onPress(line, () => attempt(() => openReceipt(entry.transfer_id)));
   return element("li", returned ? `${direction} returned` : direction, line);
 }

@@ -153,7 +153,7 @@ data class Receipt(
     /** The bank's. Every time here has its offset. */
     @SerialName("time_zone") val timeZone: String,
     @SerialName("posted_at") val postedAt: Instant,
-    /** When the money went back, if it is `REVERSED`. */
+    /** When the money went back. A credit that the bank has sent back to another bank has this too, although it stays `POSTED`. */
     @SerialName("reversed_at") val reversedAt: Instant? = null,
     /** When the transfer had this status. */
     @SerialName("as_of") val asOf: Instant,

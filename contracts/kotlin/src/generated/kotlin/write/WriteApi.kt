@@ -322,8 +322,8 @@ class WriteApi internal constructor(private val server: String, private val tran
     /**
      * Close an empty pot, for good.
      *
-     * Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`, or
-     * `not_a_pot` for an account that the bank opened.
+     * Safe to repeat. It is 409 `account_not_empty`, `account_frozen`, `has_standing_orders`, `escrow_pending`,
+     * `unfinished_work` while a claim needs it, or `not_a_pot` for an account that the bank opened.
      */
     suspend fun closePot(id: String): OwnAccount = transport.exchange(
         request("POST", server, listOf("v1", "accounts", id, "close"), mapOf(), mapOf(), null),
