@@ -81,7 +81,7 @@ func TestWhatGoesWrongLaterIsToldInABrowser(t *testing.T) {
 	w.sees("#news", news)
 	w.sees("#history .debit", ".")
 	w.photographBoth("demo-news")
-	w.press("#news button")
+	evaluate[any](w, `document.querySelector("#news button").click(), true`) // in one step, since the change of language redraws it
 	w.sees("#news", "^$")
 }
 

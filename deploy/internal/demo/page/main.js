@@ -7,6 +7,7 @@ import { startEvidence } from "./bench/evidence.js";
 import { startLog } from "./bench/log.js";
 import { startSteps } from "./bench/steps.js";
 import { startSwitches } from "./bench/switches.js";
+import { byId } from "./dom.js";
 import { startLanguage } from "./language.js";
 import { startForm } from "./phone/form.js";
 import { startHistory } from "./phone/history.js";
@@ -31,6 +32,7 @@ async function runPhone() {
   await loadTold();
   update({ device, notice: "" });
   resume();
+  byId("language").addEventListener("click", refreshAccount); // the bank words its own messages
   await everySecond(refreshAccount);
 }
 
