@@ -51,8 +51,8 @@ func lostReplies(s scene) {
 	s.expect("700; asked 0; saved 0", s.do("balance"))
 	s.shopHas(300)
 	assert.Len(s.t, s.seen(transfers), 5)
-	assert.Equal(s.t, 1, s.distinct(transfers, "Idempotency-Key"))
-	assert.Equal(s.t, 1, s.distinct(transfers, "Transfer-Signature"))
+	assert.Equal(s.t, 1, s.distinct("Idempotency-Key"))
+	assert.Equal(s.t, 1, s.distinct("Transfer-Signature"))
 }
 
 // A client's first pause of its own is under a second, and no slow machine can make a wait shorter.
@@ -101,14 +101,14 @@ func killed(s scene, delivered bool) {
 	s.expect("started; asked 0; saved 1", s.start(map[string]any{"agree": false}))
 	s.expect("Sent; asked 0; saved 0", s.do("resume"))
 	s.shopHas(300)
-	assert.Equal(s.t, 1, s.distinct(transfers, "Idempotency-Key"))
+	assert.Equal(s.t, 1, s.distinct("Idempotency-Key"))
 }
 
 func stepUpRefused(s scene) {
 	s.start(map[string]any{"agree": false})
 	command := s.sending(300)
 	s.expect("not signed; asked 1; saved 0", s.ask(command))
-	assert.Zero(s.t, s.distinct(transfers, "Transfer-Signature"))
+	assert.Zero(s.t, s.distinct("Transfer-Signature"))
 	s.shopHas(0)
 
 	s.start(map[string]any{"agree": true})
@@ -122,7 +122,7 @@ func stepUpForAnother(s scene) {
 		s.plan(transfers, refuse(http.StatusForbidden, "step_up_required", fmt.Sprintf(other, s.shop.BankCode, s.shop.AccountNumber)))
 		s.expect("not signed; asked 0; saved 0", s.ask(s.sending(300)))
 	}
-	assert.Zero(s.t, s.distinct(transfers, "Transfer-Signature"))
+	assert.Zero(s.t, s.distinct("Transfer-Signature"))
 }
 
 // The bank's own refusal says nothing of the money if it answers the sign-in.
@@ -160,7 +160,7 @@ func expiredToken(s scene) {
 	s.start(impatient)
 	s.expect("Sent; asked 1; saved 0", s.ask(s.sending(300)))
 	assert.Len(s.t, s.seen(sessions), 2)
-	assert.Equal(s.t, 1, s.distinct(transfers, "Idempotency-Key"))
+	assert.Equal(s.t, 1, s.distinct("Idempotency-Key"))
 }
 
 func standingOrder(s scene) {

@@ -85,7 +85,9 @@ func (s scene) do(what string) string {
 }
 
 // sending is the command to pay the shop.
-func (s scene) sending(amount int64) map[string]any { return sendingOf(s.from.Request(s.shop.Destination(), amount)) }
+func (s scene) sending(amount int64) map[string]any {
+	return sendingOf(s.from.Request(s.shop.Destination(), amount))
+}
 
 func sendingOf(request writeclient.TransferRequest) map[string]any {
 	return map[string]any{"do": "send", "key": rand.Text(), "request": request}
@@ -101,10 +103,10 @@ func (s scene) shopHas(want int64) {
 	require.Equal(s.t, want, s.shop.Account().LedgerBalance)
 }
 
-// distinct counts the values that a header had in the requests to a path.
-func (s scene) distinct(path, header string) int {
+// distinct counts the values that a header had in the requests for transfers.
+func (s scene) distinct(header string) int {
 	values := map[string]bool{}
-	for _, request := range s.seen(path) {
+	for _, request := range s.seen(transfers) {
 		values[request.Get(header)] = true
 	}
 	delete(values, "")

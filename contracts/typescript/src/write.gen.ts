@@ -95,7 +95,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see */
+        /**
+         * Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see
+         * @description Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
+         */
         get: operations["getTransfer"];
         put?: never;
         post?: never;

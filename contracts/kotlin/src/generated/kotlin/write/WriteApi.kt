@@ -73,7 +73,11 @@ class WriteApi internal constructor(private val server: String, private val tran
         request("GET", server, listOf("v1", "transfers"), mapOf("status" to status, "role" to role, "account_id" to accountId, "idempotency_key" to idempotencyKey, "limit" to limit, "cursor" to cursor), mapOf(), null),
     ) { it.decode(Page.serializer(Transfer.serializer())) }
 
-    /** Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see. */
+    /**
+     * Read a transfer that the caller sent, that is in escrow for them, or that is in the history of an account which they may see.
+     *
+     * Someone on the sender's side who neither sent it nor had a delegate send it gets the destination's number masked, as history has it.
+     */
     suspend fun getTransfer(id: String): Transfer = transport.exchange(
         request("GET", server, listOf("v1", "transfers", id), mapOf(), mapOf(), null),
     ) { it.decode(Transfer.serializer()) }
