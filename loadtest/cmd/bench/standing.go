@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 )
 
 const (
@@ -156,7 +158,8 @@ func (r rig) awaitNone(ctx context.Context, query string) error {
 	defer cancel()
 	for ; ; time.Sleep(50 * time.Millisecond) {
 		var some bool
-		if err := r.ledger.QueryRow(ctx, `SELECT (SELECT true FROM (`+query+`) found LIMIT 1) IS NOT NULL`).Scan(&some); err != nil || !some {
+		// It is planned afresh each time. A plan that was kept from when the table was small would read all of it.
+		if err := r.ledger.QueryRow(ctx, `SELECT (SELECT true FROM (`+query+`) found LIMIT 1) IS NOT NULL`, pgx.QueryExecModeExec).Scan(&some); err != nil || !some {
 			return err
 		}
 	}
