@@ -1098,6 +1098,7 @@ components:
         currency: {type: string}
         waived: {type: boolean, description: It would be one of the month's free transfers.}
         free_left: {type: integer, description: "If it is waived, how many more like it are free this month."}
+        usual_fee: {type: integer, format: int64, description: "If it is waived, what it costs once those are used. Show this for a standing order or a batch."}
     StandingOrderRequest:
       type: object
       additionalProperties: false

@@ -28,7 +28,7 @@ fees:
 func TestAFeeIsQuotedHeldPostedAndGivenBack(t *testing.T) {
 	s := own(t)
 	ctx := t.Context()
-	require.NoError(t, os.WriteFile(s.PolicyPath(), append(drive.Must(os.ReadFile(s.PolicyPath()))(t), feeSchedule...), 0o600)) //nolint:gosec // it is the test's own bank
+	require.NoError(t, os.WriteFile(s.PolicyPath(), append(drive.Must(os.ReadFile(s.PolicyPath()))(t), feeSchedule...), 0o600))
 	s.RestartWith(s.WriteService)
 	from, to := s.NewCustomer(100_000), s.NewCustomer(0)
 	pot := from.OpenPot("Savings")
@@ -83,7 +83,7 @@ func TestAFeeIsQuotedHeldPostedAndGivenBack(t *testing.T) {
 	spent(0, "a cancellation")
 
 	// The month has one free transfer, which a failure does not use up.
-	assert.Equal(t, writeclient.Quote{Currency: "KRW", Waived: true, FreeLeft: new(0)}, quote(elsewhere, 1000))
+	assert.Equal(t, writeclient.Quote{Currency: "KRW", Waived: true, FreeLeft: new(0), UsualFee: new(int64(50))}, quote(elsewhere, 1000))
 	s.becomes(from, send(request(other("0001"), 1000, 0)).TransferID, "FAILED rail_rejected")
 	s.becomes(from, send(request(elsewhere, 1000, 0)).TransferID, "POSTED")
 	spent(1000, "a free transfer")

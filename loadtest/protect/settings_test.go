@@ -34,7 +34,8 @@ func TestTheBankKeepsItsDaysInOneZoneAndLetsOnlyItsOwnSitesCall(t *testing.T) {
 	ask := func(method, url, origin string) http.Header {
 		request := drive.Must(http.NewRequestWithContext(ctx, method, "http://"+url, nil))(t)
 		request.Header = http.Header{"Origin": {origin}, "Access-Control-Request-Method": {"POST"}, "Access-Control-Request-Headers": {"authorization,idempotency-key"}}
-		reply := drive.Must(http.DefaultClient.Do(request))(t)
+		reply, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
 		require.NoError(t, reply.Body.Close())
 		return reply.Header
 	}

@@ -144,7 +144,7 @@ func TestStandingOrdersArePaidOnceThroughAKillAndTriedAgainWhenShort(t *testing.
 	s := own(t)
 	ctx := t.Context()
 	policy := append(drive.Must(os.ReadFile(s.PolicyPath()))(t), "retry_short_orders_every: 1s\n"...)
-	require.NoError(t, os.WriteFile(s.PolicyPath(), policy, 0o600)) //nolint:gosec // it is the test's own bank
+	require.NoError(t, os.WriteFile(s.PolicyPath(), policy, 0o600))
 	s.RestartWith(s.WriteService)
 	from, to, poor, unlucky := s.NewCustomer(1000), s.NewCustomer(0), s.NewCustomer(5), s.NewCustomer(5)
 
@@ -174,7 +174,7 @@ func TestStandingOrdersArePaidOnceThroughAKillAndTriedAgainWhenShort(t *testing.
 	// A short balance is told of once, however often it is looked at, and is paid when the money comes.
 	short := poor.PlaceOrder(poor.Order(to.Destination(), 10, 2*time.Second, ""))
 	first := poor.AwaitOrder(short, "active: FAILED insufficient_funds")[0]
-	assert.Equal(t, "잔액 부족, 오늘 다시 시도합니다", first.Message)
+	assert.Equal(t, "잔액 부족, 당일 중 다시 시도", first.Message)
 	drive.Eventually(t, func(c *assert.CollectT) {
 		assert.True(c, poor.AwaitOrder(short, "active: FAILED insufficient_funds")[0].RetryAt.After(*first.RetryAt))
 		told := s.Inbox.Read("", first.TransferID).Items

@@ -21,9 +21,9 @@ func reserveID[T id.Any](a API, c *fiber.Ctx, caller session.Caller) (reserved T
 // reserveTime is reserveID for a request that is about a time, so that a repeat is about the same one.
 func (a API) reserveTime(c *fiber.Ctx, caller session.Caller, fresh time.Time) (time.Time, error) {
 	var asID id.Event
-	binary.BigEndian.PutUint64(asID[:], uint64(fresh.UnixMicro())) //nolint:gosec // it is read back as it was written
+	binary.BigEndian.PutUint64(asID[:], uint64(fresh.UnixMicro()))
 	asID, _, err := reserve(a, c, caller, asID)
-	return time.UnixMicro(int64(binary.BigEndian.Uint64(asID[:]))), err //nolint:gosec // likewise
+	return time.UnixMicro(int64(binary.BigEndian.Uint64(asID[:]))), err //nolint:gosec // it is read back as it was written
 }
 
 func reserve[T id.Any](a API, c *fiber.Ctx, caller session.Caller, fresh T) (reserved T, repeated bool, err error) {

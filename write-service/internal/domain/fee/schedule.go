@@ -67,8 +67,9 @@ func (l Line) covers(other Line) bool {
 // Quote is what one transfer costs.
 type Quote struct {
 	Fee      money.Amount
-	Waived   bool // it is one of the month's free transfers
-	FreeLeft int  // how many more like it are free this month
+	Waived   bool         // it is one of the month's free transfers
+	FreeLeft int          // how many more like it are free this month
+	UsualFee money.Amount // what was waived
 }
 
 // Quote prices a transfer for a customer in a tier, who has had some free transfers this month.
@@ -78,7 +79,7 @@ func (s Schedule) Quote(rail transfer.Rail, tier string, amount money.Amount, cu
 	case i < 0 || *s[i].Fee == 0:
 		return Quote{}
 	case freeUsed < s[i].FreeEachMonth:
-		return Quote{Waived: true, FreeLeft: s[i].FreeEachMonth - freeUsed - 1}
+		return Quote{Waived: true, FreeLeft: s[i].FreeEachMonth - freeUsed - 1, UsualFee: money.Amount(*s[i].Fee)}
 	default:
 		return Quote{Fee: money.Amount(*s[i].Fee)}
 	}

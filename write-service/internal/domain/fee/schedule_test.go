@@ -29,7 +29,7 @@ func TestTheFirstLineThatFitsPricesATransfer(t *testing.T) {
 - {currency: USD, amount_from: 100_00, fee: 2_00}`)
 	require.NoError(t, err)
 	assert.Equal(t, Quote{}, s.Quote(transfer.Interbank, "gold", 1, money.KRW, 9))
-	assert.Equal(t, Quote{Waived: true, FreeLeft: 1}, s.Quote(transfer.Interbank, "standard", 100_000, money.KRW, 0))
+	assert.Equal(t, Quote{Waived: true, FreeLeft: 1, UsualFee: 500}, s.Quote(transfer.Interbank, "standard", 100_000, money.KRW, 0))
 	assert.Equal(t, Quote{Fee: 500}, s.Quote(transfer.Interbank, "standard", 100_000, money.KRW, 2))
 	assert.Equal(t, Quote{Fee: 1000}, s.Quote(transfer.Interbank, "standard", 100_001, money.KRW, 0))
 	assert.Equal(t, Quote{}, s.Quote(transfer.Internal, "standard", 100_001, money.KRW, 0))

@@ -48,7 +48,7 @@ var ofLimit = map[limit.Name]phrase{
 }
 
 var (
-	shortForNow  = phrase{"잔액 부족, 오늘 다시 시도합니다", "Not enough money; trying again later today"}
+	shortForNow  = phrase{"잔액 부족, 당일 중 다시 시도", "Not enough money; another try follows the same day"}
 	underReview  = phrase{"은행 심사 중", "Being reviewed by the bank"}
 	withheld     = phrase{"이미 보내졌을 수 있으니 다시 보내기 전에 은행에 문의하세요", "It may have been paid already; ask the bank before you send it again"}
 	scheduledFor = phrase{"%s 이체 예정", "Scheduled for %s"}
