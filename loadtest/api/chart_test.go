@@ -71,7 +71,7 @@ func TestTheBankDefinesItsOwnAccounts(t *testing.T) {
 			controlled = append(controlled, a.Code)
 		}
 	}
-	assert.Equal(t, []string{"clearing", "fees", "funding", "interest", "losses", "migration", "receivable", "settlement", "suspense"}, builtIn)
+	assert.Equal(t, []string{"clearing", "fee_income_1", "fee_income_2", "fee_income_3", "fee_income_4", "fees", "funding", "interest", "losses", "migration", "receivable", "settlement", "suspense"}, builtIn)
 	assert.Equal(t, []string{"clearing", "receivable", "settlement", "suspense"}, controlled)
 	assert.Empty(t, drive.Must(staff.ListChartAccountsWithResponse(ctx, &ledgerclient.ListChartAccountsParams{Code: new("chart-" + wanted.Code)}))(t).JSON200.Items)
 	found := drive.Must(staff.ListChartAccountsWithResponse(ctx, &ledgerclient.ListChartAccountsParams{Code: &wanted.Code, Type: &wanted.Type}))(t).JSON200.Items

@@ -181,8 +181,13 @@ func TestACustomerSeesNothingOfAnother(t *testing.T) {
 		theft.SourceAccountID = account
 		assert.Equal(t, "404 not_found", drive.Outcome(stranger.Send(rand.Text(), theft)))
 	}
+	assert.Equal(t, "404 not_found", drive.Result(stranger.Write().GetTransferWithResponse(ctx, transfer.TransferID, nil)))
+	received := drive.Must(shop.Write().GetTransferWithResponse(ctx, transfer.TransferID, nil))(t)
+	require.NotNil(t, received.JSON200)
+	for _, private := range []string{owner.AccountID, owner.AccountNumber, "secret"} {
+		assert.NotContains(t, string(received.Body), private, "the recipient may open it, and learns no more than their history says")
+	}
 	for _, other := range []*drive.Customer{stranger, shop} {
-		assert.Equal(t, "404 not_found", drive.Result(other.Write().GetTransferWithResponse(ctx, transfer.TransferID, nil)))
 		for _, filter := range []*writeclient.ListTransfersParams{nil, {AccountID: &owner.AccountID}, {IdempotencyKey: new("secret")}} {
 			assert.Empty(t, drive.Must(other.Write().ListTransfersWithResponse(ctx, filter))(t).JSON200.Items)
 		}

@@ -599,6 +599,9 @@ type Quote struct {
 	// FreeLeft If it is waived, how many more like it are free this month.
 	FreeLeft *int `json:"free_left,omitempty"`
 
+	// UsualFee If it is waived, what it costs once those are used. Show this for a standing order or a batch.
+	UsualFee *int64 `json:"usual_fee,omitempty"`
+
 	// Waived It would be one of the month's free transfers.
 	Waived bool `json:"waived"`
 }
