@@ -866,6 +866,11 @@ export interface components {
             waived: boolean;
             /** @description If it is waived, how many more like it are free this month. */
             free_left?: number;
+            /**
+             * Format: int64
+             * @description If it is waived, what it costs once those are used. Show this for a standing order or a batch.
+             */
+            usual_fee?: number;
         };
         StandingOrderRequest: {
             source_account_id: string;

@@ -24,4 +24,4 @@ export async function checkRecipient(destination) {
 }
 
 /** @param {import("../client.gen.js").TransferRequest} request */
-export const quoteFee = async (request) => (await dataOf(bank.write.POST("/v1/quotes", { body: request }))).fee;
+export const quote = (request) => dataOf(bank.write.POST("/v1/quotes", { body: request }));

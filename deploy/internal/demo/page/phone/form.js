@@ -1,6 +1,6 @@
 // Whom to pay, how much and when, up to the recipient check and the quote.
 import { codeOf } from "../app/bank.js";
-import { checkRecipient, quoteFee } from "../app/recipient.js";
+import { checkRecipient, quote } from "../app/recipient.js";
 import { OTHER_BANK } from "../bench/faults.js";
 import { byId, show } from "../dom.js";
 import { text } from "../language.js";
@@ -76,8 +76,9 @@ async function submit() {
   complain(undefined);
   try {
     const holder = await checkRecipient(destination);
-    // The fee that the customer sees is the most that the bank may take.
-    const request = { ...asked, max_fee: await quoteFee(asked) };
+    // The fee that the customer sees is the most that the bank may take. A later payment may not be one of the month's free ones.
+    const { fee, usual_fee = fee } = await quote(asked);
+    const request = { ...asked, max_fee: when === "now" ? fee : usual_fee };
     /** @type {import("../app/payment.js").Draft} */
     const draft = when === "now" ? { kind: "transfer", request, holder, returnTo: "home" }
       : { kind: "standing_order", request: { ...request, starts_at: startsAt.toISOString(), rrule: when === "once" ? undefined : when }, holder, returnTo: "orders" };

@@ -40,6 +40,8 @@ data class Quote(
     @SerialName("waived") val waived: Boolean,
     /** If it is waived, how many more like it are free this month. */
     @SerialName("free_left") val freeLeft: Int? = null,
+    /** If it is waived, what it costs once those are used. Show this for a standing order or a batch. */
+    @SerialName("usual_fee") val usualFee: Long? = null,
 )
 
 @Serializable
