@@ -79,7 +79,7 @@ func (a API) createQuote(c *fiber.Ctx, caller session.Caller) error {
 	}
 	view := model.Quote{Fee: quote.Fee, Currency: request.Currency, Waived: quote.Waived}
 	if quote.Waived {
-		view.FreeLeft, view.UsualFee = &quote.FreeLeft, &quote.UsualFee
+		view.FreeLeft, view.UsualFee = &quote.FreeLeft, quote.UsualFee
 	}
 	return httpapi.Send(c, fiber.StatusOK, view)
 }

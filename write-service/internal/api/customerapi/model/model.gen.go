@@ -463,7 +463,7 @@ type Quote struct {
 	FreeLeft *int `json:"free_left,omitzero"`
 
 	// UsualFee If it is waived, what it costs once those are used. Show this for a standing order or a batch.
-	UsualFee int64 `json:"usual_fee,omitzero"`
+	UsualFee money.Amount `json:"usual_fee,omitzero"`
 
 	// Waived It would be one of the month's free transfers.
 	Waived bool `json:"waived"`

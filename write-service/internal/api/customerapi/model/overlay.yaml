@@ -39,7 +39,7 @@ actions:
 
   - {target: "$.components.schemas['StandingOrder','BatchRequest'].properties.max_fee", update: {x-go-type: money.Amount}}
   - {target: "$.components.schemas.MaxFee", update: {x-go-type: money.Amount}}
-  - target: $..properties['amount','fee','total','held','per_transfer','daily','per_recipient','daily_cap','used_today']
+  - target: $..properties['amount','fee','usual_fee','total','held','per_transfer','daily','per_recipient','daily_cap','used_today']
     update: {x-go-type: money.Amount}
 
   # A signature covers the memo as it was sent.
