@@ -399,6 +399,9 @@ components:
         currency: {type: string, x-go-type-skip-optional-pointer: true}
         rail: {type: string, x-go-type-skip-optional-pointer: true}
         reason: {type: string, description: Why it failed., x-go-type-skip-optional-pointer: true}
+        fee: {type: integer, format: int64, description: "What the sender paid on top, or what a return gave back.", x-go-type-skip-optional-pointer: true, x-omitzero: true}
+        standing_order_id: {type: string, x-go-type-skip-optional-pointer: true}
+        will_retry: {type: boolean, description: That order tries again later in the day., x-go-type-skip-optional-pointer: true}
         transaction_id: {type: string, description: "With the rail `ledger`, the back end's transaction that this is a leg of.", x-go-type-skip-optional-pointer: true}
         description: {type: string, description: "With the rail `ledger`, what the leg is for.", x-go-type-skip-optional-pointer: true}
     NetworkPayment:

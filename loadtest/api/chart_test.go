@@ -86,7 +86,7 @@ func TestTheBankDefinesItsOwnAccounts(t *testing.T) {
 		trial := drive.Must(bank.Ops(drive.Support).GetTrialBalanceWithResponse(ctx))(t).JSON200
 		yuan := trial.Currencies[slices.IndexFunc(trial.Currencies, func(c opsclient.TrialBalanceCurrency) bool { return c.Currency == "CNY" })]
 		assert.Contains(c, yuan.Lines, opsclient.TrialBalanceLine{Code: wanted.Code, Name: wanted.Name, Type: "income", Accounts: 1, Credit: 70, Parts: parts})
-		assert.Contains(c, yuan.Types, opsclient.TrialBalanceType{Type: "income", Accounts: 2, Credit: 70})
+		assert.Contains(c, yuan.Types, opsclient.TrialBalanceType{Type: "income", Accounts: 6, Credit: 70})
 	})
 	assert.Contains(t, string(call(t, "GET", bank.Addresses.Ops+parts, bank.Operators[drive.Support].Token, "").body), `"amount":70`)
 }

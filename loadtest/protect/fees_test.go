@@ -88,8 +88,14 @@ func TestAFeeIsQuotedHeldPostedAndGivenBack(t *testing.T) {
 	s.becomes(from, send(request(elsewhere, 1000, 0)).TransferID, "POSTED")
 	spent(1000, "a free transfer")
 	assert.EqualValues(t, 50, quote(elsewhere, 1000).Fee)
-	s.becomes(from, send(request(elsewhere, 1000, 50)).TransferID, "POSTED")
+	charged := send(request(elsewhere, 1000, 50)).TransferID
+	s.becomes(from, charged, "POSTED")
 	spent(1050, "the next")
+	drive.Eventually(t, func(c *assert.CollectT) {
+		told := s.Inbox.Read("", charged).Items
+		require.Len(c, told, 1)
+		assert.EqualValues(c, 50, told[0].Data.Fee)
+	})
 	s.becomes(from, send(request(other("0001"), 2000, 70)).TransferID, "FAILED rail_rejected")
 	s.becomes(from, send(request(other("0006"), 2000, 70)).TransferID, "REVERSED")
 	spent(0, "a rejection and a return")

@@ -179,7 +179,7 @@ func TestStandingOrdersArePaidOnceThroughAKillAndTriedAgainWhenShort(t *testing.
 		assert.True(c, poor.AwaitOrder(short, "active: FAILED insufficient_funds")[0].RetryAt.After(*first.RetryAt))
 		told := s.Inbox.Read("", first.TransferID).Items
 		require.Len(c, told, 1)
-		assert.Equal(c, "transfer.failed", told[0].Type)
+		assert.Equal(c, []any{"transfer.failed", short, true}, []any{told[0].Type, told[0].Data.StandingOrderID, told[0].Data.WillRetry})
 	})
 	toTell := func() string {
 		return drive.Must(s.Ops(drive.Support).GetTransferWithResponse(ctx, first.TransferID))(t).JSON200.Tell[0].En

@@ -212,6 +212,9 @@ type NotificationData struct {
 	Description string `json:"description,omitempty"`
 	DeviceID    string `json:"device_id,omitempty"`
 
+	// Fee What the sender paid on top, or what a return gave back.
+	Fee int64 `json:"fee,omitempty,omitzero"`
+
 	// Lines Of a batch.
 	Lines *int `json:"lines,omitempty"`
 
@@ -223,11 +226,15 @@ type NotificationData struct {
 	Reason string `json:"reason,omitempty"`
 
 	// Refunded What a return left in the account, if that is less than the amount.
-	Refunded *int64 `json:"refunded,omitempty"`
+	Refunded        *int64 `json:"refunded,omitempty"`
+	StandingOrderID string `json:"standing_order_id,omitempty"`
 
 	// TransactionID With the rail `ledger`, the back end's transaction that this is a leg of.
 	TransactionID string `json:"transaction_id,omitempty"`
 	TransferID    string `json:"transfer_id,omitempty"`
+
+	// WillRetry That order tries again later in the day.
+	WillRetry bool `json:"will_retry,omitempty"`
 }
 
 // Operator defines model for Operator.

@@ -3,6 +3,7 @@
 package inbox
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -99,7 +100,9 @@ func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var arrived sandboxclient.Notification
-	if json.Unmarshal(body, &arrived) != nil {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields() // since the inbox would show the notification without that member
+	if decoder.Decode(&arrived) != nil {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}

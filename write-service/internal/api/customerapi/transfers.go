@@ -79,7 +79,7 @@ func recipientsView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	view.SourceVersion, view.Fee, view.Limit = 0, 0, ""
 	view.DelegationID, view.BatchID, view.StandingOrderID = id.Delegation{}, id.Batch{}, id.StandingOrder{}
 	if t.Hold != transfer.Escrow {
-		view.Hold, view.ExecuteAt = "", time.Time{}
+		view.SourceAccountID, view.Hold, view.ExecuteAt = id.Account{}, "", time.Time{}
 	}
 	if view.Reason != "" && t.Reason() != transfer.Cancelled {
 		view.Reason = "declined"
