@@ -1213,7 +1213,7 @@ components:
       enum: [RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]
     Transfer:
       type: object
-      required: [transfer_id, status, message, destination, amount, currency, fee, source_version, created_at, updated_at]
+      required: [transfer_id, status, message, destination, amount, currency, source_version, created_at, updated_at]
       properties:
         transfer_id: {type: string}
         status: {$ref: "#/components/schemas/Status"}
@@ -1242,6 +1242,8 @@ components:
           description: What the sender pays on top. It is 0 while the transfer is under review, once it has failed, and for its recipient. A REVERSED transfer's has been given back.
           type: integer
           format: int64
+          x-go-type-skip-optional-pointer: true
+          x-omitempty: false
         execute_at: {type: string, format: date-time}
         hold: {$ref: "#/components/schemas/Hold"}
         delegation_id: {type: string, description: If a delegate sent it., x-go-type-skip-optional-pointer: true}

@@ -16,9 +16,16 @@ import (
 )
 
 // NewBankOf is NewBank on the programs in a folder, such as an older version's.
+// If that folder has a policy.yaml, the bank takes it in place of the sandbox's.
 func NewBankOf(t testing.TB, programs string, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	t.Helper()
-	bank := must(startBank(t.Context(), t.TempDir(), programs, edits...))(t)
+	dir := t.TempDir()
+	if policy, err := os.ReadFile(filepath.Join(programs, "policy.yaml")); err == nil {
+		if err := os.WriteFile(filepath.Join(dir, "policy.yaml"), policy, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	bank := must(startBank(t.Context(), dir, programs, edits...))(t)
 	t.Log("broker:", bank.BrokerName())
 	t.Cleanup(func() {
 		if err := stopBank(bank); err != nil {

@@ -103,7 +103,7 @@ func buildPrevious(t *testing.T) (programs string) {
 		{"git", "-C", testbed.Root(), "archive", "--output", archive, revision},
 		{"tar", "-xf", archive},
 		{"go", "build", "-o", programs + "/", "./write-service/cmd/...", "./read-service/cmd/..."},
-		{"cp", filepath.Join(testbed.Programs(t), "wonjang-sandbox"), programs},
+		{"cp", filepath.Join(testbed.Programs(t), "wonjang-sandbox"), "deploy/sandbox/policy.yaml", programs},
 	} {
 		said, err := run(source, argv...)
 		require.NoError(t, err, said)

@@ -1040,7 +1040,7 @@ export interface components {
              * Format: int64
              * @description What the sender pays on top. It is 0 while the transfer is under review, once it has failed, and for its recipient. A REVERSED transfer's has been given back.
              */
-            fee: number;
+            fee?: number;
             /** Format: date-time */
             execute_at?: string;
             hold?: components["schemas"]["Hold"];

@@ -28,7 +28,7 @@ func (r rig) batches(ctx context.Context) ([]verdict, error) {
 	for _, c := range r.customers {
 		staff = append(staff, c.AccountNumber)
 	}
-	mathrand.Shuffle(len(staff), func(i, j int) { staff[i], staff[j] = staff[j], staff[i] })
+	mathrand.Shuffle(len(staff), func(i, j int) { staff[i], staff[j] = staff[j], staff[i] }) //nolint:gosec // not a secret
 	staff = staff[:batchLines]
 	spread, cpu := newKind(r, "spread", r.payments(spread)), newMeter(r.bank)
 	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil { // so that the service has seen the tokens

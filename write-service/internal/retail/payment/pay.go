@@ -2,6 +2,7 @@ package payment
 
 import (
 	"errors"
+
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"

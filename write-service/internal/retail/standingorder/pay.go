@@ -19,16 +19,16 @@ const postponement = 30 * time.Second
 
 var shortOfMoney = transfer.Reason(ledger.ErrInsufficientFunds.Code)
 
-// outcome is what became of an order that was due.
-type outcome string
+// Outcome is what became of an order that was due.
+type Outcome string
 
 // The outcomes.
 const (
-	started outcome = "started" // its transfer is posted, or on its way to another bank
-	short   outcome = "short"   // it will be tried again that day
-	failed  outcome = "failed"
-	missed  outcome = "missed"
-	waiting outcome = "waiting" // nothing has happened
+	started Outcome = "started" // its transfer is posted, or on its way to another bank
+	short   Outcome = "short"   // it will be tried again that day
+	failed  Outcome = "failed"
+	missed  Outcome = "missed"
+	waiting Outcome = "waiting" // nothing has happened
 )
 
 // PayDue is the command that starts the transfers of some orders that are due. A transfer commits together with
@@ -57,8 +57,8 @@ func nextInstruction(o standing.Order) payment.Instruction {
 }
 
 // Decide implements book.Command.
-func (c *PayDue) Decide(b *book.Book) (map[outcome]int, error) {
-	outcomes := map[outcome]int{}
+func (c *PayDue) Decide(b *book.Book) (map[Outcome]int, error) {
+	outcomes := map[Outcome]int{}
 	for _, about := range c.About {
 		o, _ := book.StandingOrders.Find(b, about.ID) // a restore may have lost it
 		if o.Version != about.Version || !o.IsDue(b.Now) {
@@ -73,7 +73,7 @@ func (c *PayDue) Decide(b *book.Book) (map[outcome]int, error) {
 	return outcomes, nil
 }
 
-func (c *PayDue) takeUp(b *book.Book, o standing.Order) (outcome, error) {
+func (c *PayDue) takeUp(b *book.Book, o standing.Order) (Outcome, error) {
 	instruction, due, source := nextInstruction(o), o.Due(), book.Accounts.Get(b, o.Source)
 	retryAt, mayRetry := due.RetryAt(b.Now, c.Policy.RetryShortOrdersEvery)
 	switch {
@@ -110,7 +110,7 @@ func (c *PayDue) takeUp(b *book.Book, o standing.Order) (outcome, error) {
 	return outcomeOf(t), nil
 }
 
-func putOff(b *book.Book, o standing.Order, until time.Time) outcome {
+func putOff(b *book.Book, o standing.Order, until time.Time) Outcome {
 	o.NextRunAt = &until
 	b.SaveStandingOrder(o)
 	return waiting
@@ -125,7 +125,7 @@ func paysClosedAccount(b *book.Book, o standing.Order) bool {
 	return payee.Status == ledger.Closed || book.Accounts.Get(b, o.Source).Status == ledger.Closed
 }
 
-func outcomeOf(t transfer.Transfer) outcome {
+func outcomeOf(t transfer.Transfer) Outcome {
 	switch {
 	case t.Status() != transfer.Failed:
 		return started

@@ -59,7 +59,7 @@ type Runner struct {
 // Run works until ctx ends.
 func (r *Runner) Run(ctx context.Context) error {
 	r.name = uuid.New()
-	for _, each := range []outcome{started, short, failed, missed} { // they start at zero, so that their first rise shows
+	for _, each := range []Outcome{started, short, failed, missed} { // they start at zero, so that their first rise shows
 		runs.WithLabelValues(string(each))
 	}
 	outage := telemetry.NewOutage(r.Log, "paying standing orders")

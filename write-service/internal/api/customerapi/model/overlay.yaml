@@ -58,3 +58,4 @@ actions:
   - {target: "$.components.schemas['Transfer','BatchItemResult'].properties.retryable", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas.Delegation.properties.revoked_at", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas.NewDevice.properties['label','step_up_public_key_pem']", update: {x-go-type-skip-optional-pointer: false}}
+  - {target: "$.components.schemas.Transfer.properties.fee", update: {x-oapi-codegen-extra-tags: {json: fee}}} # sent even when it is 0

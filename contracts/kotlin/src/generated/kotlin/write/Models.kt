@@ -226,7 +226,7 @@ data class Transfer(
     @SerialName("currency") val currency: String,
     @SerialName("memo") val memo: String? = null,
     /** What the sender pays on top. It is 0 while the transfer is under review, once it has failed, and for its recipient. A REVERSED transfer's has been given back. */
-    @SerialName("fee") val fee: Long,
+    @SerialName("fee") val fee: Long? = null,
     @SerialName("execute_at") val executeAt: Instant? = null,
     @SerialName("hold") val hold: Hold? = null,
     /** If a delegate sent it. */
