@@ -1213,7 +1213,7 @@ components:
       enum: [RECEIVED, VALIDATED, RESERVED, UNKNOWN, POSTED, FAILED, REVERSED]
     Transfer:
       type: object
-      required: [transfer_id, status, message, destination, amount, currency, source_version, created_at, updated_at]
+      required: [transfer_id, status, message, source_account_id, destination, amount, currency, source_version, created_at, updated_at]
       properties:
         transfer_id: {type: string}
         status: {$ref: "#/components/schemas/Status"}
@@ -1233,7 +1233,7 @@ components:
         pending_reason: {type: string, description: "While open: `risk_review`, `scheduled` or `network`.", x-go-type-skip-optional-pointer: true}
         recall_status: {type: string, description: "Once a recall was asked for: `requested`, `unknown`, `refused` or `returned`.", x-go-type-skip-optional-pointer: true}
         last_checked_at: {type: string, format: date-time, description: "When UNKNOWN: when the bank last found that it had no result."}
-        source_account_id: {type: string, description: "Its recipient does not get this, unless it is an escrow.", x-go-type-skip-optional-pointer: true}
+        source_account_id: {type: string, description: "It is empty for the recipient, unless this is an escrow."}
         destination: {$ref: "#/components/schemas/Destination"}
         amount: {type: integer, format: int64}
         currency: {type: string}

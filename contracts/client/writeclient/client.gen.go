@@ -800,8 +800,8 @@ type Transfer struct {
 	// Sender Who has paid, for a transfer's recipient. It is absent for money from the bank itself.
 	Sender *Sender `json:"sender,omitempty"`
 
-	// SourceAccountID Its recipient does not get this, unless it is an escrow.
-	SourceAccountID string `json:"source_account_id,omitempty"`
+	// SourceAccountID It is empty for the recipient, unless this is an escrow.
+	SourceAccountID string `json:"source_account_id"`
 
 	// SourceVersion The source account's version after this transfer's latest effect. Pass it as `min_version` to read your own write. Its recipient gets 0.
 	SourceVersion int64 `json:"source_version"`

@@ -1029,8 +1029,8 @@ export interface components {
              * @description When UNKNOWN: when the bank last found that it had no result.
              */
             last_checked_at?: string;
-            /** @description Its recipient does not get this, unless it is an escrow. */
-            source_account_id?: string;
+            /** @description It is empty for the recipient, unless this is an escrow. */
+            source_account_id: string;
             destination: components["schemas"]["Destination"];
             /** Format: int64 */
             amount: number;

@@ -41,7 +41,7 @@ func transferOf(c *fiber.Ctx, viewer session.Caller, t transfer.Transfer) model.
 func sendersView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	view := model.Transfer{
 		TransferID: t.ID, Status: model.Status(t.Status()), Message: t.Message(languageOf(c)),
-		SourceAccountID: t.Source, Destination: destinationOf(t.Destination),
+		SourceAccountID: t.Source.String(), Destination: destinationOf(t.Destination),
 		Amount: t.Amount, Currency: t.Currency, Memo: t.Memo, Fee: t.Fee, Limit: string(t.LastStep().Limit), StandingOrderID: t.StandingOrder,
 		Hold: model.Hold(t.Hold), ExecuteAt: t.ExecuteAt.UTC(), DelegationID: t.Delegation, BatchID: t.Batch, RecallStatus: string(t.RecallStatus()),
 		SourceVersion: t.SourceVersion, CreatedAt: t.CreatedAt.UTC(), UpdatedAt: t.UpdatedAt.UTC(),
@@ -79,7 +79,7 @@ func recipientsView(c *fiber.Ctx, t transfer.Transfer) model.Transfer {
 	view.SourceVersion, view.Fee, view.Limit = 0, 0, ""
 	view.DelegationID, view.BatchID, view.StandingOrderID = id.Delegation{}, id.Batch{}, id.StandingOrder{}
 	if t.Hold != transfer.Escrow {
-		view.SourceAccountID, view.Hold, view.ExecuteAt = id.Account{}, "", time.Time{}
+		view.SourceAccountID, view.Hold, view.ExecuteAt = "", "", time.Time{}
 	}
 	if view.Reason != "" && t.Reason() != transfer.Cancelled {
 		view.Reason = "declined"

@@ -59,3 +59,4 @@ actions:
   - {target: "$.components.schemas.Delegation.properties.revoked_at", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas.NewDevice.properties['label','step_up_public_key_pem']", update: {x-go-type-skip-optional-pointer: false}}
   - {target: "$.components.schemas.Transfer.properties.fee", update: {x-oapi-codegen-extra-tags: {json: fee}}} # sent even when it is 0
+  - {target: "$.components.schemas.Transfer.properties.source_account_id", update: {x-go-type: string}} # which can be empty

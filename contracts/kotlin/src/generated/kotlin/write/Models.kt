@@ -219,8 +219,8 @@ data class Transfer(
     @SerialName("recall_status") val recallStatus: String? = null,
     /** When UNKNOWN: when the bank last found that it had no result. */
     @SerialName("last_checked_at") val lastCheckedAt: Instant? = null,
-    /** Its recipient does not get this, unless it is an escrow. */
-    @SerialName("source_account_id") val sourceAccountId: String? = null,
+    /** It is empty for the recipient, unless this is an escrow. */
+    @SerialName("source_account_id") val sourceAccountId: String,
     @SerialName("destination") val destination: Destination,
     @SerialName("amount") val amount: Long,
     @SerialName("currency") val currency: String,
