@@ -11,6 +11,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/deploy/monitoring"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -21,6 +22,7 @@ var notAlwaysServed = []string{
 }
 
 func TestTheServicesReportWhatTheAlertsAndTheDashboardUse(t *testing.T) {
+	testbed.Slow(t)
 	bank := setup(t)
 	sender, key := bank.NewCustomer(100), rand.Text()
 	request := sender.Request(writeclient.Destination{BankCode: "088", AccountNumber: "1109999"}, 10)

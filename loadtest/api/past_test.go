@@ -24,6 +24,7 @@ import (
 
 // These hold up the shared bank's commits and its journals, so they run before the parallel tests, and alone.
 func TestThePast(t *testing.T) {
+	testbed.Slow(t)
 	for _, scene := range []struct {
 		name string
 		play func(*testing.T, drive.Bank)

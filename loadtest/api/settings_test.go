@@ -14,6 +14,7 @@ import (
 )
 
 func TestAWrongSettingIsNamedAtStartUp(t *testing.T) {
+	testbed.Slow(t)
 	bank := setup(t)
 	both := []string{
 		"WONJANG_DATABASE_URL=postgres://bank:hunter2@[", "WONJANG_KAFKA_BROKERS=kafka", "WONJANG_KAFKA_BROKERS=kafka://bank:hunter2@127.0.0.1:1",

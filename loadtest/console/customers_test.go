@@ -12,6 +12,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -24,6 +25,7 @@ func (d desk) search(text string) page {
 var printedIdentifier = regexp.MustCompile(`\b[a-z]{3}_[0-9a-z]{13,26}(…|_\w+)?|\b097 \d{12}\b`)
 
 func TestTheSearchFindsEveryIdentifierThatAPagePrints(t *testing.T) {
+	testbed.Slow(t)
 	s, ctx := shared(t), t.Context()
 	payer, shop, d := s.named("홍길동", 100_000), s.NewCustomer(0), s.desk(drive.Checker)
 	paid, abroad := payer.Pay(shop, 10).TransferID, send(payer, otherBank("088", "6789"), 10, "")

@@ -100,6 +100,7 @@ func apiPaths(t *testing.T, ids []string) (paths []string) {
 }
 
 func TestSupportFindsNoNameInAnyText(t *testing.T) {
+	testbed.Slow(t)
 	s := shared(t)
 	payer, ids := s.plant()
 	private := regexp.MustCompile("제갈|갈공|공명|" + plantedNumber + "|" + payer.AccountNumber)

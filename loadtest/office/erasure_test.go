@@ -19,6 +19,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 	"github.com/wonjang/wonjang/shared/id"
 )
@@ -61,6 +62,7 @@ func (s scene) sendWithMemo(from *drive.Customer, key string, to writeclient.Des
 
 // Every text that has to go has one mark in it, and the whole database is searched for that.
 func TestErasureLeavesNoNameMemoOrKey(t *testing.T) {
+	testbed.Slow(t)
 	s := shared(t)
 	mark, ops, ctx := "Q"+rand.Text()[:12], s.Ops(drive.Maker), t.Context()
 	name := "지운이" + mark

@@ -11,10 +11,12 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/ledgerclient"
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
 func TestErasureReachesWhatBackEndsWrote(t *testing.T) {
+	testbed.Slow(t)
 	s := shared(t)
 	api, mark, externalID := s.Bookkeeper(), "q"+strings.ToLower(rand.Text()[:12]), rand.Text()
 	name := "지운이 " + mark

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -103,6 +104,7 @@ func TestACreditGoesBackOnceHoweverManyAsk(t *testing.T) {
 }
 
 func TestASendBackEndsAsTheNetworkSays(t *testing.T) {
+	testbed.Slow(t)
 	s := shared(t)
 	endings := map[string][2]string{
 		"0001": {"FAILED rail_rejected", "primary 300 1/0"},
