@@ -10,6 +10,9 @@ import (
 // maxConnections is above what a service queues, so that it is the service which refuses an overload.
 const maxConnections = 2048
 
+// openConnections is the least that arrive keeps open, so that a request does not wait in the generator for the answer to another.
+const openConnections = 512
+
 // load is a stream of one kind of request.
 type load struct {
 	address     string
@@ -59,6 +62,7 @@ func (l load) arrive(ctx context.Context, perSecond float64, duration time.Durat
 	var got answers
 	var senders sync.WaitGroup
 	var idle []chan time.Time
+	l.connections = max(l.connections, openConnections)
 	freed := make(chan chan time.Time, l.connections)
 	for range l.connections {
 		c, dues := connection{address: l.address}, make(chan time.Time, 1)

@@ -21,9 +21,9 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"storage,transfers,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,seals,past,streams,history,memory,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,seals,past,streams,history,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
-	Connections int           `default:"1024" help:"Transfers in flight. Interbank transfers and reads get half as many."`
+	Connections int           `default:"128" help:"Requests in flight, when each waits for the answer to the one before."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
 	Duration    time.Duration `default:"15s" help:"The length of one measurement, 1s to 10m."`
 	Soak        time.Duration `default:"10m" help:"How long memory is watched, 5s to 1h."`
@@ -31,6 +31,7 @@ type bench struct {
 	Stored      int           `default:"5000000" help:"Transfers on it."`
 	Entries     int           `default:"1000000" help:"Entries on the account that history searches, 100,000 or more."`
 	Crowd       int           `default:"200000" help:"Further customers, whom batches pay, and who each have a standing order."`
+	LogFiles    int           `default:"256" help:"Files of write-ahead log, of 16 MB each, that PostgreSQL has ready to reuse."`
 	Chart       string        `default:".build/bench.svg" type:"path" help:"Where the chart goes."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`
 	ToolsDir    string        `default:".tools" type:"path" help:"Where missing servers are installed."`
@@ -70,7 +71,7 @@ func (b *bench) Run(ctx context.Context) error {
 	}
 	bank, err := sandbox.Start(ctx, sandbox.Config{
 		// As on a server. The sandbox's own settings would write a large ledger's pages to the log over and over.
-		PostgresSettings: []string{fmt.Sprintf("shared_buffers=%dMB", memory.Total/4>>20), "max_wal_size=16GB"},
+		PostgresSettings: []string{fmt.Sprintf("shared_buffers=%dMB", memory.Total/4>>20), "max_wal_size=16GB", "min_wal_size=16GB"},
 		Dir:              dir, ToolsDir: b.ToolsDir, ProgramsDir: filepath.Dir(self), Kafka: b.Kafka, Progress: os.Stdout,
 		// A statement that came on the hour would settle the backlog that inquiries are to drain.
 		EditNetwork: func(file *sandbox.NetworkFile) { file.Routes["primary"].Statements.UploadOnly = true },
@@ -91,7 +92,7 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	measures := map[string]func(context.Context) ([]verdict, error){
-		"storage": r.storage, "transfers": r.transfers, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
+		"storage": r.storage, "transfers": r.transfers, "latency": r.latency, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,
 		"standing": r.standing, "held": r.held, "streams": r.streams, "history": r.history, "memory": r.memory, "growth": r.growth,
 	}
@@ -139,6 +140,8 @@ func (r *rig) prepare(ctx context.Context) error {
 	}
 	r.hot, r.customers = added[0], added[1:]
 	fmt.Printf("Signed up %d customers in %s\n", r.Customers, time.Since(started).Round(time.Second))
-	r.baseline, err = newPgbench(ctx, r.bank)
-	return err
+	if r.baseline, err = newPgbench(ctx, r.bank); err != nil {
+		return err
+	}
+	return r.ageTheLog(ctx)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -49,7 +50,10 @@ func (p pgbench) rate(ctx context.Context, script string, duration time.Duration
 }
 
 func (p pgbench) run(ctx context.Context, args ...string) ([]byte, error) {
-	output, err := exec.CommandContext(ctx, p.program, append(args, p.url)...).CombinedOutput()
+	command := exec.CommandContext(ctx, p.program, append(args, p.url)...)
+	// The baseline does not wait for the disk, or a slow one would flatter the bank, whose commits are shared.
+	command.Env = append(os.Environ(), "PGOPTIONS=-c synchronous_commit=off")
+	output, err := command.CombinedOutput()
 	if err != nil {
 		return nil, fmt.Errorf("pgbench: %w\n%s", err, output)
 	}

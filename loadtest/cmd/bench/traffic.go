@@ -53,11 +53,10 @@ func appendTransfer(request []byte, from, to *customer, members string) []byte {
 	return append(request, body...)
 }
 
-// interbank has half the connections, since more would only queue for that bank's pool.
-func (r rig) interbank() load { return r.payments(toBank("088")).over((r.Connections + 1) / 2) }
+func (r rig) interbank() load { return r.payments(toBank("088")) }
 
 func (r rig) balances() load {
-	return load{address: r.bank.Addresses.Read, connections: (r.Connections + 1) / 2, success: http.StatusOK, write: func(into []byte) []byte {
+	return load{address: r.bank.Addresses.Read, connections: r.Connections, success: http.StatusOK, write: func(into []byte) []byte {
 		return appendRead(into, &r.customers[rand.IntN(len(r.customers))]) //nolint:gosec // not a secret
 	}}
 }

@@ -8,9 +8,9 @@ import (
 
 // The targets.
 const (
-	leastSpread    = 2.0  // times TPC-B
-	leastHot       = 0.9  // times the spread figure
-	leastInterbank = 0.35 // likewise
+	leastSpread    = 1.2 // times TPC-B, whose commits do not wait for the disk
+	leastHot       = 0.9 // times the spread figure
+	leastInterbank = 0.5 // likewise
 )
 
 const header = "\n%5s  %-12s %10s %8s %8s %8s %10s\n"
