@@ -74,6 +74,6 @@ func TestATransactionIsReversedOnceAndByName(t *testing.T) {
 	db.expectOfBoth(t, "reversed_once", add("first", "reversal", "u('first')")+add("other", "reversal", "u('first')"))
 	db.expectOfBoth(t, "reversal_names_its_original", add("first", "reversal", "NULL"))
 	db.expectOfBoth(t, "reversal_names_its_original", add("other", "payment", "u('first')"))
-	db.expectOfBoth(t, "reverses_fkey", add("first", "reversal", "u('nothing')"))
+	db.expectOfBoth(t, "must reverse one that exists", add("first", "reversal", "u('nothing')"))
 	db.expectOfBoth(t, "once_for_each_transfer", add("first", "payment", "NULL"))
 }

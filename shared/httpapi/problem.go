@@ -37,6 +37,7 @@ var statusOf = map[problem.Kind]int{
 	problem.Unavailable:     http.StatusServiceUnavailable,
 	problem.TooLarge:        http.StatusRequestEntityTooLarge,
 	problem.NotAcceptable:   http.StatusNotAcceptable,
+	problem.Gone:            http.StatusGone,
 }
 
 // Fiber's own messages quote the request, so they are replaced.

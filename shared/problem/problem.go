@@ -25,6 +25,7 @@ const (
 	Unavailable                     // the bank cannot answer now; the same request may be sent again
 	TooLarge                        // the request is over a limit of size
 	NotAcceptable                   // the answer has no form that the caller accepts
+	Gone                            // the answer lies in history that has been archived
 )
 
 // Error is a problem. Detail is shown to the caller, so it holds no secret.
@@ -66,6 +67,14 @@ func Field(name, complaint string) *Error {
 func Missing(thing string) *Error {
 	return New(NotFound, "not_found", "There is no such "+thing+".")
 }
+
+// Archived returns the problem of history whose period has been detached from the database. The subject starts a sentence.
+func Archived(subject string) *Error {
+	return New(Gone, "archived", subject+" is in the bank's archive, and cannot be read until the bank attaches it again.")
+}
+
+// IsArchived reports whether err holds a problem that Archived made.
+func IsArchived(err error) bool { return CodeOf(err) == "archived" }
 
 // IsMissing reports whether err holds a problem that Missing made.
 func IsMissing(err error) bool { return CodeOf(err) == "not_found" }

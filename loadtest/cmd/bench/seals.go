@@ -32,7 +32,7 @@ func (r rig) seals(ctx context.Context) ([]verdict, error) {
 	stopMeter(sent.posted)
 
 	var transfers, indexBytes float64
-	if err := r.ledger.QueryRow(ctx, `SELECT (SELECT count(*) FROM transfers), sum(pg_relation_size(oid)) FROM pg_class WHERE relname LIKE '%\_by\_commit'`).
+	if err := r.ledger.QueryRow(ctx, `SELECT (SELECT count(*) FROM transfers), sum(pg_relation_size(oid)) FROM pg_class WHERE relname LIKE '%\_by\_commit\_%'`).
 		Scan(&transfers, &indexBytes); err != nil {
 		return nil, err
 	}

@@ -26,6 +26,11 @@ var placeOrdersSQL string
 
 // withStaleStatistics has PostgreSQL believe that some tables stay as small as they are now.
 func (r rig) withStaleStatistics(ctx context.Context, tables ...string) (restore func(), err error) {
+	err = r.ledger.QueryRow(ctx, `SELECT array_agg(coalesce(relid, name::regclass)::text)
+		FROM unnest($1::text[]) name LEFT JOIN pg_partition_tree(name::regclass) ON isleaf`, tables).Scan(&tables)
+	if err != nil {
+		return nil, err
+	}
 	for _, table := range tables {
 		if _, err := r.ledger.Exec(ctx, `ALTER TABLE `+table+` SET (autovacuum_enabled = false); ANALYZE `+table); err != nil {
 			return nil, err

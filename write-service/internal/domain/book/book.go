@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/domain/mode"
+	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 )
 
 // Book holds rows by value: a command changes a copy, and puts it back when it
@@ -29,6 +30,11 @@ type Book struct {
 
 	// Stripe chooses among accounts of the bank's own that serve one purpose. Commits that may overlap have different ones.
 	Stripe int
+
+	// ArchivedKeys and ArchivedUETRs have the transfers that TransfersByKey and CreditsByUETR
+	// would have found, if their periods had not been detached.
+	ArchivedKeys  map[transfer.Key]transfer.Archived
+	ArchivedUETRs map[transfer.UETR]transfer.Archived
 
 	tables  []any // for each Table, its *changeLog
 	indexes []any // for each Index, its map of entries

@@ -45,7 +45,7 @@ func (s Search) list(ctx context.Context, pool *pgxpool.Pool, after *Position, l
 // account's number, and then the key's transfers come first.
 type Bookmark struct {
 	Listed *Position  `json:"listed,omitzero"` // among all transfers, or those of an account's owner
-	Caller *uuid.UUID `json:"caller,omitzero"` // among those who have used a key
+	Use    *uuid.UUID `json:"use,omitzero"`    // among the uses of a key
 	Entry  int64      `json:"entry,omitzero"`  // among an account's entries
 }
 
@@ -66,7 +66,7 @@ func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, from Bookmark, lim
 		return found, err
 	}
 	if from.Entry == 0 {
-		if found, err = s.named(ctx, pool, from.Caller, limit); err != nil || found.Next != nil {
+		if found, err = s.named(ctx, pool, from.Use, limit); err != nil || found.Next != nil {
 			return found, err
 		}
 	}
@@ -98,13 +98,19 @@ func (s Search) named(ctx context.Context, pool *pgxpool.Pool, after *uuid.UUID,
 		return found, err
 	}
 	keys := slices.Compact([]string{s.Text, typed.Normal(s.Text)}) // a key is stored as it was sent
-	keyed, err := tables.ListTransfersByKey(ctx, pool, keys, *after, limit+1)
-	if room := limit - len(candidates); len(keyed) > room {
-		if keyed = keyed[:room]; room > 0 {
-			after = &keyed[room-1].Key.Caller
-		}
-		found.Next = &Bookmark{Caller: new(*after)}
+	uses, err := tables.ListKeyUses(ctx, pool, keys, *after, limit+1)
+	if err != nil {
+		return found, err
 	}
+	if room := limit - len(candidates); len(uses) > room {
+		if uses = uses[:room]; room > 0 {
+			after = &uses[room-1].Digest
+		}
+		found.Next = &Bookmark{Use: new(*after)}
+	}
+	keyed, err := tables.WithTransfers(ctx, pool, uses, func(use tables.KeyUse) id.Transfer { return use.Transfer },
+		func(_ tables.KeyUse, t transfer.Transfer) transfer.Transfer { return t })
+	keyed = slices.DeleteFunc(keyed, func(t transfer.Transfer) bool { return !slices.Contains(keys, t.Key.Text) })
 	slices.SortFunc(keyed, newestFirst)
 	found.Transfers = slices.DeleteFunc(append(candidates, keyed...), func(t transfer.Transfer) bool { return !s.matches(t) })
 	return found, err

@@ -81,6 +81,9 @@ func (i Instruction) Need(needs *book.Needs) {
 
 // Replay returns the transfer that has already used the instruction's key, marked as Replayed, if there is one.
 func (i Instruction) Replay(b *book.Book) (Result, error) {
+	if archived, found := b.ArchivedKeys[i.Key]; found {
+		return Result{}, archived.Refuse(i.Request)
+	}
 	earlier, found := book.TransfersByKey.Find(b, i.Key)
 	if found && !i.Request.Repeats(earlier) {
 		return Result{}, transfer.ErrKeyReused

@@ -105,7 +105,7 @@ func TestPlansMadeOnSmallTablesDoNotScanGrownOnes(t *testing.T) {
 			b := setup(t)
 			b = b.instance(t, b.database.WriterURL, 1) // one connection, so one set of plans
 			// Fresh statistics would bring fresh plans, and hide the old ones.
-			for _, table := range column[string](b, `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`) {
+			for _, table := range column[string](b, `SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'`) {
 				b.exec(`ALTER TABLE ` + table + ` SET (autovacuum_enabled = false)`)
 			}
 			b.exec(statistics[0])

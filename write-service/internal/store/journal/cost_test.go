@@ -90,7 +90,7 @@ func TestNoReadGrowsWithHistory(t *testing.T) {
 			}
 
 			exec(`SET session_replication_role = replica;
-				ALTER TABLE ledger_entries SET (autovacuum_enabled = false); ALTER TABLE ledger_transactions SET (autovacuum_enabled = false);
+				ALTER TABLE ledger_entries_0 SET (autovacuum_enabled = false); ALTER TABLE ledger_transactions_0 SET (autovacuum_enabled = false);
 				UPDATE ledger_cutoff SET announced = now(), reached = now()`)
 			exec(history, 1, 400, began)
 			exec(statistics[0])

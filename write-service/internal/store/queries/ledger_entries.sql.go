@@ -62,7 +62,7 @@ func (q *Queries) ListEntriesAfter(ctx context.Context, arg ListEntriesAfterPara
 const listEntriesOfTransfer = `-- name: ListEntriesOfTransfer :many
 SELECT x.id AS transaction, x.kind, e.account_id AS account, e.direction, e.amount, e.balance_after, e.sequence_no, e.posted_at
 FROM ledger_transactions x,
-     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by, period FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
 WHERE x.transfer_id = $1
 ORDER BY x.id, e.direction DESC, e.account_id, e.sequence_no
 `

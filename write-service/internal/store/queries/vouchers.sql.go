@@ -52,7 +52,7 @@ func (q *Queries) GetTransactionStoodFor(ctx context.Context, shown [16]byte) (i
 const listEntriesOfTransaction = `-- name: ListEntriesOfTransaction :many
 SELECT e.account_id, e.sequence_no, e.direction, e.amount, e.balance_after
 FROM ledger_transactions x,
-     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by, period FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
 WHERE x.id = $1 ORDER BY e.direction DESC, e.account_id, e.sequence_no
 `
 

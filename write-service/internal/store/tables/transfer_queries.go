@@ -4,35 +4,34 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+	"github.com/wonjang/wonjang/shared/problem"
 )
 
 const isOpen = `status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')`
 
 // FindTransfer returns a transfer, whoever sent it.
 func FindTransfer(ctx context.Context, db postgres.Querier, wanted id.Transfer) (transfer.Transfer, error) {
-	return Transfers.One(ctx, db, `WHERE id = $1`, wanted)
+	return Transfers.One(ctx, db, `WHERE id = $1 AND period >= first_period_with($1)`, wanted)
 }
 
 // FindTransferSeenBy returns a transfer of which a customer is the sender, the source's owner or an escrow's recipient.
 func FindTransferSeenBy(ctx context.Context, db postgres.Querier, viewer id.Customer, wanted id.Transfer) (transfer.Transfer, error) {
 	// CASE keeps the planner on the primary key.
-	return Transfers.One(ctx, db, `WHERE id = $1 AND CASE WHEN $2 IN (caller_id, owner_id, recipient_id) THEN true END`, wanted, viewer)
+	return Transfers.One(ctx, db, `WHERE id = $1 AND period >= first_period_with($1) AND CASE WHEN $2 IN (caller_id, owner_id, recipient_id) THEN true END`, wanted, viewer)
 }
 
 // TransfersByID returns those of some transfers that exist, in no particular order.
 func TransfersByID(ctx context.Context, db postgres.Querier, wanted ...id.Transfer) ([]transfer.Transfer, error) {
-	return Transfers.All(ctx, db, `WHERE id = ANY($1)`, wanted)
+	return Transfers.All(ctx, db, whereAmong, withLowest(wanted)...)
 }
 
 // DueTransfers returns those of some transfers whose next action is due at a time.
 func DueTransfers(ctx context.Context, db postgres.Querier, among []id.Transfer, now time.Time) ([]transfer.Transfer, error) {
-	return Transfers.All(ctx, db, `WHERE id = ANY($1) AND next_action_at <= $2`, among, now)
+	return Transfers.All(ctx, db, whereAmong+` AND next_action_at <= $3`, append(withLowest(among), now)...)
 }
 
 // WithTransfers reads the transfer that each of some rows is about, and joins the two.
@@ -41,8 +40,12 @@ func WithTransfers[Row, Joined any](ctx context.Context, db postgres.Querier, ro
 	for i, row := range rows {
 		ids[i] = about(row)
 	}
-	transfers, err := Transfers.All(ctx, db, `JOIN unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place) USING (id) ORDER BY place`, ids)
-	joined := make([]Joined, len(transfers)) // none is ever deleted, so there is one for each row
+	transfers, err := Transfers.All(ctx, db, `JOIN unnest($1::uuid[]) WITH ORDINALITY AS wanted (id, place) USING (id)
+		WHERE period >= first_period_with($2) ORDER BY place`, withLowest(ids)...)
+	if err == nil && len(transfers) < len(rows) { // none is ever deleted
+		return nil, problem.Archived("A transfer in this list")
+	}
+	joined := make([]Joined, len(transfers))
 	for i, t := range transfers {
 		joined[i] = join(rows[i], t)
 	}
@@ -93,21 +96,6 @@ func ListTransfersInvolving(ctx context.Context, db postgres.Querier, of id.Cust
 		(SELECT id FROM transfers `+SentTransfers.page()+`) UNION ALL
 		(SELECT id FROM transfers `+DelegatedTransfers.page()+`) UNION ALL
 		(SELECT id FROM transfers `+IncomingEscrows.page()+`)))`+newestFirst, of, beforeTime, beforeID, limit)
-}
-
-// TransfersWithKey returns the transfer, if there is one, that a customer sent under an idempotency key.
-func TransfersWithKey(ctx context.Context, db postgres.Querier, sender id.Customer, key string) ([]transfer.Transfer, error) {
-	return Transfers.All(ctx, db, `WHERE caller_id = $1 AND idempotency_key = $2`, sender, key)
-}
-
-// ListTransfersByKey returns every caller's transfers under some idempotency keys, for callers
-// whose ids are below beforeCaller, highest first.
-func ListTransfersByKey(ctx context.Context, db postgres.Querier, keys []string, beforeCaller uuid.UUID, limit int) ([]transfer.Transfer, error) {
-	const page = ` AND caller_id < $2 ORDER BY caller_id DESC LIMIT $3`
-	if len(keys) == 1 { // the index has one key's callers in order, so nothing is sorted
-		return Transfers.All(ctx, db, `WHERE idempotency_key = $1`+page, keys[0], beforeCaller, limit)
-	}
-	return Transfers.All(ctx, db, `WHERE idempotency_key = ANY($1)`+page, keys, beforeCaller, limit)
 }
 
 // ListTransfers returns transfers whose ids are below before, highest first.

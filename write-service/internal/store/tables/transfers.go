@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -62,7 +63,7 @@ var Transfers = describe("transfers", "transfer", byID,
 
 var (
 	insertTransfers = Transfers.insert()
-	updateTransfers = Transfers.updateAllBut()
+	updateTransfers = sinceLowest(Transfers.updateAllBut())
 
 	// A credit from another bank can be found by its UETR.
 	insertUETRs = Transfers.handWritten(`
@@ -90,19 +91,18 @@ var (
 )
 
 var transfersInBatch = inBatch{
-	lock: new(loadBy(book.Transfers.Index, book.Transfers, Transfers, `WHERE id = ANY($1)`)),
+	lock: new(loadWith(book.Transfers.Index, book.Transfers, Transfers, whereAmong, withLowest)),
 	reads: []load{
-		loadWith(book.TransfersByKey, book.Transfers, Transfers,
-			`JOIN unnest($1::text[], $2::uuid[]) AS wanted (idempotency_key, caller_id) USING (idempotency_key, caller_id)`, keyColumns),
-		loadBy(book.CreditsByUETR, book.Transfers, Transfers,
-			`WHERE id = ANY (ARRAY(SELECT transfer_id FROM credit_uetrs WHERE uetr = ANY ($1::text[]::uuid[])))`),
+		loadTransfersByKey, loadCreditsByUETR,
 		loadBy(book.EscrowsByPayee, book.Transfers, Transfers, // CASE keeps the planner on the recipient's index
 			`WHERE recipient_id = ANY (ARRAY(SELECT owner_id FROM accounts WHERE id = ANY($1))) AND CASE WHEN status = 'RESERVED' THEN true END`),
 	},
 	write: func(pipeline *pgx.Batch, stage book.Stage) {
 		changes := book.Transfers.ChangesIn(stage)
 		insertTransfers.queue(pipeline, added(changes))
-		updateTransfers.queue(pipeline, updated(changes))
+		if rows := updated(changes); len(rows) > 0 {
+			updateTransfers.queue(pipeline, rows, slices.MinFunc(rows, func(a, b *transfer.Transfer) int { return compareIDs(a.ID, b.ID) }).ID)
+		}
 		insertUETRs.queue(pipeline, rowsWhere(changes, func(before, after *transfer.Transfer) bool {
 			return before == nil && after.Sender != nil && after.Sender.UETR != ""
 		}))
