@@ -4,8 +4,9 @@ import "time"
 
 const (
 	minSizeToLinger = 4
-	shortestPause   = 2 * time.Millisecond
-	longestLinger   = 40 * time.Millisecond
+	pause           = time.Millisecond
+	// period is the time from the start of one batch to that of the next, up to which a batch may linger.
+	period = 8 * time.Millisecond
 )
 
 // linger lets a batch fill while calls keep arriving. Much of a batch's cost is the
@@ -17,8 +18,7 @@ func (s *scheduler[In, Out]) linger(ahead *startedBatch[In]) {
 	if ahead.size < minSizeToLinger || len(s.held) <= ahead.size/3 {
 		return
 	}
-	longest := min(ahead.ended.Sub(ahead.started), longestLinger)
-	end, pause := ahead.ended.Add(longest), max(longest/4, shortestPause)
+	end := ahead.started.Add(min(2*ahead.ended.Sub(ahead.started), period))
 	for had := 0; had < len(s.held) && len(s.held) < s.minOverlap && time.Until(end) >= pause; s.topUp() {
 		had = len(s.held)
 		time.Sleep(pause)

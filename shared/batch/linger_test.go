@@ -12,7 +12,7 @@ import (
 )
 
 // These run on synctest's clock, so their times are exact.
-const batchTakes = 20 * time.Millisecond
+const batchTakes = 4 * time.Millisecond
 
 func slowQueue(sizes *[]int) *batch.Queue[int, int] {
 	return batch.NewOverlappingQueue(batch.Limits{Waiting: 512, Size: 512}, 128, func(calls []*batch.Call[int, int], _ func(func(int) bool)) {
@@ -54,7 +54,7 @@ func TestAQuietQueueNeverLingers(t *testing.T) {
 
 func TestSteadyArrivalsLingerNoLongerThanABatchTakes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		sizes, longest := arrive(t, 1000, time.Millisecond)
+		sizes, longest := arrive(t, 1000, batchTakes/20)
 		assert.InDelta(t, 40, sizes[len(sizes)/2], 1, "twice what arrives during a batch")
 		assert.LessOrEqual(t, longest, 3*batchTakes)
 	})
@@ -70,7 +70,7 @@ func TestCallersWhoWaitForTheirAnswersAreHardlyDelayed(t *testing.T) {
 		for i := range 64 {
 			callers.Go(func() {
 				for range turns {
-					time.Sleep(time.Duration(i+1) * 20 * time.Microsecond) // the way to the client and back
+					time.Sleep(time.Duration(i+1) * 4 * time.Microsecond) // the way to the client and back
 					_, err := queue.Do(t.Context(), 0)
 					assert.NoError(t, err)
 				}

@@ -16,27 +16,15 @@ const maxPassedOver = 3
 // since small batches cost more than the overlap saves. For the same reason a small batch may linger.
 func NewOverlappingQueue[In, Out any](limits Limits, minOverlap int, run func(calls []*Call[In, Out], allowOverlap func(conflicts func(In) bool))) *Queue[In, Out] {
 	q := &Queue[In, Out]{waiting: make(chan *Call[In, Out], limits.Waiting), stop: make(chan struct{})}
-	q.workers.Go(func() {
-		scheduler := scheduler[In, Out]{Queue: q, size: limits.Size, minOverlap: minOverlap}
-		ahead := &startedBatch[In]{done: make(chan struct{})}
-		close(ahead.done)
-		for calls, open := scheduler.next(ahead); open; calls, open = scheduler.next(ahead) {
-			current := &startedBatch[In]{done: make(chan struct{}), size: len(calls), started: time.Now()}
-			allowed := make(chan func(In) bool, 1)
-			var once sync.Once
-			q.workers.Go(func() {
-				defer close(current.done)
-				run(calls, func(conflicts func(In) bool) { once.Do(func() { allowed <- conflicts }) })
-				current.ended = time.Now()
-			})
-			select {
-			case current.conflicts = <-allowed:
-			case <-current.done:
+	none := &startedBatch[In]{done: make(chan struct{})}
+	close(none.done)
+	s := &scheduler[In, Out]{Queue: q, size: limits.Size, minOverlap: minOverlap, turn: make(chan struct{}, 1), latest: [2]*startedBatch[In]{none, none}}
+	for worker := range s.latest {
+		q.workers.Go(func() {
+			for s.runNext(worker, run) {
 			}
-			<-ahead.done
-			ahead = current
-		}
-	})
+		})
+	}
 	return q
 }
 
@@ -49,20 +37,48 @@ type startedBatch[In any] struct {
 	started, ended time.Time // ended may be read once done is closed
 }
 
-// scheduler forms the batches. It holds the calls that have left the queue, and are in no batch yet.
+// scheduler forms the batches of two workers. It holds the calls that have left the queue, and are in no batch yet.
 type scheduler[In, Out any] struct {
 	*Queue[In, Out]
 	size, minOverlap int
-	held             []*Call[In, Out] // oldest first; at most size
+
+	turn   chan struct{}        // a worker has it from when it looks for calls until its batch allows an overlap, or ends
+	held   []*Call[In, Out]     // oldest first; at most size
+	latest [2]*startedBatch[In] // of each worker
 }
 
-// next waits for the batch that is to follow another, or for the queue to close.
-func (s *scheduler[In, Out]) next(ahead *startedBatch[In]) (calls []*Call[In, Out], open bool) {
-	if ahead.conflicts != nil {
-		calls = claim(s.overlapping(ahead))
+// runNext runs one batch, and reports whether the queue is still open.
+func (s *scheduler[In, Out]) runNext(worker int, run func([]*Call[In, Out], func(func(In) bool))) bool {
+	s.turn <- struct{}{}
+	calls, open := s.next(s.latest[worker], s.latest[1-worker])
+	if !open {
+		<-s.turn
+		return false
+	}
+	current := &startedBatch[In]{done: make(chan struct{}), size: len(calls), started: time.Now()}
+	s.latest[worker] = current
+	var once sync.Once
+	run(calls, func(conflicts func(In) bool) {
+		once.Do(func() {
+			current.conflicts = conflicts
+			<-s.turn
+		})
+	})
+	current.ended = time.Now()
+	close(current.done)
+	once.Do(func() { <-s.turn })
+	return true
+}
+
+// next waits for the batch that is to follow a worker's own and the other worker's, or for the queue to close.
+func (s *scheduler[In, Out]) next(own, other *startedBatch[In]) (calls []*Call[In, Out], open bool) {
+	select {
+	case <-other.done:
+	default:
+		calls = claim(s.overlapping(other))
 	}
 	for len(calls) == 0 {
-		<-ahead.done
+		<-other.done
 		if len(s.held) == 0 {
 			select {
 			case <-s.stop:
@@ -71,7 +87,11 @@ func (s *scheduler[In, Out]) next(ahead *startedBatch[In]) (calls []*Call[In, Ou
 				s.held = append(s.held, first)
 			}
 		}
-		s.linger(ahead)
+		if own.started.After(other.started) {
+			s.linger(own)
+		} else {
+			s.linger(other)
+		}
 		calls, s.held = claim(s.held), nil
 	}
 	return calls, true

@@ -42,7 +42,7 @@ func NewPublisher(cluster Cluster) *Publisher {
 		RequiredAcks: kafkago.RequireAll,
 		Balancer:     kafkago.BalancerFunc(choosePartition),
 		BatchTimeout: time.Millisecond,
-		BatchSize:    1000,
+		BatchSize:    32, // it makes room for that many in each batch, which seldom has more than one
 		BatchBytes:   MaxPayload + 64<<10,
 		Compression:  kafkago.Snappy, // events are much alike, and shrink for less than it costs to store them
 		MaxAttempts:  3,

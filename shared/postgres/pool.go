@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -54,8 +53,7 @@ func (p *Pools) open(ctx context.Context, url, name string, size int32) (*pgxpoo
 	config.PrepareConn, config.BeforeConnect = noteUse, renewCertificates(url)
 	config.ConnConfig.ValidateConnect = p.primaries.refuseOldPrimary(config.ConnConfig.ValidateConnect)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		types := conn.TypeMap()
-		types.TryWrapEncodePlanFuncs = append([]pgtype.TryWrapEncodePlanFunc{planColumn}, types.TryWrapEncodePlanFuncs...)
+		encodeArrays(conn.TypeMap())
 		if p.ForService {
 			if err := refusePrivilegedLogin(ctx, conn); err != nil {
 				return err

@@ -36,7 +36,7 @@ const (
 	crowd    = 1280
 	maxTries = 20
 	// minOverlap is the least batch that is worth starting while another is being written.
-	minOverlap = 128
+	minOverlap = 48
 )
 
 // errTryAgain marks a failure that certainly committed nothing, and may pass.

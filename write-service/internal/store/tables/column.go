@@ -1,7 +1,7 @@
 package tables
 
 import (
-	"github.com/jackc/pgx/v5/pgtype"
+	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
 )
@@ -22,16 +22,18 @@ type column[Row any] struct {
 
 // plain is a column whose field pgx reads and writes as it is.
 func plain[Row, Field any](name, sqlType string, field func(*Row) *Field) column[Row] {
-	return column[Row]{name: name, sqlType: sqlType, field: func(r *Row) any { return field(r) }, value: func(r *Row) any { return *field(r) }}
+	c := column[Row]{name: name, sqlType: sqlType, field: func(r *Row) any { return field(r) }, value: func(r *Row) any { return *field(r) }}
+	if _, isTime := any(field).(func(*Row) *time.Time); isTime {
+		c.value = c.field // a pointer, unlike a copy, allocates nothing
+	}
+	return c
 }
 
 // identifier is a column of ids, in which NULL is the zero id.
 func identifier[Row any, ID id.Any](name string, field func(*Row) *ID) column[Row] {
-	pointer := func(r *Row) any { return field(r) } // which, unlike a copy, allocates nothing
-	return column[Row]{name: name, sqlType: "uuid", field: pointer, value: pointer}
+	return plain(name, "uuid", field).storing(func(r *Row) any { return idAt[ID]{field(r)} })
 }
 
-// text and bigint wrap a pointer to the field. pgx would encode a named type by reflection, and a copy would be allocated.
 func text[Row any, Text ~string](name string, field func(*Row) *Text) column[Row] {
 	return plain(name, "text", field).storing(func(r *Row) any { return textAt[Text]{field(r)} })
 }
@@ -40,25 +42,13 @@ func bigint[Row any, Number ~int64](name string, field func(*Row) *Number) colum
 	return plain(name, "bigint", field).storing(func(r *Row) any { return bigintAt[Number]{field(r)} })
 }
 
-type textAt[Text ~string] struct{ field *Text }
-
-func (t textAt[Text]) TextValue() (pgtype.Text, error) {
-	return pgtype.Text{String: string(*t.field), Valid: true}, nil
-}
-
-type bigintAt[Number ~int64] struct{ field *Number }
-
-func (b bigintAt[Number]) Int64Value() (pgtype.Int8, error) {
-	return pgtype.Int8{Int64: int64(*b.field), Valid: true}, nil
-}
-
 // optionalText is a column of text in which NULL is the empty string.
 func optionalText[Row any, Text ~string](name string, field func(*Row) *Text) column[Row] {
 	return text(name, field).reading("coalesce(" + name + ", '')").storing(func(r *Row) any {
 		if *field(r) == "" {
 			return nil
 		}
-		return string(*field(r))
+		return textAt[Text]{field(r)}
 	})
 }
 

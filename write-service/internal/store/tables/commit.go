@@ -102,9 +102,11 @@ func loadWith[Key, RowKey comparable, Row any](index *book.Index[Key, Row], into
 
 func queueLoad[Key comparable, Row any](pipeline *pgx.Batch, b *book.Book, into *book.Table[Key, Row], from *Table[Row], rest string, args ...any) {
 	pipeline.Queue(from.Select+rest, args...).Query(func(rows pgx.Rows) error {
+		var fields []any
 		for rows.Next() {
 			row := new(Row)
-			if err := rows.Scan(from.Fields(row)...); err != nil {
+			fields = from.appendFields(fields[:0], row)
+			if err := rows.Scan(fields...); err != nil {
 				return err
 			}
 			into.Load(b, row)

@@ -115,11 +115,8 @@ func (s statement[Row]) queue(pipeline *pgx.Batch, rows []*Row, moreArguments ..
 func (s statement[Row]) arguments(rows []*Row) []any {
 	arguments := make([]any, len(s.columns))
 	for i, c := range s.columns {
-		values := make(postgres.Array, len(rows))
-		for j, row := range rows {
-			values[j] = c.value(row)
-		}
-		arguments[i] = values
+		// The first is never sparse, so that the statement has as many rows as it should.
+		arguments[i] = postgres.Array{Rows: len(rows), Value: func(row int) any { return c.value(rows[row]) }, Sparse: i > 0}
 	}
 	return arguments
 }

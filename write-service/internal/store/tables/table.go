@@ -42,9 +42,12 @@ var byID = []string{"id"}
 
 // Fields returns the places in a row that Columns are scanned to.
 func (t *Table[Row]) Fields(row *Row) []any {
-	fields := make([]any, len(t.fields))
-	for i, field := range t.fields {
-		fields[i] = field(row)
+	return t.appendFields(make([]any, 0, len(t.fields)), row)
+}
+
+func (t *Table[Row]) appendFields(fields []any, row *Row) []any {
+	for _, field := range t.fields {
+		fields = append(fields, field(row))
 	}
 	return fields
 }
