@@ -515,6 +515,14 @@ CREATE TABLE known_losses (
 );
 GRANT SELECT, UPDATE ON known_losses TO wonjang_writer;
 
+-- When each device last signed in, once its sessions have been deleted.
+CREATE TABLE last_sessions (
+    device_id  uuid NOT NULL,
+    expires_at timestamptz NOT NULL,
+    CONSTRAINT last_sessions_pkey PRIMARY KEY (device_id)
+) WITH (fillfactor=90);
+GRANT SELECT, INSERT, UPDATE (expires_at), DELETE ON last_sessions TO wonjang_writer;
+
 -- The last time that a service or an operator vouched for. A process that has just
 -- started has seen no clock jump, and learns from this row whether one has.
 CREATE TABLE ledger_clock (
@@ -850,6 +858,16 @@ CREATE TABLE route_traffic (
     CONSTRAINT route_traffic_pkey PRIMARY KEY (route)
 );
 GRANT SELECT, INSERT, UPDATE (first_day, searched_through) ON route_traffic TO wonjang_writer;
+
+-- How far the job verify_new has come, and what it has found. The key of the seals signs it.
+CREATE TABLE routine_verification (
+    only_row  boolean NOT NULL DEFAULT true,
+    progress  text NOT NULL DEFAULT '', -- one line of JSON
+    signature bytea NOT NULL DEFAULT '\x',
+    CONSTRAINT routine_verification_pkey PRIMARY KEY (only_row),
+    CONSTRAINT routine_verification_only_row_check CHECK (only_row)
+);
+GRANT SELECT, UPDATE (progress, signature) ON routine_verification TO wonjang_writer;
 
 -- A key that a back end signs in with. It too has the id of its request, and counts only once that is approved.
 CREATE TABLE service_keys (
@@ -1213,11 +1231,12 @@ CREATE TABLE verifications (
     finished_at timestamptz,
     progress    json NOT NULL DEFAULT '{}', -- how far it has come, for the next worker to go on from
     findings    json NOT NULL DEFAULT '[]',
+    signature   bytea NOT NULL DEFAULT '\x', -- of its progress
     CONSTRAINT verifications_pkey PRIMARY KEY (id)
 );
 CREATE UNIQUE INDEX one_verification_waits ON verifications ((true)) WHERE started_at IS NULL;
 CREATE INDEX unfinished_verifications ON verifications (id) WHERE finished_at IS NULL;
-GRANT SELECT, INSERT, UPDATE (started_at, finished_at, progress, findings) ON verifications TO wonjang_writer;
+GRANT SELECT, INSERT, UPDATE (started_at, finished_at, progress, findings, signature), DELETE ON verifications TO wonjang_writer;
 
 CREATE TABLE voucher_legs (
     id             uuid NOT NULL, -- which its notification has in place of a transfer's

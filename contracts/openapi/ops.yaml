@@ -1563,7 +1563,7 @@ paths:
   /ops/v1/verifications:
     get:
       operationId: listVerifications
-      summary: List verifications, newest first, without their findings
+      summary: List full verifications, newest first, without their findings
       parameters:
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
@@ -1581,7 +1581,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     post:
       operationId: requestVerification
-      summary: Have a worker check the books and the seals (operator)
+      summary: Have a worker check all the books and the seals (operator)
       description: |
         One runs at a time. If another is already waiting to start, the answer names that one.
         With the job `verify` switched off, it is 409 `job_disabled`.
@@ -1610,6 +1610,17 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Verification"}
+        default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/routine-verification:
+    get:
+      operationId: getRoutineVerification
+      summary: See how far the verification that runs by itself has come, and what it has found
+      responses:
+        "200":
+          description: Its state.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RoutineVerification"}
         default: {$ref: "#/components/responses/Problem"}
   /ops/v1/operators:
     get:
@@ -3208,6 +3219,30 @@ components:
           properties:
             checkpoints: {type: integer, format: int64}
             checkpoint_copies: {type: integer, format: int64, description: Zero if the worker has no folder for them.}
+            audit_events: {type: integer, format: int64}
+            transactions: {type: integer, format: int64}
+            transfers: {type: integer, format: int64}
+            entries: {type: integer, format: int64}
+            accounts: {type: integer, format: int64}
+    RoutineVerification:
+      type: object
+      required: [checkpoint, finding_count, findings, checked]
+      properties:
+        checkpoint: {type: integer, format: int64, description: "The newest that it has checked, or zero."}
+        current_at: {type: string, format: date-time, description: It has checked all that was sealed by this time.}
+        finding_count: {type: integer, format: int64, description: "They stand until a full verification, begun after the latest of them, finds nothing."}
+        findings:
+          type: array
+          description: The first 50 of each check.
+          items: {$ref: "#/components/schemas/Finding"}
+        found_at: {type: string, format: date-time, description: When it made the latest finding that stands.}
+        checked:
+          type: object
+          description: How many of each it has looked at since it began. A transfer or an account counts again each time that it changes.
+          required: [checkpoints, checkpoint_copies, audit_events, transactions, transfers, entries, accounts]
+          properties:
+            checkpoints: {type: integer, format: int64}
+            checkpoint_copies: {type: integer, format: int64}
             audit_events: {type: integer, format: int64}
             transactions: {type: integer, format: int64}
             transfers: {type: integer, format: int64}

@@ -27,7 +27,7 @@ spec:
   selector:
     matchLabels: {app.kubernetes.io/name: write-worker}
 ---
-# The workers share it. A checkpoint is a small file, and a busy bank makes one every ten seconds.
+# The workers share it. A busy bank adds about ten files and 8 MB a day.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: checkpoints}

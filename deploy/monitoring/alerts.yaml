@@ -4,10 +4,10 @@ groups:
   - name: wonjang
     rules:
       - alert: VerificationFailed
-        expr: max(wonjang_verification_findings) > 0
+        expr: max(wonjang_verification_findings) > 0 or max(wonjang_routine_verification_findings) > 0
         labels: {severity: page}
         annotations:
-          summary: "The last verification of the ledger has findings."
+          summary: "Verification of the ledger has findings."
           runbook: docs/operate/runbook.md#verificationfailed
 
       - alert: VerificationOverdue
@@ -15,8 +15,16 @@ groups:
         for: 10m
         labels: {severity: ticket}
         annotations:
-          summary: "The ledger has not been verified for eight days."
+          summary: "The ledger has had no full verification for eight days."
           runbook: docs/operate/runbook.md#verificationoverdue
+
+      - alert: RoutineVerificationBehind
+        expr: time() - max(wonjang_routine_verification_timestamp_seconds) > 3 * 3600
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "What was written three hours ago has not been verified yet."
+          runbook: docs/operate/runbook.md#routineverificationbehind
 
       - alert: BankNotOpen
         expr: max by (mode) (wonjang_operating_mode{mode!="normal"}) > 0
@@ -237,8 +245,8 @@ groups:
 
       - alert: JobNotSucceeding
         expr: |
-          time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"seal|recheck_breaks|end_stale_work|forget_addresses"}) > 600
-          or time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"settlement|fetch_statements"}) > 3 * 3600
+          time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"seal|verify_new|recheck_breaks|end_stale_work|forget_addresses"}) > 600
+          or time() - max by (name) (wonjang_job_last_success_timestamp_seconds{name=~"settlement|fetch_statements|forget_expired"}) > 3 * 3600
         for: 5m
         labels: {severity: page}
         annotations:

@@ -8,6 +8,13 @@ tests:
       - {series: 'wonjang_verification_findings', values: '0 1x4'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationFailed", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
+  - name: VerificationFailed fires for a routine finding
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_verification_findings', values: '0x5'}
+      - {series: 'wonjang_routine_verification_findings', values: '0 1x4'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="VerificationFailed", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
   - name: VerificationFailed is quiet
     interval: 1m
     input_series:
@@ -27,6 +34,19 @@ tests:
       - {series: 'wonjang_verification_timestamp_seconds', values: '-604800x20'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="VerificationOverdue", alertstate="firing"})', eval_time: 11m, exp_samples: []}
+
+  - name: RoutineVerificationBehind fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_routine_verification_timestamp_seconds', values: '-11000x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="RoutineVerificationBehind", alertstate="firing"})', eval_time: 11m, exp_samples: [{value: 1}]}
+  - name: RoutineVerificationBehind is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_routine_verification_timestamp_seconds', values: '-7200+60x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="RoutineVerificationBehind", alertstate="firing"})', eval_time: 11m, exp_samples: []}
 
   - name: BankNotOpen fires
     interval: 1m

@@ -61,6 +61,7 @@ func TestLiveTrafficCausesNoFinding(t *testing.T) {
 		assert.Positive(t, v.Checked.CheckpointCopies)
 		assert.NotNil(t, v.SealedAt)
 		before = v
+		assert.Empty(t, s.routine().Findings)
 	}
 }
 
@@ -88,7 +89,7 @@ func TestAVerificationOutlivesItsWorker(t *testing.T) {
 	assert.NotEqual(t, verification, waiting)
 	assert.Equal(t, waiting, first.request(), "only one waits")
 	worker.Kill()
-	s.tamper(`DELETE FROM gate`)
+	s.tamper(`DELETE FROM gate; UPDATE verifications SET progress = '{"pass": 15}' WHERE started_at IS NULL`)
 
 	second, _ := s.served()
 	v := second.when(verification, done)
@@ -98,7 +99,7 @@ func TestAVerificationOutlivesItsWorker(t *testing.T) {
 	require.Len(t, v.Findings, 51, "one check's findings are capped, and hide no other's")
 	assert.Equal(t, opsclient.Finding{Check: "holds", Object: past.names["ann"], Detail: "it holds 0, and its open transfers and holds come to 400"}, v.Findings[50])
 
-	second.when(waiting, done)
+	assert.EqualValues(t, 2101, second.when(waiting, done).FindingCount, "progress that no worker signed is not believed")
 	listed := drive.Must(second.Ops(drive.Support).ListVerificationsWithResponse(t.Context(), nil))(t).JSON200.Items
 	require.Len(t, listed, 2)
 	assert.Equal(t, []string{waiting, verification}, []string{listed[0].VerificationID, listed[1].VerificationID})

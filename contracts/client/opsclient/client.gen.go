@@ -1749,6 +1749,35 @@ type RouteLayout struct {
 	SetBy string `json:"set_by,omitempty"`
 }
 
+// RoutineVerification defines model for RoutineVerification.
+type RoutineVerification struct {
+	// Checked How many of each it has looked at since it began. A transfer or an account counts again each time that it changes.
+	Checked struct {
+		Accounts         int64 `json:"accounts"`
+		AuditEvents      int64 `json:"audit_events"`
+		CheckpointCopies int64 `json:"checkpoint_copies"`
+		Checkpoints      int64 `json:"checkpoints"`
+		Entries          int64 `json:"entries"`
+		Transactions     int64 `json:"transactions"`
+		Transfers        int64 `json:"transfers"`
+	} `json:"checked"`
+
+	// Checkpoint The newest that it has checked, or zero.
+	Checkpoint int64 `json:"checkpoint"`
+
+	// CurrentAt It has checked all that was sealed by this time.
+	CurrentAt *time.Time `json:"current_at,omitempty"`
+
+	// FindingCount They stand until a full verification, begun after the latest of them, finds nothing.
+	FindingCount int64 `json:"finding_count"`
+
+	// Findings The first 50 of each check.
+	Findings []Finding `json:"findings"`
+
+	// FoundAt When it made the latest finding that stands.
+	FoundAt *time.Time `json:"found_at,omitempty"`
+}
+
 // Scope defines model for Scope.
 type Scope string
 
@@ -3912,6 +3941,11 @@ type ClientInterface interface {
 	// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
 	SetLayout(ctx context.Context, name string, body SetLayoutJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetRoutineVerification See how far the verification that runs by itself has come, and what it has found
+	//
+	// Corresponds with GET /ops/v1/routine-verification (the `GetRoutineVerification` operationId).
+	GetRoutineVerification(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListServices List the back ends that have been approved, newest first
 	//
 	// Corresponds with GET /ops/v1/services (the `ListServices` operationId).
@@ -4206,12 +4240,12 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/trial-balance/{currency}/{name}/parts (the `ListBalanceParts` operationId).
 	ListBalanceParts(ctx context.Context, currency Currency, name string, params *ListBalancePartsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// ListVerifications List verifications, newest first, without their findings
+	// ListVerifications List full verifications, newest first, without their findings
 	//
 	// Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
 	ListVerifications(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// RequestVerification Have a worker check the books and the seals (operator)
+	// RequestVerification Have a worker check all the books and the seals (operator)
 	//
 	// One runs at a time. If another is already waiting to start, the answer names that one.
 	// With the job `verify` switched off, it is 409 `job_disabled`.
@@ -6262,6 +6296,21 @@ func (c *Client) SetLayout(ctx context.Context, name string, body SetLayoutJSONR
 	return c.Client.Do(req)
 }
 
+// GetRoutineVerification See how far the verification that runs by itself has come, and what it has found
+//
+// Corresponds with GET /ops/v1/routine-verification (the `GetRoutineVerification` operationId).
+func (c *Client) GetRoutineVerification(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetRoutineVerificationRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListServices List the back ends that have been approved, newest first
 //
 // Corresponds with GET /ops/v1/services (the `ListServices` operationId).
@@ -6936,7 +6985,7 @@ func (c *Client) ListBalanceParts(ctx context.Context, currency Currency, name s
 	return c.Client.Do(req)
 }
 
-// ListVerifications List verifications, newest first, without their findings
+// ListVerifications List full verifications, newest first, without their findings
 //
 // Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
 func (c *Client) ListVerifications(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -6951,7 +7000,7 @@ func (c *Client) ListVerifications(ctx context.Context, params *ListVerification
 	return c.Client.Do(req)
 }
 
-// RequestVerification Have a worker check the books and the seals (operator)
+// RequestVerification Have a worker check all the books and the seals (operator)
 //
 // One runs at a time. If another is already waiting to start, the answer names that one.
 // With the job `verify` switched off, it is 409 `job_disabled`.
@@ -10988,6 +11037,33 @@ func NewSetLayoutRequestWithBody(server string, name string, contentType string,
 	return req, nil
 }
 
+// NewGetRoutineVerificationRequest constructs an http.Request for the GetRoutineVerification method
+func NewGetRoutineVerificationRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/routine-verification"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewListServicesRequest constructs an http.Request for the ListServices method
 func NewListServicesRequest(server string, params *ListServicesParams) (*http.Request, error) {
 	var err error
@@ -13901,6 +13977,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /ops/v1/routes/{name}/layout (the `SetLayout` operationId).
 	SetLayoutWithResponse(ctx context.Context, name string, body SetLayoutJSONRequestBody, reqEditors ...RequestEditorFn) (*SetLayoutReply, error)
 
+	// GetRoutineVerificationWithResponse See how far the verification that runs by itself has come, and what it has found
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/routine-verification (the `GetRoutineVerification` operationId).
+	GetRoutineVerificationWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetRoutineVerificationReply, error)
+
 	// ListServicesWithResponse List the back ends that have been approved, newest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -14245,14 +14328,14 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /ops/v1/trial-balance/{currency}/{name}/parts (the `ListBalanceParts` operationId).
 	ListBalancePartsWithResponse(ctx context.Context, currency Currency, name string, params *ListBalancePartsParams, reqEditors ...RequestEditorFn) (*ListBalancePartsReply, error)
 
-	// ListVerificationsWithResponse List verifications, newest first, without their findings
+	// ListVerificationsWithResponse List full verifications, newest first, without their findings
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /ops/v1/verifications (the `ListVerifications` operationId).
 	ListVerificationsWithResponse(ctx context.Context, params *ListVerificationsParams, reqEditors ...RequestEditorFn) (*ListVerificationsReply, error)
 
-	// RequestVerificationWithResponse Have a worker check the books and the seals (operator)
+	// RequestVerificationWithResponse Have a worker check all the books and the seals (operator)
 	//
 	// One runs at a time. If another is already waiting to start, the answer names that one.
 	// With the job `verify` switched off, it is 409 `job_disabled`.
@@ -19115,6 +19198,61 @@ func (r SetLayoutReply) ContentType() string {
 	return ""
 }
 
+// GetRoutineVerificationReplyDefaultHeaders the declared response headers of an HTTP default response for GetRoutineVerification
+type GetRoutineVerificationReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type GetRoutineVerificationReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RoutineVerification
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *GetRoutineVerificationReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetRoutineVerificationReply) GetJSON200() *RoutineVerification {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetRoutineVerificationReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetRoutineVerificationReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetRoutineVerificationReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetRoutineVerificationReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetRoutineVerificationReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // ListServicesReplyDefaultHeaders the declared response headers of an HTTP default response for ListServices
 type ListServicesReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -22854,6 +22992,19 @@ func (c *ClientWithResponses) SetLayoutWithResponse(ctx context.Context, name st
 	return ParseSetLayoutReply(rsp)
 }
 
+// GetRoutineVerificationWithResponse See how far the verification that runs by itself has come, and what it has found
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/routine-verification (the `GetRoutineVerification` operationId).
+func (c *ClientWithResponses) GetRoutineVerificationWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetRoutineVerificationReply, error) {
+	rsp, err := c.GetRoutineVerification(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetRoutineVerificationReply(rsp)
+}
+
 // ListServicesWithResponse List the back ends that have been approved, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -23426,7 +23577,7 @@ func (c *ClientWithResponses) ListBalancePartsWithResponse(ctx context.Context, 
 	return ParseListBalancePartsReply(rsp)
 }
 
-// ListVerificationsWithResponse List verifications, newest first, without their findings
+// ListVerificationsWithResponse List full verifications, newest first, without their findings
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -23439,7 +23590,7 @@ func (c *ClientWithResponses) ListVerificationsWithResponse(ctx context.Context,
 	return ParseListVerificationsReply(rsp)
 }
 
-// RequestVerificationWithResponse Have a worker check the books and the seals (operator)
+// RequestVerificationWithResponse Have a worker check all the books and the seals (operator)
 //
 // One runs at a time. If another is already waiting to start, the answer names that one.
 // With the job `verify` switched off, it is 409 `job_disabled`.
@@ -27489,6 +27640,52 @@ func ParseSetLayoutReply(rsp *http.Response) (*SetLayoutReply, error) {
 	switch {
 	case true:
 		var headers SetLayoutReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetRoutineVerificationReply parses an HTTP response from a GetRoutineVerificationWithResponse call
+func ParseGetRoutineVerificationReply(rsp *http.Response) (*GetRoutineVerificationReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetRoutineVerificationReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RoutineVerification
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers GetRoutineVerificationReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

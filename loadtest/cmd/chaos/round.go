@@ -84,6 +84,7 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 
 	r.watcher = startWatching(ctx, r.ledger)
 	defer r.watcher.stop()
+	defer r.hastenProof(ctx)()
 	stopTraffic := r.clients.start(ctx, r.seed, r.duration)
 	err = r.strike(ctx, schedule(r.seed, r.duration))
 	if err == nil && !r.planted { // a bug may well keep something from ever happening

@@ -31,4 +31,7 @@ func booksBalance(e Evidence, complain complain) {
 	if e.LedgerFindings != "" {
 		complain("the ledger does not verify: %s", e.LedgerFindings)
 	}
+	if e.RoutineFindings != "" {
+		complain("routine verification has findings: %s", e.RoutineFindings)
+	}
 }

@@ -24,6 +24,7 @@ type Evidence struct {
 
 	// What each service's verify command complained of, if anything.
 	LedgerFindings, RedisFindings string
+	RoutineFindings               string // of the verification that ran by itself, through the faults
 }
 
 // Violation is one broken promise.

@@ -69,12 +69,13 @@ func TestWhatThePromisesAllowBreaksNothing(t *testing.T) {
 
 func TestP1RejectsBooksThatDoNotBalanceOrHaveChanged(t *testing.T) {
 	lies{
-		"transaction lunch sums to 1":    func(e *Evidence) { e.Ledger.Entries[3].Change++ },
-		"in both KRW and USD":            func(e *Evidence) { e.Ledger.Entries[3].Currency = "USD" },
-		"bob has 36, and its entries":    func(e *Evidence) { e.Ledger.States[7].Balance++ },
-		"entry 2 of ann was changed":     func(e *Evidence) { e.Ledger.Entries[2].Change, e.Ledger.Entries[3].Change = -3, 3 },
-		"was changed or deleted":         func(e *Evidence) { e.Ledger.Entries = e.Ledger.Entries[:2] },
-		"does not verify: a broken seal": func(e *Evidence) { e.LedgerFindings = "a broken seal" },
+		"transaction lunch sums to 1":       func(e *Evidence) { e.Ledger.Entries[3].Change++ },
+		"in both KRW and USD":               func(e *Evidence) { e.Ledger.Entries[3].Currency = "USD" },
+		"bob has 36, and its entries":       func(e *Evidence) { e.Ledger.States[7].Balance++ },
+		"entry 2 of ann was changed":        func(e *Evidence) { e.Ledger.Entries[2].Change, e.Ledger.Entries[3].Change = -3, 3 },
+		"was changed or deleted":            func(e *Evidence) { e.Ledger.Entries = e.Ledger.Entries[:2] },
+		"does not verify: a broken seal":    func(e *Evidence) { e.LedgerFindings = "a broken seal" },
+		"routine verification has findings": func(e *Evidence) { e.RoutineFindings = "a broken seal" },
 	}.mustBreak(t, "P1")
 }
 

@@ -117,6 +117,7 @@ func (b bank) addOps(process *service.Process) error {
 		Requests:     correction.Requests{Pool: b.queries, Trail: b.trail, Network: b.rules.Network},
 		Claims:       claim.Registry{Pool: b.queries, Trail: b.trail},
 		TrialBalance: &verification.TrialBalancer{Pool: b.bulk},
+		SealKeys:     b.keys.Seal,
 		Mode:         b.mode,
 
 		Notifications: notification.Resender{Pool: b.queries, Trail: b.trail},
@@ -134,21 +135,23 @@ func (b bank) addWorker(process *service.Process) error {
 	if err := b.createCheckpointsDir(b.log); err != nil {
 		return err
 	}
-	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Network: b.rules.Network, Log: b.log})
+	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Network: b.rules.Network, SealKeys: b.keys.Seal, Log: b.log})
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Dispatcher: b.dispatcher}).Run)
 	process.Go(bookkeeping.Expirer{Pool: b.working, Committer: b.committer, Log: b.log}.Run)
 	hasRoom := func() bool { return !b.committer.Crowded() && b.mode.UnderCap() }
 	process.Go(batch.Runner{Service: b.batches, Working: b.working, MayStart: hasRoom, Log: b.log}.Run)
 	process.Go((&standingorder.Runner{Rules: b.rules, Pool: b.working, Committer: b.batches.Committer, MayStart: hasRoom, Log: b.log}).Run)
 	process.Go(func(ctx context.Context) error { return b.recipients(b.notifying).NameThosePaid(ctx, b.log) })
+	verifier := b.verifier(b.bulk, b.keys)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
-		job.ForgetAddresses(b.bulk),
+		job.ForgetAddresses(b.bulk), job.ForgetExpired(b.bulk),
 		erasure.Eraser{Pool: b.bulk, Trail: b.trail}.Job().NotBefore(mode.Institutions),
 		stale.Job(correction.Requests{Pool: b.bulk, Trail: b.trail, Network: b.rules.Network}, claim.Registry{Pool: b.bulk, Trail: b.trail}).NotBefore(mode.Institutions),
 		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().NotBefore(mode.Institutions),
 		b.statements().FetchJob().NotBefore(mode.Institutions), b.statements().RecheckJob().NotBefore(mode.Institutions),
 		seal.Sealer{Pool: b.bulk, Keys: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir), Log: b.log}.Job(),
-		b.verifier(b.bulk, b.keys).Job(b.log),
+		seal.Folder(b.CheckpointsDir).PackJob(b.bulk),
+		verifier.Job(b.log), verifier.RoutineJob(b.log),
 	}}.Run)
 	return b.addNotifier(process, b.push, b.cluster, b.notifying, b.log)
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/wonjang/wonjang/shared/clock"
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/staff"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
@@ -52,7 +51,7 @@ func showOverview(v *visit) error {
 		Shares   []share
 		Latest   table
 		Troubled []opsmodel.Job
-		Faulty   id.Verification
+		Faulty   string
 		Missing  []cell
 	}{
 		o.AsOf, v.queueCards(o.Queues), v.hourCharts(o), v.shares(o.Latest),

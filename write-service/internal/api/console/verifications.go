@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/wonjang/wonjang/shared/httpapi"
@@ -12,7 +13,7 @@ import (
 var verificationList = listing{
 	name: "verifications", headings: []string{"verification", "created", "status", "findings", "checked_transfers", "finished"},
 	actions: []action{startVerification}, actsWhenEmpty: true,
-	template: "verifications", more: bankKeys,
+	template: "verifications", more: besideVerifications,
 	fetch: func(v *visit, p part) ([]row, string, error) {
 		return fetchRows(v, staff.ListVerifications, staff.None{}, p, func(each opsmodel.Verification) row {
 			return row{Cells: []cell{
@@ -21,6 +22,27 @@ var verificationList = listing{
 			}}
 		})
 	},
+}
+
+// besideVerifications is the rest of the list's page.
+func besideVerifications(v *visit) (any, error) {
+	routine, routineErr := ask(v, staff.GetRoutineVerification, staff.None{})
+	keys, keysErr := bankKeys(v)
+	return struct {
+		Routine  opsmodel.RoutineVerification
+		Findings table
+		Keys     any
+	}{routine, v.findingsTable(routine.Findings), keys}, cmp.Or(routineErr, keysErr)
+}
+
+func (t locale) findingsTable(findings []opsmodel.Finding) table {
+	return table{Name: "findings", Headings: []string{"check", "about", "note"}, Rows: rowsOf(findings, func(f opsmodel.Finding) row {
+		about := code(f.Object)
+		if strings.HasPrefix(f.Object, "trf_") || strings.HasPrefix(f.Object, "acc_") {
+			about.Link = amend(home+"/transfers", "q", f.Object)
+		}
+		return row{Cells: []cell{plain(t.word("check", f.Check)), about, userText(f.Detail)}}
+	})}
 }
 
 func (t locale) verdictOf(verification opsmodel.Verification) cell {
@@ -45,29 +67,27 @@ func showVerification(v *visit) error {
 	if found.FinishedAt.IsZero() {
 		v.reloadSoon()
 	}
-	findings := table{Name: "findings", Headings: []string{"check", "about", "note"}, Rows: rowsOf(found.Findings, func(f opsmodel.Finding) row {
-		about := code(f.Object)
-		if strings.HasPrefix(f.Object, "trf_") || strings.HasPrefix(f.Object, "acc_") {
-			about.Link = amend(home+"/transfers", "q", f.Object)
-		}
-		return row{Cells: []cell{plain(v.word("check", f.Check)), about, userText(f.Detail)}}
-	})}
 	return v.render("verification", "verifications", struct {
 		V        opsmodel.Verification
 		Verdict  cell
 		Findings table
-	}{found, v.verdictOf(found), findings})
+	}{found, v.verdictOf(found), v.findingsTable(found.Findings)})
 }
 
-// faultyVerification returns the latest verification to have an answer, if that found anything.
-func (v *visit) faultyVerification() (faulty id.Verification, err error) {
+// faultyVerification returns the page of the latest full verification to have an answer, if that found
+// anything, or else that of routine verification, if that has findings.
+func (v *visit) faultyVerification() (page string, err error) {
 	latest, err := ask(v, staff.ListVerifications, staff.Selection[staff.None, id.Verification]{Limit: 3}) // one may run, and one wait
 	for _, each := range latest.Items {
 		if each.OK {
 			break
 		} else if each.FindingCount > 0 {
-			return each.VerificationID, nil
+			return linkTo("verifications", each.VerificationID).Link, nil
 		}
 	}
-	return faulty, err
+	routine, routineErr := ask(v, staff.GetRoutineVerification, staff.None{})
+	if routine.FindingCount > 0 {
+		page = home + "/verifications"
+	}
+	return page, cmp.Or(err, routineErr)
 }

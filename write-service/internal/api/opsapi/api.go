@@ -147,6 +147,7 @@ func (a API) Register(app *fiber.App) {
 	get("/verifications", route.List(staff.ListVerifications, route.Nothing))
 	post("/verifications", route.Command(staff.RequestVerification, sendVerificationID, route.OptionalKey))
 	get("/verifications/:id", route.Query(staff.GetVerification, route.OK, route.PathID))
+	get("/routine-verification", route.Query(staff.GetRoutineVerification, route.OK, route.Nothing))
 
 	get("/imports", route.List(staff.ListImports, route.Nothing))
 	get("/imports/:id", route.Query(staff.GetImport, route.OK, route.PathID))

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/write-service/internal/domain/routing"
 	"github.com/wonjang/wonjang/write-service/internal/proof/verification"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
@@ -28,8 +29,11 @@ var (
 	breakCount  = prometheus.NewDesc("wonjang_unreconciled_breaks", "Differences from the statements that still stand, counted up to 10,000.", breakLabels, nil)
 	breakAmount = prometheus.NewDesc("wonjang_unreconciled_amount", "Their sum, in minor units.", breakLabels, nil)
 
-	findings = prometheus.NewDesc("wonjang_verification_findings", "Findings of the last verification that ended; 0 if none has.", nil, nil)
+	findings = prometheus.NewDesc("wonjang_verification_findings", "Findings of the last full verification that ended; 0 if none has.", nil, nil)
 	verified = prometheus.NewDesc("wonjang_verification_timestamp_seconds", "When that was; 0 if none has.", nil, nil)
+
+	routineFindings = prometheus.NewDesc("wonjang_routine_verification_findings", "Findings of routine verification that no full one has cleared.", nil, nil)
+	routineCurrent  = prometheus.NewDesc("wonjang_routine_verification_timestamp_seconds", "The time up to which it has checked what was sealed; 0 if it has not begun.", nil, nil)
 
 	toImport = prometheus.NewDesc("wonjang_import_accounts_remaining", "Accounts that approved imports have not opened yet.", nil, nil)
 )
@@ -37,14 +41,15 @@ var (
 // Gauges is the overview for Prometheus. It reads the ledger at each scrape and
 // remembers nothing, so what it cannot read goes absent and never looks well.
 type Gauges struct {
-	Pool    *pgxpool.Pool
-	Network *routing.Network
-	Log     *slog.Logger
+	Pool     *pgxpool.Pool
+	Network  *routing.Network
+	SealKeys *keyfile.File
+	Log      *slog.Logger
 }
 
 // Describe implements prometheus.Collector.
 func (Gauges) Describe(out chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{queueItems, queueAge, attention, breakCount, breakAmount, daysWithoutStatement, findings, verified, toImport} {
+	for _, each := range []*prometheus.Desc{queueItems, queueAge, attention, breakCount, breakAmount, daysWithoutStatement, findings, verified, routineFindings, routineCurrent, toImport} {
 		out <- each
 	}
 }
@@ -111,7 +116,10 @@ func (g Gauges) verification(ctx context.Context, add report) error {
 	}
 	add(findings, float64(found))
 	add(verified, float64(at))
-	return err
+	routine, routineErr := verification.FindRoutine(ctx, g.Pool, g.SealKeys.Ring())
+	add(routineFindings, float64(routine.FindingCount))
+	add(routineCurrent, float64(max(routine.CurrentAt.Unix(), 0)))
+	return errors.Join(err, routineErr)
 }
 
 func (g Gauges) imports(ctx context.Context, add report) error {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/backend"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/claim"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/correction"
@@ -39,6 +40,7 @@ type Services struct {
 	Claims        claim.Registry
 	Batches       *batch.Service
 	TrialBalance  *verification.TrialBalancer
+	SealKeys      *keyfile.File
 	Mode          *recovery.Watch
 	Notifications notification.Resender
 	Statements    *reconcile.Reconciler

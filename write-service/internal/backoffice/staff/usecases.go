@@ -162,6 +162,8 @@ var (
 	GetTrialBalance     = query(Services.getTrialBalance).openTo(backend.LedgerRead, Services.getTrialBalanceForBackEnd)
 	ListBalanceParts    = query(Services.listBalanceParts)
 
+	GetRoutineVerification = query(Services.getRoutineVerification)
+
 	ListNotifications        = query(Services.listNotifications)
 	FindMissingNotifications = query(Services.findMissingNotifications)
 	ListJobs                 = query(Services.listJobs)

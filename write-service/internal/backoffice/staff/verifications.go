@@ -54,21 +54,33 @@ func (s Services) listVerifications(ctx context.Context, _ operator.Operator, wa
 func (s Services) getVerification(ctx context.Context, _ operator.Operator, wanted id.Verification) (opsmodel.Verification, error) {
 	found, err := verification.Find(ctx, s.Pool, wanted)
 	view := verificationView(found)
-	view.Findings = viewsOf(found.Findings, func(f verification.Finding) opsmodel.Finding {
-		return opsmodel.Finding{Check: opsmodel.FindingCheck(f.Check), Object: f.Object, Detail: f.Detail}
-	})
+	view.Findings = viewsOf(found.Findings, findingView)
 	return view, err
 }
 
+func (s Services) getRoutineVerification(ctx context.Context, _ operator.Operator, _ None) (opsmodel.RoutineVerification, error) {
+	r, err := verification.FindRoutine(ctx, s.Pool, s.SealKeys.Ring())
+	return opsmodel.RoutineVerification{
+		Checkpoint: r.Last.Number, CurrentAt: r.CurrentAt.UTC(), Checked: countsView(r.Checked),
+		Findings: viewsOf(r.Findings, findingView), FindingCount: r.FindingCount, FoundAt: r.FoundAt.UTC(),
+	}, err
+}
+
+func findingView(f verification.Finding) opsmodel.Finding {
+	return opsmodel.Finding{Check: opsmodel.FindingCheck(f.Check), Object: f.Object, Detail: f.Detail}
+}
+
+func countsView(c verification.Counts) opsmodel.CheckedCounts {
+	return opsmodel.CheckedCounts{
+		Checkpoints: c.Checkpoints, CheckpointCopies: c.Copies, AuditEvents: c.AuditEvents,
+		Transactions: c.Transactions, Transfers: c.Transfers, Entries: c.Entries, Accounts: c.Accounts,
+	}
+}
+
 func verificationView(v verification.Verification) opsmodel.Verification {
-	c := v.Checked
 	view := opsmodel.Verification{
 		VerificationID: v.ID, Status: opsmodel.VerificationStatusDone, OK: v.OK(), CreatedAt: v.CreatedAt.UTC(), FinishedAt: v.FinishedAt.UTC(),
-		FindingCount: v.FindingCount, SealedAt: v.SealedAt, Notes: v.Notes,
-		Checked: opsmodel.CheckedCounts{
-			Checkpoints: c.Checkpoints, CheckpointCopies: c.Copies, AuditEvents: c.AuditEvents,
-			Transactions: c.Transactions, Transfers: c.Transfers, Entries: c.Entries, Accounts: c.Accounts,
-		},
+		FindingCount: v.FindingCount, SealedAt: v.SealedAt, Notes: v.Notes, Checked: countsView(v.Checked),
 	}
 	if v.FinishedAt.IsZero() {
 		view.Status = opsmodel.VerificationStatusRunning

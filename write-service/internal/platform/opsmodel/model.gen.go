@@ -1655,6 +1655,27 @@ type RouteLayout struct {
 	SetBy id.Operator `json:"set_by,omitzero"`
 }
 
+// RoutineVerification defines model for RoutineVerification.
+type RoutineVerification struct {
+	// Checked How many of each it has looked at since it began. A transfer or an account counts again each time that it changes.
+	Checked CheckedCounts `json:"checked"`
+
+	// Checkpoint The newest that it has checked, or zero.
+	Checkpoint int64 `json:"checkpoint"`
+
+	// CurrentAt It has checked all that was sealed by this time.
+	CurrentAt time.Time `json:"current_at,omitzero"`
+
+	// FindingCount They stand until a full verification, begun after the latest of them, finds nothing.
+	FindingCount int64 `json:"finding_count"`
+
+	// Findings The first 50 of each check.
+	Findings []Finding `json:"findings"`
+
+	// FoundAt When it made the latest finding that stands.
+	FoundAt time.Time `json:"found_at,omitzero"`
+}
+
 // Scope defines model for Scope.
 type Scope = string
 

@@ -98,6 +98,7 @@ actions:
   - {target: "$.components.schemas.Transfer.properties.destination", update: {x-go-type-name: Destination}}
   - {target: "$.components.schemas.Statement.properties.periods.items", update: {x-go-type-name: Period}}
   - {target: "$.components.schemas.Verification.properties.checked", update: {x-go-type-name: CheckedCounts}}
+  - {target: "$.components.schemas.RoutineVerification.properties.checked", update: {x-go-type: CheckedCounts}}
 
   # The members of a timeline item that depend on its kind are written beside the others.
   - {target: "$.components.schemas.TimelineItem.additionalProperties", remove: true}

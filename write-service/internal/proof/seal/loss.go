@@ -83,6 +83,9 @@ func AcceptLoss(ctx context.Context, pool *pgxpool.Pool, keys keyfile.Ring, fold
 		return loss, err
 	}
 	for _, c := range lost { // the sealer waits until the last has gone
+		if err := folder.unpack(c.Number); err != nil {
+			return loss, err
+		}
 		if err := os.Remove(folder.Path(c.Number)); err != nil {
 			return loss, err
 		}

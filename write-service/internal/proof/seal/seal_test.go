@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -79,4 +81,52 @@ func TestARetiredKeySignsNoLaterCheckpointOrArchive(t *testing.T) {
 	require.NoError(t, check(fresh, fresh, old, fresh), "workers change over at different moments")
 	assert.Regexp(t, `checkpoint 3, and was signed with the key \w+, which was retired after checkpoint 2`, check(fresh, old, old, old))
 	assert.Regexp(t, `its header was signed with the key \w+, which was retired`, check(old, old, old, fresh))
+}
+
+func TestPackingLosesNoCopy(t *testing.T) {
+	t.Parallel()
+	const newest, damaged, missing = 2005, 7, 1001
+	folder := Folder(t.TempDir())
+	copyOf := func(number int64) Signed {
+		return Signed{Statement: fmt.Sprintf(`{"number":%d,"to":1}`, number), Signature: []byte{byte(number % 256)}}
+	}
+	put := func(number int64, text []byte) { require.NoError(t, os.WriteFile(folder.Path(number), text, 0o600)) }
+	require.NoError(t, os.Mkdir(filepath.Dir(folder.Path(1)), 0o700))
+	for number := int64(1); number <= newest; number++ {
+		put(number, copyOf(number).Lines())
+	}
+	put(damaged, []byte("{"))
+	require.NoError(t, os.Remove(folder.Path(missing)))
+	readAll := func() {
+		for number := int64(1); number <= newest; number++ {
+			s, found, err := folder.Read(number)
+			assert.NoError(t, err)
+			assert.Equal(t, number != missing, found, number)
+			assert.Equal(t, number != missing && number != damaged, reflect.DeepEqual(s, copyOf(number)), number)
+		}
+	}
+	files := func() int {
+		all, err := filepath.Glob(filepath.Join(string(folder), "*", "*"))
+		require.NoError(t, err)
+		return len(all)
+	}
+
+	var workers sync.WaitGroup
+	for range 2 {
+		workers.Go(func() { assert.NoError(t, folder.packBefore(t.Context(), newest)) })
+	}
+	workers.Go(readAll)
+	workers.Wait()
+	put(1500, copyOf(1500).Lines()) // as a crash leaves it
+	require.NoError(t, folder.packBefore(t.Context(), newest))
+	assert.Equal(t, 2+1+6, files(), "two packs, the damaged copy, and those from 2000 on")
+	for after, want := range map[int64]int64{0: 1, damaged - 1: damaged, missing - 1: missing + 1, 1999: 2000, newest: 0} {
+		next, err := folder.After(after)
+		require.NoError(t, err)
+		assert.Equal(t, want, next, "after %d", after)
+	}
+
+	require.NoError(t, folder.unpack(1500))
+	assert.Equal(t, 1+999+1+6, files())
+	readAll()
 }

@@ -30,7 +30,11 @@ const (
 	// A longer backlog is left to the next run, which is due by then.
 	maxCheckpoints = 1000
 	maxWait        = 5 * time.Minute
-	maxRest        = 100 * time.Millisecond
+
+	// Rows are hashed a few milliseconds' worth at a time. A longer burst would show in transfers' latency.
+	rowsAtOnce = 500
+	restFactor = 3
+	maxRest    = 20 * time.Millisecond
 )
 
 var copyFailures = promauto.NewCounter(prometheus.CounterOpts{
@@ -60,11 +64,11 @@ func (s Sealer) work(ctx context.Context, run job.Run) error {
 	case err != nil:
 		return err
 	}
+	pace := job.NewPace(restFactor, maxRest)
 	for range maxCheckpoints {
-		started := time.Now()
-		piece, full, err := sealedrows.FirstPiece(ctx, s.Pool, sealedrows.Range{From: last.To, To: horizon}, maxRows)
-		if err == nil && piece.To > piece.From {
-			last, err = s.seal(ctx, run, last, piece)
+		to, digests, full, err := s.hash(ctx, pace, sealedrows.Range{From: last.To, To: horizon})
+		if err == nil && to > last.To {
+			last, err = s.seal(ctx, run, last, to, digests)
 		}
 		if err != nil {
 			return err
@@ -72,20 +76,31 @@ func (s Sealer) work(ctx context.Context, run job.Run) error {
 		if !full {
 			return s.checkNotStuck(ctx, horizon)
 		}
-		// Sealing without a pause would raise the latency of a busy bank.
-		time.Sleep(min(2*time.Since(started), maxRest))
 	}
 	return nil
 }
 
+// hash sums up as much of a range as one checkpoint takes, and says where that ends. Unless full is true, no row comes after.
+func (s Sealer) hash(ctx context.Context, pace *job.Pace, rest sealedrows.Range) (to uint64, digests []sealedrows.Digest, full bool, err error) {
+	hasher := sealedrows.NewHasher()
+	for full = true; full && hasher.MostRows() < maxRows; pace.Rest(ctx) {
+		var piece sealedrows.Range
+		piece, full, err = sealedrows.FirstPiece(ctx, s.Pool, rest, min(rowsAtOnce, maxRows-hasher.MostRows()))
+		if err == nil && piece.To > piece.From {
+			err = hasher.Add(ctx, s.Pool, piece, io.Discard)
+		}
+		if err != nil {
+			return 0, nil, false, err
+		}
+		rest.From = piece.To
+	}
+	return rest.From, hasher.Digests(), full, nil
+}
+
 // seal stores a checkpoint before it copies it. That commit settles which worker's
 // checkpoint counts, and waits until a synchronous standby has the rows too.
-func (s Sealer) seal(ctx context.Context, run job.Run, last Checkpoint, piece sealedrows.Range) (Checkpoint, error) {
-	digests, err := sealedrows.Read(ctx, s.Pool, piece, io.Discard)
-	if err != nil {
-		return last, err
-	}
-	next, err := last.Next(s.Keys.Ring().Active().Private, piece.To, digests, clock.Now())
+func (s Sealer) seal(ctx context.Context, run job.Run, last Checkpoint, to uint64, digests []sealedrows.Digest) (Checkpoint, error) {
+	next, err := last.Next(s.Keys.Ring().Active().Private, to, digests, clock.Now())
 	if err != nil {
 		return last, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/wonjang/wonjang/shared/keyfile"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -30,7 +31,7 @@ type Signed struct {
 
 // Sign encodes a statement and signs it.
 func Sign(key ed25519.PrivateKey, statement any) (Signed, error) {
-	text, err := json.Marshal(statement)
+	text, err := json.Marshal(statement, jsontext.AllowInvalidUTF8(true)) // a finding may quote a folder's name
 	if err != nil {
 		return Signed{}, err
 	}
@@ -50,6 +51,13 @@ func (s Signed) Open(keys keyfile.Ring, statement any) (signer keyfile.Key, err 
 		return signer, fmt.Errorf("cannot be read: %w", err)
 	}
 	return keys.Keys[at], nil
+}
+
+// OpenProgress decodes a job's signed note of how far it has come, and reports whether it is genuine.
+// A retired key counts only if reached, which is called after decoding, gives a checkpoint that it could sign.
+func (s Signed) OpenProgress(keys keyfile.Ring, progress any, reached func() int64) bool {
+	signer, err := s.Open(keys, progress)
+	return err == nil && checkReach(signer, reached()) == nil
 }
 
 // checkReach fails if a key had been retired before a checkpoint. An error completes a sentence about what it signed.

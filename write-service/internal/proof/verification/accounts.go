@@ -1,8 +1,11 @@
 package verification
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 
@@ -10,13 +13,10 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/write-service/internal/store/sealedrows"
 )
 
-// entry is a ledger entry. Change is what it adds to its account's balance.
-type entry struct {
-	Account                        id.Account
-	Sequence, Change, BalanceAfter int64
-}
+type entry sealedrows.Entry
 
 // checkFollows checks an entry against the one before it in the table.
 func (e entry) checkFollows(before entry, r *Report) {
@@ -40,20 +40,44 @@ func (v Verifier) checkEntries(ctx context.Context, last *entry, r *Report) (mor
 	if *last == (entry{}) {
 		after = math.MinInt64
 	}
-	rows, err := queries.On(v.Pool).ListEntriesAfter(ctx, queries.ListEntriesAfterParams{Account: last.Account, Sequence: after, Most: pageSize + 1})
-	rows, next := splitPage(rows)
+	rows, err := queries.On(v.Pool).ListEntriesAfter(ctx, queries.ListEntriesAfterParams{Account: last.Account, Sequence: after, Most: pageSize})
 	for _, row := range rows {
 		entry(row).checkFollows(*last, r)
 		*last = entry(row)
 	}
 	r.Checked.Entries += int64(len(rows))
-	return next != nil, err
+	return len(rows) == pageSize, err
+}
+
+// checkNewEntries checks that each of some entries follows the one before it, and returns their accounts.
+func (v Verifier) checkNewEntries(ctx context.Context, entries []entry, r *Report) (touched, error) {
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(bytes.Compare(a.Account[:], b.Account[:]), cmp.Compare(a.Sequence, b.Sequence))
+	})
+	// An account's entries are not always in the order of their commits' numbers, so there can be a gap anywhere.
+	var afterGap []entry
+	var wanted [][16]byte
+	var sequences []int64
+	objects := touched{}
+	for i, e := range entries {
+		if i > 0 && entries[i-1].Account == e.Account && entries[i-1].Sequence >= e.Sequence-1 {
+			e.checkFollows(entries[i-1], r)
+			continue
+		}
+		afterGap, wanted, sequences = append(afterGap, e), append(wanted, e.Account), append(sequences, e.Sequence)
+		objects.add(accountType, e.Account)
+	}
+	earlier, err := queries.On(v.Pool).ListEntriesBefore(ctx, wanted, sequences)
+	for i, before := range earlier {
+		afterGap[i].checkFollows(entry{Account: afterGap[i].Account, Sequence: before.Sequence, BalanceAfter: before.BalanceAfter}, r)
+	}
+	r.Checked.Entries += int64(len(entries))
+	return objects, err
 }
 
 // checkAccounts checks each account's balance and sequence number against its last entry.
-func (v Verifier) checkAccounts(ctx context.Context, at *id.Account, r *Report) (more bool, err error) {
-	accounts, err := queries.On(v.Pool).ListAccountsWithLastEntry(ctx, *at, pageSize+1)
-	accounts, next := splitPage(accounts)
+func (v Verifier) checkAccounts(ctx context.Context, ids [][16]byte, r *Report) error {
+	accounts, err := queries.On(v.Pool).ListAccountsWithLastEntry(ctx, ids)
 	for _, a := range accounts {
 		if a.EntrySequenceNo < a.LastSequenceNo {
 			r.find(Sequences, a.ID, "it lacks %s", span("entry", "entries", a.EntrySequenceNo+1, a.LastSequenceNo))
@@ -65,10 +89,7 @@ func (v Verifier) checkAccounts(ctx context.Context, at *id.Account, r *Report) 
 		}
 	}
 	r.Checked.Accounts += int64(len(accounts))
-	if next != nil {
-		*at = next.ID
-	}
-	return next != nil, err
+	return err
 }
 
 // checkHolds checks that each account holds what its open transfers and holds come to. It is a single

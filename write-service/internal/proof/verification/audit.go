@@ -3,24 +3,22 @@ package verification
 import (
 	"context"
 
-	"github.com/google/uuid"
-
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
+	"github.com/wonjang/wonjang/write-service/internal/store/sealedrows"
 )
 
-type auditKey struct{ Object, Event uuid.UUID }
-
 // checkAudit finds the records that have been forged or changed, whether or not they have been sealed.
-func (v Verifier) checkAudit(ctx context.Context, at *auditKey, r *Report) (more bool, err error) {
-	records, err := audittrail.Page(ctx, v.Pool, at.Object, at.Event, pageSize+1)
-	records, next := splitPage(records)
+// It returns what the records are about.
+func (v Verifier) checkAudit(ctx context.Context, commits sealedrows.Range, r *Report) (touched, error) {
+	records, err := audittrail.WrittenBy(ctx, v.Pool, commits.From, commits.To)
 	for _, record := range v.Trail.Forged(records) {
 		r.find(Audit, record.ID, "the record of %.40q on %.20s_%s does not match its keyed hash", record.Action, record.ObjectType, id.AppendBare(nil, record.Object))
 	}
 	r.Checked.AuditEvents += int64(len(records))
-	if next != nil {
-		*at = auditKey{next.Object, uuid.UUID(next.ID)}
+	objects := touched{}
+	for _, record := range records {
+		objects.add(record.ObjectType, record.Object)
 	}
-	return next != nil, err
+	return objects, err
 }

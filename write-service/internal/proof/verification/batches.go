@@ -14,19 +14,28 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
-// checkBatch checks the next batch: that its lines are those which its audit record seals,
+func (v Verifier) checkBatches(ctx context.Context, ids [][16]byte, r *Report) error {
+	for _, batch := range ids {
+		if err := v.checkBatch(ctx, batch, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkBatch checks that a batch's lines are those which its audit record seals,
 // that each one which has started is a transfer of the same money, and that it holds what the others come to.
-func (v Verifier) checkBatch(ctx context.Context, after *id.Batch, r *Report) (more bool, err error) {
-	b, err := queries.On(v.Pool).CheckNextBatch(ctx, *after)
+func (v Verifier) checkBatch(ctx context.Context, batch id.Batch, r *Report) error {
+	b, err := queries.On(v.Pool).CheckBatch(ctx, batch)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return false, nil
+		return nil
 	}
 	if err != nil {
-		return false, err
+		return err
 	}
 	lines, err := tables.ListLines(ctx, v.Pool, b.ID, 0, bulk.MaxLines)
 	if err != nil {
-		return false, err
+		return err
 	}
 	digest := hex.EncodeToString(bulk.Request{Source: b.SourceAccountID, Currency: b.Currency, Total: b.TotalAmount, Lines: lines}.MoneyDigest())
 	if digest != b.AuditedDigest || digest != b.MoneyDigest {
@@ -44,6 +53,5 @@ func (v Verifier) checkBatch(ctx context.Context, after *id.Batch, r *Report) (m
 	if b.StopReason == "" && b.CountedWaiting != strconv.FormatInt(int64(b.HeldAmount), 10) {
 		r.find(Holds, b.ID, "it holds %d, and the lines that have yet to start come to %s", b.HeldAmount, b.CountedWaiting)
 	}
-	*after = b.ID
-	return true, nil
+	return nil
 }

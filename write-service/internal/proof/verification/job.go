@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/write-service/internal/store/job"
 )
 
@@ -49,6 +50,9 @@ func (v Verifier) start(ctx context.Context, run job.Run) (open Verification, er
 		}
 		return err
 	})
+	if !open.genuine(v.Keys.Ring()) { // it is new, or someone wants it to skip what they have changed
+		open.Progress = Progress{StartedAt: clock.Now()}
+	}
 	return open, err
 }
 
@@ -62,7 +66,7 @@ func (v Verifier) finish(ctx context.Context, run job.Run, open *Verification) e
 		if open.Pass == pass && time.Since(savedAt) < saveEvery {
 			continue
 		}
-		if err := run.Commit(ctx, v.Pool, func(tx pgx.Tx) error { return open.save(ctx, tx) }); err != nil {
+		if err := run.Commit(ctx, v.Pool, func(tx pgx.Tx) error { return open.save(ctx, tx, v.Keys.Ring()) }); err != nil {
 			return err
 		}
 		savedAt = time.Now()

@@ -3,14 +3,12 @@ package verification
 import (
 	"context"
 
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
 
 // checkLeavers checks that a closed customer can use nothing, and that an erased one has left no name, key or memo.
-func (v Verifier) checkLeavers(ctx context.Context, at *id.Customer, r *Report) (more bool, err error) {
-	customers, err := queries.On(v.Pool).ListLeavers(ctx, *at, pageSize+1)
-	customers, next := splitPage(customers)
+func (v Verifier) checkLeavers(ctx context.Context, ids [][16]byte, r *Report) error {
+	customers, err := queries.On(v.Pool).ListLeavers(ctx, ids)
 	for _, c := range customers {
 		if c.HasAccess {
 			r.find(Customers, c.ID, "they are closed, and have an account that is open or a device that is not revoked")
@@ -19,8 +17,5 @@ func (v Verifier) checkLeavers(ctx context.Context, at *id.Customer, r *Report) 
 			r.find(Customers, c.ID, "they are erased, and their name, a key or a memo is still stored")
 		}
 	}
-	if next != nil {
-		*at = next.ID
-	}
-	return next != nil, err
+	return err
 }

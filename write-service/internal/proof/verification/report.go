@@ -58,14 +58,18 @@ func (c Counts) String() string {
 }
 
 func (r *Report) find(check Check, object any, format string, args ...any) {
+	r.add(Finding{Check: check, Object: fmt.Sprint(object), Detail: fmt.Sprintf(format, args...)})
+}
+
+func (r *Report) add(found Finding) {
 	r.FindingCount++
 	kept := 0
 	for _, f := range r.Findings {
-		if f.Check == check {
+		if f.Check == found.Check {
 			kept++
 		}
 	}
 	if kept < findingsKept {
-		r.Findings = append(r.Findings, Finding{Check: check, Object: fmt.Sprint(object), Detail: fmt.Sprintf(format, args...)})
+		r.Findings = append(r.Findings, found)
 	}
 }

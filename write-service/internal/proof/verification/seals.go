@@ -36,29 +36,42 @@ func (v Verifier) checkSeal(ctx context.Context, last *seal.Link, r *Report) (mo
 	if copied > 0 && (number == 0 || copied < number) {
 		number, inDatabase = copied, nil
 	}
-	name := fmt.Sprint("checkpoint ", number)
-	if number > last.Number+1 {
-		r.find(Seals, name, "nothing is left of %s before it, so their rows cannot be checked", span("checkpoint", "checkpoints", last.Number+1, number-1))
-	}
-
-	c, err := v.genuineCheckpoint(ctx, number, inDatabase, r)
+	c, err := v.follow(ctx, last, number, inDatabase, r)
 	if err != nil || c.Number == 0 {
-		*last = seal.Link{Number: number}
 		return true, err
-	}
-	if last.Known() && number == last.Number+1 && !c.Follows(*last) {
-		r.find(Seals, name, "it does not follow the one before")
 	}
 	found, err := sealedrows.Read(ctx, v.Pool, c.Range, io.Discard)
 	if err != nil {
 		return false, err
 	}
-	for _, difference := range c.Differences(found) {
-		r.find(Seals, name, "%s", difference)
-	}
-	*last, r.SealedAt = c.Link(), c.SealedAt
-	r.Checked.Checkpoints++
+	checkDigests(c, found, r)
 	return true, nil
+}
+
+// follow moves last on to the next checkpoint that there is, and returns that if it is genuine.
+func (v Verifier) follow(ctx context.Context, last *seal.Link, number int64, inDatabase *seal.Signed, r *Report) (seal.Checkpoint, error) {
+	name := fmt.Sprint("checkpoint ", number)
+	if number > last.Number+1 {
+		r.find(Seals, name, "nothing is left of %s before it, so their rows cannot be checked", span("checkpoint", "checkpoints", last.Number+1, number-1))
+	}
+	c, err := v.genuineCheckpoint(ctx, number, inDatabase, r)
+	if err != nil || c.Number == 0 {
+		*last = seal.Link{Number: number}
+		return c, err
+	}
+	if last.Known() && number == last.Number+1 && !c.Follows(*last) {
+		r.find(Seals, name, "it does not follow the one before")
+	}
+	*last = c.Link()
+	return c, nil
+}
+
+func checkDigests(c seal.Checkpoint, found []sealedrows.Digest, r *Report) {
+	for _, difference := range c.Differences(found) {
+		r.find(Seals, fmt.Sprint("checkpoint ", c.Number), "%s", difference)
+	}
+	r.SealedAt = c.SealedAt
+	r.Checked.Checkpoints++
 }
 
 // genuineCheckpoint returns the folder's copy of a checkpoint if its signature is good, or else the
@@ -105,6 +118,10 @@ func (v Verifier) checkUnsealed(ctx context.Context, last seal.Link, r *Report) 
 	if overdue && last.Known() {
 		r.find(Seals, "audit_events", "rows with written_by %d or more have waited over an hour for a seal", last.To)
 	}
+	return v.checkFutureCommits(ctx, r)
+}
+
+func (v Verifier) checkFutureCommits(ctx context.Context, r *Report) error {
 	firstIn, err := sealedrows.FutureCommits(ctx, v.Pool)
 	for _, table := range slices.Sorted(maps.Keys(firstIn)) {
 		r.find(Seals, table, "rows with written_by %d or more are from commits that this server has not made", firstIn[table])

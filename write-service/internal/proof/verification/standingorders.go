@@ -4,19 +4,15 @@ import (
 	"context"
 	"time"
 
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/domain/standing"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
 
-// ordersInPage is small, since each order brings all of its runs.
-const ordersInPage = 100
-
 // checkStandingOrders checks that each order has the terms which its audit record seals, and
 // that each occurrence was paid on those terms, at most once, and not before its time.
-func (v Verifier) checkStandingOrders(ctx context.Context, after *id.StandingOrder, r *Report) (more bool, err error) {
-	orders, err := queries.On(v.Pool).CheckStandingOrders(ctx, *after, ordersInPage)
+func (v Verifier) checkStandingOrders(ctx context.Context, ids [][16]byte, r *Report) error {
+	orders, err := queries.On(v.Pool).CheckStandingOrders(ctx, ids)
 	for _, o := range orders {
 		terms := standing.Terms{
 			Request: transfer.Request{
@@ -36,7 +32,6 @@ func (v Verifier) checkStandingOrders(ctx context.Context, after *id.StandingOrd
 		note(o.FirstWrong, "is not a transfer on its terms")
 		note(o.FirstTwice, "was made twice")
 		note(o.FirstEarly, "was made before its time")
-		*after = o.ID
 	}
-	return len(orders) == ordersInPage, err
+	return err
 }

@@ -2,7 +2,6 @@ package verification
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
@@ -12,25 +11,27 @@ import (
 )
 
 // checkTransactions checks that each transaction is sound, and is one that its transfer or its voucher calls for.
-// checkTransfers is the other half: it checks that no transfer lacks one.
-func (v Verifier) checkTransactions(ctx context.Context, from *uint64, r *Report) (more bool, err error) {
-	commits, more, err := sealedrows.FirstPiece(ctx, v.Pool, sealedrows.Range{From: *from, To: math.MaxUint64}, pageSize)
-	if err != nil {
-		return false, err
-	}
+// checkTransfers is the other half: it checks that no transfer lacks one. It returns the transfers and the vouchers.
+func (v Verifier) checkTransactions(ctx context.Context, commits sealedrows.Range, r *Report) (touched, error) {
 	transactions, err := ledgerscan.Transactions(ctx, v.Pool, commits)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	own, err := v.ownAccounts(ctx)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	stored, err := v.vouchersOf(ctx, transactions)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
+	objects := touched{}
 	for _, x := range transactions {
+		if x.Transfer.IsZero() {
+			objects.add(voucherType, x.ID)
+		} else {
+			objects.add(transferType, x.Transfer)
+		}
 		switch {
 		case !checkDoubleEntry(x, r):
 		case x.Transfer.IsZero():
@@ -40,8 +41,7 @@ func (v Verifier) checkTransactions(ctx context.Context, from *uint64, r *Report
 		}
 	}
 	r.Checked.Transactions += int64(len(transactions))
-	*from = commits.To
-	return more, nil
+	return objects, nil
 }
 
 func (v Verifier) ownAccounts(ctx context.Context) (ownAccounts, error) {

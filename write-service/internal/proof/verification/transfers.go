@@ -4,22 +4,17 @@ import (
 	"context"
 	"slices"
 
-	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/write-service/internal/store/ledgerscan"
 )
 
 // checkTransfers checks that each transfer has every transaction that it should have.
-func (v Verifier) checkTransfers(ctx context.Context, at *id.Transfer, r *Report) (more bool, err error) {
-	transfers, err := ledgerscan.Transfers(ctx, v.Pool, *at, pageSize+1)
-	transfers, next := splitPage(transfers)
+func (v Verifier) checkTransfers(ctx context.Context, ids [][16]byte, r *Report) error {
+	transfers, err := ledgerscan.Transfers(ctx, v.Pool, ids)
 	for _, t := range transfers {
 		checkTransfer(t, r)
 	}
 	r.Checked.Transfers += int64(len(transfers))
-	if next != nil {
-		*at = next.ID
-	}
-	return next != nil, err
+	return err
 }
 
 func checkTransfer(t ledgerscan.Transfer, r *Report) {

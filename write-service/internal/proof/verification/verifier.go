@@ -1,4 +1,5 @@
-// Package verification checks the whole ledger while the bank goes on.
+// Package verification checks the ledger while the bank goes on. A full verification reads all
+// that the database has. The routine one gives the same checks only what is new.
 //
 // It reads a page at a time, since one snapshot for all of history would keep vacuum
 // from the busiest tables for hours. Traffic causes no finding, because rows that
@@ -8,9 +9,12 @@ package verification
 import (
 	"context"
 	"errors"
+	"math"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -18,6 +22,8 @@ import (
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
+	"github.com/wonjang/wonjang/write-service/internal/store/ledgerscan"
+	"github.com/wonjang/wonjang/write-service/internal/store/sealedrows"
 )
 
 const pageSize = 2000
@@ -30,11 +36,12 @@ type Verifier struct {
 	Folder seal.Folder   // "" if checkpoints have no copies
 }
 
-// Progress is a verification so far. Its zero value is at the start.
+// Progress is a full verification so far. Its zero value is at the start.
 type Progress struct {
 	Report
-	Pass   int            `json:"pass"`
-	Cursor jsontext.Value `json:"cursor,omitzero"` // within the pass
+	StartedAt time.Time      `json:"started_at,omitzero"`
+	Pass      int            `json:"pass"`
+	Cursor    jsontext.Value `json:"cursor,omitzero"` // within the pass
 }
 
 // pass is one walk through a table.
@@ -47,21 +54,50 @@ type pass struct {
 // A stored verification names its pass by position, so a new one goes last.
 var passes = []pass{
 	{Seals, "checkpoints", withCursor(Verifier.checkSeal)},
-	{Audit, "audit_events", withCursor(Verifier.checkAudit)},
-	{Transactions, "ledger_transactions", withCursor(Verifier.checkTransactions)},
-	{Postings, "transfers", withCursor(Verifier.checkTransfers)},
+	{Audit, "audit_events", byCommit(Verifier.checkAudit)},
+	{Transactions, "ledger_transactions", byCommit(Verifier.checkTransactions)},
+	byID(Postings, "transfers", pageSize, Verifier.checkTransfers),
 	{Sequences, "ledger_entries", withCursor(Verifier.checkEntries)},
-	{Balances, "accounts", withCursor(Verifier.checkAccounts)},
+	byID(Balances, "accounts", pageSize, Verifier.checkAccounts),
 	{Holds, "accounts", withCursor(Verifier.checkHolds)},
 	{Seals, "audit_events", withCursor(Verifier.checkLosses)},
 	{Balances, "open_items", withCursor(Verifier.checkOpenItems)},
 	{Postings, "breaks", withCursor(Verifier.checkBookings)},
-	{Customers, "customers", withCursor(Verifier.checkLeavers)},
-	{Postings, "vouchers", withCursor(Verifier.checkVouchers)},
-	{Holds, "holds", withCursor(Verifier.checkCaptures)},
-	{Postings, "batches", withCursor(Verifier.checkBatch)},
+	byID(Customers, "customers", pageSize, Verifier.checkLeavers),
+	byID(Postings, "vouchers", pageSize, Verifier.checkVouchers),
+	byID(Holds, "holds", pageSize, Verifier.checkCaptures),
+	byID(Postings, "batches", 1, Verifier.checkBatches),
 	{Postings, "imports", withCursor(Verifier.checkImports)},
-	{Postings, "standing_orders", withCursor(Verifier.checkStandingOrders)},
+	byID(Postings, "standing_orders", 100, Verifier.checkStandingOrders), // each brings all of its runs
+}
+
+// byCommit walks the sealed tables, and gives a check each range of commits. What the check returns is for routine verification.
+func byCommit(check func(Verifier, context.Context, sealedrows.Range, *Report) (touched, error)) func(Verifier, context.Context, *Progress) (bool, error) {
+	return withCursor(func(v Verifier, ctx context.Context, from *uint64, r *Report) (bool, error) {
+		commits, more, err := sealedrows.FirstPiece(ctx, v.Pool, sealedrows.Range{From: *from, To: math.MaxUint64}, pageSize)
+		if err == nil {
+			*from = commits.To
+			_, err = check(v, ctx, commits, r)
+		}
+		return more && err == nil, err
+	})
+}
+
+// rowCheck checks those of a table's rows that have some ids.
+type rowCheck func(v Verifier, ctx context.Context, ids [][16]byte, r *Report) error
+
+// byID walks a table, and gives a check each page of ids.
+func byID(name Check, table string, size int, check rowCheck) pass {
+	return pass{name, table, withCursor(func(v Verifier, ctx context.Context, first *uuid.UUID, r *Report) (more bool, err error) {
+		ids, err := ledgerscan.IDs(ctx, v.Pool, table, *first, size+1)
+		if more = len(ids) > size; more {
+			ids, *first = ids[:size], ids[size]
+		}
+		if err == nil {
+			err = check(v, ctx, ids, r)
+		}
+		return more && err == nil, err
+	})}
 }
 
 // withCursor adapts a check that keeps its place in a type of its own to the JSON that Progress stores.
@@ -98,13 +134,4 @@ func (v Verifier) Step(ctx context.Context, p *Progress) error {
 	}
 	*p = next
 	return nil
-}
-
-// splitPage takes the result of asking for one row more than a page. It returns the page, and the
-// row that the next page starts with, if there is one.
-func splitPage[Row any](rows []Row) (page []Row, next *Row) {
-	if len(rows) <= pageSize {
-		return rows, nil
-	}
-	return rows[:pageSize], &rows[pageSize]
 }

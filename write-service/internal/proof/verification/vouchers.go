@@ -84,9 +84,8 @@ func opposites(legs []ledger.Leg) []ledger.Leg {
 }
 
 // checkVouchers is the other half of checkWithoutTransfer: no voucher lacks its transaction or its key.
-func (v Verifier) checkVouchers(ctx context.Context, at *id.Transaction, r *Report) (more bool, err error) {
-	page, err := queries.On(v.Pool).ListVouchersToVerify(ctx, *at, pageSize+1)
-	page, next := splitPage(page)
+func (v Verifier) checkVouchers(ctx context.Context, ids [][16]byte, r *Report) error {
+	page, err := queries.On(v.Pool).ListVouchersToVerify(ctx, ids)
 	for _, each := range page {
 		switch {
 		case !each.HasTransaction:
@@ -97,8 +96,5 @@ func (v Verifier) checkVouchers(ctx context.Context, at *id.Transaction, r *Repo
 			r.find(Postings, each.ID, "its idempotency key is not stored, so a repeat would post it again")
 		}
 	}
-	if next != nil {
-		*at = next.ID
-	}
-	return next != nil, err
+	return err
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
 )
 
-// Page returns records in the order of their object and their id, from a given pair on.
-func Page(ctx context.Context, db postgres.Querier, object, event [16]byte, limit int) ([]Stored, error) {
-	return postgres.All(ctx, db, pgx.RowToStructByPos[Stored], Select+`WHERE (object_id, id) >= ($1, $2) ORDER BY object_id, id LIMIT $3`, object, event, limit)
+// WrittenBy returns the records of the commits from one number to before another.
+func WrittenBy(ctx context.Context, db postgres.Querier, from, to uint64) ([]Stored, error) {
+	return postgres.All(ctx, db, pgx.RowToStructByPos[Stored], Select+`WHERE written_by >= $1 AND written_by < $2`, from, to)
 }
 
 // DetailsOf returns the details of each time that an action was done to an object, oldest first.

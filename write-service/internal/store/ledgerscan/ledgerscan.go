@@ -96,7 +96,12 @@ type Transfer struct {
 	Terms
 }
 
-// Transfers returns transfers in the order of their ids, starting with first.
-func Transfers(ctx context.Context, db postgres.Querier, first id.Transfer, limit int) ([]Transfer, error) {
-	return postgres.All(ctx, db, pgx.RowToStructByPos[Transfer], withTerms(transfersSQL), [16]byte(first), limit)
+// Transfers returns some transfers, in the order of their ids.
+func Transfers(ctx context.Context, db postgres.Querier, ids [][16]byte) ([]Transfer, error) {
+	return postgres.All(ctx, db, pgx.RowToStructByPos[Transfer], withTerms(transfersSQL), ids)
+}
+
+// IDs returns the ids of a table's rows in order, starting with first.
+func IDs(ctx context.Context, db postgres.Querier, table string, first [16]byte, limit int) ([][16]byte, error) {
+	return postgres.All(ctx, db, pgx.RowTo[[16]byte], `SELECT id FROM `+pgx.Identifier{table}.Sanitize()+` WHERE id >= $1 ORDER BY id LIMIT $2`, first, limit)
 }

@@ -14,7 +14,7 @@ SELECT a.id, a.last_sequence_no, a.ledger_balance,
 FROM accounts a
 LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
                    WHERE l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
-WHERE a.id >= @first::uuid ORDER BY a.id LIMIT @most;
+WHERE a.id = ANY (@ids::uuid[]) ORDER BY a.id;
 
 -- name: ListAccountsWithWrongHolds :many
 -- Returns some of the accounts that hold more or less than their open transfers and holds come to, and how

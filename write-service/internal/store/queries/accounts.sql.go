@@ -90,7 +90,7 @@ SELECT a.id, a.last_sequence_no, a.ledger_balance,
 FROM accounts a
 LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
                    WHERE l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
-WHERE a.id >= $1::uuid ORDER BY a.id LIMIT $2
+WHERE a.id = ANY ($1::uuid[]) ORDER BY a.id
 `
 
 type ListAccountsWithLastEntryRow struct {
@@ -101,8 +101,8 @@ type ListAccountsWithLastEntryRow struct {
 	EntryBalance    int64
 }
 
-func (q *Queries) ListAccountsWithLastEntry(ctx context.Context, first [16]byte, most int) ([]ListAccountsWithLastEntryRow, error) {
-	rows, err := q.db.Query(ctx, listAccountsWithLastEntry, first, most)
+func (q *Queries) ListAccountsWithLastEntry(ctx context.Context, ids [][16]byte) ([]ListAccountsWithLastEntryRow, error) {
+	rows, err := q.db.Query(ctx, listAccountsWithLastEntry, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -47,14 +47,14 @@ SELECT DISTINCT t.batch_id FROM transfers t WHERE t.id = ANY (sqlc.slice(transfe
 -- name: EraseFromBatch :exec
 SELECT erase_from_batch(@customer::uuid, @batch::uuid);
 
--- name: CheckNextBatch :one
--- Compares the first batch after an id with its lines, their transfers and its audit record.
+-- name: CheckBatch :one
+-- Compares a batch with its lines, their transfers and its audit record.
 SELECT b.id, b.lines, b.started, b.posted, b.declined, b.total_amount, b.held_amount, b.stop_reason,
        x.counted::integer AS counted_lines, x.total::text AS counted_total, x.waiting::text AS counted_waiting,
        x.posted::integer AS counted_posted, x.declined::integer AS counted_declined, coalesce(x.first_wrong, 0)::integer AS first_wrong,
        encode(b.money_digest, 'hex')::text AS money_digest, b.source_account_id, b.currency,
        coalesce((SELECT e.details ->> 'lines_sha256' FROM audit_events e WHERE e.object_id = b.id AND e.action = 'batch.submit' LIMIT 1), '')::text AS audited_digest
-FROM (SELECT * FROM batches n WHERE n.id > @after::uuid ORDER BY n.id LIMIT 1) b,
+FROM (SELECT * FROM batches n WHERE n.id = @batch::uuid) b,
 LATERAL (SELECT count(*) AS counted, coalesce(sum(l.amount), 0) AS total, coalesce(sum(l.amount) FILTER (WHERE l.number > b.started), 0) AS waiting,
                 count(*) FILTER (WHERE t.status IN ('POSTED', 'REVERSED')) AS posted, count(*) FILTER (WHERE t.status = 'FAILED') AS declined,
                 min(l.number) FILTER (WHERE CASE WHEN l.number > b.started THEN t.id IS NOT NULL

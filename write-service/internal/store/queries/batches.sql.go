@@ -13,13 +13,13 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 )
 
-const checkNextBatch = `-- name: CheckNextBatch :one
+const checkBatch = `-- name: CheckBatch :one
 SELECT b.id, b.lines, b.started, b.posted, b.declined, b.total_amount, b.held_amount, b.stop_reason,
        x.counted::integer AS counted_lines, x.total::text AS counted_total, x.waiting::text AS counted_waiting,
        x.posted::integer AS counted_posted, x.declined::integer AS counted_declined, coalesce(x.first_wrong, 0)::integer AS first_wrong,
        encode(b.money_digest, 'hex')::text AS money_digest, b.source_account_id, b.currency,
        coalesce((SELECT e.details ->> 'lines_sha256' FROM audit_events e WHERE e.object_id = b.id AND e.action = 'batch.submit' LIMIT 1), '')::text AS audited_digest
-FROM (SELECT id, customer_id, source_account_id, device_id, session_id, owner_id, delegation_id, decided_by, total_amount, held_amount, version, created_at, finished_at, expires_at, leased_until, lines, started, posted, declined, idempotency_key, request_hash, money_digest, currency, stop_reason, review, rules, interrupted, max_fee FROM batches n WHERE n.id > $1::uuid ORDER BY n.id LIMIT 1) b,
+FROM (SELECT id, customer_id, source_account_id, device_id, session_id, owner_id, delegation_id, decided_by, total_amount, held_amount, version, created_at, finished_at, expires_at, leased_until, lines, started, posted, declined, idempotency_key, request_hash, money_digest, currency, stop_reason, review, rules, interrupted, max_fee FROM batches n WHERE n.id = $1::uuid) b,
 LATERAL (SELECT count(*) AS counted, coalesce(sum(l.amount), 0) AS total, coalesce(sum(l.amount) FILTER (WHERE l.number > b.started), 0) AS waiting,
                 count(*) FILTER (WHERE t.status IN ('POSTED', 'REVERSED')) AS posted, count(*) FILTER (WHERE t.status = 'FAILED') AS declined,
                 min(l.number) FILTER (WHERE CASE WHEN l.number > b.started THEN t.id IS NOT NULL
@@ -28,7 +28,7 @@ LATERAL (SELECT count(*) AS counted, coalesce(sum(l.amount), 0) AS total, coales
          FROM batch_lines l LEFT JOIN transfers t ON t.id = l.transfer_id WHERE l.batch_id = b.id) x
 `
 
-type CheckNextBatchRow struct {
+type CheckBatchRow struct {
 	ID              id.Batch
 	Lines           int
 	Started         int
@@ -49,10 +49,10 @@ type CheckNextBatchRow struct {
 	AuditedDigest   string
 }
 
-// Compares the first batch after an id with its lines, their transfers and its audit record.
-func (q *Queries) CheckNextBatch(ctx context.Context, after [16]byte) (CheckNextBatchRow, error) {
-	row := q.db.QueryRow(ctx, checkNextBatch, after)
-	var i CheckNextBatchRow
+// Compares a batch with its lines, their transfers and its audit record.
+func (q *Queries) CheckBatch(ctx context.Context, batch [16]byte) (CheckBatchRow, error) {
+	row := q.db.QueryRow(ctx, checkBatch, batch)
+	var i CheckBatchRow
 	err := row.Scan(
 		&i.ID,
 		&i.Lines,

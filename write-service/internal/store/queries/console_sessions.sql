@@ -26,3 +26,6 @@ DELETE FROM console_sessions WHERE operator_id = @operator;
 
 -- name: DeleteConsoleSession :exec
 DELETE FROM console_sessions WHERE id = @session;
+
+-- name: DeleteExpiredConsoleSessions :exec
+DELETE FROM console_sessions WHERE id = ANY (ARRAY(SELECT s.id FROM console_sessions s WHERE s.expires_at < @now FOR UPDATE SKIP LOCKED));

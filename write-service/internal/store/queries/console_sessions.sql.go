@@ -50,6 +50,15 @@ func (q *Queries) DeleteConsoleSessionsOf(ctx context.Context, operator id.Opera
 	return err
 }
 
+const deleteExpiredConsoleSessions = `-- name: DeleteExpiredConsoleSessions :exec
+DELETE FROM console_sessions WHERE id = ANY (ARRAY(SELECT s.id FROM console_sessions s WHERE s.expires_at < $1 FOR UPDATE SKIP LOCKED))
+`
+
+func (q *Queries) DeleteExpiredConsoleSessions(ctx context.Context, now time.Time) error {
+	_, err := q.db.Exec(ctx, deleteExpiredConsoleSessions, now)
+	return err
+}
+
 const finishConsoleSessionRecheck = `-- name: FinishConsoleSessionRecheck :exec
 UPDATE console_sessions SET sealed_token = $1, vouched_at = now(), asking_until = NULL WHERE id = $2
 `

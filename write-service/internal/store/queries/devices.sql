@@ -6,11 +6,11 @@ SELECT d.customer_id, d.public_key, d.revoked, (SELECT risk_profile FROM custome
 FROM devices d WHERE d.id = @device;
 
 -- name: ListDevices :many
--- Of each customer, the newest devices whose ids are below one, or only the one that is named. A device's sessions are
--- deleted only when it starts another, so its newest is always there.
+-- Of each customer, the newest devices whose ids are below one, or only the one that is named.
 SELECT d.id, d.customer_id, d.public_key, d.enrolled_by, d.created_at, d.revoked,
        coalesce(x.label, '')::text AS label, x.step_up_key, x.revoked_at,
-       (SELECT max(s.expires_at) FROM sessions s WHERE s.device_id = d.id)::timestamptz AS last_session_expires_at
+       coalesce((SELECT max(s.expires_at) FROM sessions s WHERE s.device_id = d.id),
+                (SELECT l.expires_at FROM last_sessions l WHERE l.device_id = d.id))::timestamptz AS last_session_expires_at
 FROM devices d LEFT JOIN device_details x ON x.device_id = d.id
 WHERE d.id = ANY (ARRAY(
     SELECT newest.id FROM customers c, LATERAL (

@@ -26,12 +26,14 @@ SELECT erase_from_customer(@customer::uuid, @customer_text::text);
 
 -- name: FinishErasure :execrows
 WITH finished AS (
-    DELETE FROM pending_erasures WHERE customer_id = @customer RETURNING customer_id
+    DELETE FROM pending_erasures p WHERE p.customer_id = @customer RETURNING p.customer_id
+), signed_in AS (
+    DELETE FROM last_sessions WHERE device_id = ANY (ARRAY(SELECT d.id FROM devices d WHERE d.customer_id = (SELECT f.customer_id FROM finished f)))
 )
-UPDATE customers SET name = '', external_id = NULL WHERE id = (SELECT f.customer_id FROM finished f);
+UPDATE customers c SET name = '', external_id = NULL WHERE c.id = (SELECT f.customer_id FROM finished f);
 
 -- name: ListLeavers :many
--- For each of a page of customers, whether they have anything that their closing or their erasure should have ended.
+-- For each of some customers, whether they have anything that their closing or their erasure should have ended.
 SELECT c.id,
        (c.closed_at IS NOT NULL AND (EXISTS (SELECT FROM accounts a WHERE a.id = ANY (c.account_ids) AND a.status <> 'closed')
                                      OR EXISTS (SELECT FROM devices d WHERE d.customer_id = c.id AND NOT d.revoked)))::boolean AS has_access,
@@ -41,4 +43,4 @@ SELECT c.id,
              OR EXISTS (SELECT FROM holds h WHERE h.account_id = ANY (c.account_ids) AND h.description <> '')
              OR EXISTS (SELECT FROM voucher_legs l WHERE l.account_id = ANY (c.account_ids) AND l.description <> '')
              OR EXISTS (SELECT FROM transfers t WHERE t.caller_id = c.id AND t.rail <> 'adjustment' AND t.memo <> '')))::boolean AS has_remains
-FROM customers c WHERE c.id >= @first::uuid ORDER BY c.id LIMIT @max_rows;
+FROM customers c WHERE c.id = ANY (@ids::uuid[]) ORDER BY c.id;

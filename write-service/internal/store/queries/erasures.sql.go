@@ -64,9 +64,11 @@ func (q *Queries) FindUnfinishedWork(ctx context.Context, customer [16]byte) (Fi
 
 const finishErasure = `-- name: FinishErasure :execrows
 WITH finished AS (
-    DELETE FROM pending_erasures WHERE customer_id = $1 RETURNING customer_id
+    DELETE FROM pending_erasures p WHERE p.customer_id = $1 RETURNING p.customer_id
+), signed_in AS (
+    DELETE FROM last_sessions WHERE device_id = ANY (ARRAY(SELECT d.id FROM devices d WHERE d.customer_id = (SELECT f.customer_id FROM finished f)))
 )
-UPDATE customers SET name = '', external_id = NULL WHERE id = (SELECT f.customer_id FROM finished f)
+UPDATE customers c SET name = '', external_id = NULL WHERE c.id = (SELECT f.customer_id FROM finished f)
 `
 
 func (q *Queries) FinishErasure(ctx context.Context, customer id.Customer) (int64, error) {
@@ -87,7 +89,7 @@ SELECT c.id,
              OR EXISTS (SELECT FROM holds h WHERE h.account_id = ANY (c.account_ids) AND h.description <> '')
              OR EXISTS (SELECT FROM voucher_legs l WHERE l.account_id = ANY (c.account_ids) AND l.description <> '')
              OR EXISTS (SELECT FROM transfers t WHERE t.caller_id = c.id AND t.rail <> 'adjustment' AND t.memo <> '')))::boolean AS has_remains
-FROM customers c WHERE c.id >= $1::uuid ORDER BY c.id LIMIT $2
+FROM customers c WHERE c.id = ANY ($1::uuid[]) ORDER BY c.id
 `
 
 type ListLeaversRow struct {
@@ -96,9 +98,9 @@ type ListLeaversRow struct {
 	HasRemains bool
 }
 
-// For each of a page of customers, whether they have anything that their closing or their erasure should have ended.
-func (q *Queries) ListLeavers(ctx context.Context, first [16]byte, maxRows int) ([]ListLeaversRow, error) {
-	rows, err := q.db.Query(ctx, listLeavers, first, maxRows)
+// For each of some customers, whether they have anything that their closing or their erasure should have ended.
+func (q *Queries) ListLeavers(ctx context.Context, ids [][16]byte) ([]ListLeaversRow, error) {
+	rows, err := q.db.Query(ctx, listLeavers, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ SELECT transaction_id, amount, posted_at FROM voucher_legs WHERE hold_id = @hold
 SELECT h.id, h.captured_amount,
        (SELECT coalesce(sum(l.amount), 0) FROM voucher_legs l WHERE l.hold_id = h.id AND l.account_id = h.account_id AND l.direction = 'debit')::text AS debited,
        EXISTS (SELECT FROM service_requests r WHERE (r.service_id, r.key_digest, r.object_id) = (h.service_id, h.key_digest, h.id)) AS has_key
-FROM holds h WHERE h.id >= @first::uuid ORDER BY h.id LIMIT sqlc.arg(max_rows)::integer;
+FROM holds h WHERE h.id = ANY (@ids::uuid[]) ORDER BY h.id;
 
 -- name: EraseFromHolds :exec
 SELECT erase_from_holds(@customer::uuid);

@@ -57,7 +57,7 @@ const listHoldsToVerify = `-- name: ListHoldsToVerify :many
 SELECT h.id, h.captured_amount,
        (SELECT coalesce(sum(l.amount), 0) FROM voucher_legs l WHERE l.hold_id = h.id AND l.account_id = h.account_id AND l.direction = 'debit')::text AS debited,
        EXISTS (SELECT FROM service_requests r WHERE (r.service_id, r.key_digest, r.object_id) = (h.service_id, h.key_digest, h.id)) AS has_key
-FROM holds h WHERE h.id >= $1::uuid ORDER BY h.id LIMIT $2::integer
+FROM holds h WHERE h.id = ANY ($1::uuid[]) ORDER BY h.id
 `
 
 type ListHoldsToVerifyRow struct {
@@ -68,8 +68,8 @@ type ListHoldsToVerifyRow struct {
 }
 
 // The sum is text, since a forged one may not fit an integer.
-func (q *Queries) ListHoldsToVerify(ctx context.Context, first [16]byte, maxRows int) ([]ListHoldsToVerifyRow, error) {
-	rows, err := q.db.Query(ctx, listHoldsToVerify, first, maxRows)
+func (q *Queries) ListHoldsToVerify(ctx context.Context, ids [][16]byte) ([]ListHoldsToVerifyRow, error) {
+	rows, err := q.db.Query(ctx, listHoldsToVerify, ids)
 	if err != nil {
 		return nil, err
 	}

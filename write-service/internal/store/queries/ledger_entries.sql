@@ -15,6 +15,14 @@ SELECT account_id AS account, sequence_no AS sequence,
 FROM ledger_entries WHERE (account_id, sequence_no) > (@account::uuid, @sequence::bigint)
 ORDER BY account_id, sequence_no LIMIT @most;
 
+-- name: ListEntriesBefore :many
+-- Returns, in the order of some entries, the one before each in its account, or zeros.
+SELECT coalesce(e.sequence_no, 0)::bigint AS sequence, coalesce(e.balance_after, 0)::bigint AS balance_after
+FROM (SELECT unnest(@accounts::uuid[]) AS account, unnest(@sequences::bigint[]) AS sequence, generate_subscripts(@sequences::bigint[], 1) AS place) n
+LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
+                   WHERE l.account_id = n.account AND l.sequence_no < n.sequence ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+ORDER BY n.place;
+
 -- name: ListTransfersOfEntries :many
 -- An account's entries before a number, newest first, each with the transfer that it belongs to.
 SELECT e.sequence_no, e.posted_at, e.transaction_id, (SELECT x.transfer_id FROM ledger_transactions x WHERE x.id = e.transaction_id)

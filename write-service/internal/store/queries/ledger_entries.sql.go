@@ -59,6 +59,40 @@ func (q *Queries) ListEntriesAfter(ctx context.Context, arg ListEntriesAfterPara
 	return items, nil
 }
 
+const listEntriesBefore = `-- name: ListEntriesBefore :many
+SELECT coalesce(e.sequence_no, 0)::bigint AS sequence, coalesce(e.balance_after, 0)::bigint AS balance_after
+FROM (SELECT unnest($1::uuid[]) AS account, unnest($2::bigint[]) AS sequence, generate_subscripts($2::bigint[], 1) AS place) n
+LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
+                   WHERE l.account_id = n.account AND l.sequence_no < n.sequence ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+ORDER BY n.place
+`
+
+type ListEntriesBeforeRow struct {
+	Sequence     int64
+	BalanceAfter int64
+}
+
+// Returns, in the order of some entries, the one before each in its account, or zeros.
+func (q *Queries) ListEntriesBefore(ctx context.Context, accounts [][16]byte, sequences []int64) ([]ListEntriesBeforeRow, error) {
+	rows, err := q.db.Query(ctx, listEntriesBefore, accounts, sequences)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListEntriesBeforeRow{}
+	for rows.Next() {
+		var i ListEntriesBeforeRow
+		if err := rows.Scan(&i.Sequence, &i.BalanceAfter); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listEntriesOfTransfer = `-- name: ListEntriesOfTransfer :many
 SELECT x.id AS transaction, x.kind, e.account_id AS account, e.direction, e.amount, e.balance_after, e.sequence_no, e.posted_at
 FROM ledger_transactions x,

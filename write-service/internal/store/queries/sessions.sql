@@ -12,3 +12,14 @@ WITH forgotten AS (
     RETURNING id
 )
 SELECT has_room, EXISTS (SELECT FROM started) AS started FROM live;
+
+-- name: DeleteExpiredSessions :execrows
+-- Deletes those of the oldest sessions that expired before a time, and remembers the last of each device. Ids start with their time.
+WITH deleted AS (
+    DELETE FROM sessions WHERE id = ANY (ARRAY(
+        SELECT o.id FROM (SELECT s.id, s.expires_at FROM sessions s ORDER BY s.id LIMIT sqlc.arg(max_rows)::integer) o
+        WHERE o.expires_at < @before::timestamptz))
+    RETURNING device_id, expires_at
+)
+INSERT INTO last_sessions (device_id, expires_at) SELECT device_id, max(expires_at) FROM deleted GROUP BY device_id
+ON CONFLICT (device_id) DO UPDATE SET expires_at = greatest(last_sessions.expires_at, excluded.expires_at);

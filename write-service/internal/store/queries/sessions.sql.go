@@ -12,6 +12,26 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 )
 
+const deleteExpiredSessions = `-- name: DeleteExpiredSessions :execrows
+WITH deleted AS (
+    DELETE FROM sessions WHERE id = ANY (ARRAY(
+        SELECT o.id FROM (SELECT s.id, s.expires_at FROM sessions s ORDER BY s.id LIMIT $1::integer) o
+        WHERE o.expires_at < $2::timestamptz))
+    RETURNING device_id, expires_at
+)
+INSERT INTO last_sessions (device_id, expires_at) SELECT device_id, max(expires_at) FROM deleted GROUP BY device_id
+ON CONFLICT (device_id) DO UPDATE SET expires_at = greatest(last_sessions.expires_at, excluded.expires_at)
+`
+
+// Deletes those of the oldest sessions that expired before a time, and remembers the last of each device. Ids start with their time.
+func (q *Queries) DeleteExpiredSessions(ctx context.Context, maxRows int, before time.Time) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteExpiredSessions, maxRows, before)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const startSession = `-- name: StartSession :one
 WITH forgotten AS (
     DELETE FROM sessions s WHERE s.device_id = $1 AND s.expires_at < now() - interval '1 hour'

@@ -22,12 +22,12 @@ SELECT erase_from_standing_orders(@customer::uuid);
 SELECT erase_from_orders_paying(@customer::uuid, @payments::uuid[]);
 
 -- name: CheckStandingOrders :many
--- Compares the orders after an id with their audit records and their runs.
+-- Compares some orders with their audit records and their runs.
 SELECT o.id, o.amount, o.max_fee, o.source_account_id, o.destination_bank_code, o.destination_account_number, o.currency, o.starts_at, o.rrule,
        coalesce((SELECT e.details ->> 'terms_sha256' FROM audit_events e
                  WHERE e.object_id = o.id AND e.action = 'standing_order.create' LIMIT 1), '')::text AS audited_digest,
        x.first_wrong::timestamptz AS first_wrong, x.first_twice::timestamptz AS first_twice, x.first_early::timestamptz AS first_early
-FROM (SELECT * FROM standing_orders n WHERE n.id > @after::uuid ORDER BY n.id LIMIT sqlc.arg(max_rows)::integer) o,
+FROM (SELECT * FROM standing_orders n WHERE n.id = ANY (@ids::uuid[])) o,
 LATERAL (SELECT min(d.due_at) FILTER (WHERE d.wrong) AS first_wrong, min(d.due_at) FILTER (WHERE d.paid > 1) AS first_twice,
                 min(d.due_at) FILTER (WHERE d.early) AS first_early
          FROM (SELECT r.due_at, count(*) FILTER (WHERE t.status <> 'FAILED') AS paid, bool_or(t.created_at < r.due_at) AS early,

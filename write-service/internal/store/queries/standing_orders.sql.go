@@ -18,7 +18,7 @@ SELECT o.id, o.amount, o.max_fee, o.source_account_id, o.destination_bank_code, 
        coalesce((SELECT e.details ->> 'terms_sha256' FROM audit_events e
                  WHERE e.object_id = o.id AND e.action = 'standing_order.create' LIMIT 1), '')::text AS audited_digest,
        x.first_wrong::timestamptz AS first_wrong, x.first_twice::timestamptz AS first_twice, x.first_early::timestamptz AS first_early
-FROM (SELECT id, customer_id, source_account_id, device_id, amount, max_fee, version, created_at, starts_at, ends_at, due_at, next_run_at, doubtful_until, short, idempotency_key, request_hash, destination_bank_code, destination_account_number, currency, memo, rail, rrule, status, reason FROM standing_orders n WHERE n.id > $1::uuid ORDER BY n.id LIMIT $2::integer) o,
+FROM (SELECT id, customer_id, source_account_id, device_id, amount, max_fee, version, created_at, starts_at, ends_at, due_at, next_run_at, doubtful_until, short, idempotency_key, request_hash, destination_bank_code, destination_account_number, currency, memo, rail, rrule, status, reason FROM standing_orders n WHERE n.id = ANY ($1::uuid[])) o,
 LATERAL (SELECT min(d.due_at) FILTER (WHERE d.wrong) AS first_wrong, min(d.due_at) FILTER (WHERE d.paid > 1) AS first_twice,
                 min(d.due_at) FILTER (WHERE d.early) AS first_early
          FROM (SELECT r.due_at, count(*) FILTER (WHERE t.status <> 'FAILED') AS paid, bool_or(t.created_at < r.due_at) AS early,
@@ -46,9 +46,9 @@ type CheckStandingOrdersRow struct {
 	FirstEarly               time.Time
 }
 
-// Compares the orders after an id with their audit records and their runs.
-func (q *Queries) CheckStandingOrders(ctx context.Context, after [16]byte, maxRows int) ([]CheckStandingOrdersRow, error) {
-	rows, err := q.db.Query(ctx, checkStandingOrders, after, maxRows)
+// Compares some orders with their audit records and their runs.
+func (q *Queries) CheckStandingOrders(ctx context.Context, ids [][16]byte) ([]CheckStandingOrdersRow, error) {
+	rows, err := q.db.Query(ctx, checkStandingOrders, ids)
 	if err != nil {
 		return nil, err
 	}

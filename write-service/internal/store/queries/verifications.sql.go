@@ -12,8 +12,37 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 )
 
+const deleteOldVerifications = `-- name: DeleteOldVerifications :exec
+DELETE FROM verifications v
+WHERE v.finished_at < $1::timestamptz AND json_array_length(v.findings) = 0
+  AND v.id < (SELECT l.id FROM verifications l WHERE l.finished_at IS NOT NULL ORDER BY l.id DESC LIMIT 1)
+`
+
+// One that found something stays, and so does the last to have ended.
+func (q *Queries) DeleteOldVerifications(ctx context.Context, before time.Time) error {
+	_, err := q.db.Exec(ctx, deleteOldVerifications, before)
+	return err
+}
+
+const getRoutineVerification = `-- name: GetRoutineVerification :one
+SELECT progress, signature, server_run()::text AS server FROM routine_verification WHERE only_row
+`
+
+type GetRoutineVerificationRow struct {
+	Progress  string
+	Signature []byte
+	Server    string
+}
+
+func (q *Queries) GetRoutineVerification(ctx context.Context) (GetRoutineVerificationRow, error) {
+	row := q.db.QueryRow(ctx, getRoutineVerification)
+	var i GetRoutineVerificationRow
+	err := row.Scan(&i.Progress, &i.Signature, &i.Server)
+	return i, err
+}
+
 const getVerification = `-- name: GetVerification :one
-SELECT id, created_at, finished_at, progress, findings FROM verifications WHERE id = $1
+SELECT id, created_at, finished_at, progress, signature, findings FROM verifications WHERE id = $1
 `
 
 type GetVerificationRow struct {
@@ -21,6 +50,7 @@ type GetVerificationRow struct {
 	CreatedAt  time.Time
 	FinishedAt time.Time
 	Progress   []byte
+	Signature  []byte
 	Findings   []byte
 }
 
@@ -32,13 +62,14 @@ func (q *Queries) GetVerification(ctx context.Context, wanted id.Verification) (
 		&i.CreatedAt,
 		&i.FinishedAt,
 		&i.Progress,
+		&i.Signature,
 		&i.Findings,
 	)
 	return i, err
 }
 
 const listVerifications = `-- name: ListVerifications :many
-SELECT id, created_at, finished_at, progress, 'null'::json AS findings
+SELECT id, created_at, finished_at, progress, signature, 'null'::json AS findings
 FROM verifications WHERE id < $1 ORDER BY id DESC LIMIT $2
 `
 
@@ -47,6 +78,7 @@ type ListVerificationsRow struct {
 	CreatedAt  time.Time
 	FinishedAt time.Time
 	Progress   []byte
+	Signature  []byte
 	Findings   []byte
 }
 
@@ -65,6 +97,7 @@ func (q *Queries) ListVerifications(ctx context.Context, before id.Verification,
 			&i.CreatedAt,
 			&i.FinishedAt,
 			&i.Progress,
+			&i.Signature,
 			&i.Findings,
 		); err != nil {
 			return nil, err
@@ -90,21 +123,42 @@ func (q *Queries) RequestVerification(ctx context.Context, wanted id.Verificatio
 	return id, err
 }
 
+const saveRoutineVerification = `-- name: SaveRoutineVerification :execrows
+UPDATE routine_verification SET progress = $1, signature = $2 WHERE only_row AND server_run() = $3::text
+`
+
+type SaveRoutineVerificationParams struct {
+	Progress  string
+	Signature []byte
+	Server    string
+}
+
+// It changes no row if the server has started again, or is another.
+func (q *Queries) SaveRoutineVerification(ctx context.Context, arg SaveRoutineVerificationParams) (int64, error) {
+	result, err := q.db.Exec(ctx, saveRoutineVerification, arg.Progress, arg.Signature, arg.Server)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const saveVerification = `-- name: SaveVerification :exec
-UPDATE verifications SET progress = $1, findings = $2, finished_at = CASE WHEN $3::boolean THEN now() END
-WHERE id = $4
+UPDATE verifications SET progress = $1, signature = $2, findings = $3, finished_at = CASE WHEN $4::boolean THEN now() END
+WHERE id = $5
 `
 
 type SaveVerificationParams struct {
-	Progress []byte
-	Findings []byte
-	Done     bool
-	ID       id.Verification
+	Progress  []byte
+	Signature []byte
+	Findings  []byte
+	Done      bool
+	ID        id.Verification
 }
 
 func (q *Queries) SaveVerification(ctx context.Context, arg SaveVerificationParams) error {
 	_, err := q.db.Exec(ctx, saveVerification,
 		arg.Progress,
+		arg.Signature,
 		arg.Findings,
 		arg.Done,
 		arg.ID,
@@ -115,7 +169,7 @@ func (q *Queries) SaveVerification(ctx context.Context, arg SaveVerificationPara
 const startOldestVerification = `-- name: StartOldestVerification :one
 UPDATE verifications SET started_at = coalesce(started_at, now())
 WHERE id = (SELECT v.id FROM verifications v WHERE v.finished_at IS NULL ORDER BY v.id LIMIT 1)
-RETURNING id, created_at, finished_at, progress, findings
+RETURNING id, created_at, finished_at, progress, signature, findings
 `
 
 type StartOldestVerificationRow struct {
@@ -123,6 +177,7 @@ type StartOldestVerificationRow struct {
 	CreatedAt  time.Time
 	FinishedAt time.Time
 	Progress   []byte
+	Signature  []byte
 	Findings   []byte
 }
 
@@ -135,6 +190,7 @@ func (q *Queries) StartOldestVerification(ctx context.Context) (StartOldestVerif
 		&i.CreatedAt,
 		&i.FinishedAt,
 		&i.Progress,
+		&i.Signature,
 		&i.Findings,
 	)
 	return i, err

@@ -69,7 +69,7 @@ SELECT DISTINCT transaction_id FROM voucher_legs WHERE account_id = @account AND
 SELECT erase_from_vouchers(@customer::uuid, @vouchers::uuid[]);
 
 -- name: ListVouchersToVerify :many
--- For each of a page of vouchers, whether the rows that it refers to refer to it.
+-- For each of some vouchers, whether the rows that it refers to refer to it.
 SELECT v.id,
        ((SELECT x.transfer_id IS NULL FROM ledger_transactions x WHERE x.id = v.id) IS TRUE)::boolean AS has_transaction,
        ((SELECT r.object_id = v.id FROM service_requests r WHERE (r.service_id, r.key_digest) = (v.service_id, v.key_digest)) IS TRUE)::boolean AS has_key,
@@ -77,4 +77,4 @@ SELECT v.id,
         WHERE l.transaction_id = v.id
           AND (SELECT (e.transaction_id, e.direction, e.amount) = (v.id, l.direction, l.amount) FROM ledger_entries e
                WHERE (e.account_id, e.sequence_no) = (l.account_id, l.sequence_no)) IS NOT TRUE) AS stray_legs
-FROM vouchers v WHERE v.id >= @first::uuid ORDER BY v.id LIMIT @max_rows;
+FROM vouchers v WHERE v.id = ANY (@ids::uuid[]) ORDER BY v.id;

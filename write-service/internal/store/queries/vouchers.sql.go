@@ -444,7 +444,7 @@ SELECT v.id,
         WHERE l.transaction_id = v.id
           AND (SELECT (e.transaction_id, e.direction, e.amount) = (v.id, l.direction, l.amount) FROM ledger_entries e
                WHERE (e.account_id, e.sequence_no) = (l.account_id, l.sequence_no)) IS NOT TRUE) AS stray_legs
-FROM vouchers v WHERE v.id >= $1::uuid ORDER BY v.id LIMIT $2
+FROM vouchers v WHERE v.id = ANY ($1::uuid[]) ORDER BY v.id
 `
 
 type ListVouchersToVerifyRow struct {
@@ -454,9 +454,9 @@ type ListVouchersToVerifyRow struct {
 	StrayLegs      int64
 }
 
-// For each of a page of vouchers, whether the rows that it refers to refer to it.
-func (q *Queries) ListVouchersToVerify(ctx context.Context, first [16]byte, maxRows int) ([]ListVouchersToVerifyRow, error) {
-	rows, err := q.db.Query(ctx, listVouchersToVerify, first, maxRows)
+// For each of some vouchers, whether the rows that it refers to refer to it.
+func (q *Queries) ListVouchersToVerify(ctx context.Context, ids [][16]byte) ([]ListVouchersToVerifyRow, error) {
+	rows, err := q.db.Query(ctx, listVouchersToVerify, ids)
 	if err != nil {
 		return nil, err
 	}

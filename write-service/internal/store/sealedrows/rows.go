@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"io"
 	"math"
 	"strings"
@@ -57,17 +58,61 @@ func FirstPiece(ctx context.Context, pool *pgxpool.Pool, whole Range, most int) 
 }
 
 // Read streams a range's rows to out, a line each, and returns each table's digest.
-func Read(ctx context.Context, pool *pgxpool.Pool, r Range, out io.Writer) (digests []Digest, err error) {
-	digests = make([]Digest, len(tables))
-	for i, t := range tables {
-		if digests[i], err = t.read(ctx, pool, r, out); err != nil {
-			return nil, fmt.Errorf("copy the rows of %s: %w", t.name, err)
-		}
-	}
-	return digests, nil
+func Read(ctx context.Context, pool *pgxpool.Pool, r Range, out io.Writer) ([]Digest, error) {
+	hasher := NewHasher()
+	err := hasher.Add(ctx, pool, r, out)
+	return hasher.Digests(), err
 }
 
-func (t table) read(ctx context.Context, pool *pgxpool.Pool, r Range, out io.Writer) (Digest, error) {
+// Hasher sums a range up one piece after another, so that its caller can pause in between.
+type Hasher [TableCount]sum
+
+// sum is a digest so far.
+type sum struct {
+	hash                   hash.Hash
+	rows, earliest, latest int64
+}
+
+// NewHasher returns a hasher that has seen no rows.
+func NewHasher() *Hasher {
+	var h Hasher
+	for i := range h {
+		h[i] = sum{hash: sha256.New(), earliest: math.MaxInt64, latest: math.MinInt64}
+	}
+	return &h
+}
+
+// Add reads the next piece. It gives out each line in a write of its own, table by table.
+func (h *Hasher) Add(ctx context.Context, pool *pgxpool.Pool, piece Range, out io.Writer) error {
+	for i, t := range tables {
+		if err := t.read(ctx, pool, piece, &h[i], out); err != nil {
+			return fmt.Errorf("copy the rows of %s: %w", t.name, err)
+		}
+	}
+	return nil
+}
+
+// MostRows returns how many rows it has seen of the table that has had most.
+func (h *Hasher) MostRows() (most int) {
+	for _, s := range h {
+		most = max(most, int(s.rows))
+	}
+	return most
+}
+
+// Digests returns each table's digest of the pieces so far.
+func (h *Hasher) Digests() []Digest {
+	digests := make([]Digest, len(tables))
+	for i, s := range h {
+		digests[i] = Digest{Table: tables[i].name, Rows: s.rows, SHA256: hex.EncodeToString(s.hash.Sum(nil))}
+		if s.rows > 0 {
+			digests[i].Earliest, digests[i].Latest = string(appendTime(nil, s.earliest)), string(appendTime(nil, s.latest))
+		}
+	}
+	return digests
+}
+
+func (t table) read(ctx context.Context, pool *pgxpool.Pool, r Range, s *sum, out io.Writer) error {
 	names := make([]string, len(t.columns))
 	for i, c := range t.columns {
 		names[i] = c.name
@@ -76,26 +121,20 @@ func (t table) read(ctx context.Context, pool *pgxpool.Pool, r Range, out io.Wri
 		pgx.QueryResultFormats{pgx.BinaryFormatCode}, r.From, r.To) // rows reports the error
 	defer rows.Close()
 
-	digest, hash := Digest{Table: t.name}, sha256.New()
-	earliest, latest := int64(math.MaxInt64), int64(math.MinInt64)
 	var line []byte
 	for rows.Next() {
 		values := rows.RawValues()
 		line = t.appendLine(line[:0], values)
-		hash.Write(line)
+		s.hash.Write(line)
 		if _, err := out.Write(line); err != nil {
-			return digest, err
+			return err
 		}
-		digest.Rows++
+		s.rows++
 		if at := values[1]; len(at) == 8 {
-			earliest, latest = min(earliest, integer(at)), max(latest, integer(at))
+			s.earliest, s.latest = min(s.earliest, integer(at)), max(s.latest, integer(at))
 		}
 	}
-	digest.SHA256 = hex.EncodeToString(hash.Sum(nil))
-	if digest.Rows > 0 {
-		digest.Earliest, digest.Latest = string(appendTime(nil, earliest)), string(appendTime(nil, latest))
-	}
-	return digest, rows.Err()
+	return rows.Err()
 }
 
 // FutureCommits finds rows that claim to be from a commit which the server has not made yet. No
