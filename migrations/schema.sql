@@ -623,6 +623,29 @@ CREATE TABLE next_tokens (
 );
 GRANT SELECT, INSERT, DELETE ON next_tokens TO wonjang_writer;
 
+-- The ids of up to 256 notifications that were taken up together. A bundle is pending until each has had
+-- its first try, and only one that fails gets a row in notification_queue. A finished bundle is deleted
+-- once notified_periods covers it. A discarded one names notifications that the bank gave up.
+CREATE TABLE notification_bundles (
+    id       uuid NOT NULL,
+    oldest   uuid NOT NULL, -- the least id that a member is about
+    newest   uuid NOT NULL, -- and the greatest
+    first_at timestamptz NOT NULL, -- the earliest time that a member reports
+    last_at  timestamptz NOT NULL, -- and the latest
+    due_at   timestamptz, -- when a worker may take it, which is the end of any lease
+    size     integer NOT NULL,
+    bulk     boolean NOT NULL, -- it comes from batches or standing orders, and so gives way to the rest
+    status   text NOT NULL,
+    members  bytea NOT NULL, -- for each, the 16 bytes of what it is about, and one for its kind
+    CONSTRAINT notification_bundles_pkey PRIMARY KEY (id),
+    CONSTRAINT notification_bundles_check CHECK ((status = 'pending') = (due_at IS NOT NULL)),
+    CONSTRAINT notification_bundles_status_check CHECK (status IN ('pending', 'finished', 'discarded'))
+) WITH (toast_tuple_target=8160, autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=1000, vacuum_truncate=false);
+CREATE INDEX bundles_by_subject ON notification_bundles (status, newest) WHERE status <> 'finished';
+CREATE INDEX bundles_by_time ON notification_bundles USING gist (tstzrange(first_at, last_at, '[]'));
+CREATE INDEX bundles_due ON notification_bundles (bulk, due_at) WHERE due_at IS NOT NULL;
+GRANT SELECT, INSERT, UPDATE (due_at, status), DELETE ON notification_bundles TO wonjang_writer;
+
 -- Notifications that the push gateway has yet to accept. The consumer adds none while
 -- many are pending, so only dead letters can make this large.
 CREATE TABLE notification_queue (
@@ -633,12 +656,25 @@ CREATE TABLE notification_queue (
     kind        text COLLATE "C" NOT NULL,
     last_error  text NOT NULL DEFAULT '',
     body        bytea NOT NULL,
+    bundled     boolean NOT NULL DEFAULT false,
     CONSTRAINT notification_queue_pkey PRIMARY KEY (transfer_id, kind),
     CONSTRAINT notification_queue_kind_check CHECK (kind IN ('sent', 'received', 'failed', 'returned', 'reversed', 'enrolled', 'revoked', 'accepted', 'finished')) NOT VALID
 ) WITH (autovacuum_vacuum_scale_factor=0, autovacuum_vacuum_threshold=1000, vacuum_truncate=false);
 CREATE INDEX dead_letters ON notification_queue (transfer_id, kind) WHERE due_at IS NULL;
 CREATE INDEX notifications_by_time ON notification_queue (due_at) WHERE due_at IS NOT NULL;
 GRANT SELECT, INSERT, UPDATE (due_at, changed_at, tries, last_error), DELETE ON notification_queue TO wonjang_writer;
+
+-- Every notification of a Kafka partition that reports a time after since, and not after through, has been
+-- in a bundle. So it is delivered unless a bundle or the queue says otherwise. Only a lost message or a new epoch adds a row.
+CREATE TABLE notified_periods (
+    epoch      bigint NOT NULL,
+    since      timestamptz NOT NULL,
+    through    timestamptz NOT NULL,
+    partition  integer NOT NULL,
+    partitions integer NOT NULL, -- how many the epoch has
+    CONSTRAINT notified_periods_pkey PRIMARY KEY (epoch, partition, since)
+);
+GRANT SELECT, INSERT, UPDATE (through) ON notified_periods TO wonjang_writer;
 
 -- When the gateway accepted each of a transfer's notifications. This is kept for ever,
 -- and a row for each transfer takes half the space of a row for each notification.
@@ -656,6 +692,16 @@ CREATE TABLE notified_transfers (
     CONSTRAINT notified_transfers_pkey PRIMARY KEY (transfer_id)
 );
 GRANT SELECT, INSERT, UPDATE (sent_at, received_at, failed_at, returned_at, reversed_at, enrolled_at, revoked_at, accepted_at, finished_at) ON notified_transfers TO wonjang_writer;
+
+-- How far the notifier has followed each partition's chain of messages.
+CREATE TABLE notifier_positions (
+    partition  integer NOT NULL,
+    epoch      bigint NOT NULL,
+    page       bigint NOT NULL,
+    "position" bytea NOT NULL,
+    CONSTRAINT notifier_positions_pkey PRIMARY KEY (partition)
+) WITH (fillfactor=50);
+GRANT SELECT, INSERT, UPDATE (epoch, page, "position") ON notifier_positions TO wonjang_writer;
 
 -- What the hourly fetches have matched of a day on which the network may yet book more.
 CREATE TABLE open_days (

@@ -1390,8 +1390,9 @@ paths:
     get:
       operationId: listNotifications
       summary: List notifications, newest transfer first
+      description: A page can be short, or empty, and still have a `next_cursor`.
       parameters:
-        - {name: status, in: query, description: "`pending`, `delivered` or `dead`.", schema: {type: string, minLength: 1}}
+        - {name: status, in: query, description: "`pending`, `delivered`, `dead` or `discarded`.", schema: {type: string, minLength: 1}}
         - {name: transfer_id, in: query, schema: {type: string, minLength: 1}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
@@ -1411,7 +1412,7 @@ paths:
     post:
       operationId: resendNotification
       summary: Give a dead letter a whole set of tries again, under the same id (operator)
-      description: One that is pending or delivered is 409 `not_dead_letter`.
+      description: One that is pending, delivered or discarded is 409 `not_dead_letter`.
       parameters:
         - $ref: "#/components/parameters/ID"
       responses:
@@ -1440,7 +1441,7 @@ paths:
   /ops/v1/notifications/missing:
     get:
       operationId: findMissingNotifications
-      summary: Check a period's postings for notifications that are neither delivered, pending nor dead
+      summary: Check a period's postings for notifications that are not delivered, pending, dead or discarded
       description: A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
       parameters:
         - $ref: "#/components/parameters/CheckFrom"
@@ -2819,8 +2820,8 @@ components:
         device_id: {type: string, description: "In place of `transfer_id`, for the kinds `enrolled` and `revoked`.", x-go-type-skip-optional-pointer: true}
         batch_id: {type: string, description: "In place of `transfer_id`, for the kinds `accepted` and `finished`.", x-go-type-skip-optional-pointer: true}
         kind: {type: string, description: "`sent`, `received`, `failed`, `returned`, `reversed`, `enrolled`, `revoked`, `accepted` or `finished`."}
-        status: {type: string, description: "`pending`, `delivered` or `dead`."}
-        updated_at: {type: string, format: date-time, description: "When it was queued, last failed, or was delivered."}
+        status: {type: string, description: "`pending`, `delivered`, `dead` or `discarded`."}
+        updated_at: {type: string, format: date-time, description: "When it last failed or was resent, while it is failing or dead. Otherwise when the thing that it reports happened."}
         tries: {type: integer, description: Since it was last queued. Not kept once it is delivered., x-go-type-skip-optional-pointer: true}
         last_error: {type: string, description: "`timeout`, `connection_failed`, or a status such as `http_503`.", x-go-type-skip-optional-pointer: true}
         next_try_at: {type: string, format: date-time}

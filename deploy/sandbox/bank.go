@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,9 +64,9 @@ type Bank struct {
 	// Inbox is the push gateway, and has the notifications that arrived.
 	Inbox *inbox.Inbox
 
-	simulator   simulator.Config
-	inboxServer *http.Server
-	databases   []*Postgres // the first server and its copies, once there is a copy
+	simulator     simulator.Config
+	inboxListener net.Listener
+	databases     []*Postgres // the first server and its copies, once there is a copy
 
 	lock  *flock.Flock
 	mu    sync.Mutex
@@ -101,8 +101,8 @@ func (b *Bank) Stop() {
 	for _, p := range slices.Backward(parts) {
 		p.Stop()
 	}
-	if b.inboxServer != nil {
-		_ = b.inboxServer.Close()
+	if b.inboxListener != nil {
+		_ = b.inboxListener.Close()
 	}
 	_ = b.lock.Unlock()
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
-	"time"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -36,23 +34,21 @@ func (b *Bank) startInbox(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err != nil {
+	if b.inboxListener, err = new(net.ListenConfig).Listen(ctx, "tcp", address); err != nil {
 		return err
 	}
-	b.inboxServer = &http.Server{Addr: address, Handler: b.Inbox, ReadHeaderTimeout: 5 * time.Second}
 	go func() {
 		serving, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()
 		go secrets.Watch(serving, slog.New(slog.DiscardHandler)) // the write service reports a bad file
-		_ = b.inboxServer.Serve(listener)                        // until Stop
+		_ = b.Inbox.Serve(b.inboxListener)                       // until Stop
 	}()
 	return nil
 }
 
 func (b *Bank) pushSettings() []string {
 	return []string{
-		"WONJANG_PUSH_URL=http://" + b.inboxServer.Addr,
+		"WONJANG_PUSH_URL=http://" + b.inboxListener.Addr().String(),
 		"WONJANG_PUSH_SECRET_FILE=" + b.pushSecretPath(),
 		"WONJANG_PUSH_RATE=300", // so that notifications leave the processor to a benchmark
 		"WONJANG_PUSH_TIMEOUT=2s",

@@ -82,11 +82,16 @@ func TestEachCustomerSeesOnlyTheirOwnLegs(t *testing.T) {
 	// A leg whose event was lost has no notification, and the check for those finds it.
 	leg := drive.Must(buyer.Read().ListTransactionsWithResponse(t.Context(), buyer.AccountID, nil))(t).JSON200.Items[0].TransferID
 	drive.Eventually(t, func(c *assert.CollectT) {
-		assert.Len(c, drive.Column[bool](bank, `DELETE FROM notified_transfers WHERE transfer_id = $1 RETURNING true`, drive.Must(id.Parse[id.Transfer](leg))(t)), 1)
+		told := drive.Must(bank.Ops(drive.Maker).ListNotificationsWithResponse(t.Context(), &opsclient.ListNotificationsParams{TransferID: &leg}))(t)
+		assert.Contains(c, string(told.Body), "delivered")
 	})
-	missing := drive.Must(bank.Ops(drive.Maker).FindMissingNotificationsWithResponse(t.Context(),
-		&opsclient.FindMissingNotificationsParams{From: &began, To: new(posted.PostedAt.Add(clock.Tolerance))}))(t)
-	assert.Contains(t, string(missing.Body), leg)
+	drive.Eventually(t, func(c *assert.CollectT) {
+		drive.Column[bool](bank, `WITH forgotten AS (DELETE FROM notified_periods)
+			DELETE FROM notification_bundles WHERE position(uuid_send($1) IN members) > 0 RETURNING true`, drive.Must(id.Parse[id.Transfer](leg))(t))
+		missing := drive.Must(bank.Ops(drive.Maker).FindMissingNotificationsWithResponse(t.Context(),
+			&opsclient.FindMissingNotificationsParams{From: &began, To: new(posted.PostedAt.Add(clock.Tolerance))}))(t)
+		assert.Contains(c, string(missing.Body), leg)
+	})
 
 	code := drive.Must(api.GetChartAccountWithResponse(t.Context(), fees))(t).JSON200.Code
 	parts := call(t, "GET", bank.Addresses.Ops+"/ops/v1/trial-balance/KRW/"+code+"/parts", bank.Operators[drive.Support].Token, "")

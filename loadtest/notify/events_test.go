@@ -110,6 +110,7 @@ func TestTheCheckFindsWhatLostEventsLeftUnsaidAndHasItSent(t *testing.T) {
 	assert.Empty(t, s.missing(ended, ended.Add(time.Hour)))
 	assert.Empty(t, s.arrivals(first), "a check sends nothing")
 
+	s.restart("--push-batch=100") // so the inbox gets them in one call
 	window := &opsclient.SendMissingNotificationsParams{From: &began, To: &ended}
 	assert.Equal(t, "403 forbidden", drive.Outcome(drive.Must(s.Ops(drive.Support).SendMissingNotificationsWithResponse(t.Context(), window))(t)))
 	for _, found := range []int{len(lost), 0} {

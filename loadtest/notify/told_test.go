@@ -104,7 +104,8 @@ func TestAWorkerWithABadSettingRefusesToStart(t *testing.T) {
 	require.NoError(t, os.WriteFile(weak, []byte("whsec_c2hvcnQ="), 0o600))
 
 	for _, flag := range []string{
-		"--push-url=", "--push-url=" + testbed.FreeAddress(t), "--push-secret-file=" + weak, "--push-rate=0", "--push-timeout=0s", "--push-backoff=1s,0s",
+		"--push-url=", "--push-url=" + testbed.FreeAddress(t), "--push-secret-file=" + weak, "--push-rate=0", "--push-batch=101", "--push-max-dead=0",
+		"--push-timeout=0s", "--push-backoff=1s,0s",
 	} {
 		said, err := s.Command(ctx, sandbox.WriteProgram, "serve", "--roles", "worker", "--metrics-listen", testbed.FreeAddress(t), flag).CombinedOutput()
 		require.Error(t, err, flag)

@@ -1445,14 +1445,14 @@ type Notification struct {
 	// NotificationID The `webhook-id` that the gateway sees.
 	NotificationID string `json:"notification_id"`
 
-	// Status `pending`, `delivered` or `dead`.
+	// Status `pending`, `delivered`, `dead` or `discarded`.
 	Status     string `json:"status"`
 	TransferID string `json:"transfer_id,omitempty"`
 
 	// Tries Since it was last queued. Not kept once it is delivered.
 	Tries int `json:"tries,omitempty"`
 
-	// UpdatedAt When it was queued, last failed, or was delivered.
+	// UpdatedAt When it last failed or was resent, while it is failing or dead. Otherwise when the thing that it reports happened.
 	UpdatedAt time.Time `json:"updated_at"`
 }
 
@@ -2562,7 +2562,7 @@ type ListImportsParams struct {
 
 // ListNotificationsParams defines parameters for ListNotifications.
 type ListNotificationsParams struct {
-	// Status `pending`, `delivered` or `dead`.
+	// Status `pending`, `delivered`, `dead` or `discarded`.
 	Status     *string `form:"status,omitempty" json:"status,omitempty"`
 	TransferID *string `form:"transfer_id,omitempty" json:"transfer_id,omitempty"`
 	Limit      *Limit  `form:"limit,omitempty" json:"limit,omitempty"`
@@ -3718,10 +3718,12 @@ type ClientInterface interface {
 
 	// ListNotifications List notifications, newest transfer first
 	//
+	// A page can be short, or empty, and still have a `next_cursor`.
+	//
 	// Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
 	ListNotifications(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// FindMissingNotifications Check a period's postings for notifications that are neither delivered, pending nor dead
+	// FindMissingNotifications Check a period's postings for notifications that are not delivered, pending, dead or discarded
 	//
 	// A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
 	//
@@ -3744,7 +3746,7 @@ type ClientInterface interface {
 
 	// ResendNotification Give a dead letter a whole set of tries again, under the same id (operator)
 	//
-	// One that is pending or delivered is 409 `not_dead_letter`.
+	// One that is pending, delivered or discarded is 409 `not_dead_letter`.
 	//
 	// Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
 	ResendNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -5773,6 +5775,8 @@ func (c *Client) SetMode(ctx context.Context, body SetModeJSONRequestBody, reqEd
 
 // ListNotifications List notifications, newest transfer first
 //
+// A page can be short, or empty, and still have a `next_cursor`.
+//
 // Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
 func (c *Client) ListNotifications(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListNotificationsRequest(c.Server, params)
@@ -5786,7 +5790,7 @@ func (c *Client) ListNotifications(ctx context.Context, params *ListNotification
 	return c.Client.Do(req)
 }
 
-// FindMissingNotifications Check a period's postings for notifications that are neither delivered, pending nor dead
+// FindMissingNotifications Check a period's postings for notifications that are not delivered, pending, dead or discarded
 //
 // A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
 //
@@ -5839,7 +5843,7 @@ func (c *Client) ResendDeadLetters(ctx context.Context, reqEditors ...RequestEdi
 
 // ResendNotification Give a dead letter a whole set of tries again, under the same id (operator)
 //
-// One that is pending or delivered is 409 `not_dead_letter`.
+// One that is pending, delivered or discarded is 409 `not_dead_letter`.
 //
 // Corresponds with POST /ops/v1/notifications/{id}/resend (the `ResendNotification` operationId).
 func (c *Client) ResendNotification(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -13722,12 +13726,14 @@ type ClientWithResponsesInterface interface {
 
 	// ListNotificationsWithResponse List notifications, newest transfer first
 	//
+	// A page can be short, or empty, and still have a `next_cursor`.
+	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
 	ListNotificationsWithResponse(ctx context.Context, params *ListNotificationsParams, reqEditors ...RequestEditorFn) (*ListNotificationsReply, error)
 
-	// FindMissingNotificationsWithResponse Check a period's postings for notifications that are neither delivered, pending nor dead
+	// FindMissingNotificationsWithResponse Check a period's postings for notifications that are not delivered, pending, dead or discarded
 	//
 	// A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
 	//
@@ -13756,7 +13762,7 @@ type ClientWithResponsesInterface interface {
 
 	// ResendNotificationWithResponse Give a dead letter a whole set of tries again, under the same id (operator)
 	//
-	// One that is pending or delivered is 409 `not_dead_letter`.
+	// One that is pending, delivered or discarded is 409 `not_dead_letter`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -22557,6 +22563,8 @@ func (c *ClientWithResponses) SetModeWithResponse(ctx context.Context, body SetM
 
 // ListNotificationsWithResponse List notifications, newest transfer first
 //
+// A page can be short, or empty, and still have a `next_cursor`.
+//
 // Returns a wrapper object for the known response body format(s).
 //
 // Corresponds with GET /ops/v1/notifications (the `ListNotifications` operationId).
@@ -22568,7 +22576,7 @@ func (c *ClientWithResponses) ListNotificationsWithResponse(ctx context.Context,
 	return ParseListNotificationsReply(rsp)
 }
 
-// FindMissingNotificationsWithResponse Check a period's postings for notifications that are neither delivered, pending nor dead
+// FindMissingNotificationsWithResponse Check a period's postings for notifications that are not delivered, pending, dead or discarded
 //
 // A page can be empty and still have a `next_cursor`. A transfer that was posted and reversed can be on two.
 //
@@ -22615,7 +22623,7 @@ func (c *ClientWithResponses) ResendDeadLettersWithResponse(ctx context.Context,
 
 // ResendNotificationWithResponse Give a dead letter a whole set of tries again, under the same id (operator)
 //
-// One that is pending or delivered is 409 `not_dead_letter`.
+// One that is pending, delivered or discarded is 409 `not_dead_letter`.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -3,15 +3,19 @@
 package inbox
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
+	"log"
+	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 
+	"github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/valyala/fasthttp"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/shared/keyfile"
@@ -19,7 +23,7 @@ import (
 
 const (
 	kept    = 10_000
-	maxBody = 4 << 10
+	maxBody = 256 << 10
 )
 
 // Mode is how the inbox answers.
@@ -37,7 +41,7 @@ var answers = map[Mode]int{
 	Normal: http.StatusNoContent, Fail: http.StatusServiceUnavailable, Reject: http.StatusUnprocessableEntity, Hang: http.StatusServiceUnavailable,
 }
 
-// Inbox is an http.Handler.
+// Inbox is a push gateway.
 type Inbox struct {
 	secrets *keyfile.File
 
@@ -86,53 +90,94 @@ func (in *Inbox) Read(customerID, transferID string) sandboxclient.Inbox {
 	return read
 }
 
-func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
-	if err != nil {
-		w.WriteHeader(http.StatusBadRequest)
-		return
+// Serve answers calls until the listener is closed. It shares its processor with the bank in a benchmark, and fasthttp takes less of it than net/http.
+func (in *Inbox) Serve(listener net.Listener) error {
+	server := fasthttp.Server{
+		Handler: in.answer, MaxRequestBodySize: maxBody, ReadTimeout: 5 * time.Second, IdleTimeout: time.Minute,
+		NoDefaultServerHeader: true, NoDefaultContentType: true, Logger: log.New(io.Discard, "", 0),
 	}
-	if verifier, err := verifierOf(in.secrets); err != nil || verifier.Verify(body, r.Header) != nil {
+	return server.Serve(listener)
+}
+
+func (in *Inbox) answer(call *fasthttp.RequestCtx) {
+	header := make(http.Header, 3)
+	for _, name := range []string{"Webhook-Id", "Webhook-Timestamp", "Webhook-Signature"} {
+		header[name] = []string{string(call.Request.Header.Peek(name))}
+	}
+	if verifier, err := verifierOf(in.secrets); err != nil || verifier.Verify(call.PostBody(), header) != nil {
 		in.mu.Lock()
 		in.badSignatures++
 		in.mu.Unlock()
-		w.WriteHeader(http.StatusUnauthorized)
+		call.SetStatusCode(http.StatusUnauthorized)
 		return
 	}
-	var arrived sandboxclient.Notification
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields() // since the inbox would show the notification without that member
-	if decoder.Decode(&arrived) != nil {
-		w.WriteHeader(http.StatusBadRequest)
+	arrived, err := decode(header.Get("Webhook-Id"), call.PostBody())
+	if err != nil {
+		call.SetStatusCode(http.StatusBadRequest)
 		return
 	}
-	arrived.NotificationID = r.Header.Get(standardwebhooks.HeaderWebhookID)
-	mode, modeSet := in.keep(&arrived)
+	mode, modeSet := in.keep(arrived)
 	if mode == Hang {
+		gone := make(chan struct{})
+		conn := call.Conn()
+		_ = conn.SetReadDeadline(time.Time{})
+		go func() {
+			defer close(gone)
+			_, _ = conn.Read(make([]byte, 1)) // until either side closes it
+		}()
 		select {
 		case <-modeSet:
-		case <-r.Context().Done():
+		case <-gone:
 		}
+		call.SetConnectionClose()
 	}
-	w.WriteHeader(answers[mode])
+	call.SetStatusCode(answers[mode])
 }
 
-// keep counts an arrival under its id, and returns the mode that it met.
-func (in *Inbox) keep(arrived *sandboxclient.Notification) (Mode, <-chan struct{}) {
+// decode reads one notification or a batch. It refuses an unknown member, since the inbox would show the notification without it.
+func decode(webhookID string, body []byte) ([]sandboxclient.Notification, error) {
+	strictly := json.RejectUnknownMembers(true)
+	if !strings.HasPrefix(webhookID, "ntb_") {
+		arrived := make([]sandboxclient.Notification, 1)
+		err := json.Unmarshal(body, &arrived[0], strictly)
+		arrived[0].NotificationID = webhookID
+		return arrived, err
+	}
+	var batch struct {
+		Type      string    `json:"type"`
+		Timestamp time.Time `json:"timestamp"`
+		Data      []struct {
+			ID string `json:"id"`
+			sandboxclient.Notification
+		} `json:"data"`
+	}
+	err := json.Unmarshal(body, &batch, strictly)
+	arrived := make([]sandboxclient.Notification, len(batch.Data))
+	for i, each := range batch.Data {
+		arrived[i] = each.Notification
+		arrived[i].NotificationID = each.ID
+	}
+	return arrived, err
+}
+
+// keep counts each arrival under its id, and returns the mode that they met.
+func (in *Inbox) keep(arrivals []sandboxclient.Notification) (Mode, <-chan struct{}) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	item, repeated := in.byID[arrived.NotificationID]
-	if !repeated {
-		if len(in.items) == kept {
-			delete(in.byID, in.items[0].NotificationID)
-			in.items = in.items[1:]
+	for i := range arrivals {
+		item, repeated := in.byID[arrivals[i].NotificationID]
+		if !repeated {
+			if len(in.items) == kept {
+				delete(in.byID, in.items[0].NotificationID)
+				in.items = in.items[1:]
+			}
+			item = &arrivals[i]
+			in.items, in.byID[item.NotificationID] = append(in.items, item), item
 		}
-		item = arrived
-		in.items, in.byID[item.NotificationID] = append(in.items, item), item
-	}
-	item.TimesReceived++
-	if in.mode == Normal {
-		item.TimesAccepted++
+		item.TimesReceived++
+		if in.mode == Normal {
+			item.TimesAccepted++
+		}
 	}
 	return in.mode, in.modeSet
 }

@@ -1,10 +1,7 @@
 package inbox
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +10,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/valyala/fasthttp"
 )
 
 const secret = "whsec_aW5ib3ggdGVzdCBzZWNyZXQgb2YgMzIgYnl0ZXMgISE="
@@ -24,13 +22,14 @@ func post(t *testing.T, in *Inbox, signedWith, id string, at time.Time) int {
 	require.NoError(t, err)
 	signature, err := signer.Sign(id, at, []byte(body))
 	require.NoError(t, err)
-	request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(body))
+	var call fasthttp.RequestCtx
+	request := &call.Request
+	request.SetBodyString(body)
 	request.Header.Set("webhook-id", id)
 	request.Header.Set("webhook-timestamp", strconv.FormatInt(at.Unix(), 10))
 	request.Header.Set("webhook-signature", signature)
-	reply := httptest.NewRecorder()
-	in.ServeHTTP(reply, request)
-	return reply.Code
+	in.answer(&call)
+	return call.Response.StatusCode()
 }
 
 func TestAWrongOrOldSignatureIsRefused(t *testing.T) {

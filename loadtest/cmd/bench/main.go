@@ -21,7 +21,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,seals,verification,past,streams,history,memory,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,notifications,seals,verification,past,streams,history,memory,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"128" help:"Requests in flight, when each waits for the answer to the one before."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -95,7 +95,7 @@ func (b *bench) Run(ctx context.Context) error {
 		"storage": r.storage, "transfers": r.transfers, "latency": r.latency, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,
 		"standing": r.standing, "held": r.held, "streams": r.streams, "history": r.history, "memory": r.memory, "growth": r.growth,
-		"verification": r.verification,
+		"verification": r.verification, "notifications": r.notifications,
 	}
 	var verdicts []verdict
 	for _, name := range b.Measure {

@@ -18,14 +18,8 @@ func (r rig) storage(ctx context.Context) ([]verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	var notified float64
-	if err := r.ledger.QueryRow(ctx, `SELECT pg_total_relation_size('notified_transfers') / greatest(count(*), 1)::float8 FROM notified_transfers`).
-		Scan(&notified); err != nil {
-		return nil, err
-	}
-	fmt.Printf("And once a transfer is notified: %.0f\n", notified)
 	_, err = r.bytesEach(ctx, "interbank", r.interbank(), 1)
-	return []verdict{atMost("Stored for each same-bank transfer, once notified", sameBank+notified, mostBytes, "B")}, err
+	return []verdict{atMost("Stored for each same-bank transfer, once notified", sameBank, mostBytes, "B")}, err
 }
 
 // bytesEach prints what each table stores for a transfer, and returns the sum.
@@ -50,10 +44,9 @@ func (r rig) bytesEach(ctx context.Context, name string, payments load, rounds i
 	return total, err
 }
 
-// storedBytes is the size of each table with its indexes, but for the queues, which do not
-// grow, and the notifications, which come later.
+// storedBytes is the size of each table with its indexes, but for the queues, which do not grow.
 func (r rig) storedBytes(ctx context.Context) (sizes map[string]int64, err error) {
 	err = r.ledger.QueryRow(ctx, `SELECT json_object_agg(relname, pg_total_relation_size(relid)) FROM pg_stat_user_tables
-		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda', 'notified_transfers')`).Scan(&sizes)
+		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda', 'notification_bundles')`).Scan(&sizes)
 	return sizes, err
 }

@@ -153,7 +153,7 @@ func (b bank) addWorker(process *service.Process) error {
 		seal.Folder(b.CheckpointsDir).PackJob(b.bulk),
 		verifier.Job(b.log), verifier.RoutineJob(b.log),
 	}}.Run)
-	return b.addNotifier(process, b.push, b.cluster, b.notifying, b.log)
+	return b.addNotifier(process)
 }
 
 func (b bank) recipients(pool *pgxpool.Pool) recipient.Directory {

@@ -4,6 +4,7 @@
 //	calendar     the bank's time zone and days
 //	charset      text encodings
 //	configfile   settings in files
+//	httpcall     small POSTs to a gateway
 //	keyring      the bank's keys
 //	ledgermodel  the ledger API's types, which are generated
 //	opsmodel     the operator API's types, which are generated

@@ -65,7 +65,7 @@ func toneOf(code any) string {
 		return "good"
 	case "unknown", "pending", "received", "review", "challenge", "frozen", "paused", "open", "closed":
 		return "wait"
-	case "failed", "rejected", "declined", "block", "dead", "not_sent", "never_sent", "never_processed", "failing":
+	case "failed", "rejected", "declined", "block", "dead", "discarded", "not_sent", "never_sent", "never_processed", "failing":
 		return "bad"
 	case "reserved", "reversed", "returned", "running", "awaiting_verdict", "confirmed":
 		return "info"

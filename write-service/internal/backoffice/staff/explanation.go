@@ -12,6 +12,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/platform/ledgermodel"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
+	"github.com/wonjang/wonjang/write-service/internal/worker/notification"
 )
 
 // ExplainedTransaction is a ledger transaction with what staff need in order to account for it.
@@ -50,8 +51,9 @@ func (s Services) effectsOf(ctx context.Context, t bookkeeping.Transaction) ([]L
 	if err != nil {
 		return nil, err
 	}
-	effects := make([]LegEffect, len(t.Legs))
+	effects, legs := make([]LegEffect, len(t.Legs)), make([][16]byte, len(t.Legs))
 	for i, leg := range t.Legs {
+		legs[i] = leg.ID
 		isEntry := func(e queries.ListEntriesOfTransactionRow) bool {
 			return e.AccountID == leg.Account && e.SequenceNo == leg.Sequence
 		}
@@ -59,9 +61,9 @@ func (s Services) effectsOf(ctx context.Context, t bookkeeping.Transaction) ([]L
 			effects[i] = LegEffect{SequenceNo: leg.Sequence, BalanceAfter: entries[at].BalanceAfter}
 		}
 	}
-	notifications, err := queries.On(s.Pool).ListNotificationsOfLegs(ctx, t.ID)
+	notifications, err := notification.Of(ctx, s.Pool, legs...)
 	for _, n := range notifications {
-		effects[n.Position].Notification = n.Status
+		effects[slices.Index(legs, n.ID.About)].Notification = string(n.Status)
 	}
 	return effects, err
 }

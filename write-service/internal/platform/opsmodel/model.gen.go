@@ -1376,14 +1376,14 @@ type Notification struct {
 	// NotificationID The `webhook-id` that the gateway sees.
 	NotificationID string `json:"notification_id"`
 
-	// Status `pending`, `delivered` or `dead`.
+	// Status `pending`, `delivered`, `dead` or `discarded`.
 	Status     string      `json:"status"`
 	TransferID id.Transfer `json:"transfer_id,omitzero"`
 
 	// Tries Since it was last queued. Not kept once it is delivered.
 	Tries int `json:"tries,omitzero"`
 
-	// UpdatedAt When it was queued, last failed, or was delivered.
+	// UpdatedAt When it last failed or was resent, while it is failing or dead. Otherwise when the thing that it reports happened.
 	UpdatedAt time.Time `json:"updated_at"`
 }
 

@@ -36,9 +36,8 @@ WHERE b.id = @batch AND l.number > @after
 ORDER BY l.number LIMIT @max_rows;
 
 -- name: ListBatchesToNotify :many
--- The batches, and the kinds of notification that each has already.
 SELECT b.id, coalesce(b.owner_id, b.customer_id) AS payer, b.source_account_id, b.total_amount, b.currency, b.lines, b.posted, b.stop_reason,
-       b.version, b.created_at, b.finished_at, ARRAY(SELECT kind FROM notifications_of(b.id))::text[] AS known_kinds
+       b.version, b.created_at, b.finished_at
 FROM batches b WHERE b.id = ANY (sqlc.slice(batches)) ORDER BY b.id DESC;
 
 -- name: ListBatchesOfTransfers :many

@@ -177,7 +177,7 @@ func (q *Queries) ListBatchesOfTransfers(ctx context.Context, transfers []id.Tra
 
 const listBatchesToNotify = `-- name: ListBatchesToNotify :many
 SELECT b.id, coalesce(b.owner_id, b.customer_id) AS payer, b.source_account_id, b.total_amount, b.currency, b.lines, b.posted, b.stop_reason,
-       b.version, b.created_at, b.finished_at, ARRAY(SELECT kind FROM notifications_of(b.id))::text[] AS known_kinds
+       b.version, b.created_at, b.finished_at
 FROM batches b WHERE b.id = ANY ($1) ORDER BY b.id DESC
 `
 
@@ -193,10 +193,8 @@ type ListBatchesToNotifyRow struct {
 	Version         int64
 	CreatedAt       time.Time
 	FinishedAt      time.Time
-	KnownKinds      []string
 }
 
-// The batches, and the kinds of notification that each has already.
 func (q *Queries) ListBatchesToNotify(ctx context.Context, batches []id.Batch) ([]ListBatchesToNotifyRow, error) {
 	rows, err := q.db.Query(ctx, listBatchesToNotify, batches)
 	if err != nil {
@@ -218,7 +216,6 @@ func (q *Queries) ListBatchesToNotify(ctx context.Context, batches []id.Batch) (
 			&i.Version,
 			&i.CreatedAt,
 			&i.FinishedAt,
-			&i.KnownKinds,
 		); err != nil {
 			return nil, err
 		}

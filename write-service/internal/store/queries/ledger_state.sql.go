@@ -22,12 +22,16 @@ func (q *Queries) IsStandby(ctx context.Context) (bool, error) {
 }
 
 const startEpoch = `-- name: StartEpoch :one
+WITH shortened AS (
+    UPDATE notified_periods SET through = now() WHERE through > now()
+)
 UPDATE ledger_state
 SET epoch = greatest(epoch + 1, extract(epoch FROM now()) * 1000), partitions = coalesce(nullif($1::integer, 0), partitions)
 WHERE only_row RETURNING epoch
 `
 
-// Zero partitions keeps the present number.
+// Zero partitions keeps the present number. A clock that was ahead may have left notified periods
+// that reach into the future, where they would cover what has yet to happen.
 func (q *Queries) StartEpoch(ctx context.Context, partitions int) (int64, error) {
 	row := q.db.QueryRow(ctx, startEpoch, partitions)
 	var epoch int64

@@ -1,12 +1,37 @@
--- name: AddNotifications :exec
--- Rows go in in one order, so that two consumers who add the same notifications cannot deadlock.
-INSERT INTO notification_queue (transfer_id, kind, body, due_at, changed_at)
-SELECT unnest(@subjects::uuid[]), unnest(@kinds::text[]), unnest(@bodies::bytea[]), @now::timestamptz, @now::timestamptz ORDER BY 1, 2
+-- name: FinishNotificationBundles :exec
+-- Finishes bundles, and queues those of their members whose first try failed. Rows go in in one
+-- order, so that two workers who add the same notifications cannot deadlock.
+WITH finished AS (
+    UPDATE notification_bundles SET status = 'finished', due_at = NULL WHERE id = ANY (@bundles::uuid[])
+), failures AS (
+    SELECT unnest(@subjects::uuid[]) AS transfer_id, unnest(@kinds::text[]) AS kind, unnest(@bodies::bytea[]) AS body,
+           unnest(@statuses::text[]) AS status, unnest(@answers::text[]) AS answer, unnest(@pauses::interval[]) AS pause
+)
+INSERT INTO notification_queue (transfer_id, kind, body, due_at, changed_at, tries, last_error, bundled)
+SELECT transfer_id, kind, body, CASE status WHEN 'pending' THEN (@now::timestamptz) + pause END, @now::timestamptz, 1, answer, true
+FROM failures ORDER BY 1, 2
 ON CONFLICT DO NOTHING;
 
 -- name: CountUndeliveredNotifications :one
-SELECT (SELECT count(*) FROM (SELECT FROM notification_queue WHERE due_at IS NOT NULL ORDER BY due_at LIMIT @max_counted::integer) p)::integer AS pending,
-       (SELECT count(*) FROM (SELECT FROM notification_queue WHERE due_at IS NULL LIMIT @max_counted::integer) d)::integer AS dead;
+SELECT (SELECT count(*) FROM (SELECT FROM notification_queue WHERE due_at IS NOT NULL ORDER BY due_at LIMIT @max_counted::integer) p)::integer AS failing,
+       (SELECT coalesce(sum(size), 0) FROM (SELECT size FROM notification_bundles WHERE NOT bulk AND due_at IS NOT NULL ORDER BY due_at LIMIT @max_counted::integer) l)::integer AS live,
+       coalesce(sum(size), 0)::integer AS bulk, count(*)::integer AS bulk_bundles
+FROM (SELECT size FROM notification_bundles WHERE bulk AND due_at IS NOT NULL ORDER BY due_at LIMIT @max_bulk_bundles::integer) b;
+
+-- name: CountDeadLetters :one
+SELECT count(*)::integer FROM (SELECT FROM notification_queue WHERE due_at IS NULL LIMIT @max_counted::integer) d;
+
+-- name: DeleteOldDeadLetters :many
+-- Deletes some dead letters that have waited too long, and some of the oldest if there are too many.
+WITH old AS MATERIALIZED (
+    (SELECT q.transfer_id, q.kind FROM notification_queue q WHERE q.due_at IS NULL
+     ORDER BY q.transfer_id DESC, q.kind DESC OFFSET @most_kept::integer LIMIT @max_rows::integer)
+    UNION
+    (SELECT q.transfer_id, q.kind FROM notification_queue q WHERE q.due_at IS NULL AND q.changed_at < @died_before::timestamptz
+     ORDER BY q.transfer_id, q.kind LIMIT @max_rows::integer)
+)
+DELETE FROM notification_queue d USING old WHERE (d.transfer_id, d.kind) = (old.transfer_id, old.kind) AND d.due_at IS NULL
+RETURNING d.transfer_id, d.kind, d.body;
 
 -- name: ClaimDueNotifications :many
 -- Takes the notifications that are due, by putting them off for the length of a lease. If the
@@ -33,13 +58,14 @@ WITH results AS (
 ), delivered AS (
     DELETE FROM notification_queue q USING results r
     WHERE (q.transfer_id, q.kind) = (r.transfer_id, r.kind) AND r.status = 'delivered'
+    RETURNING q.transfer_id, q.kind, q.bundled
 )
 INSERT INTO notified_transfers AS n (transfer_id, sent_at, received_at, failed_at, returned_at, reversed_at, enrolled_at, revoked_at, accepted_at, finished_at)
 SELECT transfer_id, max(at) FILTER (WHERE kind = 'sent'), max(at) FILTER (WHERE kind = 'received'),
        max(at) FILTER (WHERE kind = 'failed'), max(at) FILTER (WHERE kind = 'returned'),
        max(at) FILTER (WHERE kind = 'reversed'), max(at) FILTER (WHERE kind = 'enrolled'), max(at) FILTER (WHERE kind = 'revoked'),
        max(at) FILTER (WHERE kind = 'accepted'), max(at) FILTER (WHERE kind = 'finished')
-FROM (SELECT transfer_id, kind, @now::timestamptz AS at FROM results WHERE status = 'delivered') d GROUP BY transfer_id ORDER BY transfer_id
+FROM (SELECT transfer_id, kind, @now::timestamptz AS at FROM delivered WHERE NOT bundled) d GROUP BY transfer_id ORDER BY transfer_id
 ON CONFLICT (transfer_id) DO UPDATE
 SET sent_at = coalesce(n.sent_at, excluded.sent_at), received_at = coalesce(n.received_at, excluded.received_at),
     failed_at = coalesce(n.failed_at, excluded.failed_at), returned_at = coalesce(n.returned_at, excluded.returned_at),
@@ -48,6 +74,10 @@ SET sent_at = coalesce(n.sent_at, excluded.sent_at), received_at = coalesce(n.re
     finished_at = coalesce(n.finished_at, excluded.finished_at);
 
 -- name: RescheduleStrandedNotifications :exec
+WITH bundles AS (
+    UPDATE notification_bundles SET due_at = @now WHERE id = ANY (ARRAY(
+        SELECT b.id FROM notification_bundles b WHERE b.bulk IN (false, true) AND b.due_at > @due_after LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED))
+)
 UPDATE notification_queue SET due_at = @now WHERE (transfer_id, kind) IN (
     SELECT q.transfer_id, q.kind FROM notification_queue q WHERE q.due_at > @due_after LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED);
 
@@ -64,45 +94,44 @@ UPDATE notification_queue q SET due_at = now(), changed_at = now(), tries = 0
 FROM dead WHERE (q.transfer_id, q.kind) = (dead.transfer_id, dead.kind)
 RETURNING q.transfer_id, q.kind;
 
--- name: ListNotificationsAbout :many
-SELECT @subject::uuid AS subject, kind::text, status::text, changed_at::timestamptz, due_at::timestamptz, tries::integer, last_error::text
-FROM notifications_of(@subject::uuid) n (kind, status, changed_at, due_at, tries, last_error)
-ORDER BY kind DESC;
+-- name: ListNotificationRows :many
+-- Those notifications of some subjects that have rows of their own.
+SELECT subject::uuid, kind::text, status::text, changed_at::timestamptz, due_at::timestamptz, tries::integer, last_error::text
+FROM unnest(@subjects::uuid[]) subject, notifications_of(subject) n (kind, status, changed_at, due_at, tries, last_error);
 
--- name: ListNotifications :many
--- A page of the notifications that have a status, or any status if that is empty, newest subject
--- first. Each status finds its subjects by an index of its own.
+-- name: ListSubjectsOfRetries :many
 WITH pending AS MATERIALIZED ( -- which are few, however many dead letters lie among them
-    SELECT transfer_id, kind FROM notification_queue WHERE @status::text IN ('', 'pending') AND due_at IS NOT NULL ORDER BY due_at
-), candidates AS (
-    (SELECT transfer_id FROM pending
-     WHERE (transfer_id, kind) < (@before_subject::uuid, @before_kind::text) ORDER BY transfer_id DESC LIMIT @max_rows::integer)
-    UNION
-    (SELECT transfer_id FROM notification_queue
-     WHERE @status::text IN ('', 'dead') AND due_at IS NULL AND (transfer_id, kind) < (@before_subject::uuid, @before_kind::text)
-     ORDER BY transfer_id DESC LIMIT @max_rows::integer)
-    UNION
-    (SELECT transfer_id FROM notified_transfers -- one more, since the first may have nothing left to show
-     WHERE @status::text IN ('', 'delivered') AND transfer_id <= @before_subject::uuid ORDER BY transfer_id DESC LIMIT (@max_rows::integer) + 1)
+    SELECT transfer_id FROM notification_queue WHERE due_at IS NOT NULL ORDER BY due_at
 )
-SELECT c.transfer_id::uuid AS subject, kind::text, status::text, changed_at::timestamptz, due_at::timestamptz, tries::integer, last_error::text
-FROM candidates c, notifications_of(c.transfer_id) n (kind, status, changed_at, due_at, tries, last_error)
-WHERE @status::text IN ('', n.status) AND (c.transfer_id, n.kind) < (@before_subject::uuid, @before_kind::text)
-ORDER BY c.transfer_id DESC, n.kind DESC LIMIT @max_rows::integer;
+SELECT DISTINCT transfer_id::uuid FROM pending WHERE transfer_id <= @newest::uuid ORDER BY 1 DESC LIMIT @max_rows::integer;
+
+-- name: ListSubjectsOfDeadLetters :many
+SELECT DISTINCT transfer_id::uuid FROM notification_queue WHERE due_at IS NULL AND transfer_id <= @newest::uuid ORDER BY 1 DESC LIMIT @max_rows::integer;
+
+-- name: ListSubjectsInLedger :many
+-- The newest of all the things that a notification can be about.
+SELECT id::uuid FROM (
+    (SELECT t.id FROM transfers t WHERE t.id <= @newest::uuid ORDER BY t.id DESC LIMIT @max_rows::integer)
+    UNION ALL
+    (SELECT l.id FROM voucher_legs l WHERE l.id <= @newest::uuid ORDER BY l.id DESC LIMIT @max_rows::integer)
+    UNION ALL
+    (SELECT b.id FROM batches b WHERE b.id <= @newest::uuid ORDER BY b.id DESC LIMIT @max_rows::integer)
+    UNION ALL
+    (SELECT d.id FROM devices d WHERE d.id <= @newest::uuid ORDER BY d.id DESC LIMIT @max_rows::integer)
+) subjects ORDER BY id DESC LIMIT @max_rows::integer;
 
 -- name: ListTransfersToNotify :many
--- The transfers, their accounts' owners, and the kinds of notification that each has already.
+-- The transfers, and their accounts' owners.
 SELECT t.id, t.rail, t.amount, t.currency, t.steps, t.created_at, t.source_account_id, t.destination_account_id, t.batch_id,
        t.standing_order_id, coalesce(t.fee, 0)::bigint AS fee,
        (t.network -> 'refund')::json AS refund,
        (SELECT owner_id FROM accounts WHERE id = t.source_account_id) AS sender,
-       (SELECT owner_id FROM accounts WHERE id = t.destination_account_id) AS recipient,
-       ARRAY(SELECT kind FROM notifications_of(t.id))::text[] AS known_kinds
-FROM transfers t WHERE t.id = ANY (sqlc.slice(transfers)) ORDER BY t.id DESC;
+       (SELECT owner_id FROM accounts WHERE id = t.destination_account_id) AS recipient
+FROM transfers t WHERE t.id = ANY (@transfers::uuid[]) AND t.period >= first_period_with(@oldest::uuid) ORDER BY t.id DESC;
 
 -- name: ListDevicesToNotify :many
--- The devices, when each was enrolled and revoked, and the kinds of notification that each has already.
-SELECT d.id, d.customer_id, d.created_at, x.revoked_at, ARRAY(SELECT kind FROM notifications_of(d.id))::text[] AS known_kinds
+-- The devices, and when each was enrolled and revoked.
+SELECT d.id, d.customer_id, d.created_at, x.revoked_at
 FROM devices d LEFT JOIN device_details x ON x.device_id = d.id
 WHERE d.id = ANY (sqlc.slice(devices)) ORDER BY d.id DESC;
 

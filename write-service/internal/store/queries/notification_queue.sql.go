@@ -13,30 +13,6 @@ import (
 	"github.com/wonjang/wonjang/shared/money"
 )
 
-const addNotifications = `-- name: AddNotifications :exec
-INSERT INTO notification_queue (transfer_id, kind, body, due_at, changed_at)
-SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::bytea[]), $4::timestamptz, $4::timestamptz ORDER BY 1, 2
-ON CONFLICT DO NOTHING
-`
-
-type AddNotificationsParams struct {
-	Subjects [][16]byte
-	Kinds    []string
-	Bodies   [][]byte
-	Now      time.Time
-}
-
-// Rows go in in one order, so that two consumers who add the same notifications cannot deadlock.
-func (q *Queries) AddNotifications(ctx context.Context, arg AddNotificationsParams) error {
-	_, err := q.db.Exec(ctx, addNotifications,
-		arg.Subjects,
-		arg.Kinds,
-		arg.Bodies,
-		arg.Now,
-	)
-	return err
-}
-
 const claimDueNotifications = `-- name: ClaimDueNotifications :many
 WITH due AS MATERIALIZED (
     SELECT transfer_id, kind FROM notification_queue WHERE due_at <= $1::timestamptz
@@ -87,25 +63,130 @@ func (q *Queries) ClaimDueNotifications(ctx context.Context, arg ClaimDueNotific
 	return items, nil
 }
 
+const countDeadLetters = `-- name: CountDeadLetters :one
+SELECT count(*)::integer FROM (SELECT FROM notification_queue WHERE due_at IS NULL LIMIT $1::integer) d
+`
+
+func (q *Queries) CountDeadLetters(ctx context.Context, maxCounted int) (int, error) {
+	row := q.db.QueryRow(ctx, countDeadLetters, maxCounted)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const countUndeliveredNotifications = `-- name: CountUndeliveredNotifications :one
-SELECT (SELECT count(*) FROM (SELECT FROM notification_queue WHERE due_at IS NOT NULL ORDER BY due_at LIMIT $1::integer) p)::integer AS pending,
-       (SELECT count(*) FROM (SELECT FROM notification_queue WHERE due_at IS NULL LIMIT $1::integer) d)::integer AS dead
+SELECT (SELECT count(*) FROM (SELECT FROM notification_queue WHERE due_at IS NOT NULL ORDER BY due_at LIMIT $1::integer) p)::integer AS failing,
+       (SELECT coalesce(sum(size), 0) FROM (SELECT size FROM notification_bundles WHERE NOT bulk AND due_at IS NOT NULL ORDER BY due_at LIMIT $1::integer) l)::integer AS live,
+       coalesce(sum(size), 0)::integer AS bulk, count(*)::integer AS bulk_bundles
+FROM (SELECT size FROM notification_bundles WHERE bulk AND due_at IS NOT NULL ORDER BY due_at LIMIT $2::integer) b
 `
 
 type CountUndeliveredNotificationsRow struct {
-	Pending int
-	Dead    int
+	Failing     int
+	Live        int
+	Bulk        int
+	BulkBundles int
 }
 
-func (q *Queries) CountUndeliveredNotifications(ctx context.Context, maxCounted int) (CountUndeliveredNotificationsRow, error) {
-	row := q.db.QueryRow(ctx, countUndeliveredNotifications, maxCounted)
+func (q *Queries) CountUndeliveredNotifications(ctx context.Context, maxCounted int, maxBulkBundles int) (CountUndeliveredNotificationsRow, error) {
+	row := q.db.QueryRow(ctx, countUndeliveredNotifications, maxCounted, maxBulkBundles)
 	var i CountUndeliveredNotificationsRow
-	err := row.Scan(&i.Pending, &i.Dead)
+	err := row.Scan(
+		&i.Failing,
+		&i.Live,
+		&i.Bulk,
+		&i.BulkBundles,
+	)
 	return i, err
 }
 
+const deleteOldDeadLetters = `-- name: DeleteOldDeadLetters :many
+WITH old AS MATERIALIZED (
+    (SELECT q.transfer_id, q.kind FROM notification_queue q WHERE q.due_at IS NULL
+     ORDER BY q.transfer_id DESC, q.kind DESC OFFSET $1::integer LIMIT $2::integer)
+    UNION
+    (SELECT q.transfer_id, q.kind FROM notification_queue q WHERE q.due_at IS NULL AND q.changed_at < $3::timestamptz
+     ORDER BY q.transfer_id, q.kind LIMIT $2::integer)
+)
+DELETE FROM notification_queue d USING old WHERE (d.transfer_id, d.kind) = (old.transfer_id, old.kind) AND d.due_at IS NULL
+RETURNING d.transfer_id, d.kind, d.body
+`
+
+type DeleteOldDeadLettersParams struct {
+	MostKept   int
+	MaxRows    int
+	DiedBefore time.Time
+}
+
+type DeleteOldDeadLettersRow struct {
+	TransferID id.Transfer
+	Kind       string
+	Body       []byte
+}
+
+// Deletes some dead letters that have waited too long, and some of the oldest if there are too many.
+func (q *Queries) DeleteOldDeadLetters(ctx context.Context, arg DeleteOldDeadLettersParams) ([]DeleteOldDeadLettersRow, error) {
+	rows, err := q.db.Query(ctx, deleteOldDeadLetters, arg.MostKept, arg.MaxRows, arg.DiedBefore)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []DeleteOldDeadLettersRow{}
+	for rows.Next() {
+		var i DeleteOldDeadLettersRow
+		if err := rows.Scan(&i.TransferID, &i.Kind, &i.Body); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const finishNotificationBundles = `-- name: FinishNotificationBundles :exec
+WITH finished AS (
+    UPDATE notification_bundles SET status = 'finished', due_at = NULL WHERE id = ANY ($2::uuid[])
+), failures AS (
+    SELECT unnest($3::uuid[]) AS transfer_id, unnest($4::text[]) AS kind, unnest($5::bytea[]) AS body,
+           unnest($6::text[]) AS status, unnest($7::text[]) AS answer, unnest($8::interval[]) AS pause
+)
+INSERT INTO notification_queue (transfer_id, kind, body, due_at, changed_at, tries, last_error, bundled)
+SELECT transfer_id, kind, body, CASE status WHEN 'pending' THEN ($1::timestamptz) + pause END, $1::timestamptz, 1, answer, true
+FROM failures ORDER BY 1, 2
+ON CONFLICT DO NOTHING
+`
+
+type FinishNotificationBundlesParams struct {
+	Now      time.Time
+	Bundles  [][16]byte
+	Subjects [][16]byte
+	Kinds    []string
+	Bodies   [][]byte
+	Statuses []string
+	Answers  []string
+	Pauses   []time.Duration
+}
+
+// Finishes bundles, and queues those of their members whose first try failed. Rows go in in one
+// order, so that two workers who add the same notifications cannot deadlock.
+func (q *Queries) FinishNotificationBundles(ctx context.Context, arg FinishNotificationBundlesParams) error {
+	_, err := q.db.Exec(ctx, finishNotificationBundles,
+		arg.Now,
+		arg.Bundles,
+		arg.Subjects,
+		arg.Kinds,
+		arg.Bodies,
+		arg.Statuses,
+		arg.Answers,
+		arg.Pauses,
+	)
+	return err
+}
+
 const listDevicesToNotify = `-- name: ListDevicesToNotify :many
-SELECT d.id, d.customer_id, d.created_at, x.revoked_at, ARRAY(SELECT kind FROM notifications_of(d.id))::text[] AS known_kinds
+SELECT d.id, d.customer_id, d.created_at, x.revoked_at
 FROM devices d LEFT JOIN device_details x ON x.device_id = d.id
 WHERE d.id = ANY ($1) ORDER BY d.id DESC
 `
@@ -115,10 +196,9 @@ type ListDevicesToNotifyRow struct {
 	CustomerID id.Customer
 	CreatedAt  time.Time
 	RevokedAt  time.Time
-	KnownKinds []string
 }
 
-// The devices, when each was enrolled and revoked, and the kinds of notification that each has already.
+// The devices, and when each was enrolled and revoked.
 func (q *Queries) ListDevicesToNotify(ctx context.Context, devices []id.Device) ([]ListDevicesToNotifyRow, error) {
 	rows, err := q.db.Query(ctx, listDevicesToNotify, devices)
 	if err != nil {
@@ -133,7 +213,50 @@ func (q *Queries) ListDevicesToNotify(ctx context.Context, devices []id.Device) 
 			&i.CustomerID,
 			&i.CreatedAt,
 			&i.RevokedAt,
-			&i.KnownKinds,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listNotificationRows = `-- name: ListNotificationRows :many
+SELECT subject::uuid, kind::text, status::text, changed_at::timestamptz, due_at::timestamptz, tries::integer, last_error::text
+FROM unnest($1::uuid[]) subject, notifications_of(subject) n (kind, status, changed_at, due_at, tries, last_error)
+`
+
+type ListNotificationRowsRow struct {
+	Subject   [16]byte
+	Kind      string
+	Status    string
+	ChangedAt time.Time
+	DueAt     time.Time
+	Tries     int
+	LastError string
+}
+
+// Those notifications of some subjects that have rows of their own.
+func (q *Queries) ListNotificationRows(ctx context.Context, subjects [][16]byte) ([]ListNotificationRowsRow, error) {
+	rows, err := q.db.Query(ctx, listNotificationRows, subjects)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListNotificationRowsRow{}
+	for rows.Next() {
+		var i ListNotificationRowsRow
+		if err := rows.Scan(
+			&i.Subject,
+			&i.Kind,
+			&i.Status,
+			&i.ChangedAt,
+			&i.DueAt,
+			&i.Tries,
+			&i.LastError,
 		); err != nil {
 			return nil, err
 		}
@@ -202,71 +325,32 @@ func (q *Queries) ListNotificationSubjects(ctx context.Context, arg ListNotifica
 	return items, nil
 }
 
-const listNotifications = `-- name: ListNotifications :many
-WITH pending AS MATERIALIZED ( -- which are few, however many dead letters lie among them
-    SELECT transfer_id, kind FROM notification_queue WHERE $1::text IN ('', 'pending') AND due_at IS NOT NULL ORDER BY due_at
-), candidates AS (
-    (SELECT transfer_id FROM pending
-     WHERE (transfer_id, kind) < ($2::uuid, $3::text) ORDER BY transfer_id DESC LIMIT $4::integer)
-    UNION
-    (SELECT transfer_id FROM notification_queue
-     WHERE $1::text IN ('', 'dead') AND due_at IS NULL AND (transfer_id, kind) < ($2::uuid, $3::text)
-     ORDER BY transfer_id DESC LIMIT $4::integer)
-    UNION
-    (SELECT transfer_id FROM notified_transfers -- one more, since the first may have nothing left to show
-     WHERE $1::text IN ('', 'delivered') AND transfer_id <= $2::uuid ORDER BY transfer_id DESC LIMIT ($4::integer) + 1)
-)
-SELECT c.transfer_id::uuid AS subject, kind::text, status::text, changed_at::timestamptz, due_at::timestamptz, tries::integer, last_error::text
-FROM candidates c, notifications_of(c.transfer_id) n (kind, status, changed_at, due_at, tries, last_error)
-WHERE $1::text IN ('', n.status) AND (c.transfer_id, n.kind) < ($2::uuid, $3::text)
-ORDER BY c.transfer_id DESC, n.kind DESC LIMIT $4::integer
+const listSubjectsInLedger = `-- name: ListSubjectsInLedger :many
+SELECT id::uuid FROM (
+    (SELECT t.id FROM transfers t WHERE t.id <= $1::uuid ORDER BY t.id DESC LIMIT $2::integer)
+    UNION ALL
+    (SELECT l.id FROM voucher_legs l WHERE l.id <= $1::uuid ORDER BY l.id DESC LIMIT $2::integer)
+    UNION ALL
+    (SELECT b.id FROM batches b WHERE b.id <= $1::uuid ORDER BY b.id DESC LIMIT $2::integer)
+    UNION ALL
+    (SELECT d.id FROM devices d WHERE d.id <= $1::uuid ORDER BY d.id DESC LIMIT $2::integer)
+) subjects ORDER BY id DESC LIMIT $2::integer
 `
 
-type ListNotificationsParams struct {
-	Status        string
-	BeforeSubject [16]byte
-	BeforeKind    string
-	MaxRows       int
-}
-
-type ListNotificationsRow struct {
-	Subject   [16]byte
-	Kind      string
-	Status    string
-	ChangedAt time.Time
-	DueAt     time.Time
-	Tries     int
-	LastError string
-}
-
-// A page of the notifications that have a status, or any status if that is empty, newest subject
-// first. Each status finds its subjects by an index of its own.
-func (q *Queries) ListNotifications(ctx context.Context, arg ListNotificationsParams) ([]ListNotificationsRow, error) {
-	rows, err := q.db.Query(ctx, listNotifications,
-		arg.Status,
-		arg.BeforeSubject,
-		arg.BeforeKind,
-		arg.MaxRows,
-	)
+// The newest of all the things that a notification can be about.
+func (q *Queries) ListSubjectsInLedger(ctx context.Context, newest [16]byte, maxRows int) ([][16]byte, error) {
+	rows, err := q.db.Query(ctx, listSubjectsInLedger, newest, maxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []ListNotificationsRow{}
+	items := [][16]byte{}
 	for rows.Next() {
-		var i ListNotificationsRow
-		if err := rows.Scan(
-			&i.Subject,
-			&i.Kind,
-			&i.Status,
-			&i.ChangedAt,
-			&i.DueAt,
-			&i.Tries,
-			&i.LastError,
-		); err != nil {
+		var id [16]byte
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -274,43 +358,50 @@ func (q *Queries) ListNotifications(ctx context.Context, arg ListNotificationsPa
 	return items, nil
 }
 
-const listNotificationsAbout = `-- name: ListNotificationsAbout :many
-SELECT $1::uuid AS subject, kind::text, status::text, changed_at::timestamptz, due_at::timestamptz, tries::integer, last_error::text
-FROM notifications_of($1::uuid) n (kind, status, changed_at, due_at, tries, last_error)
-ORDER BY kind DESC
+const listSubjectsOfDeadLetters = `-- name: ListSubjectsOfDeadLetters :many
+SELECT DISTINCT transfer_id::uuid FROM notification_queue WHERE due_at IS NULL AND transfer_id <= $1::uuid ORDER BY 1 DESC LIMIT $2::integer
 `
 
-type ListNotificationsAboutRow struct {
-	Subject   [16]byte
-	Kind      string
-	Status    string
-	ChangedAt time.Time
-	DueAt     time.Time
-	Tries     int
-	LastError string
-}
-
-func (q *Queries) ListNotificationsAbout(ctx context.Context, subject [16]byte) ([]ListNotificationsAboutRow, error) {
-	rows, err := q.db.Query(ctx, listNotificationsAbout, subject)
+func (q *Queries) ListSubjectsOfDeadLetters(ctx context.Context, newest [16]byte, maxRows int) ([][16]byte, error) {
+	rows, err := q.db.Query(ctx, listSubjectsOfDeadLetters, newest, maxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []ListNotificationsAboutRow{}
+	items := [][16]byte{}
 	for rows.Next() {
-		var i ListNotificationsAboutRow
-		if err := rows.Scan(
-			&i.Subject,
-			&i.Kind,
-			&i.Status,
-			&i.ChangedAt,
-			&i.DueAt,
-			&i.Tries,
-			&i.LastError,
-		); err != nil {
+		var transfer_id [16]byte
+		if err := rows.Scan(&transfer_id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, transfer_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listSubjectsOfRetries = `-- name: ListSubjectsOfRetries :many
+WITH pending AS MATERIALIZED ( -- which are few, however many dead letters lie among them
+    SELECT transfer_id FROM notification_queue WHERE due_at IS NOT NULL ORDER BY due_at
+)
+SELECT DISTINCT transfer_id::uuid FROM pending WHERE transfer_id <= $1::uuid ORDER BY 1 DESC LIMIT $2::integer
+`
+
+func (q *Queries) ListSubjectsOfRetries(ctx context.Context, newest [16]byte, maxRows int) ([][16]byte, error) {
+	rows, err := q.db.Query(ctx, listSubjectsOfRetries, newest, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := [][16]byte{}
+	for rows.Next() {
+		var transfer_id [16]byte
+		if err := rows.Scan(&transfer_id); err != nil {
+			return nil, err
+		}
+		items = append(items, transfer_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -323,9 +414,8 @@ SELECT t.id, t.rail, t.amount, t.currency, t.steps, t.created_at, t.source_accou
        t.standing_order_id, coalesce(t.fee, 0)::bigint AS fee,
        (t.network -> 'refund')::json AS refund,
        (SELECT owner_id FROM accounts WHERE id = t.source_account_id) AS sender,
-       (SELECT owner_id FROM accounts WHERE id = t.destination_account_id) AS recipient,
-       ARRAY(SELECT kind FROM notifications_of(t.id))::text[] AS known_kinds
-FROM transfers t WHERE t.id = ANY ($1) ORDER BY t.id DESC
+       (SELECT owner_id FROM accounts WHERE id = t.destination_account_id) AS recipient
+FROM transfers t WHERE t.id = ANY ($1::uuid[]) AND t.period >= first_period_with($2::uuid) ORDER BY t.id DESC
 `
 
 type ListTransfersToNotifyRow struct {
@@ -343,12 +433,11 @@ type ListTransfersToNotifyRow struct {
 	Refund               []byte
 	Sender               id.Customer
 	Recipient            id.Customer
-	KnownKinds           []string
 }
 
-// The transfers, their accounts' owners, and the kinds of notification that each has already.
-func (q *Queries) ListTransfersToNotify(ctx context.Context, transfers []id.Transfer) ([]ListTransfersToNotifyRow, error) {
-	rows, err := q.db.Query(ctx, listTransfersToNotify, transfers)
+// The transfers, and their accounts' owners.
+func (q *Queries) ListTransfersToNotify(ctx context.Context, transfers [][16]byte, oldest [16]byte) ([]ListTransfersToNotifyRow, error) {
+	rows, err := q.db.Query(ctx, listTransfersToNotify, transfers, oldest)
 	if err != nil {
 		return nil, err
 	}
@@ -371,7 +460,6 @@ func (q *Queries) ListTransfersToNotify(ctx context.Context, transfers []id.Tran
 			&i.Refund,
 			&i.Sender,
 			&i.Recipient,
-			&i.KnownKinds,
 		); err != nil {
 			return nil, err
 		}
@@ -395,13 +483,14 @@ WITH results AS (
 ), delivered AS (
     DELETE FROM notification_queue q USING results r
     WHERE (q.transfer_id, q.kind) = (r.transfer_id, r.kind) AND r.status = 'delivered'
+    RETURNING q.transfer_id, q.kind, q.bundled
 )
 INSERT INTO notified_transfers AS n (transfer_id, sent_at, received_at, failed_at, returned_at, reversed_at, enrolled_at, revoked_at, accepted_at, finished_at)
 SELECT transfer_id, max(at) FILTER (WHERE kind = 'sent'), max(at) FILTER (WHERE kind = 'received'),
        max(at) FILTER (WHERE kind = 'failed'), max(at) FILTER (WHERE kind = 'returned'),
        max(at) FILTER (WHERE kind = 'reversed'), max(at) FILTER (WHERE kind = 'enrolled'), max(at) FILTER (WHERE kind = 'revoked'),
        max(at) FILTER (WHERE kind = 'accepted'), max(at) FILTER (WHERE kind = 'finished')
-FROM (SELECT transfer_id, kind, $1::timestamptz AS at FROM results WHERE status = 'delivered') d GROUP BY transfer_id ORDER BY transfer_id
+FROM (SELECT transfer_id, kind, $1::timestamptz AS at FROM delivered WHERE NOT bundled) d GROUP BY transfer_id ORDER BY transfer_id
 ON CONFLICT (transfer_id) DO UPDATE
 SET sent_at = coalesce(n.sent_at, excluded.sent_at), received_at = coalesce(n.received_at, excluded.received_at),
     failed_at = coalesce(n.failed_at, excluded.failed_at), returned_at = coalesce(n.returned_at, excluded.returned_at),
@@ -484,6 +573,10 @@ func (q *Queries) RequeueOldestDeadLetters(ctx context.Context, maxRows int) ([]
 }
 
 const rescheduleStrandedNotifications = `-- name: RescheduleStrandedNotifications :exec
+WITH bundles AS (
+    UPDATE notification_bundles SET due_at = $1 WHERE id = ANY (ARRAY(
+        SELECT b.id FROM notification_bundles b WHERE b.bulk IN (false, true) AND b.due_at > $2 LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED))
+)
 UPDATE notification_queue SET due_at = $1 WHERE (transfer_id, kind) IN (
     SELECT q.transfer_id, q.kind FROM notification_queue q WHERE q.due_at > $2 LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED)
 `

@@ -56,7 +56,10 @@ FROM (
     FROM (SELECT created_at FROM batches WHERE held_amount > 0 AND review <> 'pending' LIMIT @max_counted) q
     UNION ALL
     SELECT 'notifications_due', count(*), count(*) = @max_counted, min(due_at)
-    FROM (SELECT due_at FROM notification_queue WHERE due_at <= now() ORDER BY due_at LIMIT @max_counted) q
+    FROM ((SELECT due_at FROM notification_queue WHERE due_at <= now() ORDER BY due_at LIMIT @max_counted)
+          UNION ALL
+          (SELECT due_at FROM notification_bundles, generate_series(1, size) WHERE NOT bulk AND due_at <= now() ORDER BY due_at LIMIT @max_counted)
+          ORDER BY due_at LIMIT @max_counted) q
 ) queues;
 
 -- name: ListAccountHours :many

@@ -203,7 +203,10 @@ FROM (
     FROM (SELECT created_at FROM batches WHERE held_amount > 0 AND review <> 'pending' LIMIT $1) q
     UNION ALL
     SELECT 'notifications_due', count(*), count(*) = $1, min(due_at)
-    FROM (SELECT due_at FROM notification_queue WHERE due_at <= now() ORDER BY due_at LIMIT $1) q
+    FROM ((SELECT due_at FROM notification_queue WHERE due_at <= now() ORDER BY due_at LIMIT $1)
+          UNION ALL
+          (SELECT due_at FROM notification_bundles, generate_series(1, size) WHERE NOT bulk AND due_at <= now() ORDER BY due_at LIMIT $1)
+          ORDER BY due_at LIMIT $1) q
 ) queues
 `
 

@@ -51,16 +51,15 @@ WHERE v.id = ANY (sqlc.slice(vouchers))
   AND (SELECT coalesce(jsonb_object_agg(m.key, m.value), '{}') FROM voucher_metadata m WHERE m.transaction_id = v.id) @> @metadata::jsonb;
 
 -- name: ListLegsToNotify :many
--- The legs of some vouchers that are on customers' accounts, and have no notification yet.
+-- The legs of some vouchers that are on customers' accounts.
 SELECT l.id, l.transaction_id, l.account_id, a.owner_id, l.direction, l.amount, v.currency, l.posted_at,
        coalesce(nullif(l.description, ''), v.description)::text AS description
 FROM vouchers v JOIN voucher_legs l ON l.transaction_id = v.id JOIN accounts a ON a.id = l.account_id
-WHERE v.id = ANY (sqlc.slice(vouchers)) AND a.owner_id IS NOT NULL AND NOT EXISTS (SELECT FROM notifications_of(l.id))
+WHERE v.id = ANY (sqlc.slice(vouchers)) AND a.owner_id IS NOT NULL
 ORDER BY v.id DESC, l.position;
 
--- name: ListNotificationsOfLegs :many
-SELECT l.position, n.status::text AS status
-FROM voucher_legs l, notifications_of(l.id) n (kind, status, changed_at, due_at, tries, last_error) WHERE l.transaction_id = @transaction;
+-- name: ListVouchersOfLegs :many
+SELECT DISTINCT l.transaction_id FROM voucher_legs l WHERE l.id = ANY (@legs::uuid[]);
 
 -- name: ListVouchersPostedTo :many
 SELECT DISTINCT transaction_id FROM voucher_legs WHERE account_id = @account AND sequence_no > @after AND sequence_no <= @through;

@@ -95,7 +95,7 @@ const listLegsToNotify = `-- name: ListLegsToNotify :many
 SELECT l.id, l.transaction_id, l.account_id, a.owner_id, l.direction, l.amount, v.currency, l.posted_at,
        coalesce(nullif(l.description, ''), v.description)::text AS description
 FROM vouchers v JOIN voucher_legs l ON l.transaction_id = v.id JOIN accounts a ON a.id = l.account_id
-WHERE v.id = ANY ($1) AND a.owner_id IS NOT NULL AND NOT EXISTS (SELECT FROM notifications_of(l.id))
+WHERE v.id = ANY ($1) AND a.owner_id IS NOT NULL
 ORDER BY v.id DESC, l.position
 `
 
@@ -111,7 +111,7 @@ type ListLegsToNotifyRow struct {
 	Description   string
 }
 
-// The legs of some vouchers that are on customers' accounts, and have no notification yet.
+// The legs of some vouchers that are on customers' accounts.
 func (q *Queries) ListLegsToNotify(ctx context.Context, vouchers []id.Transaction) ([]ListLegsToNotifyRow, error) {
 	rows, err := q.db.Query(ctx, listLegsToNotify, vouchers)
 	if err != nil {
@@ -132,36 +132,6 @@ func (q *Queries) ListLegsToNotify(ctx context.Context, vouchers []id.Transactio
 			&i.PostedAt,
 			&i.Description,
 		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listNotificationsOfLegs = `-- name: ListNotificationsOfLegs :many
-SELECT l.position, n.status::text AS status
-FROM voucher_legs l, notifications_of(l.id) n (kind, status, changed_at, due_at, tries, last_error) WHERE l.transaction_id = $1
-`
-
-type ListNotificationsOfLegsRow struct {
-	Position int
-	Status   string
-}
-
-func (q *Queries) ListNotificationsOfLegs(ctx context.Context, transaction id.Transaction) ([]ListNotificationsOfLegsRow, error) {
-	rows, err := q.db.Query(ctx, listNotificationsOfLegs, transaction)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []ListNotificationsOfLegsRow{}
-	for rows.Next() {
-		var i ListNotificationsOfLegsRow
-		if err := rows.Scan(&i.Position, &i.Status); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -358,6 +328,30 @@ func (q *Queries) ListVoucherPlacesWithMetadata(ctx context.Context, arg ListVou
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listVouchersOfLegs = `-- name: ListVouchersOfLegs :many
+SELECT DISTINCT l.transaction_id FROM voucher_legs l WHERE l.id = ANY ($1::uuid[])
+`
+
+func (q *Queries) ListVouchersOfLegs(ctx context.Context, legs [][16]byte) ([]id.Transaction, error) {
+	rows, err := q.db.Query(ctx, listVouchersOfLegs, legs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []id.Transaction{}
+	for rows.Next() {
+		var transaction_id id.Transaction
+		if err := rows.Scan(&transaction_id); err != nil {
+			return nil, err
+		}
+		items = append(items, transaction_id)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

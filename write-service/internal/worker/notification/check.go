@@ -3,6 +3,7 @@ package notification
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -38,7 +39,7 @@ type Findings struct {
 }
 
 // Check looks at a window's newest postings, failures and devices for those that lack a
-// notification: one that is neither delivered, pending nor a dead letter.
+// notification: one that is not delivered, pending, dead or discarded.
 func Check(ctx context.Context, db postgres.DB, window Window, examine int) (found Findings, err error) {
 	candidates, err := queries.On(db).ListNotificationSubjects(ctx, queries.ListNotificationSubjectsParams{
 		First: window.From, Before: window.Before, MaxRows: examine + 1,
@@ -65,6 +66,7 @@ func Check(ctx context.Context, db postgres.DB, window Window, examine int) (fou
 			examined.transactions = append(examined.transactions, c.ID)
 		}
 	}
-	found.Missing, err = queue{db}.owedAbout(ctx, examined)
+	found.Missing, err = notTakenUp(ctx, db, examined)
+	found.Missing = slices.DeleteFunc(found.Missing, func(n Notification) bool { return n.superseded })
 	return found, err
 }

@@ -1,13 +1,10 @@
 package notification
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
-	"net"
-	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,8 +13,9 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/wonjang/wonjang/shared/clock"
+	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/keyfile"
-	"github.com/wonjang/wonjang/shared/trust"
+	"github.com/wonjang/wonjang/write-service/internal/platform/httpcall"
 )
 
 const maxReply = 16 << 10
@@ -36,12 +34,15 @@ func ReadSecret(path string) (*keyfile.File, error) {
 	}))
 }
 
+// MaxBatch is the most notifications that one call can have.
+const MaxBatch = 100
+
 // Gateway is the bank's push gateway.
 type Gateway struct {
-	url       string
-	secrets   *keyfile.File
-	timeout   time.Duration
-	transport *http.Transport // with no client around it, so that no redirect is followed
+	target  string
+	secrets *keyfile.File
+	timeout time.Duration
+	client  *httpcall.Client
 }
 
 // NewGateway returns the gateway at a URL, whose calls each get a timeout.
@@ -50,23 +51,20 @@ func NewGateway(address string, secrets *keyfile.File, timeout time.Duration) (*
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.User != nil {
 		return nil, errors.New("must be an http or https URL, with no user or password")
 	}
-	return &Gateway{url: address, secrets: secrets, timeout: timeout, transport: &http.Transport{
-		DialContext: (&net.Dialer{Timeout: timeout}).DialContext, DialTLSContext: trust.Dialer(nil, timeout),
-		DisableCompression: true, MaxResponseHeaderBytes: maxReply,
-		MaxIdleConnsPerHost: maxCalls, IdleConnTimeout: 30 * time.Second,
-	}}, nil
+	client := httpcall.New(parsed, httpcall.Limits{ConnectTimeout: timeout, MaxIdle: maxCalls, IdleTimeout: 30 * time.Second})
+	return &Gateway{target: parsed.RequestURI(), secrets: secrets, timeout: timeout, client: client}, nil
 }
 
 // sign signs with every accepted secret, as Standard Webhooks provides for. The gateway
 // looks for one signature that it knows, so it can change over at any time in a rotation.
-func (g *Gateway) sign(notification ID, at time.Time, body []byte) (string, error) {
+func (g *Gateway) sign(webhookID string, at time.Time, body []byte) (string, error) {
 	var signatures []string
 	for _, key := range g.secrets.Ring().Accepted() {
 		signer, err := standardwebhooks.NewWebhook(string(key.Secret))
 		if err != nil {
 			return "", err
 		}
-		signature, err := signer.Sign(notification.String(), at, body)
+		signature, err := signer.Sign(webhookID, at, body)
 		if err != nil {
 			return "", err
 		}
@@ -75,31 +73,47 @@ func (g *Gateway) sign(notification ID, at time.Time, body []byte) (string, erro
 	return strings.Join(signatures, " "), nil
 }
 
-// push makes one call. Its signature is new each time, since it covers the time of the call.
-func (g *Gateway) push(ctx context.Context, notification ID, body []byte) answer {
+// push makes one call, with one notification or a batch of them.
+func (g *Gateway) push(ctx context.Context, deliveries []delivery) answer {
+	if len(deliveries) == 1 {
+		return g.call(ctx, deliveries[0].id.String(), deliveries[0].body)
+	}
+	body := append(make([]byte, 0, 400*len(deliveries)), `{"type":"notifications","timestamp":"`...)
+	body = append(clock.Now().UTC().AppendFormat(body, time.RFC3339Nano), `","data":[`...)
+	for i, d := range deliveries {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		body = append(append(body, `{"id":"`...), d.id.String()...)
+		body = append(append(body, `",`...), d.body[1:]...) // the members of its own body
+	}
+	got := g.call(ctx, string(id.AppendBare([]byte("ntb_"), id.New[id.Event]())), append(body, "]}"...))
+	got.toBatch = true
+	return got
+}
+
+// call signs a body anew each time, since the signature covers the time of the call.
+func (g *Gateway) call(ctx context.Context, webhookID string, body []byte) answer {
 	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
 	now, started := clock.Now(), time.Now()
 	defer func() { callSeconds.Observe(time.Since(started).Seconds()) }()
 
-	signature, signErr := g.sign(notification, now, body)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, g.url, bytes.NewReader(body))
-	if signErr != nil || err != nil {
+	signature, err := g.sign(webhookID, now, body)
+	if err != nil {
 		return answer{failure: "not_sent"}
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(standardwebhooks.HeaderWebhookID, notification.String())
-	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
-
-	reply, err := g.transport.RoundTrip(request)
-	if err != nil && ctx.Err() != nil {
+	reply, err := g.client.Post(ctx, httpcall.Request{Target: g.target, Body: body, MaxReply: maxReply, Headers: []httpcall.Header{
+		{Name: "Content-Type", Value: "application/json"},
+		{Name: "Webhook-Id", Value: webhookID},
+		{Name: "Webhook-Timestamp", Value: strconv.FormatInt(now.Unix(), 10)},
+		{Name: "Webhook-Signature", Value: signature},
+	}})
+	switch {
+	case reply.Status != 0:
+		return answer{status: reply.Status}
+	case ctx.Err() != nil || os.IsTimeout(err):
 		return answer{failure: "timeout"}
 	}
-	if err != nil {
-		return answer{failure: "connection_failed", cause: err}
-	}
-	defer reply.Body.Close()
-	_, _ = io.CopyN(io.Discard, reply.Body, maxReply) // so that the connection can be used again
-	return answer{status: reply.StatusCode}
+	return answer{failure: "connection_failed", cause: err}
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -51,7 +52,7 @@ func TestACallIsSignedHoweverTheSecretWasSaved(t *testing.T) {
 			assert.Equal(t, "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)), r.Header.Get("webhook-signature"))
 			w.WriteHeader(http.StatusAccepted)
 		})
-		assert.True(t, gateway.push(t.Context(), ID{id.Transfer{3}, Sent}, []byte(`{}`)).accepted())
+		assert.True(t, gateway.push(t.Context(), []delivery{{id: ID{id.Transfer{3}, Sent}, body: []byte(`{}`)}}).accepted())
 	}
 }
 
@@ -73,8 +74,29 @@ func TestOnlyA2xxIsADelivery(t *testing.T) {
 		if want == "timeout" {
 			timeout = 50 * time.Millisecond
 		}
-		got := gatewayOf(t, secret, timeout, handle).push(t.Context(), ID{}, nil)
+		got := gatewayOf(t, secret, timeout, handle).push(t.Context(), []delivery{{}})
 		assert.Equal(t, want, got.String())
 		assert.False(t, got.accepted())
 	}
+}
+
+func TestABatchHasEachBodyWithItsIDAndItsRefusalKillsNone(t *testing.T) {
+	gateway := gatewayOf(t, secret, time.Minute, func(w http.ResponseWriter, r *http.Request) {
+		var batch struct {
+			Type string
+			Data []map[string]any
+		}
+		assert.NoError(t, json.NewDecoder(r.Body).Decode(&batch))
+		assert.Regexp(t, "^ntb_[0-9a-z]{26}$", r.Header.Get("webhook-id"))
+		assert.Equal(t, "notifications", batch.Type)
+		assert.Equal(t, []map[string]any{
+			{"id": "ntf_0c000000000000000000000000_sent", "type": "a"}, {"id": "ntf_0c000000000000000000000000_received", "type": "b"},
+		}, batch.Data)
+		w.WriteHeader(http.StatusUnprocessableEntity)
+	})
+	got := gateway.push(t.Context(), []delivery{
+		{id: ID{id.Transfer{3}, Sent}, body: []byte(`{"type":"a"}`)}, {id: ID{id.Transfer{3}, Received}, body: []byte(`{"type":"b"}`)},
+	})
+	assert.Equal(t, "http_422", got.String())
+	assert.NotNil(t, Backoff{time.Second}.after(1, got, 0))
 }

@@ -1,9 +1,15 @@
 // Package notification tells customers what became of their transfers and batches, of what back ends post to their accounts, and of each device that is enrolled or revoked, through
 // the bank's push gateway. It reads the ledger and never writes to it, so nothing
 // that happens to a notification can move money.
+//
+// The consumer puts the ids of what events call for into bundles, a row for each few hundred. The sender
+// gives each its first try, and only a failure gets a row of its own, in the queue. A bundle is deleted
+// once a period covers it, so nothing is kept of a notification that was delivered. See standing.go.
 package notification
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -32,6 +38,7 @@ const (
 	Finished Kind = "finished"
 )
 
+// A bundle stores a kind as its place in this list, so a new one goes at the end.
 var kinds = []Kind{Sent, Received, Failed, Returned, Reversed, Enrolled, Revoked, Accepted, Finished}
 
 func (k Kind) aboutDevice() bool { return k == Enrolled || k == Revoked }
@@ -88,6 +95,11 @@ func (i ID) eventType() string {
 		return "batch." + string(i.Kind)
 	}
 	return "transfer." + string(i.Kind)
+}
+
+// newestFirst is the order in which notifications are listed.
+func newestFirst(a, b ID) int {
+	return cmp.Or(bytes.Compare(b.About[:], a.About[:]), cmp.Compare(b.Kind, a.Kind))
 }
 
 const idPrefix = "ntf_"

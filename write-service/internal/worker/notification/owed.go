@@ -2,7 +2,6 @@ package notification
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -17,6 +16,9 @@ type Notification struct {
 	ID   ID
 	At   time.Time // when the thing that it reports happened
 	Data Data
+
+	bulk       bool // it comes from a batch's line or a standing order
+	superseded bool // what it reports is no longer so, and it must not be sent now
 }
 
 // Data is all that the gateway learns. It ends up on a locked phone's screen, so
@@ -56,21 +58,33 @@ func (n Notification) body() ([]byte, error) {
 	}{n.ID.eventType(), n.At, n.Data})
 }
 
-// transferState is a transfer as the ledger has it, with the notifications that it has already.
+// aggregate returns the id whose events call for n.
+func (n Notification) aggregate() string {
+	switch {
+	case !n.Data.Transaction.IsZero():
+		return n.Data.Transaction.String()
+	case n.ID.Kind.aboutDevice():
+		return n.Data.Device.String()
+	case n.ID.Kind.aboutBatch():
+		return n.Data.Batch.String()
+	}
+	return n.Data.Transfer.String()
+}
+
+// transferState is a transfer as the ledger has it.
 type transferState struct {
 	transfer.Transfer
 	sender, recipient id.Customer // the accounts' owners; zero for the bank's own, and at another bank
-	known             []string    // the kinds that are pending, dead or delivered
 	isLine            bool        // of a batch
 }
 
-// owed returns the notifications that the transfer calls for and that are not known.
+// owed returns the notifications that the transfer has ever called for.
 func (s transferState) owed() (owed []Notification) {
 	tell := func(kind Kind, customer id.Customer, account id.Account, step transfer.Step) {
 		if s.isLine && (kind == Sent || kind == Failed) {
 			return // the sender is told of the batch as a whole
 		}
-		if customer.IsZero() || slices.Contains(s.known, string(kind)) {
+		if customer.IsZero() {
 			return
 		}
 		data := Data{Transfer: s.ID, Customer: customer, Account: account, Amount: s.Amount, Currency: s.Currency, Rail: s.Rail}
@@ -83,7 +97,10 @@ func (s transferState) owed() (owed []Notification) {
 		if refund := s.NetworkState.Refund; kind == Returned && refund != nil && refund.Reaching(s.Amount) < s.Amount {
 			data.Refunded = new(refund.Reaching(s.Amount))
 		}
-		owed = append(owed, Notification{ID{s.ID, kind}, cmp.Or(step.At, s.CreatedAt).UTC(), data})
+		owed = append(owed, Notification{
+			ID: ID{s.ID, kind}, At: cmp.Or(step.At, s.CreatedAt).UTC(), Data: data, bulk: s.isLine || !s.StandingOrder.IsZero(),
+			superseded: kind == Failed && s.Status() != transfer.Failed, // it was paid after all, and "failed" would invite a second payment
+		})
 	}
 	for _, step := range s.Steps {
 		switch {
@@ -94,7 +111,7 @@ func (s transferState) owed() (owed []Notification) {
 			tell(Returned, s.sender, s.Source, step)
 			tell(Reversed, s.recipient, s.DestinationAccount, step)
 		case s.Rail == transfer.SendBack: // the customer did not ask for it, and hears only of money that has moved
-		case step.To == transfer.Failed && s.Status() == transfer.Failed: // unless it was paid after all, when "failed" would invite a second payment
+		case step.To == transfer.Failed:
 			tell(Failed, s.sender, s.Source, step)
 		}
 	}

@@ -1,122 +1,38 @@
 package notification
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/wonjang/wonjang/shared/clock"
-	"github.com/wonjang/wonjang/shared/id"
-	"github.com/wonjang/wonjang/shared/money"
 	"github.com/wonjang/wonjang/shared/postgres"
-	"github.com/wonjang/wonjang/write-service/internal/domain/bulk"
-	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
-	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
 const (
-	// maxPending is how many notifications may be pending before nothing more is added.
-	maxPending   = 10_000
-	queryTimeout = 5 * time.Second
+	// maxPending is how many notifications may be pending before nothing more is added. The bundles
+	// of bulk work have a bound of their own, which is up to ten million notifications.
+	maxPending     = 10_000
+	maxBulkBundles = 40_000
+	queryTimeout   = 5 * time.Second
 )
 
-// queue holds the notifications that the gateway has yet to accept.
+// queue holds the notifications that the gateway has yet to accept: bundles of those that
+// await their first try, and a row for each that has failed.
 type queue struct{ db postgres.DB }
 
-// owedAbout returns the notifications that some subjects call for and do not have.
-func (q queue) owedAbout(ctx context.Context, some subjects) ([]Notification, error) {
-	ofTransfers, transfersErr := q.owedForTransfers(ctx, some.transfers)
-	ofDevices, devicesErr := q.owedForDevices(ctx, some.devices)
-	ofLegs, legsErr := q.owedForLegs(ctx, some.transactions)
-	ofBatches, batchesErr := q.owedForBatches(ctx, some.batches)
-	return slices.Concat(ofTransfers, ofDevices, ofLegs, ofBatches), cmp.Or(transfersErr, devicesErr, legsErr, batchesErr)
+// backlog is how many notifications are pending, each kind counted up to its bound.
+type backlog queries.CountUndeliveredNotificationsRow
+
+func (b backlog) hasRoomFor(more int) bool {
+	return b.Failing+b.Live+more <= maxPending && b.BulkBundles < maxBulkBundles
 }
 
-// owedForTransfers starts with the newest transfer. One that the ledger does not know calls for nothing.
-func (q queue) owedForTransfers(ctx context.Context, transfers []id.Transfer) (owed []Notification, err error) {
-	rows, err := queries.On(q.db).ListTransfersToNotify(ctx, transfers)
-	for _, row := range rows {
-		s := transferState{sender: row.Sender, recipient: row.Recipient, known: row.KnownKinds, isLine: !row.BatchID.IsZero()}
-		s.ID, s.Rail, s.CreatedAt, s.Amount, s.Currency = row.ID, transfer.Rail(row.Rail), row.CreatedAt, row.Amount, row.Currency
-		s.Source, s.DestinationAccount = row.SourceAccountID, row.DestinationAccountID
-		s.StandingOrder, s.Fee = row.StandingOrderID, money.Amount(row.Fee)
-		if err := (*tables.Steps)(&s.Steps).ScanBytes(row.Steps); err != nil {
-			return nil, fmt.Errorf("read the steps of %s: %w", row.ID, err)
-		}
-		if row.Refund != nil {
-			if err := json.Unmarshal(row.Refund, &s.NetworkState.Refund); err != nil {
-				return nil, fmt.Errorf("read the refund of %s: %w", row.ID, err)
-			}
-		}
-		owed = append(owed, s.owed()...)
-	}
-	return owed, err
-}
-
-func (q queue) owedForDevices(ctx context.Context, devices []id.Device) (owed []Notification, err error) {
-	if len(devices) == 0 {
-		return nil, nil
-	}
-	rows, err := queries.On(q.db).ListDevicesToNotify(ctx, devices)
-	for _, device := range rows {
-		tell := func(kind Kind, at time.Time) {
-			if !at.IsZero() && !slices.Contains(device.KnownKinds, string(kind)) {
-				owed = append(owed, Notification{ID{device.ID, kind}, at, Data{Device: device.ID, Customer: device.CustomerID}})
-			}
-		}
-		tell(Enrolled, device.CreatedAt)
-		tell(Revoked, device.RevokedAt)
-	}
-	return owed, err
-}
-
-func (q queue) owedForBatches(ctx context.Context, batches []id.Batch) (owed []Notification, err error) {
-	if len(batches) == 0 {
-		return nil, nil
-	}
-	rows, err := queries.On(q.db).ListBatchesToNotify(ctx, batches)
-	for _, batch := range rows {
-		data := Data{Batch: batch.ID, Customer: batch.Payer, Account: batch.SourceAccountID, Amount: batch.TotalAmount, Currency: batch.Currency, Lines: batch.Lines}
-		refused := bulk.Batch{Version: batch.Version, StopReason: transfer.Reason(batch.StopReason)}.Refused()
-		if !refused && !slices.Contains(batch.KnownKinds, string(Accepted)) {
-			owed = append(owed, Notification{ID{batch.ID, Accepted}, batch.CreatedAt, data})
-		}
-		if !batch.FinishedAt.IsZero() && !slices.Contains(batch.KnownKinds, string(Finished)) {
-			data.Posted, data.Reason = new(batch.Posted), transfer.Reason(batch.StopReason)
-			owed = append(owed, Notification{ID{batch.ID, Finished}, batch.FinishedAt, data})
-		}
-	}
-	return owed, err
-}
-
-func (q queue) add(ctx context.Context, notifications []Notification) error {
-	if len(notifications) == 0 {
-		return nil
-	}
-	add := queries.AddNotificationsParams{Now: clock.Now()}
-	for _, n := range notifications {
-		body, err := n.body()
-		if err != nil {
-			return fmt.Errorf("encode %s: %w", n.ID, err)
-		}
-		add.Subjects = append(add.Subjects, n.ID.About)
-		add.Kinds = append(add.Kinds, string(n.ID.Kind))
-		add.Bodies = append(add.Bodies, body)
-	}
-	return queries.On(q.db).AddNotifications(ctx, add)
-}
-
-// count returns how many notifications are pending and how many are dead letters, each up to maxPending.
-func (q queue) count(ctx context.Context) (pending, dead int, err error) {
+func (q queue) count(ctx context.Context) (backlog, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	counted, err := queries.On(q.db).CountUndeliveredNotifications(ctx, maxPending)
-	return counted.Pending, counted.Dead, err
+	counted, err := queries.On(q.db).CountUndeliveredNotifications(ctx, maxPending, maxBulkBundles)
+	return backlog(counted), err
 }
 
 // delivery is one try at delivering a notification.
@@ -124,6 +40,10 @@ type delivery struct {
 	id   ID
 	try  int // counted from 1
 	body []byte
+
+	// Only a first try has these. Its body is written when its call starts.
+	says *Notification
+	of   *holding
 }
 
 // claim takes some of the notifications that are due, and keeps other senders from them for a lease.
@@ -134,7 +54,7 @@ func (q queue) claim(ctx context.Context, limit int, lease time.Duration) (claim
 	}
 	rows, err := queries.On(q.db).ClaimDueNotifications(ctx, queries.ClaimDueNotificationsParams{Now: now, Lease: lease, MaxRows: limit})
 	for _, row := range rows {
-		claimed = append(claimed, delivery{ID{row.TransferID, Kind(row.Kind)}, row.Tries, row.Body})
+		claimed = append(claimed, delivery{id: ID{row.TransferID, Kind(row.Kind)}, try: row.Tries, body: row.Body})
 	}
 	return claimed, err
 }
@@ -168,6 +88,7 @@ func (r result) status() Status {
 	return Pending
 }
 
+// recordResults records the tries that were claimed from the queue.
 func (q queue) recordResults(ctx context.Context, results []result) error {
 	record := queries.RecordNotificationResultsParams{Now: clock.Now(), Pauses: make([]time.Duration, len(results))}
 	for i, r := range results {

@@ -18,7 +18,7 @@ import (
 const resentAtOnce = 1000
 
 var (
-	errNotDead   = problem.New(problem.Conflict, "not_dead_letter", "This notification is pending or delivered, so there is nothing to resend.")
+	errNotDead   = problem.New(problem.Conflict, "not_dead_letter", "This notification is pending, delivered or discarded, so there is nothing to resend.")
 	errQueueFull = problem.New(problem.Conflict, "queue_full", "Too many notifications are pending. Try again when the push gateway has taken them.")
 )
 
@@ -76,7 +76,7 @@ func (r Resender) SendMissing(ctx context.Context, act audit.Act, window Window,
 		for _, n := range found.Missing {
 			queued = append(queued, n.ID)
 		}
-		return queued, queue{tx}.add(ctx, found.Missing)
+		return queued, queue{tx}.add(ctx, bundlesOf(found.Missing, Pending), nil)
 	})
 	return found, err
 }
@@ -85,11 +85,11 @@ func (r Resender) SendMissing(ctx context.Context, act audit.Act, window Window,
 func (r Resender) queueMany(ctx context.Context, act audit.Act, change func(pgx.Tx) ([]ID, error)) (int, error) {
 	var queued []ID
 	err := pgx.BeginFunc(ctx, r.Pool, func(tx pgx.Tx) error {
-		pending, _, err := queue{tx}.count(ctx)
+		pending, err := queue{tx}.count(ctx)
 		if err != nil {
 			return err
 		}
-		if pending >= maxPending {
+		if !pending.hasRoomFor(1) {
 			return errQueueFull
 		}
 		if queued, err = change(tx); err != nil {

@@ -12,6 +12,7 @@ type answer struct {
 	status  int
 	failure string // why there is no status, such as "timeout"
 	cause   error  // for the log
+	toBatch bool   // it says nothing of any one of the batch's notifications
 }
 
 func (a answer) accepted() bool { return a.status >= 200 && a.status < 300 }
@@ -21,7 +22,7 @@ func (a answer) accepted() bool { return a.status >= 200 && a.status < 300 }
 func (a answer) final() bool {
 	switch a.status {
 	case http.StatusBadRequest, http.StatusGone, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
-		return true
+		return !a.toBatch
 	}
 	return false
 }
