@@ -25,6 +25,8 @@ require (
 	go.opentelemetry.io/proto/otlp v1.11.0
 )
 
+require filippo.io/edwards25519 v1.2.0 // indirect
+
 require (
 	github.com/andybalholm/cascadia v1.3.5 // indirect
 	github.com/cenkalti/backoff/v7 v7.0.3 // indirect

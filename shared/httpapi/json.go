@@ -24,6 +24,13 @@ func Send(c *fiber.Ctx, status int, body any) error {
 	return send(c, status, fiber.MIMEApplicationJSON, body)
 }
 
+// SendEncoded answers with a copy of JSON that the caller has written.
+func SendEncoded(c *fiber.Ctx, status int, body []byte) error {
+	c.Response().Header.SetContentType(fiber.MIMEApplicationJSON)
+	c.Status(status).Response().SetBody(body)
+	return nil
+}
+
 func send(c *fiber.Ctx, status int, contentType string, body any) error {
 	encoded, err := json.Marshal(body)
 	if err != nil {

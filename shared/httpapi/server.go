@@ -4,20 +4,15 @@ package httpapi
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"net"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/middleware/recover"
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/telemetry"
@@ -28,15 +23,7 @@ const (
 	maxHeaders    = 8 << 10
 	requestBudget = 10 * time.Second
 	drainBudget   = requestBudget + 5*time.Second
-
-	correlationHeader = "X-Correlation-Id"
 )
-
-var requestSeconds = promauto.NewHistogramVec(prometheus.HistogramOpts{
-	Name:    "wonjang_http_request_seconds",
-	Help:    "Time to answer a request.",
-	Buckets: prometheus.ExponentialBuckets(0.001, 2.5, 11),
-}, []string{"method", "route", "status"})
 
 // Config describes one API.
 type Config struct {
@@ -110,10 +97,10 @@ func sendOK(c *fiber.Ctx) error { return Send(c, fiber.StatusOK, map[string]stri
 
 // observe gives a request its deadline, its correlation id and its span, and times it.
 func observe(config Config) fiber.Handler {
-	contexts := deadlines{budget: config.Budget}
+	contexts, times := deadlines{budget: config.Budget}, newRequestTimes()
 	return func(c *fiber.Ctx) error {
 		started := time.Now()
-		c.SetUserContext(telemetry.WithCorrelationID(contexts.startingAt(started), CorrelationID(c)))
+		c.SetUserContext(telemetry.WithCorrelationID(contexts.startingAt(started), assignCorrelationID(c)))
 		if span := startSpan(c); span != nil {
 			defer endSpan(c, span)
 		}
@@ -123,25 +110,9 @@ func observe(config Config) fiber.Handler {
 		if err != nil {
 			err = sendError(c, config.Log, err)
 		}
-		requestSeconds.WithLabelValues(c.Method(), c.Route().Path, strconv.Itoa(c.Response().StatusCode())).
-			Observe(time.Since(started).Seconds())
+		times.of(outcome{c.Method(), c.Route().Path, c.Response().StatusCode()}).Observe(time.Since(started).Seconds())
 		return err
 	}
-}
-
-var usableCorrelationID = regexp.MustCompile(`^[A-Za-z0-9._-]{1,64}$`)
-
-// CorrelationID returns the id that ties a request to its reply, its log lines
-// and its audit records. It is the caller's own if that is safe to log.
-func CorrelationID(c *fiber.Ctx) string {
-	correlation := c.GetRespHeader(correlationHeader)
-	if correlation == "" {
-		if correlation = c.Get(correlationHeader); correlation == "" || !usableCorrelationID.MatchString(correlation) {
-			correlation = rand.Text()[:16]
-		}
-		c.Set(correlationHeader, correlation)
-	}
-	return correlation
 }
 
 // BearerToken returns the token in the Authorization header, or "".

@@ -108,17 +108,47 @@ type Any interface {
 }
 
 // Crockford's alphabet has no letters that look like digits.
-var encoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+const alphabet = "0123456789abcdefghjkmnpqrstvwxyz"
+
+var encoding = base32.NewEncoding(alphabet).WithPadding(base32.NoPadding)
+
+// digits has each character's value, or -1.
+var digits = func() (values [256]int) {
+	for character := range values {
+		values[character] = strings.IndexByte(alphabet, byte(character))
+	}
+	return values
+}()
 
 // Parse reads an identifier's text. On error it returns the zero ID.
 func Parse[T Any](text string) (T, error) {
 	var none T
-	raw, err := encoding.DecodeString(strings.TrimPrefix(text, none.Prefix()))
-	// Writing it again refuses a missing prefix, and every spelling but one.
-	if err != nil || len(raw) != len(none) || T(raw).String() != text {
+	bare, hasPrefix := strings.CutPrefix(text, none.Prefix())
+	raw, ok := decode(bare)
+	if !hasPrefix || !ok {
 		return none, fmt.Errorf("must be %s and 26 letters or digits", none.Prefix())
 	}
 	return T(raw), nil
+}
+
+// decode accepts only the spelling that AppendBare writes, which encoding.Decode would not see to.
+func decode(bare string) (raw [16]byte, ok bool) {
+	if len(bare) != encoding.EncodedLen(len(raw)) {
+		return raw, false
+	}
+	pending, bits, filled := 0, 0, 0
+	for i := range len(bare) {
+		digit := digits[bare[i]]
+		if digit < 0 {
+			return raw, false
+		}
+		if pending, bits = pending<<5|digit, bits+5; bits >= 8 {
+			bits -= 8
+			raw[filled] = byte(pending >> bits) //nolint:gosec // only eight bits are left
+			pending, filled = pending&(1<<bits-1), filled+1
+		}
+	}
+	return raw, pending == 0
 }
 
 // Strings returns the text of each identifier.

@@ -24,7 +24,7 @@ func TestParseAcceptsOneSpelling(t *testing.T) {
 	t.Parallel()
 	good := id.New[id.Account]().String()
 	for _, text := range []string{
-		"", "acc_", good[4:], "cus_" + good[4:], strings.ToUpper(good), good + "0", good[:29], good + "\n",
+		"", "acc_", good[4:], "cus_" + good[4:], strings.ToUpper(good), good + "0", good[:29], good + "\n", good[:20] + "u" + good[21:],
 		good[:29] + "1", // sets a bit that 16 bytes do not use
 	} {
 		parsed, err := id.Parse[id.Account](text)

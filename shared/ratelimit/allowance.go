@@ -16,15 +16,28 @@ type Allowance struct {
 
 // Take returns the state after one use, or else how long to wait for one.
 func (a Allowance) Take(fullAt *time.Time, now time.Time) (after *time.Time, wait time.Duration) {
+	var before time.Time
+	if fullAt != nil {
+		before = *fullAt
+	}
+	next, wait := a.take(before, now)
+	if wait > 0 {
+		return fullAt, wait
+	}
+	return &next, 0
+}
+
+// take is Take for a state in which the zero time stands for no use yet.
+func (a Allowance) take(fullAt, now time.Time) (after time.Time, wait time.Duration) {
 	owed := a.Every
 	// No use puts that time further off than a whole allowance, but a clock that was ahead can.
-	if fullAt != nil && fullAt.After(now) && fullAt.Sub(now) <= time.Duration(a.Burst)*a.Every+time.Hour {
+	if fullAt.After(now) && fullAt.Sub(now) <= time.Duration(a.Burst)*a.Every+time.Hour {
 		owed += fullAt.Sub(now)
 	}
 	if wait := owed - time.Duration(a.Burst)*a.Every; wait > 0 {
 		return fullAt, wait
 	}
-	return new(now.Add(owed)), 0
+	return now.Add(owed), 0
 }
 
 // Refusal returns the problem of a caller who has to wait.

@@ -16,12 +16,12 @@ const remembered = 100_000
 type Limiter[Caller comparable] struct {
 	detail string
 	mu     sync.Mutex
-	fullAt *simplelru.LRU[Caller, *time.Time]
+	fullAt *simplelru.LRU[Caller, time.Time]
 }
 
 // NewLimiter returns a limiter whose refusals show the caller a text.
 func NewLimiter[Caller comparable](detail string) *Limiter[Caller] {
-	fullAt, _ := simplelru.NewLRU[Caller, *time.Time](remembered, nil) // fails only on a size below 1
+	fullAt, _ := simplelru.NewLRU[Caller, time.Time](remembered, nil) // fails only on a size below 1
 	return &Limiter[Caller]{detail: detail, fullAt: fullAt}
 }
 
@@ -33,7 +33,7 @@ func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	before, _ := l.fullAt.Peek(caller)
-	after, wait := allowance.Take(before, now)
+	after, wait := allowance.take(before, now)
 	if wait > 0 {
 		l.fullAt.Get(caller) // marks the caller as recent, so that one who floods is never forgotten
 		return Refusal(l.detail, wait)
@@ -47,7 +47,7 @@ func (l *Limiter[Caller]) Check(caller Caller, allowance Allowance, now time.Tim
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if before, known := l.fullAt.Get(caller); known {
-		if _, wait := allowance.Take(before, now); wait > 0 {
+		if _, wait := allowance.take(before, now); wait > 0 {
 			return Refusal(l.detail, wait)
 		}
 	}
@@ -59,6 +59,6 @@ func (l *Limiter[Caller]) GiveBack(caller Caller, allowance Allowance) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if fullAt, known := l.fullAt.Peek(caller); known {
-		l.fullAt.Add(caller, new(fullAt.Add(-allowance.Every)))
+		l.fullAt.Add(caller, fullAt.Add(-allowance.Every))
 	}
 }

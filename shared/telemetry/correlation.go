@@ -9,9 +9,22 @@ import (
 
 type correlationKey struct{}
 
+// withCorrelation takes one allocation, where context.WithValue would take two for every request.
+type withCorrelation struct {
+	context.Context //nolint:containedctx // it is a context
+	id              string
+}
+
+func (c *withCorrelation) Value(key any) any {
+	if key == (correlationKey{}) {
+		return c.id
+	}
+	return c.Context.Value(key)
+}
+
 // WithCorrelationID returns a context whose log lines carry a request's id.
 func WithCorrelationID(ctx context.Context, id string) context.Context {
-	return context.WithValue(ctx, correlationKey{}, id)
+	return &withCorrelation{ctx, id}
 }
 
 // correlated adds to each line the ids of the request that it was written for.

@@ -6,10 +6,12 @@ package token
 import (
 	"crypto/ed25519"
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
+	"strings"
 	"time"
 
-	"github.com/golang-jwt/jwt/v5"
+	"github.com/go-json-experiment/json"
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -43,38 +45,41 @@ const issuer = "wonjang"
 // KeyName is what both services call the keys of tokens.
 const KeyName = "token"
 
-type claims struct {
-	jwt.RegisteredClaims
-	Customer id.Customer `json:"sub"`
-	Session  id.Session  `json:"sid"`
-	Device   id.Device   `json:"did"`
+// encoding refuses a last character with spare bits set, so that a token has one spelling.
+var encoding = base64.RawURLEncoding.Strict()
 
-	RiskSignals []string      `json:"risk,omitempty"`
-	Burst       int           `json:"burst,omitempty"`
-	Every       time.Duration `json:"every,omitempty"`
+// header starts every token. None other is accepted, so a token has no say in how it is checked.
+var header = encoding.EncodeToString([]byte(`{"alg":"EdDSA","typ":"JWT"}`)) + "."
+
+type claims struct {
+	Issuer    string      `json:"iss"`
+	ExpiresAt int64       `json:"exp"` // in seconds since 1970
+	Customer  id.Customer `json:"sub"`
+	Session   id.Session  `json:"sid"`
+	Device    id.Device   `json:"did"`
+
+	RiskSignals []string `json:"risk,omitempty"`
+	Burst       int      `json:"burst,omitzero"`
+	Every       int64    `json:"every,omitzero"` // in nanoseconds
 }
 
 // Sign returns the token of a session.
 func Sign(key ed25519.PrivateKey, s Session) (string, error) {
-	signed, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims{
-		RegisteredClaims: jwt.RegisteredClaims{Issuer: issuer, ExpiresAt: jwt.NewNumericDate(s.ExpiresAt)},
-		Customer:         s.Customer,
-		Session:          s.ID,
-		Device:           s.Device,
-		RiskSignals:      s.RiskSignals,
-		Burst:            s.Requests.Burst,
-		Every:            s.Requests.Every,
-	}).SignedString(key)
+	payload, err := json.Marshal(claims{
+		Issuer: issuer, ExpiresAt: s.ExpiresAt.Unix(), Customer: s.Customer, Session: s.ID, Device: s.Device,
+		RiskSignals: s.RiskSignals, Burst: s.Requests.Burst, Every: int64(s.Requests.Every),
+	})
 	if err != nil {
 		return "", fmt.Errorf("sign token: %w", err)
 	}
-	return signed, nil
+	signed := encoding.AppendEncode([]byte(header), payload)
+	return string(signed) + "." + encoding.EncodeToString(ed25519.Sign(key, signed)), nil
 }
 
 // rememberedTokens bounds the verifier's memory to about 30 MB.
 const rememberedTokens = 100_000
 
-// Verifier checks tokens. A signature costs more than the rest of a balance
+// Verifier checks tokens. A signature costs nearly as much as the rest of a balance
 // read, so the verifier remembers those that it has checked.
 type Verifier struct {
 	keys     *keyfile.File
@@ -111,19 +116,34 @@ func (v *Verifier) Verify(token string, now time.Time) (Session, error) {
 }
 
 // verify tries each accepted key in turn. The active one is first, and has signed nearly every token.
+// The claims are not read until the signature is known to be good.
 func verify(ring keyfile.Ring, token string) (verified, bool) {
-	for _, key := range ring.Accepted() {
-		var c claims
-		_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return key.Public, nil },
-			jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}),
-			jwt.WithStrictDecoding(),
-			jwt.WithoutClaimsValidation()) // expiry is judged by the caller, for remembered tokens too
-		if err == nil && c.Issuer == issuer && c.ExpiresAt != nil {
-			return verified{key: key.ID, session: Session{
-				ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: c.ExpiresAt.Time,
-				RiskSignals: c.RiskSignals, Requests: ratelimit.Allowance{Burst: c.Burst, Every: c.Every},
-			}}, true
+	rest, hasHeader := strings.CutPrefix(token, header)
+	payload, signatureText, _ := strings.Cut(rest, ".")
+	if !hasHeader || len(signatureText) != encoding.EncodedLen(ed25519.SignatureSize) {
+		return verified{}, false
+	}
+	signature, err := encoding.DecodeString(signatureText)
+	if err != nil {
+		return verified{}, false
+	}
+	for _, key := range ring.Keys {
+		if ring.Accepts(key.ID) && signedBy(key.Public, []byte(token[:len(header)+len(payload)]), signature) {
+			session, readable := readClaims(payload)
+			return verified{session, key.ID}, readable
 		}
 	}
 	return verified{}, false
+}
+
+func readClaims(payload string) (Session, bool) {
+	var c claims
+	text, err := encoding.DecodeString(payload)
+	if err != nil || json.Unmarshal(text, &c) != nil || c.Issuer != issuer || c.ExpiresAt == 0 {
+		return Session{}, false
+	}
+	return Session{
+		ID: c.Session, Customer: c.Customer, Device: c.Device, ExpiresAt: time.Unix(c.ExpiresAt, 0),
+		RiskSignals: c.RiskSignals, Requests: ratelimit.Allowance{Burst: c.Burst, Every: time.Duration(c.Every)},
+	}, true
 }

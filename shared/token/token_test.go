@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/keyfile"
+	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/shared/token"
 )
 
@@ -35,6 +37,31 @@ func TestARememberedTokenStillExpires(t *testing.T) {
 	require.ErrorIs(t, err, token.ErrExpired)
 }
 
+// Tokens that are in customers' hands during an upgrade were made by the library.
+func TestATokenIsWhatAJWTLibraryMakesAndReads(t *testing.T) {
+	t.Parallel()
+	public, private, _ := ed25519.GenerateKey(nil)
+	session := token.Session{
+		ID: id.New[id.Session](), Customer: id.New[id.Customer](), Device: id.New[id.Device](), ExpiresAt: time.Unix(4_000_000_000, 0),
+		RiskSignals: []string{"rooted", "<원장>"}, Requests: ratelimit.Allowance{Burst: 50, Every: 100 * time.Millisecond},
+	}
+	claims := jwt.MapClaims{
+		"iss": "wonjang", "exp": 4e9, "sub": session.Customer.String(), "sid": session.ID.String(), "did": session.Device.String(),
+		"risk": []any{"rooted", "<원장>"}, "burst": 50.0, "every": 1e8,
+	}
+	theirs, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims).SignedString(private)
+	require.NoError(t, err)
+	got, err := token.NewVerifier(keyfile.Fixed(keyfile.OfPublic(public))).Verify(theirs, time.Now())
+	require.NoError(t, err)
+	require.Equal(t, session, got)
+
+	ours, err := token.Sign(private, session)
+	require.NoError(t, err)
+	parsed, err := jwt.Parse(ours, func(*jwt.Token) (any, error) { return public, nil }, jwt.WithStrictDecoding())
+	require.NoError(t, err)
+	require.Equal(t, claims, parsed.Claims)
+}
+
 func TestForgedTokensAreInvalid(t *testing.T) {
 	t.Parallel()
 	public, private, _ := ed25519.GenerateKey(nil)
@@ -45,10 +72,20 @@ func TestForgedTokensAreInvalid(t *testing.T) {
 		return signed
 	}
 	good := jwt.MapClaims{"iss": "wonjang", "exp": time.Now().Add(time.Hour).Unix()}
+	genuine := sign(jwt.SigningMethodEdDSA, private, good)
+	_, err := token.NewVerifier(keyfile.Fixed(keyfile.OfPublic(public))).Verify(genuine, time.Now())
+	require.NoError(t, err)
+	last := len(genuine) - 1
+	longer := sign(jwt.SigningMethodEdDSA, private, jwt.MapClaims{"iss": "wonjang", "exp": 4e9})
 
 	for name, forged := range map[string]string{
 		"empty":                 "",
 		"another key":           sign(jwt.SigningMethodEdDSA, stranger, good),
+		"another's signature":   longer[:strings.LastIndex(longer, ".")] + genuine[strings.LastIndex(genuine, "."):],
+		"cut short":             genuine[:last],
+		"a fourth part":         genuine + ".",
+		"a spare bit set":       genuine[:last] + string(genuine[last]+1),
+		"a line break":          genuine[:last] + "\n" + genuine[last:],
 		"unsigned":              sign(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, good),
 		"HMAC under public key": sign(jwt.SigningMethodHS256, []byte(public), good),
 		"no expiry":             sign(jwt.SigningMethodEdDSA, private, jwt.MapClaims{"iss": "wonjang"}),

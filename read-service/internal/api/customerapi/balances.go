@@ -2,6 +2,8 @@ package customerapi
 
 import (
 	"math"
+	"strconv"
+	"time"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -25,10 +27,20 @@ func (a API) getBalance(c *fiber.Ctx, caller token.Session) error {
 	if err != nil {
 		return err
 	}
-	return httpapi.Send(c, fiber.StatusOK, model.Balance{
-		AccountID: b.AccountID, Currency: b.Currency, LedgerBalance: b.LedgerBalance, AvailableBalance: b.AvailableBalance,
-		AsOf: b.AsOf, Version: b.Version, Source: model.BalanceSource(b.Source), Stale: b.Stale,
-	})
+	return httpapi.SendEncoded(c, fiber.StatusOK, appendBalance(make([]byte, 0, 256), b))
+}
+
+// appendBalance writes a model.Balance. Most requests are for one, and reflection would be a tenth of their cost.
+func appendBalance(body []byte, b balance.Balance) []byte {
+	body = append(append(body, `{"account_id":"`...), b.AccountID...)
+	body = b.AsOf.AppendFormat(append(body, `","as_of":"`...), time.RFC3339Nano)
+	body = strconv.AppendInt(append(body, `","available_balance":`...), b.AvailableBalance, 10)
+	body = strconv.AppendQuote(append(body, `,"currency":`...), b.Currency)
+	body = strconv.AppendInt(append(body, `,"ledger_balance":`...), b.LedgerBalance, 10)
+	body = append(append(body, `,"source":"`...), b.Source...)
+	body = strconv.AppendBool(append(body, `","stale":`...), b.Stale)
+	body = strconv.AppendInt(append(body, `,"version":`...), b.Version, 10)
+	return append(body, '}')
 }
 
 func (a API) getPastBalance(c *fiber.Ctx, caller token.Session) error {

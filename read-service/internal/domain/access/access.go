@@ -14,7 +14,8 @@ const Owner = "owner"
 // CheckSession refuses a caller whose session or device has been revoked. The record is the device's.
 func CheckSession(caller token.Session, record readmodel.Record) error {
 	// Nearly every device's record is exactly this, and comparing is cheaper than decoding.
-	if string(record.State) == `{"customer_id":"`+caller.Customer.String()+`","revoked":false}` {
+	usual, _ := caller.Customer.AppendText(append(make([]byte, 0, 64), `{"customer_id":"`...))
+	if record.State == string(append(usual, `","revoked":false}`...)) {
 		return nil
 	}
 	var device events.Device

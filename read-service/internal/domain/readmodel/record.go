@@ -16,13 +16,13 @@ type Record struct {
 	Key     string // the id of the account, customer or device
 	Version int64
 	AsOf    time.Time   // State holds every change that was committed before this time
-	State   []byte      // JSON, as in its events
+	State   string      // JSON, as in its events
 	Mark    events.Mark // the ledger's newest commit, if the record has just been read from there
 }
 
 // Decode reads the record's state.
 func (r Record) Decode(state any) error {
-	if json.Unmarshal(r.State, state) != nil { // its message could quote an account number
+	if json.Unmarshal([]byte(r.State), state) != nil { // its message could quote an account number
 		return fmt.Errorf("the record of %s is damaged; `read-service rebuild` repairs it", r.Key)
 	}
 	return nil

@@ -68,11 +68,11 @@ func (t ledgerRecord) judgeLater(seen projection.Snapshot) verdict {
 }
 
 // sameJSON ignores the order of members. Amounts stay below 2^53, so none is rounded.
-func sameJSON(a, b []byte) bool {
-	if bytes.Equal(a, b) {
+func sameJSON(a, b string) bool {
+	if a == b {
 		return true
 	}
-	x, y := jsontext.Value(a).Clone(), jsontext.Value(b).Clone()
+	x, y := jsontext.Value(a), jsontext.Value(b)
 	whole := jsontext.CanonicalizeRawFloats(false) // a reader refuses 1.0 as an amount
 	return x.Canonicalize(whole) == nil && y.Canonicalize(whole) == nil && bytes.Equal(x, y)
 }

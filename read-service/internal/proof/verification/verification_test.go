@@ -102,7 +102,7 @@ func TestEachFaultIsNamedAndMended(t *testing.T) {
 			assert.Empty(t, faults)
 			for key := range want {
 				if key != stray && key != "junk" {
-					assert.JSONEq(t, string(s.Load(key).State), string(s.Seen(key).Records[key].State))
+					assert.JSONEq(t, s.Load(key).State, s.Seen(key).Records[key].State)
 				}
 			}
 		})

@@ -3,12 +3,12 @@
 package balance
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -95,8 +95,9 @@ func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.A
 	key, customerKey := account.String(), caller.Customer.String()
 	keys := []string{caller.Device.String(), key}
 	seen, err := r.finder.fromProjection(ctx, keys)
-	// Searching the bytes is a cheap guess at which records are needed. balanceIn decides on access.
-	own := bytes.Contains(seen.Records[key].State, []byte(`"owner_id":"`+customerKey))
+	// Searching the text is a cheap guess at which records are needed. balanceIn decides on access.
+	_, owner, _ := strings.Cut(seen.Records[key].State, `"owner_id":"`)
+	own := strings.HasPrefix(owner, customerKey)
 	if !own {
 		keys = append(keys, customerKey) // which lists what is delegated to them
 		if len(seen.Records) > 0 {
@@ -107,7 +108,7 @@ func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.A
 		return Balance{}, err
 	}
 	// A stranger's account goes to the ledger as a missing one does, so that timing does not tell the two apart.
-	permitted := own || bytes.Contains(seen.Records[customerKey].State, []byte(key))
+	permitted := own || strings.Contains(seen.Records[customerKey].State, key)
 	found := r.finder.orFromLedger(ctx, seen, func(record readmodel.Record) bool {
 		return permitted && r.fresh(record) && (record.Key != key || record.Version >= minVersion)
 	}, keys)
@@ -159,7 +160,7 @@ func (r *Reader) balanceIn(found, rights lookup, caller token.Session, key strin
 		return Balance{}, cmp.Or(found.ledgerErr, error(problem.Missing("account")))
 	}
 	b = Balance{AccountID: key, Version: record.Version, AsOf: record.AsOf.UTC(), Source: found.source, Stale: r.stale(record)}
-	if err := record.Decode(&b.Account); err != nil {
+	if b.Account, err = record.Account(); err != nil {
 		return Balance{}, err
 	}
 	if b.Access, err = r.accessTo(rights, caller, b); err != nil {

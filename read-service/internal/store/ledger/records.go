@@ -122,10 +122,11 @@ func (t Table) collect(rows pgx.Rows, into map[string]readmodel.Record) error {
 		if err := clock.CheckPast(record.AsOf); err != nil {
 			return err
 		}
-		if record.State, err = json.Marshal(state); err != nil {
+		encoded, err := json.Marshal(state)
+		if err != nil {
 			return err
 		}
-		record.Key = key.String()
+		record.Key, record.State = key.String(), string(encoded)
 		into[record.Key] = record
 	}
 	return rows.Err()

@@ -56,7 +56,7 @@ func TestAmountsAndVersionsNear2To53AreExact(t *testing.T) {
 	newer.State = []byte("{\"ledger_balance\":9007199254740991,\n\"available_balance\":9007199254740990, \"name\":\"원장 %1\"}")
 	p.apply(newer)
 	p.apply(event("a", most-1, 101)) // which makes Lua write the newer one out again
-	assert.Equal(t, string(newer.State), string(p.get("a").State))
+	assert.Equal(t, string(newer.State), p.get("a").State)
 	assert.EqualValues(t, most, p.get("a").Version)
 }
 

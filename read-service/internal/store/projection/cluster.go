@@ -1,6 +1,7 @@
 package projection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -22,7 +23,7 @@ func OpenCluster(url string, log *slog.Logger) (*Store, error) {
 	if err != nil {
 		return nil, errors.New("the Redis URL is not valid: write it as redis://host:port?addr=host:port&addr=host:port")
 	}
-	options.ContextTimeoutEnabled = true
+	options.ContextTimeoutEnabled, options.Protocol = true, cmp.Or(options.Protocol, protocol)
 	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = dialTimeout, replyTimeout, replyTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1
 	if options.TLSConfig != nil {

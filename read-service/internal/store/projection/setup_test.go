@@ -65,7 +65,7 @@ func event(key string, version, tick int64) events.Event {
 }
 
 func record(key string, version, tick int64) readmodel.Record {
-	return readmodel.Record{Key: key, Version: version, AsOf: at(tick), State: stateOf(version)}
+	return readmodel.Record{Key: key, Version: version, AsOf: at(tick), State: string(stateOf(version))}
 }
 
 func stateOf(version int64) []byte { return []byte(`{"of": ` + strconv.FormatInt(version, 10) + `}`) }

@@ -7,6 +7,7 @@
 package projection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,9 @@ import (
 // By default a hung Redis costs each call about 20 s, and the ledger is quicker than that.
 const dialTimeout, replyTimeout = time.Second, 2 * time.Second
 
+// Under version 3 the client looks for pushed messages before every reply, and none is wanted.
+const protocol = 2
+
 // Store is the projection.
 type Store struct{ redis redis.UniversalClient }
 
@@ -34,7 +38,7 @@ func Open(url string, log *slog.Logger) (*Store, error) {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the Redis URL is not valid: write it as redis://host:port")
 	}
-	options.ContextTimeoutEnabled = true
+	options.ContextTimeoutEnabled, options.Protocol = true, cmp.Or(options.Protocol, protocol)
 	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = dialTimeout, replyTimeout, replyTimeout
 	options.MaxRetries, options.DialerRetries = -1, 1
 	if options.TLSConfig != nil {

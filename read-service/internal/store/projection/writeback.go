@@ -48,7 +48,7 @@ func (r *Repairs) Add(seen Snapshot, record readmodel.Record) {
 // Redis has not changed since, it is replaced whatever its version, because
 // nothing true can be ahead of the primary.
 func (r *Repairs) Replace(seen Snapshot, record readmodel.Record) {
-	r.add(seen, record, seen.raw[record.Key])
+	r.add(seen, record, seen.textOf(record.Key))
 }
 
 func (r *Repairs) add(seen Snapshot, record readmodel.Record, replaces string) {
