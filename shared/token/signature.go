@@ -10,7 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-// signedBy answers as ed25519.Verify does, in about a quarter of the time.
+// signedBy answers as ed25519.Verify does, in about a third of the time.
 //
 // Both check that R = [S]B - [k]A, where B is the curve's base point and A is the public key
 // (RFC 8032, 5.1.7). ed25519.Verify meets each key anew, and spends most of its time doubling points.

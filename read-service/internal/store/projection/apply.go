@@ -69,14 +69,14 @@ func (s *Store) Apply(ctx context.Context, delivery kafka.Delivery, message even
 	if late || message.Watermark.After(latest) {
 		message.Watermark = time.Time{}
 	}
-	args := make([]any, 0, 8+5*len(message.Events))
+	args := make([]any, 0, 8+3*len(message.Events))
 	args = append(args, positionText(delivery.After), positionText(delivery.At), message.Epoch, max(message.Watermark.UnixMicro(), 0))
 	args = append(args, found.server, markText(message.Mark), trailText(trail), latest.UnixMicro())
 	for _, e := range message.Events {
 		if e.OccurredAt.After(latest) {
 			e.OccurredAt = time.Unix(0, 0)
 		}
-		args = append(args, e.AggregateID, e.Version, e.OccurredAt.UnixMicro(), []byte(e.State), e.PreviousVersion)
+		args = append(args, e.AggregateID, recordText(e.Version, e.OccurredAt, e.State), e.PreviousVersion)
 	}
 	switch gaps, err = applyScript.Run(ctx, s.redis, []string{hashOf(delivery.Partition)}, args...).Int(); {
 	case err != nil:

@@ -1,5 +1,5 @@
 -- Applies one message, if it directly follows the last one applied.
--- Then come five arguments for each event: key, version, time, state, previous version.
+-- Then come three arguments for each event: key, record, previous version.
 local after, position, epoch, watermark, server, mark, trail, latest_time = unpack(ARGV, 1, 8)
 
 local stored = redis.call('HMGET', KEYS[1], 'position', 'epoch', 'watermark', 'server', 'mark', 'born')
@@ -8,17 +8,18 @@ if stored[2] ~= epoch then return -2 end
 if math.max(tonumber(stored[3]) or 0, tonumber(stored[6]) or 0) > tonumber(latest_time) then return -3 end
 
 local gaps = 0
-local chunk = 5 * 500 -- a call costs more than a field, and unpack takes only so many
+local chunk = 3 * 500 -- a call costs more than a field, and unpack takes only so many
 for first = 9, #ARGV, chunk do
     local keys = {}
-    for i = first, math.min(first + chunk - 1, #ARGV), 5 do
+    for i = first, math.min(first + chunk - 1, #ARGV), 3 do
         keys[#keys + 1] = ARGV[i]
     end
     local before, latest, fields = redis.call('HMGET', KEYS[1], unpack(keys)), {}, {}
     for n, key in ipairs(keys) do
-        local i = first + 5 * (n - 1)
-        local record, had_version = kept(latest[key] or before[n], ARGV[i + 1], ARGV[i + 2], ARGV[i + 3])
-        if had_version and had_version < tonumber(ARGV[i + 4]) then
+        local i = first + 3 * (n - 1)
+        local record, had_version = kept(latest[key] or before[n], ARGV[i + 1])
+        local previous = ARGV[i + 2]
+        if had_version and had_version ~= previous and tonumber(had_version) < tonumber(previous) then
             gaps = gaps + 1
         end
         latest[key], fields[2 * n - 1], fields[2 * n] = record, key, record

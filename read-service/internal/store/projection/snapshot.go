@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -127,17 +126,4 @@ func (s Snapshot) add(status readmodel.LedgerStatus, partition int, names []stri
 func stringOf(value any) string {
 	s, _ := value.(string)
 	return s
-}
-
-// parseRecord reads the text "version known-at state". Times are microseconds since 1970.
-func parseRecord(key, record string) (readmodel.Record, bool) {
-	versionText, rest, _ := strings.Cut(record, " ")
-	knownAt, state, complete := strings.Cut(rest, " ")
-	version, err := strconv.ParseInt(versionText, 10, 64)
-	return readmodel.Record{Key: key, Version: version, AsOf: parseTime(knownAt), State: state}, complete && err == nil
-}
-
-func parseTime(text string) time.Time {
-	micros, _ := strconv.ParseInt(text, 10, 64) // anything else is 1970, and so is too old to use
-	return time.UnixMicro(micros)
 }

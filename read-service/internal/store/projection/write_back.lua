@@ -1,5 +1,5 @@
 -- Stores records from the ledger, if the generation seen before they were read still stands.
--- Then come five arguments for each record: key, version, time, state, and the text of a
+-- Then come three arguments for each record: its key, its text, and the text of a
 -- stored record that it replaces whatever its version, or ''.
 local generation, server, mark = unpack(ARGV, 1, 3)
 
@@ -11,9 +11,9 @@ if mark > (head[3] or '') then
     redis.call('HSET', KEYS[1], 'mark', mark)
 end
 
-for i = 4, #ARGV, 5 do
+for i = 4, #ARGV, 3 do
     local stored = redis.call('HGET', KEYS[1], ARGV[i])
-    local record = kept(stored ~= ARGV[i + 4] and stored, ARGV[i + 1], ARGV[i + 2], ARGV[i + 3])
+    local record = kept(stored ~= ARGV[i + 2] and stored, ARGV[i + 1])
     redis.call('HSET', KEYS[1], ARGV[i], record)
 end
 return 1

@@ -59,7 +59,7 @@ func (r *Repairs) add(seen Snapshot, record readmodel.Record, replaces string) {
 	if r.args == nil {
 		r.args = map[target][]any{}
 	}
-	r.args[to] = append(r.args[to], record.Key, record.Version, record.AsOf.UnixMicro(), record.State, replaces)
+	r.args[to] = append(r.args[to], record.Key, recordText(record.Version, record.AsOf, []byte(record.State)), replaces)
 }
 
 // WriteBack stores repairs, and reports whether every partition was still in the generation that was seen.
