@@ -85,8 +85,8 @@ bench: build ## Measure speed against its targets; BENCH_FLAGS=--help lists the 
 	go build -o .build/bin/ ./loadtest/cmd/bench
 	@exec .build/bin/bench $(BENCH_FLAGS)
 
-bench-growth: ## Grow a ledger to five million transfers, and watch speed and memory; half an hour, and about 30 GB of disk
-	$(MAKE) bench BENCH_FLAGS='--measure growth --chart .build/bench-growth.svg $(BENCH_FLAGS)'
+bench-growth: ## Grow a ledger beyond the memory of PostgreSQL, and watch speed and memory; 40 minutes, and about 30 GB of disk
+	$(MAKE) bench BENCH_FLAGS='--measure growth,memory --chart .build/bench-growth.svg $(BENCH_FLAGS)'
 
 bench-statement: build ## Measure the time and memory that a statement of a million lines takes
 	go build -o .build/bin/ ./loadtest/cmd/bench-statement

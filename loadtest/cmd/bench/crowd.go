@@ -16,7 +16,7 @@ func (r rig) gatherCrowd(ctx context.Context) (numbers []string, err error) {
 	}
 	var opened bool
 	if err = r.ledger.QueryRow(ctx, `SELECT EXISTS (SELECT FROM accounts WHERE number = $1)`, numbers[0]).Scan(&opened); err == nil && !opened {
-		_, err = r.openAccounts(ctx, firstOfCrowd, firstOfCrowd+r.Crowd-1)
+		err = r.openAccounts(ctx, firstOfCrowd, firstOfCrowd+r.Crowd-1)
 	}
 	return numbers, err
 }

@@ -3,14 +3,14 @@ package main
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
-	"time"
 )
 
-// leastGrown is the target of speed on a large ledger, against one a tenth of its size.
-const leastGrown = 0.75
+// leastGrown is the target of speed with ten times the history.
+const leastGrown = 0.8
 
 //go:embed open_accounts.sql
 var openAccountsSQL string
@@ -25,66 +25,124 @@ func toAnyOf(accounts int) pairing {
 	}
 }
 
-// growth measures transfers on a ledger, and again when it is ten times the size.
-// The history is sent through the API. That takes long, so memory is watched meanwhile.
+// growth measures transfers with one period of history, and again with ten, whose indexes are larger than PostgreSQL's memory.
+// The history is sent through the API, but for that which has been archived, of which only the keys are left.
 func (r rig) growth(ctx context.Context) ([]verdict, error) {
-	few, err := r.openAccounts(ctx, 1, r.Accounts/10)
+	const periods = 10
+	if err := r.openAccounts(ctx, 1, r.Accounts); err != nil {
+		return nil, err
+	}
+	small, err := r.measureWith(ctx, r.Archived/periods)
 	if err != nil {
 		return nil, err
 	}
-	small, err := r.measureAt(ctx, few, r.Stored*3/40) // short of a tenth, since measuring adds to it
+	for range periods - 2 {
+		if err := r.openPeriod(ctx); err != nil {
+			return nil, err
+		}
+		if err := r.sendAtLeast(ctx, r.payments(toAnyOf(r.Accounts)), small.stored); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.openPeriod(ctx); err != nil {
+		return nil, err
+	}
+	large, err := r.measureWith(ctx, r.Archived-r.Archived/periods)
 	if err != nil {
 		return nil, err
 	}
-	all, err := r.openAccounts(ctx, r.Accounts/10+1, r.Accounts)
-	if err != nil {
-		return nil, err
+	grown := atLeast("Transfers with ten times the history, against before", large.perSecond/small.perSecond, leastGrown, "x")
+	switch {
+	case r.cgroup == nil:
+		grown.name, grown.met = grown.name+", which proves nothing, since the kernel's cache had no limit", false
+	case large.indexesMB <= r.PostgresMB:
+		grown.name, grown.met = grown.name+", which proves nothing, since the indexes fit in --postgres-mb", false
 	}
-	verdicts, err := r.memoryUnder(ctx, all)
-	if err != nil {
-		return nil, err
-	}
-	large, err := r.measureAt(ctx, all, max(r.Stored, 10*small.stored))
-	if err != nil {
-		return nil, err
-	}
-	fmt.Printf("\n%.0f a second with about %d transfers stored, and %.0f with about %d\n", small.perSecond, small.stored, large.perSecond, large.stored)
-	return append(verdicts, atLeast("Transfers on a large ledger, against a tenth of it", large.timesTPCB/small.timesTPCB, leastGrown, "x")), r.reportRedis(ctx)
+	return []verdict{grown}, r.reportRedis(ctx)
 }
 
-// openAccounts returns the load that pays every account up to the last.
-func (r rig) openAccounts(ctx context.Context, first, last int) (load, error) {
+func (r rig) openAccounts(ctx context.Context, first, last int) error {
 	_, err := r.ledger.Exec(ctx, openAccountsSQL, first, last)
 	if err == nil {
 		_, err = r.ledger.Exec(ctx, `VACUUM ANALYZE customers, accounts`) // or it would happen during a measurement
 	}
-	return r.payments(toAnyOf(last)), err
+	return err
 }
 
-// stage is the speed at one size. Two are compared through TPC-B, since the machine's own drifts.
-type stage struct {
-	stored               int // half way through the measurement
-	perSecond, timesTPCB float64
-}
-
-// measureAt sends until a number of transfers are stored, and measures there.
-func (r rig) measureAt(ctx context.Context, payments load, wanted int) (stage, error) {
-	var stored int
-	if err := r.ledger.QueryRow(ctx, `SELECT count(*) FROM transfers`).Scan(&stored); err != nil {
-		return stage{}, err
+func (r rig) openPeriod(ctx context.Context) (err error) {
+	if _, err := r.ledger.Exec(ctx, `SELECT make_next_period()`); err != nil {
+		return err
 	}
-	for turn := r.Duration; stored < wanted; {
-		sent, err := r.saturate(ctx, payments, turn)
-		if err != nil {
-			return stage{}, err
+	for range 20 { // it gives up rather than keep a writer waiting
+		if _, err = r.ledger.Exec(ctx, `SELECT open_next_period()`); err == nil {
+			break
 		}
-		stored += sent.posted
-		turn = min(time.Duration(float64(wanted-stored)/sent.perSecond+1)*time.Second, time.Minute)
-		fmt.Printf("%d transfers are stored, the last at %.0f a second\n", stored, sent.perSecond)
 	}
-	k := newKind(r, fmt.Sprint(stored), payments)
-	if err := r.alternate(ctx, k); err != nil {
-		return stage{}, err
+	return err
+}
+
+// stage is the speed at one size.
+type stage struct {
+	stored    int // half way through the measurement
+	indexesMB int
+	perSecond float64
+}
+
+// addKeysSQL adds $1 keys of archived transfers. They lie all over the index, as digests do, but come in its order, which is quicker.
+const addKeysSQL = `
+	INSERT INTO transfer_keys (digest, transfer_id, period, hash_start)
+	SELECT encode(int4send((n * 4294967296 / $1)::bit(32)::integer) || substr(uuid_send(random), 5), 'hex')::uuid, random, 0, '12345'
+	FROM (SELECT generate_series(0, $1::bigint - 1) AS n, gen_random_uuid() AS random) keys`
+
+// measureWith adds some archived keys, gives the open period a tenth of the transfers, and measures there.
+func (r rig) measureWith(ctx context.Context, moreKeys int) (at stage, err error) {
+	payments := r.payments(toAnyOf(r.Accounts))
+	if _, err := r.ledger.Exec(ctx, addKeysSQL, moreKeys); err != nil {
+		return at, err
 	}
-	return stage{stored + int(k.posted/2), median(k.rates), median(k.ratios)}, nil
+	if err := r.sendAtLeast(ctx, payments, r.Stored/10); err != nil {
+		return at, err
+	}
+	if _, err := r.awaitSeals(ctx); err != nil {
+		return at, err
+	}
+	for _, catchUp := range []string{`VACUUM ANALYZE customers, accounts, transfer_keys`, `CHECKPOINT`} { // as a server that had grown slowly would have
+		if _, err := r.ledger.Exec(ctx, catchUp); err != nil {
+			return at, err
+		}
+	}
+	k := newKind(r, "spread", payments)
+	if err := r.inBoundedMemory(func() error { return r.measureRounds(ctx, k) }); err != nil {
+		return at, err
+	}
+	var keysMB int
+	err = r.ledger.QueryRow(ctx, `
+		SELECT (SELECT count(*) FROM transfers) - $1::bigint / 2, sum(pg_indexes_size(relid))::bigint >> 20, pg_indexes_size('transfer_keys') >> 20
+		FROM pg_stat_user_tables`, k.posted).Scan(&at.stored, &at.indexesMB, &keysMB)
+	at.perSecond = median(k.rates)
+	k.cpu.report(k.name)
+	fmt.Printf("%.0f a second with about %d transfers stored. PostgreSQL has %d MB; its indexes take %d MB, and that of keys %d MB.\n",
+		at.perSecond, at.stored, r.PostgresMB, at.indexesMB, keysMB)
+	return at, err
+}
+
+// measureRounds first lets the cache settle.
+func (r rig) measureRounds(ctx context.Context, k *kind) error {
+	first, err := r.saturate(ctx, k.load, r.Duration/2)
+	fmt.Printf(header, "", "", "a second", "ratio", "p50", "p99", "not served")
+	for round := 0; round < r.Rounds && err == nil; round++ {
+		_, err = r.measureKind(ctx, k, first.perSecond)
+	}
+	return err
+}
+
+// inBoundedMemory limits PostgreSQL only for some work, so that the ledger can be grown and checked quickly.
+func (r rig) inBoundedMemory(work func() error) error {
+	if r.cgroup == nil {
+		return work()
+	}
+	if err := r.cgroup.limit(r.PostgresMB); err != nil {
+		return fmt.Errorf("limit PostgreSQL to %d MB: %w", r.PostgresMB, err)
+	}
+	return errors.Join(work(), r.cgroup.lift())
 }

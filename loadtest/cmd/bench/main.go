@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -21,14 +22,17 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,notifications,seals,verification,past,streams,history,memory,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,notifications,seals,verification,past,streams,history,memory,snapshot,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"128" help:"Requests in flight, when each waits for the answer to the one before."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
 	Duration    time.Duration `default:"15s" help:"The length of one measurement, 1s to 10m."`
 	Soak        time.Duration `default:"10m" help:"How long memory is watched, 5s to 1h."`
-	Accounts    int           `default:"1000000" help:"Accounts on the large ledger of growth."`
-	Stored      int           `default:"5000000" help:"Transfers on it."`
+	Accounts    int           `default:"1000000" help:"Further accounts, which growth pays."`
+	Stored      int           `default:"5000000" help:"Transfers on its large ledger, besides those that measuring adds."`
+	Archived    int           `default:"20000000" help:"Further transfers on it, of which only the keys are left."`
+	PostgresMB  int           `default:"1024" help:"Megabytes that PostgreSQL and the cache of its files may use while growth measures, 256 or more."`
+	Held        int           `default:"100000" help:"Transfers for which a snapshot is held open."`
 	Entries     int           `default:"1000000" help:"Entries on the account that history searches, 100,000 or more."`
 	Crowd       int           `default:"200000" help:"Further customers, whom batches pay, and who each have a standing order."`
 	LogFiles    int           `default:"256" help:"Files of write-ahead log, of 16 MB each, that PostgreSQL has ready to reuse."`
@@ -52,6 +56,9 @@ func (b *bench) Validate() error {
 	if b.Soak < 5*time.Second || b.Soak > time.Hour || b.Accounts < 10 || b.Accounts > 50_000_000 || b.Stored < 10 || b.Stored > 100_000_000 {
 		return errors.New("needs a soak from 5s to 1h, 10 to 50,000,000 accounts, and 10 to 100,000,000 transfers stored")
 	}
+	if b.Archived < 0 || b.Archived > 1_000_000_000 || b.PostgresMB < 256 || b.Held < 1 {
+		return errors.New("needs 0 to 1,000,000,000 transfers archived, 256 MB or more for PostgreSQL, and a snapshot held for a transfer or more")
+	}
 	return nil
 }
 
@@ -69,9 +76,13 @@ func (b *bench) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	megabytes, growing := int(memory.Total>>20), slices.Contains(b.Measure, "growth") //nolint:gosec // it fits
+	if growing {
+		megabytes = b.PostgresMB
+	}
 	bank, err := sandbox.Start(ctx, sandbox.Config{
 		// As on a server. The sandbox's own settings would write a large ledger's pages to the log over and over.
-		PostgresSettings: []string{fmt.Sprintf("shared_buffers=%dMB", memory.Total/4>>20), "max_wal_size=16GB", "min_wal_size=16GB"},
+		PostgresSettings: []string{fmt.Sprintf("shared_buffers=%dMB", megabytes/4), "max_wal_size=16GB", "min_wal_size=16GB"},
 		Dir:              dir, ToolsDir: b.ToolsDir, ProgramsDir: filepath.Dir(self), Kafka: b.Kafka, Progress: os.Stdout,
 		// A statement that came on the hour would settle the backlog that inquiries are to drain.
 		EditNetwork: func(file *sandbox.NetworkFile) { file.Routes["primary"].Statements.UploadOnly = true },
@@ -88,6 +99,13 @@ func (b *bench) Run(ctx context.Context) error {
 	fmt.Printf("%d cores, %d GB, PostgreSQL %s, %s\n", runtime.NumCPU(), memory.Total>>30, ledger.PgConn().ParameterStatus("server_version"), bank.BrokerName())
 
 	r := rig{bench: b, bank: bank, ledger: ledger}
+	if _, postmaster := bank.Postgres.Status(); growing {
+		if r.cgroup, err = newCgroup(postmaster); err != nil {
+			fmt.Println("PostgreSQL's shared buffers are small, but the kernel's cache of its files cannot be limited:", err)
+		} else {
+			defer r.cgroup.remove() //nolint:errcheck // an empty group does no harm
+		}
+	}
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
@@ -95,7 +113,7 @@ func (b *bench) Run(ctx context.Context) error {
 		"storage": r.storage, "transfers": r.transfers, "latency": r.latency, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,
 		"standing": r.standing, "held": r.held, "streams": r.streams, "history": r.history, "memory": r.memory, "growth": r.growth,
-		"verification": r.verification, "notifications": r.notifications,
+		"verification": r.verification, "notifications": r.notifications, "snapshot": r.snapshot,
 	}
 	var verdicts []verdict
 	for _, name := range b.Measure {
@@ -124,6 +142,7 @@ type rig struct {
 	*bench
 	bank   *sandbox.Bank
 	ledger *pgx.Conn
+	cgroup *cgroup // nil unless growth is measured, and the machine allows it
 
 	baseline  pgbench
 	customers []customer

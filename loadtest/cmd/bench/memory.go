@@ -23,11 +23,7 @@ const (
 )
 
 // memory saturates both services at once, and watches how much each keeps.
-func (r rig) memory(ctx context.Context) ([]verdict, error) {
-	return r.memoryUnder(ctx, r.payments(spread))
-}
-
-func (r rig) memoryUnder(ctx context.Context, payments load) (verdicts []verdict, err error) {
+func (r rig) memory(ctx context.Context) (verdicts []verdict, err error) {
 	services := []*sandbox.Part{r.bank.WriteService, r.bank.ReadService}
 	samples := make([][]float64, len(services))
 	var reads *answers
@@ -44,7 +40,7 @@ func (r rig) memoryUnder(ctx context.Context, payments load) (verdicts []verdict
 			}
 		}
 	})
-	sent, err := r.saturate(ctx, payments, r.Soak)
+	sent, err := r.saturate(ctx, r.payments(spread), r.Soak)
 	beside.Wait()
 	if err := errors.Join(err, ctx.Err()); err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 )
 
 // mostBytes is the target of what is stored for each same-bank transfer.
-const mostBytes = 1500
+const mostBytes = 1000
 
 // storage measures the tables' growth. An index of random keys grows in waves, so it
 // takes one long run for each kind of transfer, and is best on a fresh bank.
@@ -33,20 +33,25 @@ func (r rig) bytesEach(ctx context.Context, name string, payments load, rounds i
 		return 0, err
 	}
 	after, err := r.storedBytes(ctx)
-	fmt.Printf("\nBytes for each of %d %s transfers:", sent.posted, name)
+	fmt.Printf("\nBytes for each of %d %s transfers, in rows + indexes:", sent.posted, name)
 	for _, table := range slices.Sorted(maps.Keys(after)) {
-		each := float64(after[table]-before[table]) / float64(sent.posted)
-		if total += each; each >= 1 {
-			fmt.Printf(" %s %.0f,", table, each)
+		rows := float64(after[table].Rows-before[table].Rows) / float64(sent.posted)
+		indexes := float64(after[table].Indexes-before[table].Indexes) / float64(sent.posted)
+		if total += rows + indexes; rows+indexes >= 1 {
+			fmt.Printf(" %s %.0f + %.0f,", table, rows, indexes)
 		}
 	}
 	fmt.Printf(" in all %.0f\n", total)
 	return total, err
 }
 
-// storedBytes is the size of each table with its indexes, but for the queues, which do not grow.
-func (r rig) storedBytes(ctx context.Context) (sizes map[string]int64, err error) {
-	err = r.ledger.QueryRow(ctx, `SELECT json_object_agg(relname, pg_total_relation_size(relid)) FROM pg_stat_user_tables
-		WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda', 'notification_bundles')`).Scan(&sizes)
+type size struct{ Rows, Indexes int64 }
+
+// storedBytes is the size of each table with its partitions, but for the queues, which do not grow.
+func (r rig) storedBytes(ctx context.Context) (sizes map[string]size, err error) {
+	err = r.ledger.QueryRow(ctx, `
+		SELECT json_object_agg(name, tables) FROM (
+			SELECT coalesce(pg_partition_root(relid), relid::regclass)::text AS name, sum(pg_table_size(relid)) AS rows, sum(pg_indexes_size(relid)) AS indexes
+			FROM pg_stat_user_tables WHERE relname NOT IN ('outbox_events', 'notification_queue', 'agenda', 'notification_bundles') GROUP BY 1) tables`).Scan(&sizes)
 	return sizes, err
 }
