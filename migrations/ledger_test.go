@@ -2,6 +2,7 @@ package migrations_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -15,6 +16,14 @@ const (
 func annPaysBen(transaction string, amount int64) string {
 	return book(transaction, []entry{{"ann", 2, -amount, 100 - amount}, {"ben", 1, amount, amount}},
 		state{"ann", 2, 100 - amount}, state{"ben", 1, amount})
+}
+
+// bothCurrencies is one statement, in which Ann pays Ben ten won, and the bank lends him a dollar.
+func bothCurrencies(ofDollars, ofWon string) string {
+	sql := book(ofWon, []entry{{"ann", 2, -10, 90}, {"ben", 1, 10, 10}, {"loans", 1, -1, -1}, {"dollars", 1, 1, 1}},
+		state{"ann", 2, 90}, state{"ben", 1, 10}, state{"loans", 1, -1}, state{"dollars", 1, 1})
+	return `INSERT INTO accounts (id, number, currency) VALUES (u('loans'), 'loans', 'USD');` +
+		strings.Replace(sql, "SELECT u('"+ofWon+"')", "SELECT u(CASE abs(change) WHEN 1 THEN '"+ofDollars+"' ELSE '"+ofWon+"' END)", 1)
 }
 
 func TestPostings(t *testing.T) {
@@ -33,6 +42,8 @@ func TestPostings(t *testing.T) {
 		"one side only":              {badTransaction, won + book("t", []entry{pay}, annAfter)},
 		"mixed currencies":           {badTransaction, won + book("t", []entry{pay, {"dollars", 1, 10, 10}}, annAfter, state{"dollars", 1, 10})},
 		"not its accounts' currency": {badTransaction, transaction("t", "USD") + annPaysBen("t", 10)},
+		"two currencies at once":     {accepted, won + transaction("usd", "USD") + bothCurrencies("usd", "t")},
+		"each in the other's":        {badTransaction, won + transaction("usd", "USD") + bothCurrencies("t", "usd")},
 		"no such transaction":        {badTransaction, annPaysBen("t", 10)},
 		"added to an old one":        {badTransaction, annPaysBen("first", 10)},
 		"no such account":            {badTransaction, won + book("t", []entry{pay, {"nobody", 1, 10, 10}}, annAfter)},
@@ -41,6 +52,9 @@ func TestPostings(t *testing.T) {
 		"history misstates it":       {badTransaction, won + book("t", []entry{pay, {"ben", 1, 10, 99}}, annAfter, state{"ben", 1, 10})},
 		"overdrawn in passing":       {badTransaction, won + book("t", []entry{{"ben", 1, -10, -10}, {"ben", 2, 10, 0}}, state{"ben", 2, 0})},
 
+		"one after another": {accepted, won + annPaysBen("t", 10) + transaction("next", "KRW") +
+			book("next", []entry{{"ann", 3, -5, 85}, {"ben", 2, 5, 15}}, state{"ann", 3, 85}, state{"ben", 2, 15})},
+		"an entry counted twice": {badAccount, won + annPaysBen("t", 10) + `UPDATE accounts SET ledger_balance = 20, last_sequence_no = 2 WHERE id = u('ben')`},
 		"a gap in the sequence":  {badAccount, won + book("t", []entry{pay, {"ben", 2, 10, 10}}, annAfter, state{"ben", 2, 10})},
 		"balances move too far":  {badAccount, won + book("t", []entry{{"ann", 2, -10, 80}, {"ben", 1, 10, 20}}, state{"ann", 2, 80}, state{"ben", 1, 20})},
 		"a balance, no entry":    {badAccount, `UPDATE accounts SET ledger_balance = 101 WHERE id = u('ann')`},

@@ -45,7 +45,7 @@ func checkMoved(t *testing.T, urls testbed.Database) {
 }
 
 const comeFromFarAhead = `SET LOCAL session_replication_role = replica;
-	UPDATE audit_events SET written_by = '9000000000'; UPDATE ledger_transactions SET written_by = '9000000000'; UPDATE ledger_entries SET written_by = '9000000000'`
+	UPDATE audit_records SET written_by = '9000000000'; UPDATE ledger_transactions SET written_by = '9000000000'; UPDATE ledger_entries SET written_by = '9000000000'`
 
 func TestADumpOfAnOlderSchemaIsKnownForOneWhenItIsMigrated(t *testing.T) {
 	t.Parallel()

@@ -22,7 +22,9 @@ func TestWhatIsUniqueIsSoInAllPeriods(t *testing.T) {
 		return fmt.Sprintf(`INSERT INTO ledger_transactions (id, transfer_id, effective_at, kind, currency, reverses)
 			VALUES (u('%s'), u('%s'), now(), '%s', 'KRW', %s);`, id, transfer, kind, reverses)
 	}
-	withID := func(key string) string { return strings.Replace(failedTransfer(key, 1), "gen_random_uuid()", "u('sent')", 1) }
+	withID := func(key string) string {
+		return strings.Replace(failedTransfer(key, 1), "gen_random_uuid()", "u('sent')", 1)
+	}
 	run(t, db.writer, withID("key")+add("undone", "first", "reversal", "u('first')")+add("second", "second", "payment", "NULL"))
 	db.endPeriod(t)
 	db.endPeriod(t)

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var scanOfHistory = regexp.MustCompile(`Seq Scan on (transfers|ledger_entries|ledger_transactions|audit_events|statement_lines|uploaded_lines|notified_transfers|voucher\w+|service_requests|transfer_keys|entry_ranges)(_\d+)?\b`)
+var scanOfHistory = regexp.MustCompile(`Seq Scan on (transfers|ledger_entries|ledger_transactions|audit_records|statement_lines|uploaded_lines|notified_transfers|voucher\w+|service_requests|transfer_keys|entry_ranges)(_\d+)?\b`)
 
 // A query that reads a whole table is fast in every other test, whose tables are small. With sequential
 // scans switched off, as the services have them, a plan has one only if no index can serve the query.

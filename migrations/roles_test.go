@@ -14,7 +14,7 @@ func TestHistoryIsNeverChanged(t *testing.T) {
 	t.Parallel()
 	db := setup(t)
 	for table, change := range map[string]string{
-		"ledger_entries": "amount = 1", "ledger_transactions": "currency = 'USD'", "audit_events": "decision = 'declined'",
+		"ledger_entries": "amount = 1", "ledger_transactions": "currency = 'USD'", "audit_records": "decision = 'declined'",
 	} {
 		for _, sql := range []string{"UPDATE " + table + " SET " + change, "DELETE FROM " + table, "TRUNCATE " + table + " CASCADE"} {
 			expect(t, db.writer, denied, sql)
@@ -74,7 +74,8 @@ func TestTheReaderWritesNothingAndReadsNoSecrets(t *testing.T) {
 	expect(t, db.reader, accepted, "SELECT *, ledger_as_of() FROM accounts, ledger_entries, transfers")
 	for _, sql := range []string{
 		"UPDATE accounts SET status = 'frozen'", "SELECT FROM accounts FOR UPDATE", "CREATE TABLE mine ()",
-		"SELECT token_hash FROM operators", "SELECT FROM audit_events", "SELECT public_key FROM devices", "SELECT FROM voucher_metadata",
+		"SELECT token_hash FROM operators", "SELECT FROM audit_events", "SELECT FROM audit_records",
+		"SELECT audit_details FROM ledger_transactions", "SELECT public_key FROM devices", "SELECT FROM voucher_metadata",
 	} {
 		expect(t, db.reader, denied, sql)
 	}

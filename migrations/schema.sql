@@ -112,7 +112,7 @@ CREATE INDEX approved_withdrawals ON approvals (statement_id) WHERE kind = 'with
 CREATE INDEX corrections_by_transfer ON approvals (transfer_id) WHERE kind IN ('reversal', 'resolution');
 GRANT SELECT, INSERT, UPDATE (decided_at, decided_by, transfer_id, status, device_id, obsolete_reason) ON approvals TO wonjang_writer;
 
-CREATE TABLE audit_events (
+CREATE TABLE audit_records (
     object_id      uuid NOT NULL,
     id             uuid NOT NULL,
     occurred_at    timestamptz NOT NULL,
@@ -128,8 +128,8 @@ CREATE TABLE audit_events (
     integrity_hash bytea NOT NULL, -- HMAC-SHA-256 of the other columns but written_by
     period         smallint NOT NULL DEFAULT open_period()
 ) PARTITION BY RANGE (period);
-CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON audit_events FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
-GRANT SELECT, INSERT ON audit_events TO wonjang_writer;
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON audit_records FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
+GRANT SELECT, INSERT ON audit_records TO wonjang_writer;
 
 -- What every process has to agree on. The write service records its settings here as it starts.
 CREATE TABLE bank_settings (
@@ -597,21 +597,27 @@ GRANT SELECT ON ledger_state TO wonjang_reader;
 -- An entry has no foreign keys, which run a query and take a lock for every row.
 -- The statement triggers below check the same references.
 CREATE TABLE ledger_transactions (
-    id           uuid NOT NULL,
-    transfer_id  uuid,
-    effective_at timestamptz NOT NULL,
-    written_by   xid8 NOT NULL DEFAULT cached_commit_number(),
-    reverses     uuid,
-    kind         text NOT NULL,
-    currency     text NOT NULL,
-    period       smallint NOT NULL DEFAULT open_period(),
+    id                uuid NOT NULL,
+    transfer_id       uuid,
+    effective_at      timestamptz NOT NULL,
+    written_by        xid8 NOT NULL DEFAULT cached_commit_number(),
+    reverses          uuid,
+    kind              text NOT NULL,
+    currency          text NOT NULL,
+    period            smallint NOT NULL DEFAULT open_period(),
+    audit_hash        bytea, -- the record's integrity_hash; NULL if it carries none
+    audit_actor       bytea, -- its actor_token
+    audit_correlation text,
+    audit_session     text, -- without its prefix; NULL unless the details have just a session and limits
+    audit_details     json, -- only the limits, if there is an audit_session
     CONSTRAINT payment_has_a_transfer CHECK (transfer_id IS NOT NULL OR (kind IN ('posting', 'reversal', 'opening'))) NOT VALID,
+    CONSTRAINT record_is_whole CHECK (audit_hash IS NULL OR num_nulls(transfer_id, audit_actor, audit_correlation, audit_details) = 0) NOT VALID,
     CONSTRAINT reversal_names_its_original CHECK ((kind = 'reversal') = (reverses IS NOT NULL))
 ) PARTITION BY RANGE (period);
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON ledger_transactions FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed; post a reversal');
 CREATE TRIGGER once_in_all_periods AFTER INSERT ON ledger_transactions REFERENCING NEW TABLE AS new_transactions FOR EACH STATEMENT EXECUTE FUNCTION check_earlier_transactions();
 GRANT SELECT, INSERT ON ledger_transactions TO wonjang_writer;
-GRANT SELECT ON ledger_transactions TO wonjang_reader;
+GRANT SELECT (id, transfer_id, effective_at, written_by, reverses, kind, currency, period) ON ledger_transactions TO wonjang_reader;
 
 -- Tokens that a rotation has made. The first to be used replaces its operator's, and the rest are deleted.
 CREATE TABLE next_tokens (
@@ -810,7 +816,7 @@ CREATE TABLE pending_erasures (
 GRANT SELECT, INSERT, DELETE ON pending_erasures TO wonjang_writer;
 
 -- History is kept in periods. Each has one partition of transfers, ledger_transactions, ledger_entries and
--- audit_events, which holds what its commits added. They run from its first_commit to the next period's.
+-- audit_records, which holds what its commits added. They run from its first_commit to the next period's.
 CREATE TABLE periods (
     number       smallint NOT NULL,
     state        text NOT NULL,
@@ -1332,6 +1338,41 @@ CREATE INDEX vouchers_by_time ON vouchers (posted_at, id);
 GRANT SELECT, INSERT ON vouchers TO wonjang_writer;
 GRANT SELECT (id, description) ON vouchers TO wonjang_reader;
 
+-- The audit trail: every record, wherever it is stored. An INSERT adds a row to audit_records.
+/*
+CREATE VIEW audit_events AS
+SELECT object_id, id, occurred_at, written_by, actor_type, actor_token, action, object_type,
+       decision, reason_code, correlation_id, details, integrity_hash, period
+FROM (SELECT object_id, id, occurred_at, written_by, actor_type, actor_token, action, object_type,
+             decision, reason_code, correlation_id, details, integrity_hash, period, true AS is_record
+      FROM audit_records
+      UNION ALL
+      SELECT transfer_id, id, effective_at, written_by, 'customer'::text, audit_actor, 'transfer.send'::text, 'trf'::text,
+             'allowed'::text, ''::text, audit_correlation,
+             CASE WHEN audit_session IS NULL THEN audit_details
+                  ELSE ('{"session_id":' || to_json('ses_' || audit_session)::text || ',"limits":' || audit_details::text || '}')::json END,
+             audit_hash, period, audit_hash IS NOT NULL
+      FROM ledger_transactions) both_tables
+WHERE is_record;
+*/
+CREATE TABLE audit_events ( -- stands for the view
+    object_id uuid NOT NULL,
+    id uuid NOT NULL,
+    occurred_at timestamptz NOT NULL,
+    written_by xid8 NOT NULL,
+    actor_type text NOT NULL,
+    actor_token bytea NOT NULL,
+    action text NOT NULL,
+    object_type text NOT NULL,
+    decision text NOT NULL,
+    reason_code text NOT NULL,
+    correlation_id text NOT NULL,
+    details json NOT NULL,
+    integrity_hash bytea NOT NULL,
+    period smallint NOT NULL
+);
+GRANT SELECT, INSERT ON audit_events TO wonjang_writer;
+
 -- Every commit with a number below ended has ended, and none has reached unused.
 -- There is no row while a ledger that has moved has yet to settle in.
 /*
@@ -1363,7 +1404,10 @@ GRANT SELECT ON commit_records TO wonjang_reader;
 /*
 CREATE VIEW ledger_mark AS
 SELECT epoch, server_run() AS server, coalesce(written_by, '0') AS written_by, coalesce(record, '') AS record
-FROM ledger_state LEFT JOIN (SELECT * FROM commit_records WHERE period >= open_period() - 1 ORDER BY written_by DESC LIMIT 1) newest ON true
+FROM ledger_state LEFT JOIN (
+    SELECT * FROM commit_records
+    WHERE period >= open_period() - 1 AND written_by >= (SELECT coalesce(max(written_by), '0') FROM audit_records WHERE period >= open_period() - 1)
+    ORDER BY written_by DESC LIMIT 1) newest ON true
 WHERE only_row;
 */
 CREATE TABLE ledger_mark ( -- stands for the view
@@ -1462,16 +1506,23 @@ RETURN coalesce(nullif(current_setting('wonjang.commit_number', true), ''),
 
 CREATE FUNCTION check_balances() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    faulty uuid;
+    this_commit xid8 := cached_commit_number(); -- which a session can set, so it only says where to look first
+    faulty      uuid;
 BEGIN
-    -- Transition tables have no index, so grouping them is cheaper than a join.
+    -- The commit's entries lie together, and nearly always explain the change. An account's own are looked up only where they
+    -- do not, as when an earlier statement has written some. Transition tables have no index, so grouping is cheaper than a join.
     SELECT a.id INTO faulty
     FROM (SELECT id, sum(balance) AS moved, max(from_no) AS from_no, max(to_no) AS to_no
-          FROM (SELECT id, -ledger_balance, last_sequence_no, NULL FROM old_accounts
+          FROM (SELECT id, -ledger_balance, last_sequence_no, NULL::bigint, NULL::bigint, 0 FROM old_accounts
                 UNION ALL
-                SELECT id, ledger_balance, NULL, last_sequence_no FROM new_accounts
-               ) AS both_sides (id, balance, from_no, to_no)
-          GROUP BY id) a,
+                SELECT id, ledger_balance, NULL, last_sequence_no, NULL, 0 FROM new_accounts
+                UNION ALL
+                SELECT account_id, 0, NULL, NULL, sequence_no, CASE direction WHEN 'credit' THEN amount ELSE -amount END
+                FROM ledger_entries WHERE period = open_period() AND written_by = this_commit
+               ) AS all_sides (id, balance, from_no, to_no, entry_no, change)
+          GROUP BY id
+          HAVING count(to_no) > 0 AND (sum(balance) = sum(change) AND count(entry_no) = max(to_no) - max(from_no)
+                 AND (count(entry_no) = 0 OR min(entry_no) > max(from_no) AND max(entry_no) <= max(to_no))) IS NOT TRUE) a,
     LATERAL (SELECT count(*) AS entries,
                     coalesce(sum(CASE direction WHEN 'credit' THEN amount ELSE -amount END), 0) AS moved
              FROM ledger_entries
@@ -1529,26 +1580,39 @@ END $$;
 
 CREATE FUNCTION check_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    faulty uuid;
     this_commit xid8 := commit_number();
+    faulty      text;
+    currencies  text[]; -- the lowest and the highest
 BEGIN
-    SELECT e.transaction_id INTO faulty
-    FROM (SELECT n.transaction_id,
-                 sum(CASE n.direction WHEN 'credit' THEN n.amount ELSE -n.amount END) AS total,
-                 min(a.currency) AS currency,
-                 count(a.id) = count(*) AND min(a.currency) = max(a.currency)
-                     -- A partition's primary key knows nothing of the numbers that earlier periods have used.
-                     AND bool_and(n.period = open_period() AND a.period = n.period AND n.sequence_no > a.earlier_entries)
-                     AND bool_and(CASE WHEN n.sequence_no < a.last_sequence_no THEN n.balance_after >= 0 OR a.owner_id IS NULL
-                                       ELSE n.sequence_no = a.last_sequence_no AND n.balance_after = a.ledger_balance END) AS booked
-          FROM new_entries n LEFT JOIN accounts a ON a.id = n.account_id
-          GROUP BY n.transaction_id) e
-    LEFT JOIN ledger_transactions t ON t.period = open_period() AND t.id = e.transaction_id
-    WHERE (e.total = 0 AND e.booked AND t.currency = e.currency AND t.written_by = this_commit) IS NOT TRUE
+    SELECT min(e.transaction_id::text) FILTER (WHERE (e.total = 0 AND t.written_by = this_commit) IS NOT TRUE),
+           ARRAY[min(t.currency COLLATE "C"), max(t.currency COLLATE "C")]
+    INTO faulty, currencies
+    FROM (SELECT transaction_id, sum(CASE direction WHEN 'credit' THEN amount ELSE -amount END) AS total FROM new_entries GROUP BY 1) e
+    LEFT JOIN ledger_transactions t ON t.period = open_period() AND t.id = e.transaction_id;
+
+    -- Nearly every statement has one currency, and then it is enough to compare each account with that.
+    IF faulty IS NULL AND currencies[1] <> currencies[2] THEN
+        SELECT n.transaction_id INTO faulty FROM new_entries n
+        WHERE (SELECT currency FROM accounts WHERE id = n.account_id)
+              <> (SELECT currency FROM ledger_transactions WHERE period = open_period() AND id = n.transaction_id)
+        LIMIT 1;
+    END IF;
+    IF faulty IS NOT NULL THEN
+        RAISE check_violation USING MESSAGE = format('ledger transaction %s must be new, and balance in its accounts'' currency', faulty);
+    END IF;
+
+    SELECT n.account_id INTO faulty
+    FROM (SELECT account_id, min(sequence_no) AS first_no, max(ARRAY[sequence_no, balance_after]) AS last,
+                 bool_and(balance_after >= 0) AS covered, bool_and(period = open_period()) AS in_open_period
+          FROM new_entries GROUP BY 1) n
+    LEFT JOIN accounts a ON a.id = n.account_id
+    WHERE (n.last[1] = a.last_sequence_no AND n.last[2] = a.ledger_balance AND (n.covered OR a.owner_id IS NULL)
+           AND (a.currency = currencies[1] OR currencies[1] <> currencies[2])
+           -- A partition's primary key knows nothing of the numbers that earlier periods have used.
+           AND n.in_open_period AND a.period = open_period() AND n.first_no > a.earlier_entries) IS NOT TRUE
     LIMIT 1;
     IF FOUND THEN
-        RAISE check_violation USING MESSAGE = format(
-            'ledger transaction %s must be new, balance in one currency, and be booked to its accounts', faulty);
+        RAISE check_violation USING MESSAGE = format('a ledger transaction''s entries must be booked to account %s, in its currency', faulty);
     END IF;
     RETURN NULL;
 END $$;
@@ -1562,11 +1626,11 @@ BEGIN
                                             ELSE coalesce((currencies -> NEW.currency ->> 'per_transfer')::bigint, 0) END
                                 FROM customers WHERE id = coalesce(NEW.owner_id, NEW.caller_id));
     ELSE
-        passed := EXISTS (SELECT FROM new_transfers t
-                          WHERE t.usage_day IS NOT NULL
-                            AND t.amount > (SELECT CASE WHEN t.usage_currency IS NULL THEN per_transfer_limit
-                                                        ELSE coalesce((currencies -> t.currency ->> 'per_transfer')::bigint, 0) END
-                                            FROM customers WHERE id = coalesce(t.owner_id, t.caller_id)));
+        passed := EXISTS (SELECT FROM (SELECT coalesce(owner_id, caller_id), CASE WHEN usage_currency IS NOT NULL THEN currency END, max(amount)
+                                       FROM new_transfers WHERE usage_day IS NOT NULL GROUP BY 1, 2) t (payer, foreign_currency, amount)
+                          WHERE t.amount > (SELECT CASE WHEN t.foreign_currency IS NULL THEN per_transfer_limit
+                                                        ELSE coalesce((currencies -> t.foreign_currency ->> 'per_transfer')::bigint, 0) END
+                                            FROM customers WHERE id = t.payer));
     END IF;
     IF passed THEN
         RAISE check_violation USING MESSAGE = 'transfers: an amount would pass the per-transfer limit';
@@ -1833,8 +1897,8 @@ REVOKE EXECUTE ON FUNCTION guard_partitions FROM PUBLIC;
 CREATE FUNCTION index_period(n integer) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE replace($indexes$
-        ALTER TABLE audit_events_# ADD CONSTRAINT audit_events_pkey_# PRIMARY KEY (object_id, id) WITH (fillfactor = 100);
-        CREATE INDEX audit_events_by_commit_# ON audit_events_# (written_by);
+        ALTER TABLE audit_records_# ADD CONSTRAINT audit_records_pkey_# PRIMARY KEY (object_id, id) WITH (fillfactor = 100);
+        CREATE INDEX audit_records_by_commit_# ON audit_records_# (written_by);
 
         ALTER TABLE ledger_entries_# ADD CONSTRAINT ledger_entries_pkey_# PRIMARY KEY (account_id, sequence_no);
         CREATE INDEX entries_by_commit_# ON ledger_entries_# (written_by);
@@ -1933,7 +1997,7 @@ BEGIN
     IF pg_current_xact_id_if_assigned() IS NOT NULL OR current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE invalid_transaction_state USING MESSAGE = 'a period must be opened at read committed, before its transaction writes anything';
     END IF;
-    LOCK TABLE ONLY audit_events, ONLY transfers, ONLY ledger_transactions, ONLY ledger_entries IN SHARE ROW EXCLUSIVE MODE;
+    LOCK TABLE ONLY ledger_transactions, ONLY audit_records, ONLY transfers, ONLY ledger_entries IN SHARE ROW EXCLUSIVE MODE; -- in a batch's order
     SELECT number INTO n FROM periods WHERE state = 'ready';
     IF NOT FOUND THEN
         RAISE object_not_in_prerequisite_state USING MESSAGE = 'no period is ready to be opened';
@@ -1962,7 +2026,7 @@ CREATE FUNCTION open_period() RETURNS smallint LANGUAGE sql IMMUTABLE PARALLEL S
 RETURN 0;
 
 CREATE FUNCTION partitioned_tables() RETURNS text[] LANGUAGE sql IMMUTABLE
-RETURN ARRAY['audit_events', 'transfers', 'ledger_transactions', 'ledger_entries'];
+RETURN ARRAY['audit_records', 'transfers', 'ledger_transactions', 'ledger_entries'];
 
 CREATE FUNCTION period_of_commit(written_by xid8) RETURNS smallint LANGUAGE sql STABLE
 RETURN (SELECT number FROM periods WHERE first_commit <= written_by ORDER BY number DESC LIMIT 1);
@@ -2037,11 +2101,11 @@ CREATE FUNCTION remake_empty_periods() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     n smallint;
 BEGIN
-    LOCK TABLE ONLY transfers, ONLY audit_events, ONLY ledger_transactions, ONLY ledger_entries;
+    LOCK TABLE ONLY transfers, ONLY audit_records, ONLY ledger_transactions, ONLY ledger_entries;
     FOREACH n IN ARRAY ARRAY(SELECT number FROM periods
              WHERE state = 'ready' OR number = 0 AND state = 'open' AND NOT EXISTS (
-                 SELECT FROM audit_events UNION ALL SELECT FROM transfers UNION ALL SELECT FROM ledger_transactions UNION ALL SELECT FROM ledger_entries)) LOOP
-        EXECUTE replace('DROP TABLE audit_events_#, transfers_#, ledger_transactions_#, ledger_entries_#', '#', n::text);
+                 SELECT FROM audit_records UNION ALL SELECT FROM transfers UNION ALL SELECT FROM ledger_transactions UNION ALL SELECT FROM ledger_entries)) LOOP
+        EXECUTE replace('DROP TABLE audit_records_#, transfers_#, ledger_transactions_#, ledger_entries_#', '#', n::text);
         PERFORM create_partitions(n), index_period(n), attach_partitions(n);
     END LOOP;
 END $$;
@@ -2071,7 +2135,7 @@ BEGIN ATOMIC
     UPDATE operating_mode SET timeline = 'moved' WHERE only_row AND (SELECT moved FROM ledger_whereabouts);
     -- Any transaction that can still write has an id of the snapshot's xmin or more.
     UPDATE ledger_home SET place = (SELECT here FROM ledger_whereabouts), commit_offset = greatest(0, greatest(
-            (SELECT max(written_by) FROM audit_events)::text::bigint + 1,
+            (SELECT max(written_by) FROM audit_records)::text::bigint + 1,
             (SELECT max(written_by) FROM ledger_transactions)::text::bigint + 1,
             (SELECT max(written_by) FROM ledger_entries)::text::bigint + 1,
             (SELECT max(first_commit) FROM periods)::text::bigint + 1,

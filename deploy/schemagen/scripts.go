@@ -25,11 +25,16 @@ func readScripts(dir fs.FS) (scripts, error) {
 		}
 		all.Write(text)
 	}
-	return scripts(gooseDirective.ReplaceAllString(all.String(), "")), nil
+	text := gooseDirective.ReplaceAllString(all.String(), "")
+	for _, names := range tableRenamed.FindAllStringSubmatch(text, -1) { // so that a table keeps its comments
+		text = strings.Replace(text, "CREATE TABLE "+names[1]+" ", "CREATE TABLE "+names[2]+" ", 1)
+	}
+	return scripts(text), nil
 }
 
 var (
 	gooseDirective = regexp.MustCompile(`(?m)^-- \+goose .*\n`)
+	tableRenamed   = regexp.MustCompile(`(?m)^ALTER TABLE (\w+) RENAME TO (\w+);`)
 
 	// A view or a function ends after its quoted body, its atomic block, or else its first semicolon.
 	definitionEnd = regexp.MustCompile(`(?sm)\A[^;]*?(\$\$.*?\$\$;|BEGIN ATOMIC.*?^END;|;)`)

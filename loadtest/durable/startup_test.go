@@ -42,15 +42,15 @@ func (s scene) awaitRefusal(p *process, pattern string) {
 
 func (s scene) checkPowerfulLogins() {
 	const login = ` LOGIN PASSWORD 'hunter2' IN ROLE wonjang_writer, wonjang_reader`
-	s.exec(`CREATE ROLE keeper`+login, `ALTER TABLE audit_events OWNER TO keeper`,
+	s.exec(`CREATE ROLE keeper`+login, `ALTER TABLE audit_records OWNER TO keeper`,
 		`CREATE ROLE staff NOINHERIT IN ROLE keeper`, `CREATE ROLE deputy`+login+`, staff`,
 		`CREATE ROLE landlord`+login, `ALTER DATABASE wonjang OWNER TO landlord`,
 		`CREATE ROLE boss SUPERUSER`+login,
 		`CREATE ROLE lodger`+login, `CREATE TABLE notes ()`, `ALTER TABLE notes OWNER TO lodger`)
 
 	for name, power := range map[string]string{
-		"boss": "is a superuser", "landlord": "owns the database", "keeper": "owns the table audit_events",
-		"deputy": "is a member of keeper, which owns the table audit_events",
+		"boss": "is a superuser", "landlord": "owns the database", "keeper": "owns the table audit_records",
+		"deputy": "is a member of keeper, which owns the table audit_records",
 	} {
 		for _, program := range []string{sandbox.WriteProgram, sandbox.ReadProgram} {
 			s.awaitRefusal(s.serve(program, "--database-url", s.urlOf(name)), `error: --database-url: the login `+name+` `+power)

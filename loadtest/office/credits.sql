@@ -10,7 +10,7 @@ INSERT INTO transfers (id, caller_id, source_account_id, destination_account_id,
 SELECT transfer_id, transfer_id, clearing, account, transaction_id, n, 1, at, at, n, '', '097', 'NUMBER', 'KRW', '', 'incoming', 'POSTED', '[{"to": "POSTED"}]',
        json_build_object('name', 'Sender', 'account_number', '1', 'bank_code', CASE n % 2 WHEN 1 THEN '088' ELSE '020' END)
 FROM credit;
-INSERT INTO audit_events (object_id, id, occurred_at, actor_type, actor_token, action, object_type, decision, reason_code, correlation_id, details, integrity_hash)
+INSERT INTO audit_records (object_id, id, occurred_at, actor_type, actor_token, action, object_type, decision, reason_code, correlation_id, details, integrity_hash)
 SELECT transfer_id, transfer_id, at, 'network', '', 'rail.credit', 'trf', 'allowed', '', '', 'null', '' FROM credit;
 INSERT INTO ledger_transactions (id, transfer_id, effective_at, kind, currency) SELECT transaction_id, transfer_id, at, 'payment', 'KRW' FROM credit;
 

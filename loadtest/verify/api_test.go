@@ -69,7 +69,7 @@ func TestAVerificationOutlivesItsWorker(t *testing.T) {
 	testbed.Slow(t)
 	s := copied(t)
 	s.tamper(`
-		INSERT INTO audit_events SELECT object_id, gen_random_uuid(), occurred_at, pg_current_xact_id(), actor_type, actor_token, action, object_type,
+		INSERT INTO audit_records SELECT object_id, gen_random_uuid(), occurred_at, pg_current_xact_id(), actor_type, actor_token, action, object_type,
 			decision, reason_code, correlation_id, details, integrity_hash FROM audit_events, generate_series(1, 2100) WHERE object_id = $first;
 		UPDATE accounts SET reserved_amount = 0 WHERE id = $ann;
 		-- Whoever reads this transfer waits until the gate is empty.

@@ -47,7 +47,7 @@ func TestADamagedCheckpointIsNamedAndItsRowsAreStillChecked(t *testing.T) {
 	s := copied(t)
 	s.tamper(`
 		UPDATE checkpoints SET statement = replace(statement, '"rows":', '"rows":1') WHERE number = 1;
-		DELETE FROM audit_events WHERE action = 'operator.add';
+		DELETE FROM audit_records WHERE action = 'operator.add';
 		INSERT INTO checkpoints SELECT 9000000000000000000, statement, signature FROM checkpoints WHERE number = 2`)
 	require.NoError(t, os.Remove(s.copyOf(2)))
 	require.NoError(t, os.WriteFile(s.copyOf(3), []byte("{"), 0o600))
@@ -123,8 +123,8 @@ func TestABacklogIsSealedInPiecesAndEveryPageIsChecked(t *testing.T) {
 func TestSealingThatCannotReachRowsSaysSo(t *testing.T) {
 	s := copied(t)
 	// Rows from a server that had made more commits, as a logical restore leaves them.
-	s.tamper(`UPDATE audit_events SET written_by = '9000000000', occurred_at = now() - interval '2 hours' WHERE object_id = $last;
-		DELETE FROM audit_events WHERE written_by >= (SELECT max((statement::json ->> 'to')::xid8) FROM checkpoints) AND object_id <> $last`)
+	s.tamper(`UPDATE audit_records SET written_by = '9000000000', occurred_at = now() - interval '2 hours' WHERE object_id = $last;
+		DELETE FROM audit_records WHERE written_by >= (SELECT max((statement::json ->> 'to')::xid8) FROM checkpoints) AND object_id <> $last`)
 	s.finds(`seals: audit_events: rows with written_by \d+ or more have waited over an hour for a seal`)
 	s.served()
 	s.sealingFails("rows have waited over 5 minutes")

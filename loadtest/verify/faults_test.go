@@ -25,7 +25,7 @@ var faults = map[string][]struct {
 			`balances: $bob: entry 2 moves \+201, and takes the balance from 100 to 300`,
 			`transactions: txn_\w+: its entries sum to 1; it is for $second`,
 		}},
-		{`UPDATE audit_events SET decision = 'allowed' WHERE object_id = $failed`, []string{
+		{`UPDATE audit_records SET decision = 'allowed' WHERE object_id = $failed`, []string{
 			sealedIn + `audit_events: one or more of the \d+ sealed rows has changed`,
 			`audit: evt_\w+: the record of "transfer.send" on $failed does not match its keyed hash`,
 		}},
@@ -40,7 +40,7 @@ var faults = map[string][]struct {
 			`sequences: $bob: it lacks entry 2\n`,
 			`transactions: txn_\w+: its entries sum to -200; it is for $second`,
 		}},
-		{`DELETE FROM audit_events WHERE object_id = $failed`, []string{sealedIn + `audit_events: \d+ rows were sealed, and there are now \d+ \(written_by`}},
+		{`DELETE FROM audit_records WHERE object_id = $failed`, []string{sealedIn + `audit_events: \d+ rows were sealed, and there are now \d+ \(written_by`}},
 		{`DELETE FROM ledger_transactions WHERE transfer_id = $first`, []string{
 			sealedIn + `ledger_transactions: \d+ rows were sealed`,
 			`transactions: txn_\w+: entries name it, and it does not exist`,
@@ -48,7 +48,7 @@ var faults = map[string][]struct {
 		}},
 	},
 	"a row is slipped in": {
-		{`INSERT INTO audit_events SELECT object_id, gen_random_uuid(), occurred_at, written_by, actor_type, actor_token, 'forged', object_type,
+		{`INSERT INTO audit_records SELECT object_id, gen_random_uuid(), occurred_at, written_by, actor_type, actor_token, 'forged', object_type,
 			decision, reason_code, correlation_id, details, integrity_hash FROM audit_events WHERE object_id = $first`, []string{
 			sealedIn + `audit_events: \d+ rows were sealed, and there are now \d+`,
 			`audit: evt_\w+: the record of "forged" on $first`,
@@ -130,7 +130,7 @@ func TestEachFaultIsNamed(t *testing.T) {
 const eraseLast = `
 	DELETE FROM ledger_entries WHERE ` + ofLast + `;
 	DELETE FROM ledger_transactions WHERE transfer_id = $last;
-	DELETE FROM audit_events WHERE object_id = $last;
+	DELETE FROM audit_records WHERE object_id = $last;
 	DELETE FROM transfers WHERE id = $last;
 	UPDATE accounts SET last_sequence_no = last_sequence_no - 1, ledger_balance = ledger_balance + CASE id WHEN $ann THEN 300 ELSE -300 END
 	WHERE id IN ($ann, $bob);`

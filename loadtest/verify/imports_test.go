@@ -27,7 +27,7 @@ func TestOpeningBalancesAreHeldToTheirImport(t *testing.T) {
 	about := "postings: " + which + ": "
 	s.finds(about+"it has posted 700 KRW, and its control total is 600", about+"its file or its control total is not", about+"it has been let run, and no two")
 
-	s.tamper(`DELETE FROM audit_events WHERE action = 'import.post'; UPDATE ledger_entries SET amount = 700 - amount WHERE amount IN (300, 400) AND sequence_no = 1`)
+	s.tamper(`DELETE FROM audit_records WHERE action = 'import.post'; UPDATE ledger_entries SET amount = 700 - amount WHERE amount IN (300, 400) AND sequence_no = 1`)
 	s.finds(about+"it says that it has posted 700 KRW, and its opening balances come to 0",
 		`postings: txn_\w+: it is among opening balances of 700 KRW that belong to no import`, "seals: .*ledger_entries")
 }

@@ -8,8 +8,13 @@ LOCK TABLE accounts, transfers, audit_events, ledger_transactions, ledger_entrie
 SET LOCAL lock_timeout = '150ms';
 LOCK TABLE accounts, transfers, audit_events, ledger_transactions, ledger_entries;
 
+-- A view takes this table's name.
+ALTER TABLE audit_events RENAME TO audit_records;
+ALTER INDEX audit_events_pkey RENAME TO audit_records_pkey;
+ALTER INDEX audit_events_by_commit RENAME TO audit_records_by_commit;
+
 -- History is kept in periods. Each has one partition of transfers, ledger_transactions, ledger_entries and
--- audit_events, which holds what its commits added. They run from its first_commit to the next period's.
+-- audit_records, which holds what its commits added. They run from its first_commit to the next period's.
 CREATE TABLE periods (
     number       smallint PRIMARY KEY,
     state        text NOT NULL CHECK (state IN ('ready', 'open', 'ended', 'archived', 'detached')),
@@ -50,7 +55,7 @@ CREATE FUNCTION first_attached_period() RETURNS smallint LANGUAGE sql STABLE
 RETURN (SELECT number FROM periods WHERE state <> 'detached' ORDER BY number LIMIT 1);
 
 CREATE FUNCTION partitioned_tables() RETURNS text[] LANGUAGE sql IMMUTABLE
-RETURN ARRAY['audit_events', 'transfers', 'ledger_transactions', 'ledger_entries'];
+RETURN ARRAY['audit_records', 'transfers', 'ledger_transactions', 'ledger_entries'];
 
 -- Each table becomes the first partition of one that takes over its name, its checks, its triggers and its grants.
 -- That partition has no bounds yet, since PostgreSQL would read it all to check them.
@@ -102,6 +107,10 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
+-- The audit trail: every record, wherever it is stored. An INSERT adds a row to audit_records.
+CREATE VIEW audit_events AS SELECT * FROM audit_records;
+GRANT SELECT, INSERT ON audit_events TO wonjang_writer;
+
 CREATE OR REPLACE VIEW commit_records AS SELECT written_by, id::text AS record, period FROM audit_events;
 
 CREATE OR REPLACE VIEW ledger_mark AS
@@ -134,7 +143,7 @@ BEGIN ATOMIC
     UPDATE operating_mode SET timeline = 'moved' WHERE only_row AND (SELECT moved FROM ledger_whereabouts);
     -- Any transaction that can still write has an id of the snapshot's xmin or more.
     UPDATE ledger_home SET place = (SELECT here FROM ledger_whereabouts), commit_offset = greatest(0, greatest(
-            (SELECT max(written_by) FROM audit_events)::text::bigint + 1,
+            (SELECT max(written_by) FROM audit_records)::text::bigint + 1,
             (SELECT max(written_by) FROM ledger_transactions)::text::bigint + 1,
             (SELECT max(written_by) FROM ledger_entries)::text::bigint + 1,
             (SELECT max(first_commit) FROM periods)::text::bigint + 1,
@@ -376,8 +385,8 @@ END $$;
 CREATE FUNCTION index_period(n integer) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE replace($indexes$
-        ALTER TABLE audit_events_# ADD CONSTRAINT audit_events_pkey_# PRIMARY KEY (object_id, id) WITH (fillfactor = 100);
-        CREATE INDEX audit_events_by_commit_# ON audit_events_# (written_by);
+        ALTER TABLE audit_records_# ADD CONSTRAINT audit_records_pkey_# PRIMARY KEY (object_id, id) WITH (fillfactor = 100);
+        CREATE INDEX audit_records_by_commit_# ON audit_records_# (written_by);
 
         ALTER TABLE ledger_entries_# ADD CONSTRAINT ledger_entries_pkey_# PRIMARY KEY (account_id, sequence_no);
         CREATE INDEX entries_by_commit_# ON ledger_entries_# (written_by);
@@ -446,11 +455,11 @@ CREATE FUNCTION remake_empty_periods() RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     n smallint;
 BEGIN
-    LOCK TABLE ONLY transfers, ONLY audit_events, ONLY ledger_transactions, ONLY ledger_entries;
+    LOCK TABLE ONLY transfers, ONLY audit_records, ONLY ledger_transactions, ONLY ledger_entries;
     FOREACH n IN ARRAY ARRAY(SELECT number FROM periods
              WHERE state = 'ready' OR number = 0 AND state = 'open' AND NOT EXISTS (
-                 SELECT FROM audit_events UNION ALL SELECT FROM transfers UNION ALL SELECT FROM ledger_transactions UNION ALL SELECT FROM ledger_entries)) LOOP
-        EXECUTE replace('DROP TABLE audit_events_#, transfers_#, ledger_transactions_#, ledger_entries_#', '#', n::text);
+                 SELECT FROM audit_records UNION ALL SELECT FROM transfers UNION ALL SELECT FROM ledger_transactions UNION ALL SELECT FROM ledger_entries)) LOOP
+        EXECUTE replace('DROP TABLE audit_records_#, transfers_#, ledger_transactions_#, ledger_entries_#', '#', n::text);
         PERFORM create_partitions(n), index_period(n), attach_partitions(n);
     END LOOP;
 END $$;
@@ -524,7 +533,7 @@ BEGIN
     IF pg_current_xact_id_if_assigned() IS NOT NULL OR current_setting('transaction_isolation') <> 'read committed' THEN
         RAISE invalid_transaction_state USING MESSAGE = 'a period must be opened at read committed, before its transaction writes anything';
     END IF;
-    LOCK TABLE ONLY audit_events, ONLY transfers, ONLY ledger_transactions, ONLY ledger_entries IN SHARE ROW EXCLUSIVE MODE;
+    LOCK TABLE ONLY ledger_transactions, ONLY audit_records, ONLY transfers, ONLY ledger_entries IN SHARE ROW EXCLUSIVE MODE; -- in a batch's order
     SELECT number INTO n FROM periods WHERE state = 'ready';
     IF NOT FOUND THEN
         RAISE object_not_in_prerequisite_state USING MESSAGE = 'no period is ready to be opened';

@@ -14,7 +14,7 @@ WITH payers AS MATERIALIZED (
         idempotency_key, request_hash, destination_bank_code, destination_account_number, currency, memo, rail, status)
     SELECT id, owner_id, transaction_id, payer, $1, amount, 1, now(), id, sha256(''), '097', number, 'KRW', '주문 ' || n || '번', 'internal', 'POSTED' FROM paid
 ), audited AS (
-    INSERT INTO audit_events (object_id, id, occurred_at, actor_type, actor_token, action, object_type, decision, reason_code, correlation_id, details, integrity_hash)
+    INSERT INTO audit_records (object_id, id, occurred_at, actor_type, actor_token, action, object_type, decision, reason_code, correlation_id, details, integrity_hash)
     SELECT id, id, now(), 'customer', '', 'transfer.create', 'transfer', 'allowed', '', '', '{}', '' FROM paid
 ), transaction AS (
     INSERT INTO ledger_transactions (id, transfer_id, effective_at, kind, currency) SELECT transaction_id, id, now(), 'payment', 'KRW' FROM paid

@@ -69,6 +69,17 @@ func (b *Book) Post(transaction ledger.Transaction, legs []ledger.Leg) error {
 	return nil
 }
 
+// Transactions returns those that the commands have posted.
+func (b *Book) Transactions() (posted []*ledger.Transaction) {
+	for _, stage := range b.stages {
+		posted = slices.Grow(posted, len(stage.Postings))
+		for i := range stage.Postings {
+			posted = append(posted, &stage.Postings[i].Transaction)
+		}
+	}
+	return posted
+}
+
 // Record adds to the audit trail.
 func (b *Book) Record(event audit.Event) { b.audit = append(b.audit, event) }
 

@@ -11,9 +11,11 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
 )
 
+const columns = `object_id, id, occurred_at, actor_type, actor_token, action, object_type,
+	decision, reason_code, correlation_id, details::text, integrity_hash, written_by`
+
 // Select starts a query whose columns are the fields of Stored.
-const Select = `SELECT object_id, id, occurred_at, actor_type, actor_token, action, object_type,
-	decision, reason_code, correlation_id, details::text, integrity_hash, written_by FROM audit_events `
+const Select = `SELECT ` + columns + ` FROM audit_events `
 
 // Stored is a record as the database has it now.
 type Stored struct {

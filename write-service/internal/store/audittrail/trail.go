@@ -6,8 +6,10 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	_ "embed"
+	"encoding/hex"
 	"fmt"
 	"hash"
+	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -19,6 +21,7 @@ import (
 	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
+	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 )
 
 //go:embed append.sql
@@ -44,38 +47,61 @@ type record struct {
 	at         time.Time
 	actorToken []byte
 	details    []byte
+	hash       []byte
 }
 
-// Append queues events on a batch, so that they commit with the rest of it.
-func (t Trail) Append(batch *pgx.Batch, at time.Time, events ...audit.Event) error {
-	if len(events) == 0 {
-		return nil
-	}
-	mac := hmac.New(sha256.New, t.keys.Ring().Active().Secret)
-	records := make([]record, len(events))
-	for i, event := range events {
+// Records are one commit's events, hashed and ready to be stored.
+type Records struct {
+	// Carried has those that go into the row of a ledger transaction.
+	Carried map[id.Transaction]Carried
+
+	apart []record
+}
+
+// Prepare makes the records of some events. Each that can be is carried by one of the transactions that commit with them.
+func (t Trail) Prepare(at time.Time, events []audit.Event, transactions []*ledger.Transaction) (Records, error) {
+	mac, payments := hmac.New(sha256.New, t.keys.Ring().Active().Secret), paymentsAt(at, transactions)
+	records := Records{Carried: make(map[id.Transaction]Carried, len(payments))}
+	for _, event := range events {
 		details, err := json.Marshal(event.Details)
 		if err != nil {
-			return fmt.Errorf("encode the details of %s: %w", event.Action, err)
+			return Records{}, fmt.Errorf("encode the details of %s: %w", event.Action, err)
 		}
-		records[i] = record{Event: event, id: id.New[id.Event](), at: at, actorToken: tokenise(mac, event.Actor), details: details}
+		r := record{Event: event, at: at, actorToken: tokenise(mac, event.Actor), details: details}
+		carrier, carried := payments.take(event)
+		if r.id = id.Event(carrier); !carried {
+			r.id = id.New[id.Event]()
+		}
+		if r.hash = r.integrityHash(mac)[:hashSize]; carried {
+			records.Carried[carrier] = r.asCarried()
+		} else {
+			records.apart = append(records.apart, r)
+		}
 	}
-	batch.Queue(appendSQL, postgres.Columns(records, func(r record) []any {
-		return []any{
-			[16]byte(r.Object.ID), r.id, r.at, r.ActorType, r.actorToken, r.Action, r.Object.Type,
-			string(r.Decision), r.Reason, r.CorrelationID, r.details, r.integrityHash(mac)[:hashSize],
-		}
-	})...)
-	return nil
+	return records, nil
+}
+
+// QueueTheRest adds the records that are not carried to a batch, so that they commit with it.
+func (r Records) QueueTheRest(batch *pgx.Batch) {
+	if len(r.apart) > 0 {
+		batch.Queue(appendSQL, postgres.Columns(r.apart, func(r record) []any {
+			return []any{
+				[16]byte(r.Object.ID), r.id, r.at, r.ActorType, r.actorToken, r.Action, r.Object.Type,
+				string(r.Decision), r.Reason, r.CorrelationID, r.details, r.hash,
+			}
+		})...)
+	}
 }
 
 // Write stores events in a transaction. Every change has its record, so this is also
 // what keeps one from committing while the database's clock is wrong.
 func (t Trail) Write(ctx context.Context, tx pgx.Tx, at time.Time, events ...audit.Event) error {
-	batch := &pgx.Batch{}
-	if err := t.Append(batch, at, events...); err != nil {
+	records, err := t.Prepare(at, events, nil)
+	if err != nil {
 		return err
 	}
+	batch := &pgx.Batch{}
+	records.QueueTheRest(batch)
 	clock.Guard(batch)
 	return tx.SendBatch(ctx, batch).Close()
 }
@@ -90,17 +116,26 @@ func (t Trail) Pseudonyms(actor uuid.UUID) (names [][]byte) {
 
 func tokenise(mac hash.Hash, actor uuid.UUID) []byte {
 	mac.Reset()
-	mac.Write([]byte("actor\x00"))
-	mac.Write(actor[:])
-	return mac.Sum(nil)[:hashSize]
+	text := append(append(make([]byte, 0, sha256.Size), "actor\x00"...), actor[:]...)
+	mac.Write(text)
+	return mac.Sum(text[:0])[:hashSize]
 }
 
 // integrityHash is stored for ever, so this text never changes. No column can
 // hold a NUL, which keeps them apart.
 func (r record) integrityHash(mac hash.Hash) []byte {
+	const usualSize = 320
+	text := append(make([]byte, 0, usualSize), "record"...)
+	text = hex.AppendEncode(append(text, 0), r.Object.ID[:])
+	text = hex.AppendEncode(append(text, 0), r.id[:])
+	text = strconv.AppendInt(append(text, 0), r.at.UnixMicro(), 10)
+	text = append(append(text, 0), r.ActorType...)
+	text = hex.AppendEncode(append(text, 0), r.actorToken)
+	for _, column := range [...]string{r.Action, r.Object.Type, string(r.Decision), r.Reason, r.CorrelationID} {
+		text = append(append(text, 0), column...)
+	}
+	text = append(append(text, 0), r.details...)
 	mac.Reset()
-	mac.Write(fmt.Appendf(nil, "record\x00%x\x00%x\x00%d\x00%s\x00%x\x00%s\x00%s\x00%s\x00%s\x00%s\x00%s",
-		r.Object.ID[:], r.id[:], r.at.UnixMicro(), r.ActorType, r.actorToken, r.Action, r.Object.Type,
-		r.Decision, r.Reason, r.CorrelationID, r.details))
-	return mac.Sum(nil)
+	mac.Write(text)
+	return mac.Sum(text[:0])
 }

@@ -133,9 +133,13 @@ func writes(b *book.Book, trail audittrail.Trail) (*pgx.Batch, error) {
 	if err := outbox.Append(pipeline, b); err != nil {
 		return nil, err
 	}
-	if err := trail.Append(pipeline, b.Now, b.Audit()...); err != nil {
+	transactions := b.Transactions()
+	records, err := trail.Prepare(b.Now, b.Audit(), transactions)
+	if err != nil {
 		return nil, err
 	}
+	tables.QueueTransactions(pipeline, transactions, records.Carried) // first, as open_next_period locks them
+	records.QueueTheRest(pipeline)
 	tables.QueueWrites(pipeline, b)
 	return pipeline, nil
 }

@@ -186,7 +186,7 @@ FROM (SELECT DISTINCT f.effective_at, f.written_by
       FROM (SELECT n.effective_at, n.written_by FROM ledger_transactions n
             WHERE (n.effective_at, n.written_by) > ($1::timestamptz, $2::xid8) AND n.effective_at <= $3::timestamptz
             ORDER BY n.effective_at, n.written_by LIMIT $4::integer) f) c,
-     LATERAL (SELECT id, transfer_id, effective_at, written_by, reverses, kind, currency, period FROM ledger_transactions t WHERE t.effective_at = c.effective_at AND t.written_by = c.written_by OFFSET 0) x
+     LATERAL (SELECT id, transfer_id, effective_at, written_by, reverses, kind, currency, period, audit_hash, audit_actor, audit_correlation, audit_session, audit_details FROM ledger_transactions t WHERE t.effective_at = c.effective_at AND t.written_by = c.written_by OFFSET 0) x
 ORDER BY x.effective_at, x.written_by, x.id
 `
 

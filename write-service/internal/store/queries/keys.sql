@@ -22,7 +22,8 @@ DELETE FROM keys WHERE name = @name AND id = @key;
 UPDATE keys SET last_used_at = @now WHERE name = @name AND id = @key;
 
 -- name: GetNewestAuditCommit :one
-SELECT written_by FROM audit_events ORDER BY written_by DESC LIMIT 1;
+-- The lower bound is for the reason that ledger_mark has one.
+SELECT e.written_by FROM audit_events e WHERE e.written_by >= (SELECT max(r.written_by) FROM audit_records r) ORDER BY e.written_by DESC LIMIT 1;
 
 -- name: CountOpenInvitations :one
 -- Counts the invitations from before a time that can still be accepted, or may yet be approved.

@@ -34,9 +34,10 @@ func (q *Queries) DeleteKey(ctx context.Context, name string, key string) error 
 }
 
 const getNewestAuditCommit = `-- name: GetNewestAuditCommit :one
-SELECT written_by FROM audit_events ORDER BY written_by DESC LIMIT 1
+SELECT e.written_by FROM audit_events e WHERE e.written_by >= (SELECT max(r.written_by) FROM audit_records r) ORDER BY e.written_by DESC LIMIT 1
 `
 
+// The lower bound is for the reason that ledger_mark has one.
 func (q *Queries) GetNewestAuditCommit(ctx context.Context) (uint64, error) {
 	row := q.db.QueryRow(ctx, getNewestAuditCommit)
 	var written_by uint64

@@ -70,7 +70,7 @@ func QueueReads(pipeline *pgx.Batch, b *book.Book) {
 	}
 }
 
-// QueueWrites adds the statements that store a book's changes: a few for each table, however many rows.
+// QueueWrites comes after QueueTransactions, and adds the statements that store a book's other changes: a few for each table, however many rows.
 func QueueWrites(pipeline *pgx.Batch, b *book.Book) {
 	for _, stage := range b.Stages() {
 		for _, table := range inCommit {

@@ -10,17 +10,8 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 )
 
-// Transactions and entries are only ever added, and no command reads them.
+// Entries are only ever added, and no command reads them.
 var (
-	insertTransactions = describe("ledger_transactions", "transaction", byID,
-		identifier("id", func(t *ledger.Transaction) *id.Transaction { return &t.ID }),
-		identifier("transfer_id", func(t *ledger.Transaction) *id.Transfer { return &t.Transfer }),
-		text("kind", func(t *ledger.Transaction) *ledger.Kind { return &t.Kind }),
-		text("currency", func(t *ledger.Transaction) *money.Currency { return &t.Currency }),
-		plain("effective_at", "timestamptz", func(t *ledger.Transaction) *time.Time { return &t.At }),
-		identifier("reverses", func(t *ledger.Transaction) *id.Transaction { return &t.Reverses }),
-	).insert()
-
 	insertEntries = describe("ledger_entries", "entry", []string{"account_id", "sequence_no"},
 		identifier("account_id", func(e *ledger.Entry) *id.Account { return &e.Account }),
 		bigint("sequence_no", func(e *ledger.Entry) *int64 { return &e.Sequence }),
@@ -29,7 +20,7 @@ var (
 		bigint("amount", func(e *ledger.Entry) *money.Amount { return &e.Amount }),
 		bigint("balance_after", func(e *ledger.Entry) *money.Amount { return &e.BalanceAfter }),
 		plain("posted_at", "timestamptz", func(e *ledger.Entry) *time.Time { return &e.At }),
-	).insert()
+	).insert().withConstants("written_by", thisCommit)
 
 	insertPostdated = describe("postdated_entries", "entry", []string{"account_id", "sequence_no"},
 		identifier("account_id", func(e *ledger.Entry) *id.Account { return &e.Account }),
@@ -41,16 +32,14 @@ var (
 // Entries and balances are written by one statement, so that the triggers at its end can hold each to the other.
 var enterAndUpdateBalances = "WITH entered AS (" + insertEntries.sql + ") " + updateAccounts.after(len(insertEntries.columns))
 
-// queuePostings writes some postings, and the accounts that they or anything else have changed.
+// queuePostings writes the entries of some postings, and the accounts that they or anything else have changed.
 func queuePostings(pipeline *pgx.Batch, postings []ledger.Posting, accounts []*ledger.Account) {
-	transactions, entries := make([]*ledger.Transaction, len(postings)), make([]*ledger.Entry, 0, 2*len(postings))
+	entries := make([]*ledger.Entry, 0, 2*len(postings))
 	for i := range postings {
-		transactions[i] = &postings[i].Transaction
 		for j := range postings[i].Entries {
 			entries = append(entries, &postings[i].Entries[j])
 		}
 	}
-	insertTransactions.queue(pipeline, transactions)
 	insertPostdated.queue(pipeline, postdated(postings))
 	if len(accounts) > 0 {
 		pipeline.Queue(enterAndUpdateBalances, append(insertEntries.arguments(entries), updateAccounts.arguments(accounts)...)...)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/book"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
-	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // A trigger records each transfer's key in transfer_keys, which outlasts the transfer's own row.
