@@ -259,6 +259,7 @@ CREATE TABLE checkpoints (
     CONSTRAINT checkpoints_number_check CHECK (number > 0)
 );
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON checkpoints FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
+CREATE TRIGGER within_a_period BEFORE INSERT ON checkpoints FOR EACH ROW EXECUTE FUNCTION check_checkpoint();
 GRANT SELECT, INSERT ON checkpoints TO wonjang_writer;
 
 -- A customer's word that they sent a transfer by mistake.
@@ -358,6 +359,20 @@ CREATE TRIGGER daily_limit_holds BEFORE UPDATE ON customers FOR EACH ROW WHEN (n
 CREATE TRIGGER daily_limits_hold BEFORE UPDATE OF currencies ON customers FOR EACH ROW EXECUTE FUNCTION check_daily_limits();
 GRANT SELECT, INSERT, UPDATE (per_transfer_limit, daily_limit, used_amount, version, usage_day, name, account_ids, checks_restored_at, per_recipient_limit, tier, risk_profile, velocity, delegated, currencies, external_id, closed_at, erased_at, free_month, free_used) ON customers TO wonjang_writer;
 GRANT SELECT (id, version, name, account_ids, delegated) ON customers TO wonjang_reader;
+
+-- A cut seals the opening balances of a period. It has a row only once they are whole, and have been
+-- shown to follow from the sealed entries of the period before.
+CREATE TABLE cuts (
+    period     smallint NOT NULL,
+    checkpoint bigint NOT NULL, -- the last of the period before
+    statement  text NOT NULL, -- one line of JSON; the signature covers these very bytes
+    signature  bytea NOT NULL,
+    CONSTRAINT cuts_pkey PRIMARY KEY (period),
+    CONSTRAINT cuts_period_check CHECK (period > 0)
+);
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON cuts FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
+GRANT SELECT, INSERT ON cuts TO wonjang_writer;
+GRANT SELECT ON cuts TO wonjang_reader;
 
 -- An owner's leave for another customer to use an account. The owner's lock guards the row.
 CREATE TABLE delegations (
@@ -745,6 +760,22 @@ CREATE INDEX open_items_by_customer ON open_items (customer_id);
 CREATE INDEX open_items_by_transfer ON open_items (transfer_id);
 CREATE INDEX outstanding_items ON open_items (id) WHERE outstanding > 0;
 GRANT SELECT, INSERT, UPDATE (outstanding, written_off) ON open_items TO wonjang_writer;
+
+-- Each account's last entry before a period. An account that had none has no row.
+CREATE TABLE opening_balances (
+    account_id  uuid NOT NULL,
+    sequence_no bigint NOT NULL,
+    balance     bigint NOT NULL,
+    posted_at   timestamptz NOT NULL,
+    period      smallint NOT NULL,
+    CONSTRAINT opening_balances_pkey PRIMARY KEY (period, account_id)
+);
+ALTER INDEX opening_balances_pkey SET (fillfactor=100);
+CREATE TRIGGER never_changed BEFORE UPDATE OR TRUNCATE ON opening_balances FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never changed');
+CREATE TRIGGER none_added_once_sealed AFTER INSERT ON opening_balances REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION check_cut_is_open();
+CREATE TRIGGER none_deleted_once_sealed AFTER DELETE ON opening_balances REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION check_cut_is_open();
+GRANT SELECT, INSERT, DELETE ON opening_balances TO wonjang_writer;
+GRANT SELECT ON opening_balances TO wonjang_reader;
 
 -- What the bank lets through, on its way back from a failure.
 CREATE TABLE operating_mode (
@@ -1255,6 +1286,16 @@ CREATE TABLE uncopied_keys (
 );
 GRANT SELECT ON uncopied_keys TO wonjang_writer;
 
+-- How far the job cut has come with the next one. The key of the seals signs it.
+CREATE TABLE unfinished_cut (
+    only_row  boolean NOT NULL DEFAULT true,
+    progress  text NOT NULL DEFAULT '', -- one line of JSON
+    signature bytea NOT NULL DEFAULT '\x',
+    CONSTRAINT unfinished_cut_pkey PRIMARY KEY (only_row),
+    CONSTRAINT unfinished_cut_only_row_check CHECK (only_row)
+);
+GRANT SELECT, UPDATE (progress, signature) ON unfinished_cut TO wonjang_writer;
+
 -- Each upload's own lines, so that one file can be corrected or withdrawn without touching another's.
 -- statement_lines keeps what was fetched, and what was uploaded before this script.
 CREATE TABLE uploaded_lines (
@@ -1468,22 +1509,38 @@ BEGIN
 END $$;
 REVOKE EXECUTE ON FUNCTION attach_partitions FROM PUBLIC;
 
+-- An account's balance after one of its entries. The last of each period needs no more than the cut that follows it.
+CREATE FUNCTION balance_after_entry(account uuid, number bigint) RETURNS bigint LANGUAGE plpgsql STABLE STRICT AS $$
+DECLARE
+    held_in smallint := period_of_entry(account, number);
+BEGIN
+    IF number < 1 THEN
+        RETURN 0;
+    END IF;
+    RETURN coalesce((SELECT balance_after FROM ledger_entries WHERE period = held_in AND account_id = account AND sequence_no = number),
+                    (SELECT balance FROM opening_balances WHERE period = held_in + 1 AND account_id = account AND sequence_no = number),
+                    missing_entry(account, number), 0);
+END $$;
+
 -- An account's balance after the transactions that are dated at or before an instant. That is its entries
 -- up to the number through, and as many later ones as postdated says.
 CREATE FUNCTION balance_at(account uuid, instant timestamptz)
 RETURNS TABLE (balance bigint, through bigint, postdated bigint)
 LANGUAGE sql STABLE AS $$
-    SELECT (coalesce((SELECT balance_after FROM ledger_entries WHERE account_id = account AND sequence_no = n.through), 0) + late.change)::bigint,
-           n.through, late.entries
-    FROM (SELECT coalesce((SELECT CASE WHEN posted_at <= instant THEN sequence_no ELSE first_entry_since(account, instant + interval '1 microsecond') - 1 END
-                           FROM (SELECT * FROM ledger_entries WHERE account_id = account ORDER BY sequence_no DESC LIMIT 1) newest), 0) AS through
+    SELECT (coalesce(n.balance, balance_after_entry(account, n.through)) + late.change)::bigint, n.through, late.entries
+    FROM (SELECT coalesce(newest.sequence_no, first_entry_since(account, instant + interval '1 microsecond') - 1) AS through, newest.balance_after AS balance
+          FROM (SELECT) one
+          LEFT JOIN (SELECT sequence_no, balance_after, posted_at FROM ledger_entries
+                     WHERE period = (SELECT period FROM accounts WHERE id = account) AND account_id = account
+                     ORDER BY sequence_no DESC LIMIT 1) newest ON newest.posted_at <= instant
           OFFSET 0) n,
          -- postdated_entries is not sealed, so it only says where to look.
          LATERAL (SELECT count(*) AS entries, coalesce(sum(CASE e.direction WHEN 'credit' THEN e.amount ELSE -e.amount END), 0) AS change
-                  FROM postdated_entries p,
-                       LATERAL (SELECT * FROM ledger_entries WHERE account_id = p.account_id AND sequence_no = p.sequence_no OFFSET 0) e
+                  FROM postdated_entries p
+                  LEFT JOIN LATERAL (SELECT * FROM ledger_entries WHERE account_id = p.account_id AND sequence_no = p.sequence_no OFFSET 0) e ON true
                   WHERE p.account_id = account AND p.sequence_no > n.through AND p.effective_at <= instant
-                    AND (SELECT effective_at FROM ledger_transactions WHERE id = e.transaction_id) <= instant) late
+                    AND CASE WHEN e.transaction_id IS NULL THEN missing_entry(account, p.sequence_no) > 0
+                             ELSE (SELECT effective_at FROM ledger_transactions WHERE period = e.period AND id = e.transaction_id) <= instant END) late
 $$;
 
 CREATE FUNCTION bank_time_zone() RETURNS text LANGUAGE sql STABLE
@@ -1532,6 +1589,24 @@ BEGIN
     IF FOUND THEN
         RAISE check_violation USING MESSAGE = format(
             'account %s must change by exactly its new entries, with no gap in their sequence', faulty);
+    END IF;
+    RETURN NULL;
+END $$;
+
+-- A period whose end fell inside a checkpoint could never have a cut. Only a worker of an older release would sign one.
+CREATE FUNCTION check_checkpoint() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM periods WHERE first_commit > substring(NEW.statement FROM '"from":(\d+)')::xid8
+                                     AND first_commit < substring(NEW.statement FROM '"to":(\d+)')::xid8) THEN
+        RAISE check_violation USING MESSAGE = 'checkpoints: one must end where a period does; upgrade this worker';
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE FUNCTION check_cut_is_open() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT min(period) FROM changed) <= (SELECT max(period) FROM cuts) THEN
+        RAISE check_violation USING MESSAGE = 'opening_balances: rows are never changed once their cut is sealed';
     END IF;
     RETURN NULL;
 END $$;
@@ -1860,13 +1935,28 @@ RETURN (SELECT number FROM periods WHERE state <> 'detached' ORDER BY number LIM
 CREATE FUNCTION first_entry_since(account uuid, since timestamptz) RETURNS bigint
 LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
-    low    bigint := 1;
-    high   bigint := (SELECT last_sequence_no + 1 FROM accounts WHERE id = account);
-    middle bigint;
+    low          bigint := 1;
+    high         bigint := (SELECT last_sequence_no + 1 FROM accounts WHERE id = account);
+    first_period smallint := coalesce((SELECT max(period) FROM cuts), 0);
+    last_period  smallint := 32767;
+    middle       bigint;
+    opening      record;
 BEGIN
+    WHILE first_period > 0 LOOP
+        SELECT sequence_no, posted_at INTO opening FROM opening_balances WHERE period = first_period AND account_id = account;
+        IF NOT FOUND OR opening.posted_at < since THEN
+            low := coalesce(opening.sequence_no, 0) + 1;
+            EXIT;
+        END IF;
+        high := opening.sequence_no;
+        first_period := first_period - 1;
+        last_period := first_period;
+    END LOOP;
     WHILE low < high LOOP
         middle := (low + high) / 2;
-        IF (SELECT posted_at < since FROM ledger_entries WHERE account_id = account AND sequence_no = middle) THEN
+        IF coalesce((SELECT posted_at < since FROM ledger_entries
+                     WHERE period BETWEEN first_period AND last_period AND account_id = account AND sequence_no = middle LIMIT 1),
+                    missing_entry(account, middle) > 0) THEN
             low := middle + 1;
         ELSE
             high := middle;
@@ -1957,6 +2047,15 @@ BEGIN
 END $$;
 REVOKE EXECUTE ON FUNCTION make_next_period FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION make_next_period TO wonjang_writer;
+
+-- What to make of an entry that was looked for and not found: an error if it is in a detached period, and otherwise NULL.
+CREATE FUNCTION missing_entry(account uuid, number bigint) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF period_of_entry(account, number) < first_attached_period() THEN
+        RAISE SQLSTATE 'WJ410' USING MESSAGE = format('the entry is in period %s, which is archived', period_of_entry(account, number));
+    END IF;
+    RETURN NULL;
+END $$;
 
 -- A name as it is searched for: without case, width, accents, spaces, punctuation or invisible marks. An index
 -- stores the result, so it spells out the capitals beyond ASCII, where lower() would depend on the server's locale.

@@ -3208,6 +3208,7 @@ components:
           x-go-type-skip-optional-pointer: true
         finding_count: {type: integer, format: int64, description: With those that are not listed.}
         sealed_at: {type: string, format: date-time, description: When the last checkpoint that it checked was sealed.}
+        first_period: {type: integer, description: "If earlier periods are detached, the one from whose opening balances it started."}
         notes:
           type: array
           description: Each run of checkpoints that a restore lost, and whose loss was accepted. These are not findings.
@@ -3237,6 +3238,7 @@ components:
           description: The first 50 of each check.
           items: {$ref: "#/components/schemas/Finding"}
         found_at: {type: string, format: date-time, description: When it made the latest finding that stands.}
+        cut: {$ref: "#/components/schemas/Cut"}
         checked:
           type: object
           description: How many of each it has looked at since it began. A transfer or an account counts again each time that it changes.
@@ -3249,12 +3251,21 @@ components:
             transfers: {type: integer, format: int64}
             entries: {type: integer, format: int64}
             accounts: {type: integer, format: int64}
+    Cut:
+      type: object
+      description: The newest sealed opening balances. It is absent if there are none, or if their signature is wrong.
+      required: [period, checkpoint, accounts, sealed_at]
+      properties:
+        period: {type: integer, description: That they open.}
+        checkpoint: {type: integer, format: int64, description: The last of the period before.}
+        accounts: {type: integer, format: int64, description: That had an entry by then.}
+        sealed_at: {type: string, format: date-time}
     Finding:
       type: object
       required: [check, object, detail]
       properties:
         check: {type: string, enum: [seals, audit, transactions, postings, sequences, balances, holds, customers]}
-        object: {type: string, description: "An id, a table, or `checkpoint` and its number."}
+        object: {type: string, description: "An id, a table, or `checkpoint` or `cut` and its number."}
         detail: {type: string, description: In English.}
     Role:
       type: string

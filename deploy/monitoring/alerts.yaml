@@ -26,6 +26,13 @@ groups:
           summary: "What was written three hours ago has not been verified yet."
           runbook: docs/operate/runbook.md#routineverificationbehind
 
+      - alert: CutOverdue
+        expr: max(wonjang_cut_wait_seconds) > 3 * 86400
+        labels: {severity: ticket}
+        annotations:
+          summary: "A period opened three days ago, and its opening balances are not sealed."
+          runbook: docs/operate/runbook.md#cutoverdue
+
       - alert: BankNotOpen
         expr: max by (mode) (wonjang_operating_mode{mode!="normal"}) > 0
         labels: {severity: page}

@@ -48,6 +48,19 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RoutineVerificationBehind", alertstate="firing"})', eval_time: 11m, exp_samples: []}
 
+  - name: CutOverdue fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_cut_wait_seconds', values: '260000x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="CutOverdue", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
+  - name: CutOverdue is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_cut_wait_seconds', values: '86400x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="CutOverdue", alertstate="firing"})', eval_time: 1m, exp_samples: []}
+
   - name: BankNotOpen fires
     interval: 1m
     input_series:

@@ -1012,6 +1012,19 @@ type CustomerChange struct {
 // CustomerStatus defines model for CustomerStatus.
 type CustomerStatus string
 
+// Cut The newest sealed opening balances. It is absent if there are none, or if their signature is wrong.
+type Cut struct {
+	// Accounts That had an entry by then.
+	Accounts int64 `json:"accounts"`
+
+	// Checkpoint The last of the period before.
+	Checkpoint int64 `json:"checkpoint"`
+
+	// Period That they open.
+	Period   int       `json:"period"`
+	SealedAt time.Time `json:"sealed_at"`
+}
+
 // Delegation defines model for Delegation.
 type Delegation struct {
 	// Access `view` or `send`.
@@ -1108,7 +1121,7 @@ type Finding struct {
 	// Detail In English.
 	Detail string `json:"detail"`
 
-	// Object An id, a table, or `checkpoint` and its number.
+	// Object An id, a table, or `checkpoint` or `cut` and its number.
 	Object string `json:"object"`
 }
 
@@ -1768,6 +1781,9 @@ type RoutineVerification struct {
 	// CurrentAt It has checked all that was sealed by this time.
 	CurrentAt *time.Time `json:"current_at,omitempty"`
 
+	// Cut The newest sealed opening balances. It is absent if there are none, or if their signature is wrong.
+	Cut *Cut `json:"cut,omitempty"`
+
 	// FindingCount They stand until a full verification, begun after the latest of them, finds nothing.
 	FindingCount int64 `json:"finding_count"`
 
@@ -2357,6 +2373,9 @@ type Verification struct {
 	// Findings The first 50 of each check. Only a list leaves it out.
 	Findings   []Finding  `json:"findings,omitempty"`
 	FinishedAt *time.Time `json:"finished_at,omitempty"`
+
+	// FirstPeriod If earlier periods are detached, the one from whose opening balances it started.
+	FirstPeriod *int `json:"first_period,omitempty"`
 
 	// Notes Each run of checkpoints that a restore lost, and whose loss was accepted. These are not findings.
 	Notes []string `json:"notes,omitempty"`

@@ -22,7 +22,7 @@ func (r *round) hastenProof(ctx context.Context) (stop func()) {
 }
 
 // It waits for no standby, and uses no clock that may have jumped.
-const hastenProofSQL = `SET LOCAL synchronous_commit = off; UPDATE jobs SET due_at = '2000-01-01' WHERE name IN ('seal', 'verify_new')`
+const hastenProofSQL = `SET LOCAL synchronous_commit = off; UPDATE jobs SET due_at = '2000-01-01' WHERE name IN ('seal', 'verify_new', 'cut')`
 
 // routineFindings waits until routine verification has come past every entry, and returns the findings that it has made in the round.
 func (r *round) routineFindings(ctx context.Context) (findings string, err error) {

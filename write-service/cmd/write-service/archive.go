@@ -21,12 +21,12 @@ import (
 type exportCommand struct {
 	keyFlags
 	Out   string `required:"" type:"path" placeholder:"FILE" help:"The archive to create. It is gzipped if its name ends in .gz."`
-	First int64  `default:"1" help:"The first checkpoint to export."`
+	First int64  `placeholder:"N" help:"The first checkpoint to export; by default the oldest whose rows the database has."`
 	Last  int64  `placeholder:"N" help:"The last one; by default the newest."`
 }
 
 func (c exportCommand) Run(ctx context.Context) error {
-	if c.First < 1 || c.Last != 0 && c.Last < c.First {
+	if c.First < 0 || c.Last != 0 && c.Last < c.First {
 		return errors.New("--first must be 1 or more, and --last no less than --first")
 	}
 	if _, err := os.Lstat(c.Out); err == nil {

@@ -37,6 +37,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/interbank/reconcile"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/settlement"
 	"github.com/wonjang/wonjang/write-service/internal/platform/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/proof/cut"
 	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 	"github.com/wonjang/wonjang/write-service/internal/proof/verification"
 	"github.com/wonjang/wonjang/write-service/internal/retail/batch"
@@ -152,6 +153,7 @@ func (b bank) addWorker(process *service.Process) error {
 		seal.Sealer{Pool: b.bulk, Keys: b.keys.Seal, Folder: seal.Folder(b.CheckpointsDir), Log: b.log}.Job(),
 		seal.Folder(b.CheckpointsDir).PackJob(b.bulk),
 		verifier.Job(b.log), verifier.RoutineJob(b.log),
+		cut.Cutter{Pool: b.bulk, Trail: b.trail, Keys: b.keys.Seal, Log: b.log}.Job(),
 	}}.Run)
 	return b.addNotifier(process)
 }

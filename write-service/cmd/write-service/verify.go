@@ -34,7 +34,7 @@ func (c verifyCommand) Run(ctx context.Context) error {
 		if err := verifier.Step(ctx, &p); err != nil {
 			return fmt.Errorf("stopped before the end: %w", err)
 		}
-		for _, finding := range p.Findings[shown:] {
+		for _, finding := range p.Findings[min(shown, len(p.Findings)):] {
 			fmt.Println(finding)
 		}
 		progress.Do(func() { fmt.Fprintf(os.Stderr, "So far: %s.\n", p.Checked) })
@@ -42,6 +42,9 @@ func (c verifyCommand) Run(ctx context.Context) error {
 
 	for _, note := range p.Notes {
 		fmt.Printf("Note: %s.\n", note)
+	}
+	if p.FirstPeriod > 0 {
+		fmt.Printf("Note: the periods before %d are detached, so it started from that period's opening balances.\n", p.FirstPeriod)
 	}
 	fmt.Printf("Checked %s.\n", p.Checked)
 	if p.SealedAt.IsZero() {

@@ -3,4 +3,5 @@
 //
 //	seal          signed checkpoints over the ledger and the audit trail, and archives of them
 //	verification  the checks of every promise, and the trial balance
+//	cut           the job that seals each period's opening balances
 package proof

@@ -14,7 +14,7 @@ SELECT coalesce(first_entry_since(a.id, nullif(@since::timestamptz, '0001-01-01Z
 FROM accounts a WHERE a.id = @account;
 
 -- name: GetBalanceAfter :one
-SELECT coalesce((SELECT balance_after FROM ledger_entries WHERE account_id = @account AND sequence_no = @sequence_no), 0)::bigint;
+SELECT balance_after_entry(@account::uuid, @sequence_no::bigint)::bigint;
 
 -- name: ListTransactionsAt :many
 SELECT sequence_no, transaction_id FROM ledger_entries

@@ -13,10 +13,10 @@ import (
 )
 
 const getBalanceAfter = `-- name: GetBalanceAfter :one
-SELECT coalesce((SELECT balance_after FROM ledger_entries WHERE account_id = $1 AND sequence_no = $2), 0)::bigint
+SELECT balance_after_entry($1::uuid, $2::bigint)::bigint
 `
 
-func (q *Queries) GetBalanceAfter(ctx context.Context, account id.Account, sequenceNo int64) (int64, error) {
+func (q *Queries) GetBalanceAfter(ctx context.Context, account [16]byte, sequenceNo int64) (int64, error) {
 	row := q.db.QueryRow(ctx, getBalanceAfter, account, sequenceNo)
 	var column_1 int64
 	err := row.Scan(&column_1)

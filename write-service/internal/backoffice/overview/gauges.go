@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/write-service/internal/domain/routing"
@@ -34,6 +36,7 @@ var (
 
 	routineFindings = prometheus.NewDesc("wonjang_routine_verification_findings", "Findings of routine verification that no full one has cleared.", nil, nil)
 	routineCurrent  = prometheus.NewDesc("wonjang_routine_verification_timestamp_seconds", "The time up to which it has checked what was sealed; 0 if it has not begun.", nil, nil)
+	cutWait         = prometheus.NewDesc("wonjang_cut_wait_seconds", "How long the oldest period without sealed opening balances has been open; 0 if there is none.", nil, nil)
 
 	toImport = prometheus.NewDesc("wonjang_import_accounts_remaining", "Accounts that approved imports have not opened yet.", nil, nil)
 )
@@ -49,7 +52,7 @@ type Gauges struct {
 
 // Describe implements prometheus.Collector.
 func (Gauges) Describe(out chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{queueItems, queueAge, attention, breakCount, breakAmount, daysWithoutStatement, findings, verified, routineFindings, routineCurrent, toImport} {
+	for _, each := range []*prometheus.Desc{queueItems, queueAge, attention, breakCount, breakAmount, daysWithoutStatement, findings, verified, routineFindings, routineCurrent, cutWait, toImport} {
 		out <- each
 	}
 }
@@ -65,7 +68,7 @@ func (g Gauges) Collect(out chan<- prometheus.Metric) {
 		gauges = append(gauges, prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, value, labels...))
 	}
 	// All or none, since an empty queue of breaks has no series of its own to miss.
-	if err := errors.Join(g.queues(ctx, add), g.attention(ctx, add), g.breaks(ctx, add), g.missingStatements(ctx, add), g.verification(ctx, add), g.imports(ctx, add)); err != nil {
+	if err := errors.Join(g.queues(ctx, add), g.attention(ctx, add), g.breaks(ctx, add), g.missingStatements(ctx, add), g.verification(ctx, add), g.cuts(ctx, add), g.imports(ctx, add)); err != nil {
 		g.Log.WarnContext(ctx, "the queues could not be read for /metrics", "error", err)
 		return
 	}
@@ -120,6 +123,16 @@ func (g Gauges) verification(ctx context.Context, add report) error {
 	add(routineFindings, float64(routine.FindingCount))
 	add(routineCurrent, float64(max(routine.CurrentAt.Unix(), 0)))
 	return errors.Join(err, routineErr)
+}
+
+func (g Gauges) cuts(ctx context.Context, add report) error {
+	waiting, err := queries.On(g.Pool).GetPeriodWithoutCut(ctx)
+	if errors.Is(err, pgx.ErrNoRows) {
+		add(cutWait, 0)
+		return nil
+	}
+	add(cutWait, clock.Now().Sub(waiting.OpenedAt).Seconds())
+	return err
 }
 
 func (g Gauges) imports(ctx context.Context, add report) error {

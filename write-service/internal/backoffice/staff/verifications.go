@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,7 +13,9 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/operator"
 	"github.com/wonjang/wonjang/write-service/internal/domain/audit"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
+	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 	"github.com/wonjang/wonjang/write-service/internal/proof/verification"
+	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
 
 // errRepeat rolls back a verification whose key already has one.
@@ -60,10 +63,23 @@ func (s Services) getVerification(ctx context.Context, _ operator.Operator, want
 
 func (s Services) getRoutineVerification(ctx context.Context, _ operator.Operator, _ None) (opsmodel.RoutineVerification, error) {
 	r, err := verification.FindRoutine(ctx, s.Pool, s.SealKeys.Ring())
+	cut, cutErr := s.newestCutView(ctx)
 	return opsmodel.RoutineVerification{
 		Checkpoint: r.Last.Number, CurrentAt: r.CurrentAt.UTC(), Checked: countsView(r.Checked),
-		Findings: viewsOf(r.Findings, findingView), FindingCount: r.FindingCount, FoundAt: r.FoundAt.UTC(),
-	}, err
+		Findings: viewsOf(r.Findings, findingView), FindingCount: r.FindingCount, FoundAt: r.FoundAt.UTC(), Cut: cut,
+	}, cmp.Or(err, cutErr)
+}
+
+func (s Services) newestCutView(ctx context.Context) (opsmodel.Cut, error) {
+	newest, err := queries.On(s.Pool).GetNewestCut(ctx)
+	if err != nil {
+		return opsmodel.Cut{}, postgres.Explain(err)
+	}
+	c, err := seal.FindCut(ctx, s.Pool, s.SealKeys.Ring(), newest.Period)
+	if _, forged := errors.AsType[seal.ForgedCutError](err); forged { // that is for verification to report
+		err = nil
+	}
+	return opsmodel.Cut{Period: c.Period, Checkpoint: c.After.Number, Accounts: c.Accounts, SealedAt: c.SealedAt}, postgres.Explain(err)
 }
 
 func findingView(f verification.Finding) opsmodel.Finding {
@@ -80,7 +96,7 @@ func countsView(c verification.Counts) opsmodel.CheckedCounts {
 func verificationView(v verification.Verification) opsmodel.Verification {
 	view := opsmodel.Verification{
 		VerificationID: v.ID, Status: opsmodel.VerificationStatusDone, OK: v.OK(), CreatedAt: v.CreatedAt.UTC(), FinishedAt: v.FinishedAt.UTC(),
-		FindingCount: v.FindingCount, SealedAt: v.SealedAt, Notes: v.Notes, Checked: countsView(v.Checked),
+		FindingCount: v.FindingCount, SealedAt: v.SealedAt, Notes: v.Notes, FirstPeriod: v.FirstPeriod, Checked: countsView(v.Checked),
 	}
 	if v.FinishedAt.IsZero() {
 		view.Status = opsmodel.VerificationStatusRunning

@@ -9,9 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/wonjang/wonjang/shared/keyfile"
+	"github.com/wonjang/wonjang/write-service/internal/store/sealedrows"
 )
 
 // Check reads an archive, plain or gzipped, and fails at the first thing that the keys
@@ -42,6 +44,15 @@ func (c *ArchiveContents) check(ctx context.Context, keys keyfile.Ring, lines *R
 	if err != nil {
 		return err
 	}
+	if c.First.Number == 0 {
+		c.begin(h)
+	}
+	var start Link
+	if slices.Contains(h.CutsAfter, h.First-1) {
+		if start, err = c.checkCut(keys, lines, h.First-1); err != nil {
+			return err
+		}
+	}
 	for number := h.First; number <= h.Last; number++ {
 		signed, err := lines.Signed()
 		if err = errors.Join(err, ctx.Err()); err != nil {
@@ -51,11 +62,19 @@ func (c *ArchiveContents) check(ctx context.Context, keys keyfile.Ring, lines *R
 		if err != nil {
 			return fmt.Errorf("line %d should be checkpoint %d, and %w", lines.Number-1, number, err)
 		}
+		if start.Number > 0 && number == h.First && !checkpoint.Follows(start) {
+			return fmt.Errorf("checkpoint %d does not follow the cut before it", number)
+		}
 		if err := c.add(checkpoint); err != nil {
 			return err
 		}
-		if err := checkRows(checkpoint, lines); err != nil {
+		if err := checkRows(checkpoint, lines, c.balances.Post); err != nil {
 			return err
+		}
+		if slices.Contains(h.CutsAfter, number) {
+			if _, err := c.checkCut(keys, lines, number); err != nil {
+				return err
+			}
 		}
 	}
 	if _, err = lines.Line(); errors.Is(err, io.EOF) {
@@ -71,8 +90,9 @@ func readHeader(keys keyfile.Ring, lines *Reader) (h archiveHeader, err error) {
 	if err != nil {
 		return h, err
 	}
-	if !strings.HasPrefix(signed.Statement, `{"format":"`+archiveFormat+`"`) {
-		return h, errors.New("it does not start with a " + archiveFormat + " header, exactly as export wrote it")
+	isIn := func(format string) bool { return strings.HasPrefix(signed.Statement, `{"format":"`+format+`"`) }
+	if !isIn(archiveFormat) && !isIn(archiveFormatWithCuts) {
+		return h, errors.New("it does not start with a " + archiveFormat + " header, or a " + archiveFormatWithCuts + " one, exactly as export wrote it")
 	}
 	signer, err := signed.Open(keys, &h)
 	if err == nil {
@@ -84,7 +104,7 @@ func readHeader(keys keyfile.Ring, lines *Reader) (h archiveHeader, err error) {
 	return h, nil
 }
 
-func checkRows(c Checkpoint, lines *Reader) error {
+func checkRows(c Checkpoint, lines *Reader, entries sealedrows.EachEntry) error {
 	for _, sealed := range c.Tables {
 		hash, first := sha256.New(), lines.Number+1
 		for range sealed.Rows {
@@ -94,6 +114,7 @@ func checkRows(c Checkpoint, lines *Reader) error {
 			}
 			hash.Write(line)
 			hash.Write([]byte{'\n'})
+			_, _ = entries.Write(line) // it cannot fail
 		}
 		if hex.EncodeToString(hash.Sum(nil)) != sealed.SHA256 {
 			return fmt.Errorf("lines %d to %d are not the rows of %s that checkpoint %d sealed", first, lines.Number, sealed.Table, c.Number)

@@ -66,18 +66,34 @@ func (s Sealer) work(ctx context.Context, run job.Run) error {
 	}
 	pace := job.NewPace(restFactor, maxRest)
 	for range maxCheckpoints {
-		to, digests, full, err := s.hash(ctx, pace, sealedrows.Range{From: last.To, To: horizon})
+		to, digests, more, err := s.hashWithinPeriod(ctx, pace, sealedrows.Range{From: last.To, To: horizon})
 		if err == nil && to > last.To {
 			last, err = s.seal(ctx, run, last, to, digests)
 		}
 		if err != nil {
 			return err
 		}
-		if !full {
+		if !more {
 			return s.checkNotStuck(ctx, horizon)
 		}
 	}
 	return nil
+}
+
+// hashWithinPeriod is hash, but for ending exactly where a period does, even with no rows. A cut follows that checkpoint.
+func (s Sealer) hashWithinPeriod(ctx context.Context, pace *job.Pace, rest sealedrows.Range) (to uint64, digests []sealedrows.Digest, more bool, err error) {
+	end, err := queries.On(s.Pool).GetNextPeriodStart(ctx, rest.From)
+	if err != nil {
+		return 0, nil, false, err
+	}
+	if end == 0 || end > rest.To {
+		return s.hash(ctx, pace, rest)
+	}
+	to, digests, more, err = s.hash(ctx, pace, sealedrows.Range{From: rest.From, To: end})
+	if !more {
+		to = end
+	}
+	return to, digests, true, err
 }
 
 // hash sums up as much of a range as one checkpoint takes, and says where that ends. Unless full is true, no row comes after.

@@ -18,11 +18,8 @@ import (
 
 type entry sealedrows.Entry
 
-// checkFollows checks an entry against the one before it in the table.
+// checkFollows checks an entry against the one before it in its account.
 func (e entry) checkFollows(before entry, r *Report) {
-	if before.Account != e.Account {
-		before = entry{}
-	}
 	switch {
 	case e.Sequence <= before.Sequence:
 		r.find(Sequences, e.Account, "entry %d is out of sequence", e.Sequence)
@@ -41,16 +38,20 @@ func (v Verifier) checkEntries(ctx context.Context, last *entry, r *Report) (mor
 		after = math.MinInt64
 	}
 	rows, err := queries.On(v.Pool).ListEntriesAfter(ctx, queries.ListEntriesAfterParams{Account: last.Account, Sequence: after, Most: pageSize})
-	for _, row := range rows {
-		entry(row).checkFollows(*last, r)
-		*last = entry(row)
+	if err != nil || len(rows) == 0 {
+		return false, err
 	}
-	r.Checked.Entries += int64(len(rows))
-	return len(rows) == pageSize, err
+	page := make([]entry, len(rows))
+	for i, row := range rows {
+		page[i] = entry(row)
+	}
+	*last = page[len(page)-1]
+	_, err = v.checkSequences(ctx, page, r)
+	return err == nil && len(rows) == pageSize, err
 }
 
-// checkNewEntries checks that each of some entries follows the one before it, and returns their accounts.
-func (v Verifier) checkNewEntries(ctx context.Context, entries []entry, r *Report) (touched, error) {
+// checkSequences checks that each of some entries follows the one before it, and returns their accounts.
+func (v Verifier) checkSequences(ctx context.Context, entries []entry, r *Report) (touched, error) {
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(bytes.Compare(a.Account[:], b.Account[:]), cmp.Compare(a.Sequence, b.Sequence))
 	})
@@ -67,9 +68,9 @@ func (v Verifier) checkNewEntries(ctx context.Context, entries []entry, r *Repor
 		afterGap, wanted, sequences = append(afterGap, e), append(wanted, e.Account), append(sequences, e.Sequence)
 		objects.add(accountType, e.Account)
 	}
-	earlier, err := queries.On(v.Pool).ListEntriesBefore(ctx, wanted, sequences)
+	earlier, err := queries.On(v.Pool).ListEntriesBefore(ctx, queries.ListEntriesBeforeParams{Accounts: wanted, Sequences: sequences, Period: v.period})
 	for i, before := range earlier {
-		afterGap[i].checkFollows(entry{Account: afterGap[i].Account, Sequence: before.Sequence, BalanceAfter: before.BalanceAfter}, r)
+		afterGap[i].checkFollows(entry{Sequence: before.Sequence, BalanceAfter: before.BalanceAfter}, r)
 	}
 	r.Checked.Entries += int64(len(entries))
 	return objects, err
@@ -77,7 +78,7 @@ func (v Verifier) checkNewEntries(ctx context.Context, entries []entry, r *Repor
 
 // checkAccounts checks each account's balance and sequence number against its last entry.
 func (v Verifier) checkAccounts(ctx context.Context, ids [][16]byte, r *Report) error {
-	accounts, err := queries.On(v.Pool).ListAccountsWithLastEntry(ctx, ids)
+	accounts, err := queries.On(v.Pool).ListAccountsWithLastEntry(ctx, v.period, ids)
 	for _, a := range accounts {
 		if a.EntrySequenceNo < a.LastSequenceNo {
 			r.find(Sequences, a.ID, "it lacks %s", span("entry", "entries", a.EntrySequenceNo+1, a.LastSequenceNo))

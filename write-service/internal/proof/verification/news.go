@@ -45,15 +45,10 @@ func (t touched) add(objectType string, object [16]byte) {
 // checkNews checks the rows of a checkpoint, and the objects that they are about.
 func (v Verifier) checkNews(ctx context.Context, c seal.Checkpoint, pace *job.Pace, r *Report) error {
 	hasher := sealedrows.NewHasher()
-	for rest, more := c.Range, true; more; {
-		piece, full, err := sealedrows.FirstPiece(ctx, v.Pool, rest, newsAtOnce)
-		if err == nil && piece.To > piece.From {
-			err = v.checkPiece(ctx, piece, hasher, pace, r)
-		}
-		if err != nil {
-			return err
-		}
-		rest.From, more = piece.To, full
+	if err := sealedrows.InPieces(ctx, v.Pool, c.Range, newsAtOnce, func(piece sealedrows.Range) error {
+		return v.checkPiece(ctx, piece, hasher, pace, r)
+	}); err != nil {
+		return err
 	}
 	checkDigests(c, hasher.Digests(), r)
 	return nil
@@ -68,7 +63,7 @@ func (v Verifier) checkPiece(ctx context.Context, piece sealedrows.Range, hasher
 	for _, check := range []func() (touched, error){
 		func() (touched, error) { return v.checkAudit(ctx, piece, r) },
 		func() (touched, error) { return v.checkTransactions(ctx, piece, r) },
-		func() (touched, error) { return v.checkNewEntries(ctx, entries, r) },
+		func() (touched, error) { return v.checkSequences(ctx, entries, r) },
 	} {
 		pace.Rest(ctx)
 		about, err := check()

@@ -30,6 +30,7 @@ const (
 
 // RoutineJob returns the job that checks each new checkpoint, its rows, and whatever those rows are about.
 func (v Verifier) RoutineJob(log *slog.Logger) job.Job {
+	v.routine = true
 	return job.Job{Name: routineJobName, Every: routineEvery, Work: func(ctx context.Context, run job.Run) error {
 		state, err := FindRoutine(ctx, v.Pool, v.Keys.Ring())
 		if err != nil {
@@ -95,10 +96,13 @@ type routineStep struct {
 	more bool
 }
 
-// step changes nothing, so it can be repeated. It leaves it to the sealer to say that the folder is
+// step stores nothing, so it can be repeated. It leaves it to the sealer to say that the folder is
 // ahead of the database, or that rows are not being sealed: a restore or an outage explains those too.
 func (w *routineRun) step(ctx context.Context) (s routineStep, err error) {
 	s = routineStep{Report: Report{Checked: w.Checked}, last: w.Last}
+	if err := w.startFromCut(ctx, &s); err != nil {
+		return s, err
+	}
 	number, stored, err := seal.After(ctx, w.Pool, s.last.Number)
 	if err != nil {
 		return s, err
@@ -118,6 +122,18 @@ func (w *routineRun) step(ctx context.Context) (s routineStep, err error) {
 		err = w.checkNews(ctx, c, w.pace, &s.Report)
 	}
 	return s, err
+}
+
+// startFromCut makes the newest cut stand for all that is before it. Routine verification
+// had passed that by the time that it was signed, even if its progress has been lost since.
+func (w *routineRun) startFromCut(ctx context.Context, s *routineStep) error {
+	newest, err := queries.On(w.Pool).GetNewestCut(ctx)
+	if w.period = newest.Period; err != nil || newest.Checkpoint <= s.last.Number {
+		return err
+	}
+	c, err := seal.FindCut(ctx, w.Pool, w.Keys.Ring(), newest.Period)
+	s.last = c.After
+	return err
 }
 
 // checkEnd looks at what lies beyond the last checkpoint.

@@ -17,6 +17,13 @@ import (
 // checkSeal checks the checkpoint after last, against its copy and its rows. If a
 // checkpoint cannot be trusted, last keeps only its number.
 func (v Verifier) checkSeal(ctx context.Context, last *seal.Link, r *Report) (more bool, err error) {
+	if last.Number == 0 { // checkCuts reports a cut that is not genuine, and every checkpoint is read without it
+		start, _, err := v.genuineCut(ctx, v.period)
+		if err != nil {
+			return false, err
+		}
+		*last = start.After
+	}
 	// A checkpoint is stored, then copied, and then the next is stored. Reading in this
 	// order, whatever is missing from either place is really lost, and not just late.
 	var copied int64

@@ -9,7 +9,7 @@ import (
 
 // checkTransfers checks that each transfer has every transaction that it should have.
 func (v Verifier) checkTransfers(ctx context.Context, ids [][16]byte, r *Report) error {
-	transfers, err := ledgerscan.Transfers(ctx, v.Pool, ids)
+	transfers, err := ledgerscan.Transfers(ctx, v.Pool, ids, !v.routine)
 	for _, t := range transfers {
 		checkTransfer(t, r)
 	}

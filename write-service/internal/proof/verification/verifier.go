@@ -23,6 +23,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 	"github.com/wonjang/wonjang/write-service/internal/store/audittrail"
 	"github.com/wonjang/wonjang/write-service/internal/store/ledgerscan"
+	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 	"github.com/wonjang/wonjang/write-service/internal/store/sealedrows"
 )
 
@@ -34,14 +35,18 @@ type Verifier struct {
 	Trail  audittrail.Trail
 	Keys   *keyfile.File // of the seals
 	Folder seal.Folder   // "" if checkpoints have no copies
+
+	period  int  // whose opening balances stand for all earlier entries
+	routine bool // it reads only what is new
 }
 
 // Progress is a full verification so far. Its zero value is at the start.
 type Progress struct {
 	Report
-	StartedAt time.Time      `json:"started_at,omitzero"`
-	Pass      int            `json:"pass"`
-	Cursor    jsontext.Value `json:"cursor,omitzero"` // within the pass
+	StartedAt   time.Time      `json:"started_at,omitzero"`
+	FirstPeriod int            `json:"first_period"` // the oldest that is attached, from whose cut it starts
+	Pass        int            `json:"pass"`
+	Cursor      jsontext.Value `json:"cursor,omitzero"` // within the pass
 }
 
 // pass is one walk through a table.
@@ -69,6 +74,8 @@ var passes = []pass{
 	byID(Postings, "batches", 1, Verifier.checkBatches),
 	{Postings, "imports", withCursor(Verifier.checkImports)},
 	byID(Postings, "standing_orders", 100, Verifier.checkStandingOrders), // each brings all of its runs
+	{Seals, "cuts", withCursor(Verifier.checkCuts)},
+	{Seals, "opening_balances", withCursor(Verifier.checkOpenings)},
 }
 
 // byCommit walks the sealed tables, and gives a check each range of commits. What the check returns is for routine verification.
@@ -119,10 +126,18 @@ func withCursor[Cursor any](page func(Verifier, context.Context, *Cursor, *Repor
 // Done reports whether every check has run.
 func (p Progress) Done() bool { return p.Pass >= len(passes) }
 
-// Step checks one more page. After an error, p is as it was.
+// Step checks one more page. After an error, p is as it was. If a period has been detached or attached, p starts again.
 func (v Verifier) Step(ctx context.Context, p *Progress) error {
 	next, current := *p, passes[p.Pass]
+	v.period = p.FirstPeriod
 	more, err := current.page(v, ctx, &next)
+	switch first, err := queries.On(v.Pool).GetOldestAttachedPeriod(ctx); {
+	case err != nil:
+		return err
+	case first != p.FirstPeriod:
+		*p = Progress{StartedAt: p.StartedAt, FirstPeriod: first}
+		return nil
+	}
 	if _, badValue := errors.AsType[pgx.ScanArgError](err); badValue || postgres.Faulty(err) {
 		// The schema has been tampered with, so no later try would get further.
 		next.find(current.check, current.table, "could not be checked to the end: %.200s", err)

@@ -96,9 +96,10 @@ type Transfer struct {
 	Terms
 }
 
-// Transfers returns some transfers, in the order of their ids.
-func Transfers(ctx context.Context, db postgres.Querier, ids [][16]byte) ([]Transfer, error) {
-	return postgres.All(ctx, db, pgx.RowToStructByPos[Transfer], withTerms(transfersSQL), ids)
+// Transfers returns the transfers of attached periods that have some ids, which are in order. Unless
+// anywhere is true, it passes over the periods that ended before the first of those ids was made.
+func Transfers(ctx context.Context, db postgres.Querier, ids [][16]byte, anywhere bool) ([]Transfer, error) {
+	return postgres.All(ctx, db, pgx.RowToStructByPos[Transfer], withTerms(transfersSQL), ids, !anywhere)
 }
 
 // IDs returns the ids of a table's rows in order, starting with first.

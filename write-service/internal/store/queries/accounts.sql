@@ -9,11 +9,14 @@ FROM accounts a WHERE a.id = ANY (sqlc.slice(ids)) OR a.number = ANY (@numbers::
 SELECT id, number FROM accounts WHERE number >= 'a' AND owner_id IS NULL;
 
 -- name: ListAccountsWithLastEntry :many
+-- An opening balance stands for the entries before its period.
 SELECT a.id, a.last_sequence_no, a.ledger_balance,
-       coalesce(e.sequence_no, 0)::bigint AS entry_sequence_no, coalesce(e.balance_after, 0)::bigint AS entry_balance
+       coalesce(e.sequence_no, o.sequence_no, 0)::bigint AS entry_sequence_no, coalesce(e.balance_after, o.balance, 0)::bigint AS entry_balance
 FROM accounts a
 LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
-                   WHERE l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+                   WHERE l.period >= @period::integer AND l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+LEFT JOIN LATERAL (SELECT b.sequence_no, b.balance FROM opening_balances b
+                   WHERE e.sequence_no IS NULL AND b.period = @period::integer AND b.account_id = a.id LIMIT 1) o ON true
 WHERE a.id = ANY (@ids::uuid[]) ORDER BY a.id;
 
 -- name: ListAccountsWithWrongHolds :many

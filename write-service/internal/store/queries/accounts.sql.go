@@ -86,11 +86,13 @@ func (q *Queries) ListAccountHolders(ctx context.Context, iDs []id.Account, numb
 
 const listAccountsWithLastEntry = `-- name: ListAccountsWithLastEntry :many
 SELECT a.id, a.last_sequence_no, a.ledger_balance,
-       coalesce(e.sequence_no, 0)::bigint AS entry_sequence_no, coalesce(e.balance_after, 0)::bigint AS entry_balance
+       coalesce(e.sequence_no, o.sequence_no, 0)::bigint AS entry_sequence_no, coalesce(e.balance_after, o.balance, 0)::bigint AS entry_balance
 FROM accounts a
 LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
-                   WHERE l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
-WHERE a.id = ANY ($1::uuid[]) ORDER BY a.id
+                   WHERE l.period >= $1::integer AND l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+LEFT JOIN LATERAL (SELECT b.sequence_no, b.balance FROM opening_balances b
+                   WHERE e.sequence_no IS NULL AND b.period = $1::integer AND b.account_id = a.id LIMIT 1) o ON true
+WHERE a.id = ANY ($2::uuid[]) ORDER BY a.id
 `
 
 type ListAccountsWithLastEntryRow struct {
@@ -101,8 +103,9 @@ type ListAccountsWithLastEntryRow struct {
 	EntryBalance    int64
 }
 
-func (q *Queries) ListAccountsWithLastEntry(ctx context.Context, ids [][16]byte) ([]ListAccountsWithLastEntryRow, error) {
-	rows, err := q.db.Query(ctx, listAccountsWithLastEntry, ids)
+// An opening balance stands for the entries before its period.
+func (q *Queries) ListAccountsWithLastEntry(ctx context.Context, period int, iDs [][16]byte) ([]ListAccountsWithLastEntryRow, error) {
+	rows, err := q.db.Query(ctx, listAccountsWithLastEntry, period, iDs)
 	if err != nil {
 		return nil, err
 	}

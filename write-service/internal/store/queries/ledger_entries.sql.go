@@ -60,21 +60,29 @@ func (q *Queries) ListEntriesAfter(ctx context.Context, arg ListEntriesAfterPara
 }
 
 const listEntriesBefore = `-- name: ListEntriesBefore :many
-SELECT coalesce(e.sequence_no, 0)::bigint AS sequence, coalesce(e.balance_after, 0)::bigint AS balance_after
+SELECT coalesce(e.sequence_no, o.sequence_no, 0)::bigint AS sequence, coalesce(e.balance_after, o.balance, 0)::bigint AS balance_after
 FROM (SELECT unnest($1::uuid[]) AS account, unnest($2::bigint[]) AS sequence, generate_subscripts($2::bigint[], 1) AS place) n
 LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
-                   WHERE l.account_id = n.account AND l.sequence_no < n.sequence ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+                   WHERE l.period >= $3::integer AND l.account_id = n.account AND l.sequence_no < n.sequence ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+LEFT JOIN LATERAL (SELECT b.sequence_no, b.balance FROM opening_balances b
+                   WHERE e.sequence_no IS NULL AND b.period = $3::integer AND b.account_id = n.account LIMIT 1) o ON true
 ORDER BY n.place
 `
+
+type ListEntriesBeforeParams struct {
+	Accounts  [][16]byte
+	Sequences []int64
+	Period    int
+}
 
 type ListEntriesBeforeRow struct {
 	Sequence     int64
 	BalanceAfter int64
 }
 
-// Returns, in the order of some entries, the one before each in its account, or zeros.
-func (q *Queries) ListEntriesBefore(ctx context.Context, accounts [][16]byte, sequences []int64) ([]ListEntriesBeforeRow, error) {
-	rows, err := q.db.Query(ctx, listEntriesBefore, accounts, sequences)
+// Returns, in the order of some entries, the one before each in its account, or zeros. An opening balance stands for those before its period.
+func (q *Queries) ListEntriesBefore(ctx context.Context, arg ListEntriesBeforeParams) ([]ListEntriesBeforeRow, error) {
+	rows, err := q.db.Query(ctx, listEntriesBefore, arg.Accounts, arg.Sequences, arg.Period)
 	if err != nil {
 		return nil, err
 	}

@@ -57,6 +57,20 @@ func FirstPiece(ctx context.Context, pool *pgxpool.Pool, whole Range, most int) 
 	return piece, full, nil
 }
 
+// InPieces calls visit for each piece of a range in turn, as FirstPiece divides it.
+func InPieces(ctx context.Context, pool *pgxpool.Pool, whole Range, most int, visit func(Range) error) error {
+	for {
+		piece, full, err := FirstPiece(ctx, pool, whole, most)
+		if err == nil && piece.To > piece.From {
+			err = visit(piece)
+		}
+		if err != nil || !full {
+			return err
+		}
+		whole.From = piece.To
+	}
+}
+
 // Read streams a range's rows to out, a line each, and returns each table's digest.
 func Read(ctx context.Context, pool *pgxpool.Pool, r Range, out io.Writer) ([]Digest, error) {
 	hasher := NewHasher()

@@ -39,3 +39,7 @@ routine.found: ["상시 검증에서 문제 {1}건을 발견했습니다. 전체
 routine.current: [검증을 마친 시점, Checked up to]
 routine.not_begun: [시작 전, Not begun]
 routine.checkpoint: [마지막 체크포인트, Last checkpoint]
+job.cut: [기초 잔액 봉인, Seal opening balances]
+cut.newest: [최근 봉인한 기초 잔액, Newest sealed opening balances]
+cut.described: ["{1}기, 계좌 {2}개", "Period {1}, {2} accounts"]
+verification.from_cut: ["이전 기간이 분리되어 있어 {1}기의 기초 잔액부터 검증했습니다.", "Earlier periods are detached, so it started from the opening balances of period {1}."]
