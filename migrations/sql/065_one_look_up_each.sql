@@ -14,7 +14,8 @@ BEGIN
            ARRAY[min(t.currency COLLATE "C"), max(t.currency COLLATE "C")]
     INTO faulty, currencies
     FROM (SELECT transaction_id, sum(CASE direction WHEN 'credit' THEN amount ELSE -amount END) AS total FROM new_entries GROUP BY 1) e
-    LEFT JOIN ledger_transactions t ON t.period = open_period() AND t.id = e.transaction_id;
+    -- Each LIMIT makes its join a look-up by key, even in a plan that was made while the table was empty.
+    LEFT JOIN LATERAL (SELECT currency, written_by FROM ledger_transactions WHERE period = open_period() AND id = e.transaction_id LIMIT 1) t ON true;
 
     -- Nearly every statement has one currency, and then it is enough to compare each account with that.
     IF faulty IS NULL AND currencies[1] <> currencies[2] THEN
@@ -31,7 +32,8 @@ BEGIN
     FROM (SELECT account_id, min(sequence_no) AS first_no, max(ARRAY[sequence_no, balance_after]) AS last,
                  bool_and(balance_after >= 0) AS covered, bool_and(period = open_period()) AS in_open_period
           FROM new_entries GROUP BY 1) n
-    LEFT JOIN accounts a ON a.id = n.account_id
+    LEFT JOIN LATERAL (SELECT last_sequence_no, ledger_balance, owner_id, currency, period, earlier_entries
+                       FROM accounts WHERE id = n.account_id LIMIT 1) a ON true
     WHERE (n.last[1] = a.last_sequence_no AND n.last[2] = a.ledger_balance AND (n.covered OR a.owner_id IS NULL)
            AND (a.currency = currencies[1] OR currencies[1] <> currencies[2])
            -- A partition's primary key knows nothing of the numbers that earlier periods have used.
