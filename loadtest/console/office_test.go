@@ -142,4 +142,21 @@ func TestAVerificationsFindingsReachTheOverview(t *testing.T) {
 	undo()
 	assert.Equal(t, "Sound", d.verify().text("#status"))
 	assert.Empty(t, d.get("/").notice())
+
+	// So do those of routine verification, until a full one finds nothing.
+	ledger := s.Ledger()
+	exec := func(sql string, args ...any) { drive.Must(ledger.Exec(t.Context(), sql, args...))(t) }
+	exec(`UPDATE jobs SET enabled = false, fence = fence + 1, lease_until = NULL WHERE name = 'verify_new'`)
+	payee := s.NewCustomer(0)
+	paid := customer.Pay(payee, 1).TransferID
+	const setAmount = `UPDATE transfers SET amount = $2 WHERE destination_account_number = $1`
+	exec(setAmount, payee.AccountNumber, 2)
+	drive.Eventually(t, func(c *assert.CollectT) {
+		exec(`UPDATE jobs SET enabled = true, due_at = now() WHERE name IN ('seal', 'verify_new')`)
+		assert.Contains(c, d.get("/console/verifications").text("main"), paid)
+	})
+	assert.Contains(t, d.get("/").notice(), "found faults")
+	exec(setAmount, payee.AccountNumber, 1)
+	assert.Equal(t, "Sound", d.verify().text("#status"))
+	assert.Empty(t, d.get("/").notice())
 }

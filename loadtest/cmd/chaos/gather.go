@@ -42,10 +42,10 @@ func (r *round) gather(ctx context.Context) (e *promise.Evidence, err error) {
 		return nil, fmt.Errorf("follow the feed to its end: %w", err)
 	}
 	e.Rebuilt = r.clients.readAtRest(ctx)
-	e.RedisFindings, e.LedgerFindings = r.verify(ctx, sandbox.ReadProgram), r.verify(ctx, sandbox.WriteProgram)
 	if e.RoutineFindings, err = r.routineFindings(ctx); err != nil {
 		return nil, err
 	}
+	e.RedisFindings, e.LedgerFindings = r.verify(ctx, sandbox.ReadProgram), r.verify(ctx, sandbox.WriteProgram)
 	if err := eventually(ctx, time.Second, func() error { return r.watcher.audit(ctx) }); err != nil {
 		return nil, err
 	}

@@ -86,7 +86,9 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 	defer r.watcher.stop()
 	defer r.hastenProof(ctx)()
 	stopTraffic := r.clients.start(ctx, r.seed, r.duration)
+	stopEnding := r.endPeriods(ctx)
 	err = r.strike(ctx, schedule(r.seed, r.duration))
+	stopEnding()
 	if err == nil && !r.planted { // a bug may well keep something from ever happening
 		r.awaitEnough(ctx)
 	}

@@ -74,5 +74,5 @@ WHERE o.period = @period::integer AND o.account_id BETWEEN @first::uuid AND @las
 
 -- name: HasMoneyBefore :one
 -- Reports whether the periods before one have an entry or a transaction.
-SELECT (EXISTS (SELECT FROM ledger_entries e WHERE e.period < @period::integer)
-        OR EXISTS (SELECT FROM ledger_transactions x WHERE x.period < @period::integer))::boolean;
+SELECT (coalesce((SELECT min(e.written_by) FROM ledger_entries e WHERE e.period < @period::integer),
+                 (SELECT min(x.written_by) FROM ledger_transactions x WHERE x.period < @period::integer)) IS NOT NULL)::boolean;

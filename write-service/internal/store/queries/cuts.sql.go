@@ -209,8 +209,8 @@ func (q *Queries) GetPeriodWithoutCut(ctx context.Context) (GetPeriodWithoutCutR
 }
 
 const hasMoneyBefore = `-- name: HasMoneyBefore :one
-SELECT (EXISTS (SELECT FROM ledger_entries e WHERE e.period < $1::integer)
-        OR EXISTS (SELECT FROM ledger_transactions x WHERE x.period < $1::integer))::boolean
+SELECT (coalesce((SELECT min(e.written_by) FROM ledger_entries e WHERE e.period < $1::integer),
+                 (SELECT min(x.written_by) FROM ledger_transactions x WHERE x.period < $1::integer)) IS NOT NULL)::boolean
 `
 
 // Reports whether the periods before one have an entry or a transaction.
