@@ -12,8 +12,11 @@ const trustedProfile = "trusted"
 //go:embed policy.yaml
 var policy []byte
 
+// PolicyFile is the name of the risk policy's file in a bank's folder.
+const PolicyFile = "policy.yaml"
+
 // PolicyPath is the write service's --policy-file.
-func (b *Bank) PolicyPath() string { return b.path("policy.yaml") }
+func (b *Bank) PolicyPath() string { return b.path(PolicyFile) }
 
 func (b *Bank) ensurePolicy() error {
 	_, err := os.Stat(b.PolicyPath())

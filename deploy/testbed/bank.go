@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,10 +21,12 @@ import (
 func NewBankOf(t testing.TB, programs string, edits ...func(*sandbox.NetworkFile)) *sandbox.Bank {
 	t.Helper()
 	dir := t.TempDir()
-	if policy, err := os.ReadFile(filepath.Join(programs, "policy.yaml")); err == nil {
-		if err := os.WriteFile(filepath.Join(dir, "policy.yaml"), policy, 0o600); err != nil {
-			t.Fatal(err)
-		}
+	policy, err := os.ReadFile(filepath.Join(programs, sandbox.PolicyFile))
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, sandbox.PolicyFile), policy, 0o600)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
 	}
 	bank := must(startBank(t.Context(), dir, programs, edits...))(t)
 	t.Log("broker:", bank.BrokerName())
