@@ -22,7 +22,7 @@ import (
 )
 
 type bench struct {
-	Measure     []string      `default:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,saturation,risk,isolation,batches,standing,held,recovery,notifications,seals,verification,past,streams,history,memory,snapshot,growth" help:"What to measure."`
+	Measure     []string      `default:"storage,transfers,latency,reads,peak,real-peak,saturation,risk,isolation,batches,standing,held,recovery" enum:"storage,transfers,latency,reads,peak,real-peak,saturation,risk,isolation,batches,standing,held,recovery,notifications,seals,verification,past,streams,history,memory,snapshot,growth" help:"What to measure."`
 	Customers   int           `default:"10000" help:"Customers, each with their own token."`
 	Connections int           `default:"128" help:"Requests in flight, when each waits for the answer to the one before."`
 	Rounds      int           `default:"3" help:"Times that each side is measured."`
@@ -35,6 +35,7 @@ type bench struct {
 	Held        int           `default:"100000" help:"Transfers for which a snapshot is held open."`
 	Entries     int           `default:"1000000" help:"Entries on the account that history searches, 100,000 or more."`
 	Crowd       int           `default:"200000" help:"Further customers, whom batches pay, and who each have a standing order."`
+	FirstShare  int           `default:"100" enum:"10,20,30,40,50,60,70,80,90,100" help:"The share of a peak, in percent, that is tried first."`
 	LogFiles    int           `default:"256" help:"Files of write-ahead log, of 16 MB each, that PostgreSQL has ready to reuse."`
 	Chart       string        `default:".build/bench.svg" type:"path" help:"Where the chart goes."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`
@@ -110,7 +111,7 @@ func (b *bench) Run(ctx context.Context) error {
 		return err
 	}
 	measures := map[string]func(context.Context) ([]verdict, error){
-		"storage": r.storage, "transfers": r.transfers, "latency": r.latency, "reads": r.reads, "peak": r.peak, "saturation": r.saturation,
+		"storage": r.storage, "transfers": r.transfers, "latency": r.latency, "reads": r.reads, "peak": r.peak, "real-peak": r.realPeak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,
 		"standing": r.standing, "held": r.held, "streams": r.streams, "history": r.history, "memory": r.memory, "growth": r.growth,
 		"verification": r.verification, "notifications": r.notifications, "snapshot": r.snapshot,
