@@ -40,7 +40,7 @@ LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build lo
 # The packages that have tests which `make test` leaves out.
 SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|clients|promtool|schemathesis)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
 
-.PHONY: run dist install uninstall test test-slow test-long drill test-kafka test-browser test-clients test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries clients check-generated tidy clean
+.PHONY: run dist install uninstall test test-slow test-long test-upgrade drill test-kafka test-browser test-clients test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries clients check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
@@ -54,6 +54,9 @@ test-slow: ## Run the tests that start a bank of their own, to kill and pause it
 
 test-long: ## Run the tests that need the machine to themselves: fail-over, restarts, clusters
 	$(RACE_TEST) -timeout 30m -p 1 -tags long -run '^TestLong' $(LONG_TESTS)
+
+test-upgrade: ## Upgrade the last release's ledger of five million transfers, or of TRANSFERS, while it serves; about 10 GB of disk
+	go test -count=1 -timeout 60m -tags long -v -run '^TestALargeLedger' ./loadtest/recovery
 
 drill: ## Fail PostgreSQL over under load, then restore it from a backup, and print the times
 	go test -count=1 -timeout 20m -tags long -v -run '^TestLongDrill' ./loadtest/recovery

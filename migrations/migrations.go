@@ -64,19 +64,20 @@ func up(ctx context.Context, ownerURL string, scripts fs.FS) (applied []string, 
 	if err != nil {
 		return nil, err
 	}
+	progressed := time.Now() // building an index on a large table can take longer than the whole budget
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
 		results, err := provider.Up(ctx)
 		if partial, ok := errors.AsType[*goose.PartialError](err); ok {
 			results = partial.Applied
 		}
 		for _, result := range results {
-			applied = append(applied, result.Source.Path)
+			applied, progressed = append(applied, result.Source.Path), time.Now()
 		}
-		if err != nil && !metLock(err) {
+		if err != nil && (!metLock(err) || time.Since(progressed) > lockBudget) {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(lockPause)), backoff.WithMaxElapsedTime(lockBudget))
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(lockPause)), backoff.WithMaxElapsedTime(0))
 	if err != nil {
 		return nil, fmt.Errorf("migrate: %w", err)
 	}

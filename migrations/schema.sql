@@ -243,6 +243,16 @@ CREATE UNIQUE INDEX one_break_for_each_reference ON breaks (route, reference) WH
 CREATE INDEX open_breaks ON breaks ((NOT urgent), (- amount), opened_at, id) WHERE status = 'open';
 GRANT SELECT, INSERT, UPDATE (confirmed_by, confirmed_at, cleared_at, status, cause, note, cleared_because, booking_transfer_id, booked_amount, booked_to) ON breaks TO wonjang_writer;
 
+-- The transfers that have changed since their period ended, or since its files were written. They
+-- stay in the database when it is detached, and take the place of the files' rows when it is attached.
+CREATE TABLE changed_transfers (
+    period     smallint NOT NULL,
+    id         uuid NOT NULL,
+    changed_by xid8 NOT NULL,
+    CONSTRAINT changed_transfers_pkey PRIMARY KEY (period, id)
+);
+GRANT SELECT, INSERT, UPDATE (changed_by) ON changed_transfers TO wonjang_writer;
+
 -- The names of the accounts that the bank has defined. Each has no owner, and its number is chart-CODE-CURRENCY.
 CREATE TABLE chart_accounts (
     account_id uuid NOT NULL,
@@ -849,13 +859,17 @@ GRANT SELECT, INSERT, DELETE ON pending_erasures TO wonjang_writer;
 -- History is kept in periods. Each has one partition of transfers, ledger_transactions, ledger_entries and
 -- audit_records, which holds what its commits added. They run from its first_commit to the next period's.
 CREATE TABLE periods (
-    number       smallint NOT NULL,
-    state        text NOT NULL,
-    first_commit xid8,
-    opened_at    timestamptz,
-    ended_at     timestamptz,
-    first_id     uuid, -- the lowest of its transfers and transactions, once it has ended
-    last_id      uuid, -- the highest of those, in this period or any before it
+    number          smallint NOT NULL,
+    state           text NOT NULL,
+    first_commit    xid8,
+    opened_at       timestamptz,
+    ended_at        timestamptz,
+    first_id        uuid, -- the lowest of its transfers and transactions, once it has ended
+    last_id         uuid, -- the highest of those, in this period or any before it
+    archived_at     timestamptz,
+    manifest_sha256 bytea, -- of the files that were written then
+    latest_at       timestamptz, -- when it ended, or the time of its last transaction if that is later
+    erased_before   timestamptz, -- its files lack the words of every customer whose erasure was approved before this
     CONSTRAINT periods_pkey PRIMARY KEY (number),
     CONSTRAINT ends_with_its_ids CHECK ((state IN ('ready', 'open')) = (last_id IS NULL)),
     CONSTRAINT opens_at_a_commit CHECK ((state = 'ready') = (first_commit IS NULL)),
@@ -1270,6 +1284,7 @@ CREATE TABLE transfers (
 ) PARTITION BY RANGE (period);
 CREATE TRIGGER keys_are_erased AFTER UPDATE OF idempotency_key, request_hash ON transfers FOR EACH ROW EXECUTE FUNCTION erase_from_keys();
 CREATE TRIGGER keys_are_recorded AFTER INSERT ON transfers REFERENCING NEW TABLE AS new_transfers FOR EACH STATEMENT EXECUTE FUNCTION record_keys();
+CREATE TRIGGER late_changes_are_noted AFTER UPDATE ON transfers FOR EACH ROW WHEN (old.period < open_period()) EXECUTE FUNCTION note_changed_transfer();
 CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON transfers FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never deleted; a key is kept for ever');
 CREATE TRIGGER per_transfer_limit_holds AFTER INSERT ON transfers REFERENCING NEW TABLE AS new_transfers FOR EACH STATEMENT EXECUTE FUNCTION check_per_transfer_limit();
 CREATE TRIGGER per_transfer_limit_holds_after_review AFTER UPDATE ON transfers FOR EACH ROW WHEN (old.usage_day IS NULL AND new.usage_day IS NOT NULL) EXECUTE FUNCTION check_per_transfer_limit();
@@ -1498,6 +1513,14 @@ CREATE TABLE mode_in_force ( -- stands for the view
 GRANT SELECT ON mode_in_force TO wonjang_writer;
 GRANT SELECT ON mode_in_force TO wonjang_reader;
 
+-- How many of an account's entries are detached. They are its first.
+CREATE FUNCTION archived_entries(account uuid) RETURNS bigint LANGUAGE sql STABLE
+RETURN entries_before(account, first_attached_period());
+
+-- The time up to which history is detached, or NULL if none is.
+CREATE FUNCTION archived_until() RETURNS timestamptz LANGUAGE sql STABLE
+RETURN (SELECT max(latest_at) FROM periods WHERE state = 'detached');
+
 -- Attaching holds up no reader or writer of the parent, and reads no row, since a check vouches for the bounds.
 CREATE FUNCTION attach_partitions(n integer) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -1530,9 +1553,9 @@ LANGUAGE sql STABLE AS $$
     SELECT (coalesce(n.balance, balance_after_entry(account, n.through)) + late.change)::bigint, n.through, late.entries
     FROM (SELECT coalesce(newest.sequence_no, first_entry_since(account, instant + interval '1 microsecond') - 1) AS through, newest.balance_after AS balance
           FROM (SELECT) one
-          LEFT JOIN (SELECT sequence_no, balance_after, posted_at FROM ledger_entries
-                     WHERE period = (SELECT period FROM accounts WHERE id = account) AND account_id = account
-                     ORDER BY sequence_no DESC LIMIT 1) newest ON newest.posted_at <= instant
+          LEFT JOIN (SELECT e.* FROM accounts a, LATERAL (SELECT sequence_no, balance_after, posted_at FROM ledger_entries
+                                                          WHERE period = a.period AND account_id = a.id AND sequence_no = a.last_sequence_no LIMIT 1) e
+                     WHERE a.id = account) newest ON newest.posted_at <= instant
           OFFSET 0) n,
          -- postdated_entries is not sealed, so it only says where to look.
          LATERAL (SELECT count(*) AS entries, coalesce(sum(CASE e.direction WHEN 'credit' THEN e.amount ELSE -e.amount END), 0) AS change
@@ -1743,6 +1766,12 @@ BEGIN
 END $$;
 REVOKE EXECUTE ON FUNCTION create_partitions FROM PUBLIC;
 
+-- How many entries an account has in the periods before one.
+CREATE FUNCTION entries_before(account uuid, since integer) RETURNS bigint LANGUAGE sql STABLE
+RETURN CASE WHEN since = 0 THEN 0 ELSE coalesce(
+    (SELECT first_sequence_no - 1 FROM entry_ranges WHERE account_id = account AND period >= since ORDER BY first_sequence_no LIMIT 1),
+    (SELECT last_sequence_no FROM accounts WHERE id = account), 0) END;
+
 -- Like erase_from_transfers, it can only remove text, and only that of a customer who is being erased:
 -- all of their own batch's, and in someone else's the memos that name them.
 CREATE FUNCTION erase_from_batch(leaver uuid, batch uuid) RETURNS void LANGUAGE sql SECURITY DEFINER
@@ -1921,6 +1950,8 @@ DECLARE
 BEGIN
     IF since = open_period() THEN
         RETURN QUERY SELECT * FROM transfers WHERE period = open_period() AND id = wanted;
+    ELSE
+        RETURN QUERY SELECT * FROM transfers WHERE period = since AND id = wanted;
     END IF;
     IF NOT FOUND THEN
         RETURN QUERY SELECT * FROM transfers WHERE period >= since AND id = wanted LIMIT 1;
@@ -2015,6 +2046,10 @@ BEGIN
 END $$;
 REVOKE EXECUTE ON FUNCTION index_period FROM PUBLIC;
 
+-- Whether a transfer or a transaction with an id would be in a period that is detached. Ids are in time order.
+CREATE FUNCTION is_archived(id uuid) RETURNS boolean LANGUAGE sql STABLE
+RETURN EXISTS (SELECT FROM periods WHERE state = 'detached' AND id BETWEEN first_id AND last_id);
+
 -- Six bytes for a key's text, by which staff search, and ten for the text and its caller.
 -- If two keys ever had one digest, the second would be refused, and no money would move.
 CREATE FUNCTION key_digest(caller uuid, key text) RETURNS uuid LANGUAGE sql STABLE PARALLEL SAFE
@@ -2068,6 +2103,13 @@ CREATE FUNCTION name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL
         'ÆÐØÞĐđŁŒıΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩςАБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯЄІҐӨҮҚҒҢҰӘҺ',
         'æðøþddłœiαβγδεζηθικλμνξοπρστυφχψωσабвгдежзиклмнопрстуфхцчшщъыьэюяєіґөүқғңұәһ'), NFC), 200)
 $$;
+
+CREATE FUNCTION note_changed_transfer() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO changed_transfers (period, id, changed_by) VALUES (OLD.period, OLD.id, pg_current_xact_id())
+    ON CONFLICT (period, id) DO UPDATE SET changed_by = excluded.changed_by;
+    RETURN NULL;
+END $$;
 
 -- A transfer's notifications, from both tables. One statement moves a notification
 -- from the first to the second, so no snapshot misses it.

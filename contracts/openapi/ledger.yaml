@@ -263,8 +263,9 @@ paths:
       summary: Read every ledger transaction once, from the first
       description: |
         Transactions come in the order in which their commits began, and none is skipped or repeated. A cursor never expires.
-        One that has passed a transaction which a restore has lost is 409 `cursor_lost`.
+        One that has passed a transaction which a restore has lost is 409 `cursor_lost`. While the transactions that come next are archived, the answer is 410 `archived`.
       parameters:
+        - {name: skip_archived, in: query, description: "In place of a cursor: start from the first transaction that is not archived.", schema: {type: boolean}}
         - {name: cursor, in: query, description: "The `next_cursor` of any earlier page. Without it, the feed starts from the first transaction.", schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
       responses:

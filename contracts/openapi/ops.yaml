@@ -1486,6 +1486,22 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Mode"}
         default: {$ref: "#/components/responses/Problem"}
+  /ops/v1/periods:
+    get:
+      operationId: listPeriods
+      summary: List the periods of history, newest first
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/HistoryPeriod"}}
+                  next_cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
   /ops/v1/keys:
     get:
       operationId: listKeys
@@ -3183,6 +3199,18 @@ components:
         runs_once: {type: boolean, description: "It is off, and a run that was asked for has not ended.", x-go-type-skip-optional-pointer: true}
         failures: {type: integer, description: In a row.}
         last_error: {type: string, x-go-type-skip-optional-pointer: true}
+    HistoryPeriod:
+      type: object
+      required: [number, state, bytes]
+      properties:
+        number: {type: integer}
+        state:
+          type: string
+          description: "`ready`, `open`, `ended`, `archived` (it has files, and is still in the database) or `detached`. What needs a detached period is 410 `archived`."
+        bytes: {type: integer, format: int64, description: "What it takes in the database, with its indexes."}
+        opened_at: {type: string, format: date-time}
+        ended_at: {type: string, format: date-time}
+        archived_at: {type: string, format: date-time, description: When its files were last written.}
     BankKey:
       type: object
       required: [name, fingerprint, state, since]

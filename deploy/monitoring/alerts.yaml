@@ -260,6 +260,14 @@ groups:
           summary: "The job {{ $labels.name }} has not succeeded for too long."
           runbook: docs/operate/runbook.md#jobnotsucceeding
 
+      - alert: PeriodNotEnding
+        expr: max(wonjang_period_overdue_seconds) > 24 * 3600
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "No new partitions are being made: the open period should have ended over a day ago."
+          runbook: docs/operate/runbook.md#periodnotending
+
       - alert: MetricAbsent
         expr: |
           label_replace(absent(wonjang_queue_oldest_seconds), "metric", "wonjang_queue_oldest_seconds", "", "")

@@ -443,6 +443,19 @@ tests:
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="JobNotSucceeding", alertstate="firing"})', eval_time: 17m, exp_samples: []}
 
+  - name: PeriodNotEnding fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_period_overdue_seconds', values: '86400+60x10'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="PeriodNotEnding", alertstate="firing"})', eval_time: 8m, exp_samples: [{value: 1}]}
+  - name: PeriodNotEnding is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_period_overdue_seconds', values: '3600+60x10'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="PeriodNotEnding", alertstate="firing"})', eval_time: 8m, exp_samples: []}
+
   - name: MetricAbsent fires
     interval: 1m
     input_series:

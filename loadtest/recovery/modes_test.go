@@ -64,7 +64,7 @@ func TestEachModeLetsThroughWhatItSays(t *testing.T) {
 	assert.Equal(t, notYet, drive.Result(books.ReleaseHoldWithResponse(t.Context(), deposit.HoldID)))
 	assert.Equal(t, notYet, drive.Outcome(drive.TryPost(t, books, "during", accrual)))
 	assert.Equal(t, []int{4}, drive.Column[int](s.Bank, `SELECT count(*) FROM agenda WHERE due_at = '2000-01-01'`), "no worker has taken any up")
-	assert.Equal(t, []string{"end_stale_work", "erase", "fetch_statements", "recheck_breaks", "settlement"},
+	assert.Equal(t, []string{"end_stale_work", "erase", "fetch_statements", "periods", "recheck_breaks", "settlement"},
 		drive.Column[string](s.Bank, `SELECT name FROM jobs WHERE due_at = '2000-01-01' AND name NOT IN ('seal', 'verify_new', 'cut', 'pack_checkpoints', 'forget_expired', 'forget_addresses') ORDER BY name`))
 	assert.Equal(t, "200", drive.Result(payer.Write().CancelTransferWithResponse(ctx, overdue.TransferID, nil)))
 	assert.Equal(t, "200", drive.Result(leaver.Write().ListDevicesWithResponse(ctx, nil)))

@@ -44,6 +44,11 @@ type traffic struct {
 
 // startTraffic asks route which instances a customer's next request goes to.
 func (s scene) startTraffic(route func(*drive.Customer) *drive.Customer) *traffic {
+	return s.startTrafficAt(pace, route)
+}
+
+// startTrafficAt has each customer rest for a time between payments.
+func (s scene) startTrafficAt(rest time.Duration, route func(*drive.Customer) *drive.Customer) *traffic {
 	const funds = 1_000_000_000
 	f := &traffic{scene: s, stop: make(chan struct{}), setbacks: map[string]int{}}
 	f.customers = s.NewCustomers(sandboxclient.NewCustomers{Balance: funds, DailyLimit: new(int64(funds)), Count: new(payers)})
@@ -53,7 +58,7 @@ func (s scene) startTraffic(route func(*drive.Customer) *drive.Customer) *traffi
 			to = atWorkingBank
 		}
 		f.running.Go(func() {
-			for f.goesOn() {
+			for f.goesOn(rest) {
 				f.pay(payment{from: from, key: rand.Text(), request: from.Request(to, 100)}, route)
 				if outcome := s.readBalance(route(from)); outcome != "200" {
 					f.note(outcome)
@@ -67,11 +72,11 @@ func (s scene) startTraffic(route func(*drive.Customer) *drive.Customer) *traffi
 
 func directly(c *drive.Customer) *drive.Customer { return c }
 
-func (f *traffic) goesOn() bool {
+func (f *traffic) goesOn(rest time.Duration) bool {
 	select {
 	case <-f.stop:
 	case <-f.t.Context().Done():
-	case <-time.After(pace):
+	case <-time.After(rest):
 		return true
 	}
 	return false

@@ -3,17 +3,20 @@
 package recovery
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/deploy/sandbox"
 	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
@@ -21,6 +24,7 @@ import (
 
 func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	ctx := t.Context()
+	testbed.AwaitNewDay(3 * time.Minute) // it settles the day
 	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
 	checkHistory := func() {}
 	if os.Getenv("PREVIOUS") == "" { // another revision may refuse what the release allowed
@@ -39,15 +43,9 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	scripts := drive.Must(filepath.Glob(filepath.Join(testbed.Root(), "migrations", "sql", "*.sql")))(t)
 	require.Equal(t, []int{len(scripts)}, drive.Column[int](s.Bank, `SELECT count(*) FROM goose_db_version WHERE version_id > 0`))
 
-	for _, instance := range front.instances() {
-		load.awaitMore(200)
-		front.takeOut(instance)
-		load.awaitMore(4 * payers) // for what was already on its way there
-		instance.Stop()
-		require.NoError(t, instance.Start(ctx))
-		front.takeOut(nil)
-	}
+	load.restartInTurn(front)
 
+	s.EndPeriod()
 	s.rotateKeys()
 	load.awaitMore(200)
 	assert.Empty(t, load.finish())
@@ -60,6 +58,38 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	}
 	s.requireSound()
 	s.runReadService("verify")
+	s.archiveTheReleasesHistory(load.payments[0])
+}
+
+// archiveTheReleasesHistory takes the period that the previous version wrote out of the database, and brings it back.
+func (s scene) archiveTheReleasesHistory(first payment) {
+	t, ctx := s.t, s.t.Context()
+	for _, item := range drive.Must(s.Ops(drive.Support).ListOpenItemsWithResponse(ctx,
+		&opsclient.ListOpenItemsParams{Status: new(opsclient.ListOpenItemsParamsStatusOutstanding)}))(t).JSON200.Items {
+		asked := drive.Must(s.Ops(drive.Maker).RequestWriteOffWithResponse(ctx, item.OpenItemID,
+			&opsclient.RequestWriteOffParams{IdempotencyKey: rand.Text()}, opsclient.RequestWriteOffJSONRequestBody{Reason: "It will not be paid"}))(t)
+		require.Equal(t, "200", drive.Result(s.Ops(drive.Checker).ApproveWithResponse(ctx, asked.JSON202.ApprovalID)))
+	}
+	s.SettleToday()
+	s.Archive(0)
+	s.Detach(0)
+	assert.Equal(t, "409 transfer_archived", drive.Outcome(first.from.Send(first.key, first.request)))
+	s.requireSound()
+	s.Attach(0)
+	assert.Equal(t, first.transfer.TransferID, drive.TransferIn(first.from.Send(first.key, first.request)).TransferID)
+	s.requireSound()
+}
+
+// restartInTurn restarts each instance while the others take the traffic.
+func (f *traffic) restartInTurn(front *balancer) {
+	for _, instance := range front.instances() {
+		f.awaitMore(200)
+		front.takeOut(instance)
+		f.awaitMore(4 * payers) // for what was already on its way there
+		instance.Stop()
+		require.NoError(f.t, instance.Start(f.t.Context()))
+		front.takeOut(nil)
+	}
 }
 
 // rotateKeys starts from the files that the previous version made. Its token key and its route's

@@ -20,8 +20,6 @@ CREATE TABLE uploaded_lines (
 CREATE INDEX uploaded_lines_in_order ON uploaded_lines (statement_id, file_row);
 GRANT SELECT, INSERT ON uploaded_lines TO wonjang_writer;
 
-CREATE INDEX statement_lines_in_order ON statement_lines (statement_id, file_row);
-
 ALTER TABLE statements
     ADD withdrawn_at timestamptz, -- from when its lines no longer count
     ADD rejudged_at  timestamptz; -- when everything that they touched had been compared again

@@ -16,4 +16,7 @@ CREATE INDEX CONCURRENTLY corrections_by_transfer ON approvals (transfer_id) WHE
 DROP INDEX CONCURRENTLY IF EXISTS unpaid_claims;
 CREATE INDEX CONCURRENTLY unpaid_claims ON claims (id) WHERE status = 'won' AND repayment = 'outstanding';
 
+DROP INDEX CONCURRENTLY IF EXISTS statement_lines_in_order;
+CREATE INDEX CONCURRENTLY statement_lines_in_order ON statement_lines (statement_id, file_row);
+
 RESET lock_timeout;

@@ -136,9 +136,9 @@ LANGUAGE sql STABLE AS $$
     SELECT (coalesce(n.balance, balance_after_entry(account, n.through)) + late.change)::bigint, n.through, late.entries
     FROM (SELECT coalesce(newest.sequence_no, first_entry_since(account, instant + interval '1 microsecond') - 1) AS through, newest.balance_after AS balance
           FROM (SELECT) one
-          LEFT JOIN (SELECT sequence_no, balance_after, posted_at FROM ledger_entries
-                     WHERE period = (SELECT period FROM accounts WHERE id = account) AND account_id = account
-                     ORDER BY sequence_no DESC LIMIT 1) newest ON newest.posted_at <= instant
+          LEFT JOIN (SELECT e.* FROM accounts a, LATERAL (SELECT sequence_no, balance_after, posted_at FROM ledger_entries
+                                                          WHERE period = a.period AND account_id = a.id AND sequence_no = a.last_sequence_no LIMIT 1) e
+                     WHERE a.id = account) newest ON newest.posted_at <= instant
           OFFSET 0) n,
          -- postdated_entries is not sealed, so it only says where to look.
          LATERAL (SELECT count(*) AS entries, coalesce(sum(CASE e.direction WHEN 'credit' THEN e.amount ELSE -e.amount END), 0) AS change

@@ -12,6 +12,9 @@ import (
 // UniqueViolation is the SQLSTATE of a row whose key another row has.
 const UniqueViolation = "23505"
 
+// entryArchived is the SQLSTATE that the schema's own functions raise for an entry of a detached period.
+const entryArchived = "WJ410"
+
 // Code returns the SQLSTATE in err, or "" if the server did not send err.
 func Code(err error) string {
 	if sent, ok := errors.AsType[*pgconn.PgError](err); ok {
@@ -40,6 +43,9 @@ func Faulty(err error) bool {
 func Explain(err error) error {
 	if err == nil || Faulty(err) || problem.CodeOf(err) != "" {
 		return err
+	}
+	if Code(err) == entryArchived {
+		return fmt.Errorf("%w: %w", problem.Archived("That part of the ledger's history"), err)
 	}
 	if Code(err) == resolutionUnknown {
 		return fmt.Errorf("%w: %w", problem.ErrOutcomeUnknown, err)

@@ -392,6 +392,9 @@ type GetBalanceParams struct {
 
 // GetFeedParams defines parameters for GetFeed.
 type GetFeedParams struct {
+	// SkipArchived In place of a cursor: start from the first transaction that is not archived.
+	SkipArchived *bool `form:"skip_archived,omitempty" json:"skip_archived,omitempty"`
+
 	// Cursor The `next_cursor` of any earlier page. Without it, the feed starts from the first transaction.
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 	Limit  *int    `form:"limit,omitempty" json:"limit,omitempty"`
@@ -577,7 +580,7 @@ type ClientInterface interface {
 	// GetFeed Read every ledger transaction once, from the first
 	//
 	// Transactions come in the order in which their commits began, and none is skipped or repeated. A cursor never expires.
-	// One that has passed a transaction which a restore has lost is 409 `cursor_lost`.
+	// One that has passed a transaction which a restore has lost is 409 `cursor_lost`. While the transactions that come next are archived, the answer is 410 `archived`.
 	//
 	// Corresponds with GET /ledger/v1/feed (the `GetFeed` operationId).
 	GetFeed(ctx context.Context, params *GetFeedParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -785,7 +788,7 @@ func (c *Client) GetBalance(ctx context.Context, id ID, params *GetBalanceParams
 // GetFeed Read every ledger transaction once, from the first
 //
 // Transactions come in the order in which their commits began, and none is skipped or repeated. A cursor never expires.
-// One that has passed a transaction which a restore has lost is 409 `cursor_lost`.
+// One that has passed a transaction which a restore has lost is 409 `cursor_lost`. While the transactions that come next are archived, the answer is 410 `archived`.
 //
 // Corresponds with GET /ledger/v1/feed (the `GetFeed` operationId).
 func (c *Client) GetFeed(ctx context.Context, params *GetFeedParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -1298,6 +1301,18 @@ func NewGetFeedRequest(server string, params *GetFeedParams) (*http.Request, err
 		// styled parameters, preserving literal commas as delimiters
 		// per the OpenAPI spec (e.g. "color=blue,black,brown").
 		var rawQueryFragments []string
+
+		if params.SkipArchived != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "skip_archived", *params.SkipArchived, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
 
 		if params.Cursor != nil {
 
@@ -1963,7 +1978,7 @@ type ClientWithResponsesInterface interface {
 	// GetFeedWithResponse Read every ledger transaction once, from the first
 	//
 	// Transactions come in the order in which their commits began, and none is skipped or repeated. A cursor never expires.
-	// One that has passed a transaction which a restore has lost is 409 `cursor_lost`.
+	// One that has passed a transaction which a restore has lost is 409 `cursor_lost`. While the transactions that come next are archived, the answer is 410 `archived`.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -2994,7 +3009,7 @@ func (c *ClientWithResponses) GetBalanceWithResponse(ctx context.Context, id ID,
 // GetFeedWithResponse Read every ledger transaction once, from the first
 //
 // Transactions come in the order in which their commits began, and none is skipped or repeated. A cursor never expires.
-// One that has passed a transaction which a restore has lost is 409 `cursor_lost`.
+// One that has passed a transaction which a restore has lost is 409 `cursor_lost`. While the transactions that come next are archived, the answer is 410 `archived`.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -1128,6 +1128,21 @@ type Finding struct {
 // FindingCheck defines model for Finding.Check.
 type FindingCheck string
 
+// HistoryPeriod defines model for HistoryPeriod.
+type HistoryPeriod struct {
+	// ArchivedAt When its files were last written.
+	ArchivedAt *time.Time `json:"archived_at,omitempty"`
+
+	// Bytes What it takes in the database, with its indexes.
+	Bytes    int64      `json:"bytes"`
+	EndedAt  *time.Time `json:"ended_at,omitempty"`
+	Number   int        `json:"number"`
+	OpenedAt *time.Time `json:"opened_at,omitempty"`
+
+	// State `ready`, `open`, `ended`, `archived` (it has files, and is still in the database) or `detached`. What needs a detached period is 410 `archived`.
+	State string `json:"state"`
+}
+
 // Import defines model for Import.
 type Import struct {
 	// Accounts In the file.
@@ -3871,6 +3886,11 @@ type ClientInterface interface {
 	// Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
 	GetOverview(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListPeriods List the periods of history, newest first
+	//
+	// Corresponds with GET /ops/v1/periods (the `ListPeriods` operationId).
+	ListPeriods(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetRecall Read a transfer's latest recall
 	//
 	// Corresponds with GET /ops/v1/recalls/{id} (the `GetRecall` operationId).
@@ -6098,6 +6118,21 @@ func (c *Client) DisableOperator(ctx context.Context, id ID, reqEditors ...Reque
 // Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
 func (c *Client) GetOverview(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetOverviewRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ListPeriods List the periods of history, newest first
+//
+// Corresponds with GET /ops/v1/periods (the `ListPeriods` operationId).
+func (c *Client) ListPeriods(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListPeriodsRequest(c.Server)
 	if err != nil {
 		return nil, err
 	}
@@ -10685,6 +10720,33 @@ func NewGetOverviewRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewListPeriodsRequest constructs an http.Request for the ListPeriods method
+func NewListPeriodsRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/ops/v1/periods"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetRecallRequest constructs an http.Request for the GetRecall method
 func NewGetRecallRequest(server string, id ID) (*http.Request, error) {
 	var err error
@@ -13898,6 +13960,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /ops/v1/overview (the `GetOverview` operationId).
 	GetOverviewWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetOverviewReply, error)
+
+	// ListPeriodsWithResponse List the periods of history, newest first
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /ops/v1/periods (the `ListPeriods` operationId).
+	ListPeriodsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListPeriodsReply, error)
 
 	// GetRecallWithResponse Read a transfer's latest recall
 	//
@@ -18722,6 +18791,67 @@ func (r GetOverviewReply) ContentType() string {
 	return ""
 }
 
+// ListPeriodsReplyDefaultHeaders the declared response headers of an HTTP default response for ListPeriods
+type ListPeriodsReplyDefaultHeaders struct {
+	RetryAfter *int
+}
+
+type ListPeriodsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *struct {
+		Items      []HistoryPeriod `json:"items"`
+		NextCursor *string         `json:"next_cursor"`
+	}
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// HeadersDefault the parsed response headers for an HTTP default response
+	HeadersDefault *ListPeriodsReplyDefaultHeaders
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListPeriodsReply) GetJSON200() *struct {
+	Items      []HistoryPeriod `json:"items"`
+	NextCursor *string         `json:"next_cursor"`
+} {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListPeriodsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListPeriodsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListPeriodsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListPeriodsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListPeriodsReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetRecallReplyDefaultHeaders the declared response headers of an HTTP default response for GetRecall
 type GetRecallReplyDefaultHeaders struct {
 	RetryAfter *int
@@ -22842,6 +22972,19 @@ func (c *ClientWithResponses) GetOverviewWithResponse(ctx context.Context, reqEd
 		return nil, err
 	}
 	return ParseGetOverviewReply(rsp)
+}
+
+// ListPeriodsWithResponse List the periods of history, newest first
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /ops/v1/periods (the `ListPeriods` operationId).
+func (c *ClientWithResponses) ListPeriodsWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*ListPeriodsReply, error) {
+	rsp, err := c.ListPeriods(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListPeriodsReply(rsp)
 }
 
 // GetRecallWithResponse Read a transfer's latest recall
@@ -27250,6 +27393,55 @@ func ParseGetOverviewReply(rsp *http.Response) (*GetOverviewReply, error) {
 	switch {
 	case true:
 		var headers GetOverviewReplyDefaultHeaders
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		response.HeadersDefault = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListPeriodsReply parses an HTTP response from a ListPeriodsWithResponse call
+func ParseListPeriodsReply(rsp *http.Response) (*ListPeriodsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListPeriodsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest struct {
+			Items      []HistoryPeriod `json:"items"`
+			NextCursor *string         `json:"next_cursor"`
+		}
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case true:
+		var headers ListPeriodsReplyDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -36,6 +36,7 @@ type bench struct {
 	Entries     int           `default:"1000000" help:"Entries on the account that history searches, 100,000 or more."`
 	Crowd       int           `default:"200000" help:"Further customers, whom batches pay, and who each have a standing order."`
 	FirstShare  int           `default:"100" enum:"10,20,30,40,50,60,70,80,90,100" help:"The share of a peak, in percent, that is tried first."`
+	Periods     int           `default:"0" help:"Periods of history that have ended before anything is measured, each with a few transfers."`
 	LogFiles    int           `default:"256" help:"Files of write-ahead log, of 16 MB each, that PostgreSQL has ready to reuse."`
 	Chart       string        `default:".build/bench.svg" type:"path" help:"Where the chart goes."`
 	Kafka       string        `default:"kfake" enum:"kfake,apache" env:"KAFKA" help:"The broker."`
@@ -162,6 +163,9 @@ func (r *rig) prepare(ctx context.Context) error {
 	r.hot, r.customers = added[0], added[1:]
 	fmt.Printf("Signed up %d customers in %s\n", r.Customers, time.Since(started).Round(time.Second))
 	if r.baseline, err = newPgbench(ctx, r.bank); err != nil {
+		return err
+	}
+	if err := r.endPeriods(ctx); err != nil {
 		return err
 	}
 	return r.ageTheLog(ctx)

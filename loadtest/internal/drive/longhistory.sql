@@ -3,7 +3,8 @@ WITH payers AS MATERIALIZED (
     SELECT a.*, p.place - 1 AS place FROM unnest($2::uuid[]) WITH ORDINALITY p (id, place) JOIN accounts a USING (id)
 ), paid AS MATERIALIZED (
     SELECT n, 1 + n % 1000 AS amount, payer.id AS payer, payer.owner_id, shop.number,
-           (time_part || '7000' || lpad(to_hex(n), 16, '0'))::uuid AS id, (time_part || '7001' || lpad(to_hex(n), 16, '0'))::uuid AS transaction_id
+           (time_part || '7000' || right(shop.id::text, 4) || lpad(to_hex(n), 12, '0'))::uuid AS id,
+           (time_part || '7001' || right(shop.id::text, 4) || lpad(to_hex(n), 12, '0'))::uuid AS transaction_id
     FROM accounts shop, generate_series(shop.last_sequence_no + 1, shop.last_sequence_no + $3::bigint) n
          JOIN payers payer ON payer.place = n % cardinality($2::uuid[]),
          lpad(to_hex((extract(epoch FROM now()) * 1000)::bigint), 12, '0') AS time_part

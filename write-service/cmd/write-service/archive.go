@@ -15,6 +15,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/write-service/internal/platform/keyring"
+	"github.com/wonjang/wonjang/write-service/internal/proof/archive"
 	"github.com/wonjang/wonjang/write-service/internal/proof/seal"
 )
 
@@ -75,7 +76,7 @@ func writeAtomically(path string, write func(io.Writer) error) error {
 
 type checkArchiveCommand struct {
 	PublicKey string   `required:"" type:"path" placeholder:"FILE" help:"The path of seal-public.pem."`
-	Archives  []string `arg:"" type:"path" help:"Archives, oldest first. Each must follow on from the one before."`
+	Archives  []string `arg:"" type:"path" help:"Archives, or the folders of periods, oldest first. Each must follow on from the one before."`
 }
 
 func (c checkArchiveCommand) Run(ctx context.Context) error {
@@ -85,6 +86,12 @@ func (c checkArchiveCommand) Run(ctx context.Context) error {
 	}
 	var contents seal.ArchiveContents
 	for _, path := range c.Archives {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if _, err := archive.Folder(path).Check(ctx, keys.Ring(), &contents); err != nil {
+				return err
+			}
+			continue
+		}
 		file, err := os.Open(path)
 		if err != nil {
 			return err

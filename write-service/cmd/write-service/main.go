@@ -20,6 +20,12 @@ type commands struct {
 	Export       exportCommand       `cmd:"" help:"Write sealed rows to an archive."`
 	CheckArchive checkArchiveCommand `cmd:"" help:"Check archives with the public key, and no database."`
 
+	Periods   periodsCommand   `cmd:"" help:"List the periods of history."`
+	EndPeriod endPeriodCommand `cmd:"" help:"End the open period now, and open the next."`
+	Archive   archiveCommand   `cmd:"" help:"Write a period that has ended to signed files, and check them."`
+	Detach    detachCommand    `cmd:"" help:"Drop an archived period from the database."`
+	Attach    attachCommand    `cmd:"" help:"Bring a detached period back from its files."`
+
 	AcceptLostCheckpoints acceptLostCheckpointsCommand `cmd:"" help:"Put the checkpoints that a restore has lost on record, so that sealing goes on."`
 }
 

@@ -48,6 +48,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/store/job"
 	"github.com/wonjang/wonjang/write-service/internal/store/outbox"
+	"github.com/wonjang/wonjang/write-service/internal/store/periods"
 	"github.com/wonjang/wonjang/write-service/internal/worker/agenda"
 	"github.com/wonjang/wonjang/write-service/internal/worker/notification"
 )
@@ -136,7 +137,7 @@ func (b bank) addWorker(process *service.Process) error {
 	if err := b.createCheckpointsDir(b.log); err != nil {
 		return err
 	}
-	prometheus.MustRegister(overview.Gauges{Pool: b.queries, Network: b.rules.Network, SealKeys: b.keys.Seal, Log: b.log})
+	prometheus.MustRegister(overview.Gauges{Pool: b.queries, PeriodLength: b.PeriodLength, Network: b.rules.Network, SealKeys: b.keys.Seal, Log: b.log})
 	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Dispatcher: b.dispatcher}).Run)
 	process.Go(bookkeeping.Expirer{Pool: b.working, Committer: b.committer, Log: b.log}.Run)
 	hasRoom := func() bool { return !b.committer.Crowded() && b.mode.UnderCap() }
@@ -146,6 +147,7 @@ func (b bank) addWorker(process *service.Process) error {
 	verifier := b.verifier(b.bulk, b.keys)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		job.ForgetAddresses(b.bulk), job.ForgetExpired(b.bulk),
+		periods.Keeper{Pool: b.bulk, Trail: b.trail, Log: b.log}.Job(b.PeriodLength).NotBefore(mode.Institutions),
 		erasure.Eraser{Pool: b.bulk, Trail: b.trail}.Job().NotBefore(mode.Institutions),
 		stale.Job(correction.Requests{Pool: b.bulk, Trail: b.trail, Network: b.rules.Network}, claim.Registry{Pool: b.bulk, Trail: b.trail}).NotBefore(mode.Institutions),
 		settlement.Settler{Pool: b.bulk, Trail: b.trail, Committer: b.committer, Currency: b.rules.Network.Currency}.Job().NotBefore(mode.Institutions),

@@ -62,6 +62,8 @@ type serveCommand struct {
 
 	JobLease time.Duration `default:"30s" help:"How long a worker may be silent before another takes its jobs over."`
 
+	PeriodLength time.Duration `default:"720h" help:"How long a period of history stays open. Each has partitions of its own, and is archived whole."`
+
 	KeepModeAfterPromotion bool `help:"Go on serving after a promotion, instead of closing until an admin opens the bank. A copy, or a ledger that has lost commits, closes all the same."`
 
 	checkpointFlags
@@ -195,6 +197,9 @@ func (b *bank) readSettings() (err error) {
 	}
 	if b.JobLease < time.Second {
 		return errors.New("--job-lease must be at least 1s")
+	}
+	if b.PeriodLength < 24*time.Hour {
+		return errors.New("--period-length must be at least 24h")
 	}
 	if b.TopicRetention < 0 {
 		return errors.New("--topic-retention must not be negative")

@@ -7,6 +7,7 @@
 //	outbox        a commit's events, and the relay that publishes them
 //	cutoff        the time up to which the ledger can gain no transaction
 //	journal       transactions with their entries, by period or as a feed
+//	periods       the partitions of history: made, ended, and replaced for an archive
 //	audittrail    audit records and their hashes
 //	idempotency   the keys of requests that create something other than a transfer
 //	job           scheduled jobs, with a lease for each

@@ -7,6 +7,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // Entry is one line of a customer's history: one leg of a ledger transaction.
@@ -125,4 +126,20 @@ func (v Viewpoint) show(other Counterparty) Counterparty {
 		other.Name = mask.Name(other.Name)
 	}
 	return other
+}
+
+// ErrArchived is the answer about entries whose period has been detached.
+var ErrArchived = problem.Archived("That part of the account's history")
+
+// EndingAtArchive is for a page of a list that reaches an account's first ones, which are
+// archived. The list must not seem to end without those, so its last page has a next, and that one is refused.
+func (p Page) EndingAtArchive(archived int64) (Page, error) {
+	switch {
+	case p.Next != nil:
+	case len(p.Entries) == 0:
+		return Page{}, ErrArchived
+	default:
+		p.Next = new(archived + 1)
+	}
+	return p, nil
 }

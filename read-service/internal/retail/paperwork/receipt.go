@@ -15,7 +15,8 @@ var errNotPosted = problem.New(problem.Conflict, "not_posted", "A transfer has a
 func (i *Issuer) Receipt(ctx context.Context, caller token.Session, wanted id.Transfer) (history.Receipt, error) {
 	// A transfer that does not exist has no accounts. It goes on, to be refused just as a stranger's is.
 	t, err := i.ledger.Transfer(ctx, wanted)
-	if err != nil && !problem.IsMissing(err) {
+	archived := problem.IsArchived(err)
+	if err != nil && !problem.IsMissing(err) && !archived {
 		return history.Receipt{}, err
 	}
 	role := history.Source
@@ -24,6 +25,8 @@ func (i *Issuer) Receipt(ctx context.Context, caller token.Session, wanted id.Tr
 		_, err = i.balances.Balance(ctx, caller, t.Destination, 0)
 	}
 	switch {
+	case archived && problem.IsMissing(err), err == nil && t.Booked() && t.Whole.PostedAt.IsZero(): // the transfer may outlast its posting
+		return history.Receipt{}, problem.Archived("Any transfer with that id")
 	case problem.IsMissing(err), err == nil && role == history.Destination && !t.Booked():
 		return history.Receipt{}, problem.Missing("transfer")
 	case err != nil:

@@ -47,6 +47,9 @@ func (i *Issuer) Draft(ctx context.Context, caller token.Session, request Reques
 	if err != nil {
 		return Draft{}, err
 	}
+	if period.Len() > 0 && period.First <= period.Archived {
+		return Draft{}, history.ErrArchived
+	}
 	if period.Len() > request.MaxEntries {
 		return Draft{}, problem.New(problem.Declined, "statement_too_long", fmt.Sprintf(
 			"The period has %d entries, and a statement in this form has at most %d. Ask for a shorter period.", period.Len(), request.MaxEntries))

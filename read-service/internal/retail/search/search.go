@@ -62,6 +62,8 @@ func (s *Searcher) Find(ctx context.Context, query history.Query, text history.T
 	if query.Before != nil {
 		left.End = min(left.End, max(*query.Before, 1))
 	}
+	reachesArchive := left.Len() > 0 && left.First <= period.Archived
+	left.First = max(left.First, period.Archived+1)
 	step, size := query, int64(stepWithoutText)
 	step.From, step.To, step.Limit = nil, nil, query.Limit+1
 	if !text.IsEmpty() {
@@ -94,6 +96,9 @@ func (s *Searcher) Find(ctx context.Context, query history.Query, text history.T
 		page.Entries, page.Next = page.Entries[:query.Limit], new(page.Entries[query.Limit].SequenceNo+1)
 	}
 	complete.Inc()
+	if reachesArchive {
+		return page.EndingAtArchive(period.Archived)
+	}
 	return page, nil
 }
 

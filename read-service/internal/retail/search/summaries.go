@@ -11,6 +11,7 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/domain/history"
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/telemetry"
 )
 
@@ -92,6 +93,9 @@ func (s *Searcher) Summarise(ctx context.Context) error {
 
 func (s *Searcher) summarise(ctx context.Context, block history.Block) error {
 	read, err := s.ledger.Read(ctx, history.Query{Account: block.Account, Since: block.First, Before: new(block.First + history.BlockSize), Limit: history.BlockSize})
+	if problem.IsArchived(err) { // the block begins in the archive
+		return nil
+	}
 	if err != nil {
 		return err
 	}

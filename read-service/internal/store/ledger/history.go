@@ -20,6 +20,10 @@ const historyTimeout = 3 * time.Second
 //go:embed history.sql
 var historySQL string
 
+// archivedSQL follows historySQL, whose locks keep periods from being detached or attached in between.
+const archivedSQL = `SELECT archived, greatest($5::bigint, first_entry_since($1, $3), 1), least($2::bigint, first_entry_since($1, $4))
+	FROM archived_entries($1) archived WHERE archived > 0`
+
 // History reads accounts' entries.
 type History struct {
 	Pool *pgxpool.Pool // of its own, so that history cannot starve balances
@@ -40,6 +44,12 @@ func (h History) Read(ctx context.Context, q history.Query) (page history.Page, 
 		page.Entries, err = scanEntries(rows, q.Delegate)
 		return err
 	})
+	var archived int64
+	var span history.Span // that the query asks for; it is empty unless some of the account's entries are archived
+	pipeline.Queue(archivedSQL, q.Account, before, roundUp(q.From), roundUp(q.To), q.Since).Query(func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, []any{&archived, &span.First, &span.End}, func() error { return nil })
+		return err
+	})
 	if err := h.Pool.SendBatch(ctx, pipeline).Close(); err != nil {
 		return history.Page{}, postgres.Explain(err)
 	}
@@ -51,7 +61,13 @@ func (h History) Read(ctx context.Context, q history.Query) (page history.Page, 
 		page.Next = &page.Entries[q.Limit-1].SequenceNo
 	}
 	page.AsOf = page.AsOf.UTC()
-	return page, nil
+	switch {
+	case span.Len() == 0 || span.First > archived:
+		return page, nil
+	case q.Since > 0:
+		return history.Page{}, history.ErrArchived
+	}
+	return page.EndingAtArchive(archived)
 }
 
 // roundUp keeps a bound's meaning in PostgreSQL, which would drop its nanoseconds.

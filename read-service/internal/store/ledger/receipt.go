@@ -8,6 +8,8 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/store/queries"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // Transfer returns what a receipt is made from. The caller must check access before it shows any of that.
@@ -15,6 +17,9 @@ func (h History) Transfer(ctx context.Context, wanted id.Transfer) (history.Tran
 	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
 	defer cancel()
 	row, err := queries.Expecting("transfer", h.Pool).GetReceipt(ctx, wanted.String(), wanted)
+	if problem.IsMissing(err) {
+		err = cmp.Or(postgres.CheckNotArchived(ctx, h.Pool, "transfer", wanted), err)
+	}
 	return history.Transfer{
 		Rail: row.Rail, Source: row.SourceAccountID, Destination: row.DestinationAccountID, OwnMove: row.OwnMove,
 		Whole: history.Receipt{

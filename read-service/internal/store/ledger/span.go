@@ -17,6 +17,7 @@ type Period struct {
 	Cutoff   time.Time // the ledger can gain no entry at or before it
 	OpenedAt time.Time
 	Holder   string
+	Archived int64 // how many of the account's first entries are
 }
 
 // Period finds the entries at or after from, and before to. Either may be nil. The caller has checked access.
@@ -28,7 +29,7 @@ func (h History) Period(ctx context.Context, account id.Account, from, to *time.
 		return Period{}, err
 	}
 	span := history.Span{First: row.FirstNo, End: row.EndNo, AsOf: row.AsOf.UTC()}
-	return Period{Span: span, Cutoff: row.Cutoff, OpenedAt: row.OpenedAt, Holder: row.Holder}, clock.CheckPast(row.AsOf)
+	return Period{Span: span, Cutoff: row.Cutoff, OpenedAt: row.OpenedAt, Holder: row.Holder, Archived: row.Archived}, clock.CheckPast(row.AsOf)
 }
 
 // bound gives a named query a time. The zero time means no bound there, so one that is exactly that is moved by a microsecond.

@@ -9,8 +9,8 @@ SELECT t.status, t.rail, t.amount, coalesce(t.fee, 0)::bigint AS charged, t.curr
        (CASE WHEN payee.id IS NULL THEN t.destination_bank_code ELSE bank.bank_code END)::text AS recipient_bank_code,
        coalesce(destination.number, t.destination_account_number)::text AS recipient_number,
        coalesce(payer.id = payee.id, false)::boolean AS own_move,
-       (SELECT x.effective_at FROM ledger_transactions x WHERE x.id = t.transaction_id)::timestamptz AS posted_at,
-       (SELECT x.effective_at FROM ledger_transactions x WHERE x.transfer_id = t.id AND x.kind = 'reversal')::timestamptz AS reversed_at,
+       (SELECT x.effective_at FROM ledger_transactions x WHERE x.period >= t.period AND x.id = t.transaction_id)::timestamptz AS posted_at,
+       (SELECT x.effective_at FROM ledger_transactions x WHERE x.period >= t.period AND x.transfer_id = t.id AND x.kind = 'reversal')::timestamptz AS reversed_at,
        (SELECT x.effective_at FROM transfers b JOIN ledger_transactions x ON x.id = b.transaction_id
         WHERE t.rail = 'incoming' AND b.idempotency_key = t.idempotency_key AND b.rail = 'send_back' AND b.status = 'POSTED'
           AND b.network -> 'original' ->> 'credit' = @transfer_text::text LIMIT 1)::timestamptz AS sent_back_at,
@@ -22,4 +22,4 @@ LEFT JOIN customers payer ON payer.id = source.owner_id
 LEFT JOIN accounts destination ON destination.id = t.destination_account_id
 LEFT JOIN customers payee ON payee.id = destination.owner_id
 LEFT JOIN recipient_names named ON named.customer_id = t.caller_id AND named.account = (t.destination_bank_code || t.destination_account_number) COLLATE "C"
-WHERE t.id = @transfer;
+WHERE t.id = @transfer AND t.period >= first_period_with(@transfer);

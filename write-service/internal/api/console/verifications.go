@@ -28,11 +28,13 @@ var verificationList = listing{
 func besideVerifications(v *visit) (any, error) {
 	routine, routineErr := ask(v, staff.GetRoutineVerification, staff.None{})
 	keys, keysErr := bankKeys(v)
+	periods, periodsErr := periodTable(v)
 	return struct {
+		Periods  table
 		Routine  opsmodel.RoutineVerification
 		Findings table
 		Keys     any
-	}{routine, v.findingsTable(routine.Findings), keys}, cmp.Or(routineErr, keysErr)
+	}{periods, routine, v.findingsTable(routine.Findings), keys}, cmp.Or(routineErr, keysErr, periodsErr)
 }
 
 func (t locale) findingsTable(findings []opsmodel.Finding) table {

@@ -108,7 +108,7 @@ func sendView(c *fiber.Ctx, status int, t transfer.Transfer, view model.Transfer
 }
 
 func (a API) getTransfer(c *fiber.Ctx, caller session.Caller) error {
-	t, readErr := tables.FindTransfer(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
+	t, readErr := tables.FindTransferToShow(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
 	admitted, err := groupcommit.Do(c.UserContext(), a.Committer, session.Check{Caller: caller})
 	if err := cmp.Or(err, readErr); err != nil {
 		return err

@@ -17,7 +17,10 @@ func balanceQuestion(c *fiber.Ctx) (staff.BalanceQuestion, error) {
 	return staff.BalanceQuestion{Account: httpapi.PathID[id.Account](c, "id"), At: at}, err
 }
 
-func feedPlace(c *fiber.Ctx) (wanted staff.Selection[staff.None, staff.FeedCursor], err error) {
+func feedPlace(c *fiber.Ctx) (wanted staff.Selection[staff.FeedStart, staff.FeedCursor], err error) {
+	if wanted.Filter.SkipArchived, err = httpapi.QueryBool(c, "skip_archived", false); err != nil {
+		return wanted, err
+	}
 	limit, err := httpapi.QueryInt(c, "limit", defaultFeedLimit, 1, maxFeedLimit)
 	if wanted.Limit = int(limit); err == nil {
 		wanted.After, err = httpapi.DecodeCursor[staff.FeedCursor](c.Query("cursor"), nil)

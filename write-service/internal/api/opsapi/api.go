@@ -143,6 +143,7 @@ func (a API) Register(app *fiber.App) {
 	get("/mode", route.Query(staff.GetMode, route.OK, route.Nothing))
 	put("/mode", route.Command(staff.SetMode, route.OK, route.JSONBody))
 
+	get("/periods", route.Query(staff.ListPeriods, route.All, route.Nothing))
 	get("/keys", route.Query(staff.ListKeys, route.All, route.Nothing))
 	get("/verifications", route.List(staff.ListVerifications, route.Nothing))
 	post("/verifications", route.Command(staff.RequestVerification, sendVerificationID, route.OptionalKey))

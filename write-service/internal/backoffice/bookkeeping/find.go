@@ -1,6 +1,7 @@
 package bookkeeping
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -34,7 +35,7 @@ func Find(ctx context.Context, db postgres.DB, wanted id.Transaction) (Transacti
 	case err != nil:
 		return Transaction{}, err
 	case len(found) == 0:
-		return Transaction{}, problem.Missing("transaction")
+		return Transaction{}, cmp.Or(postgres.CheckNotArchived(ctx, db, "transaction", wanted), error(problem.Missing("transaction")))
 	case found[0].ByBackEnd():
 		return found[0], nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 )
 
@@ -51,8 +52,18 @@ func (s Search) Find(ctx context.Context, db postgres.DB, after *Place, limit in
 	if len(candidates) > limit {
 		candidates, next = candidates[:limit], &candidates[limit-1]
 	}
-	page, err = findAll(ctx, db, idsAt(candidates))
-	return page, next, err
+	if page, err = findAll(ctx, db, idsAt(candidates)); err != nil || len(page) == len(candidates) {
+		return page, next, err
+	}
+	// A voucher outlasts its transaction's period. The page stops before the first that is archived.
+	whole := 0
+	for whole < len(page) && page[whole].ID == candidates[whole].TransactionID {
+		whole++
+	}
+	if whole == 0 {
+		return nil, nil, problem.Archived("The next transaction")
+	}
+	return page[:whole], &candidates[whole-1], nil
 }
 
 // conditions counts those that have an index of their own. Each of those indexes serves the period too.

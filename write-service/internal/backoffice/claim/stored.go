@@ -26,7 +26,7 @@ func find(ctx context.Context, db postgres.DB, wanted id.Claim) (c Case, err err
 	if c.Claim, err = fromRow(row); err != nil {
 		return c, err
 	}
-	c.Transfer, err = tables.FindTransfer(ctx, db, id.Transfer(wanted))
+	c.Transfer, err = tables.FindTransferToShow(ctx, db, id.Transfer(wanted))
 	return c, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+	"github.com/wonjang/wonjang/write-service/internal/store/periods"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
@@ -31,9 +32,12 @@ func transfersOf(ctx context.Context, pool *pgxpool.Pool, c customer.Customer) p
 			return
 		}
 		sources := []pages{newestFirst(ctx, pool, c.ID, tables.ListTransfersInvolving)}
+		var numbers []string
 		for _, account := range accounts {
+			numbers = append(numbers, account.Number)
 			sources = append(sources, postedTo(ctx, pool, account), newestFirst(ctx, pool, account.Number, tables.ListRefusedCredits))
 		}
+		sources = append(sources, func(yield func([]id.Transfer, error) bool) { yield(periods.KeptTransfersTo(ctx, pool, numbers)) })
 		for _, source := range sources {
 			for page, err := range source {
 				if !yield(page, err) || err != nil {

@@ -48,11 +48,13 @@ type Gauges struct {
 	Network  *routing.Network
 	SealKeys *keyfile.File
 	Log      *slog.Logger
+
+	PeriodLength time.Duration
 }
 
 // Describe implements prometheus.Collector.
 func (Gauges) Describe(out chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{queueItems, queueAge, attention, breakCount, breakAmount, daysWithoutStatement, findings, verified, routineFindings, routineCurrent, cutWait, toImport} {
+	for _, each := range []*prometheus.Desc{queueItems, queueAge, attention, breakCount, breakAmount, daysWithoutStatement, findings, verified, routineFindings, routineCurrent, cutWait, toImport, periodCount, periodOverdue} {
 		out <- each
 	}
 }
@@ -68,7 +70,7 @@ func (g Gauges) Collect(out chan<- prometheus.Metric) {
 		gauges = append(gauges, prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, value, labels...))
 	}
 	// All or none, since an empty queue of breaks has no series of its own to miss.
-	if err := errors.Join(g.queues(ctx, add), g.attention(ctx, add), g.breaks(ctx, add), g.missingStatements(ctx, add), g.verification(ctx, add), g.cuts(ctx, add), g.imports(ctx, add)); err != nil {
+	if err := errors.Join(g.queues(ctx, add), g.attention(ctx, add), g.breaks(ctx, add), g.missingStatements(ctx, add), g.verification(ctx, add), g.cuts(ctx, add), g.imports(ctx, add), g.periods(ctx, add)); err != nil {
 		g.Log.WarnContext(ctx, "the queues could not be read for /metrics", "error", err)
 		return
 	}

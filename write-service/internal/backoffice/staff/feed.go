@@ -10,6 +10,9 @@ import (
 // FeedCursor is a place in the feed.
 type FeedCursor = journal.Cursor
 
+// FeedStart says where the feed starts when there is no cursor.
+type FeedStart struct{ SkipArchived bool }
+
 // FeedPage is a page of the feed. Unlike a list, the feed has no last page.
 type FeedPage struct {
 	Items []ledgermodel.FeedTransaction
@@ -17,10 +20,14 @@ type FeedPage struct {
 	More  bool
 }
 
-func (s Services) readFeed(ctx context.Context, unmasked bool, wanted Selection[None, FeedCursor]) (FeedPage, error) {
+func (s Services) readFeed(ctx context.Context, unmasked bool, wanted Selection[FeedStart, FeedCursor]) (_ FeedPage, err error) {
 	var after FeedCursor
 	if wanted.After != nil {
 		after = *wanted.After
+	} else if wanted.Filter.SkipArchived {
+		if after, err = journal.AfterArchive(ctx, s.Pool); err != nil {
+			return FeedPage{}, err
+		}
 	}
 	page, err := journal.ReadFeed(ctx, s.Pool, after, wanted.Limit)
 	items := viewsOf(page.Transactions, func(t journal.Transaction) ledgermodel.FeedTransaction { return feedView(t, unmasked) })

@@ -105,6 +105,13 @@ func (s Services) listSettlementParts(ctx context.Context, _ operator.Operator, 
 	rows, err := queries.On(s.Pool).ListClearingParts(ctx, queries.ListClearingPartsParams{
 		AccountID: day.Clearing, AfterSequenceNo: after, LastSequenceNo: last, BankCode: f.BankCode, Figure: f.Figure, MaxRows: wanted.Limit + 1,
 	})
+	if err != nil {
+		return page, err
+	}
+	archived, err := queries.On(s.Pool).CountArchivedEntries(ctx, day.Clearing)
+	if after < min(archived, last) {
+		return page, problem.Archived("What that day's figures are made of")
+	}
 	if len(rows) > wanted.Limit {
 		rows = rows[:wanted.Limit]
 		last = rows[len(rows)-1].SequenceNo
@@ -220,8 +227,17 @@ func (s Services) accountParts(ctx context.Context, f BalanceFigure, through int
 		return page, err
 	}
 	rows, err := queries.On(s.Pool).ListAccountParts(ctx, queries.ListAccountPartsParams{AccountID: account, Through: through, MaxRows: limit + 1})
-	if len(rows) > limit {
+	if err != nil {
+		return page, err
+	}
+	archived, err := queries.On(s.Pool).CountArchivedEntries(ctx, account)
+	switch {
+	case len(rows) > limit:
 		rows, page.Next = rows[:limit], &PartPosition{Entry: rows[limit].SequenceNo}
+	case min(archived, through) > 0 && len(rows) == 0:
+		return page, problem.Archived("The rest of the account's history")
+	case min(archived, through) > 0:
+		page.Next = &PartPosition{Entry: archived}
 	}
 	page.Items = viewsOf(rows, func(e queries.ListAccountPartsRow) opsmodel.Part {
 		return opsmodel.Part{

@@ -167,6 +167,7 @@ var (
 	ListNotifications        = query(Services.listNotifications)
 	FindMissingNotifications = query(Services.findMissingNotifications)
 	ListJobs                 = query(Services.listJobs)
+	ListPeriods              = query(Services.listPeriods)
 	ListKeys                 = query(Services.listKeys)
 	GetMode                  = query(Services.getMode)
 	GetModeProgress          = query(Services.getModeProgress)

@@ -3,6 +3,9 @@ package transfer
 import (
 	"bytes"
 	"fmt"
+	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -13,6 +16,9 @@ type Archived struct {
 	ID        id.Transfer
 	HashStart []byte // the first bytes of its Hash; none if its memo was erased
 }
+
+// CreatedAt returns the time that the transfer's id bears.
+func (a Archived) CreatedAt() time.Time { return time.Unix(uuid.UUID(a.ID).Time().UnixTime()) }
 
 // MayBe reports whether r may be what the transfer asked for.
 func (a Archived) MayBe(r Request) bool {

@@ -49,7 +49,16 @@ func findEarlierCredit(b *book.Book, p rail.Payment, contents transfer.Request) 
 	if stored, found := book.CreditsByUETR.Find(b, p.UETR); found {
 		return stored, compareCredit(stored, p, contents), freeKey
 	}
-	for _, key := range keysOf(p) {
+	if archived, found := b.ArchivedUETRs[p.UETR]; found {
+		return transfer.Transfer{ID: archived.ID}, ambiguous, freeKey
+	}
+	for i, key := range keysOf(p) {
+		if archived, found := b.ArchivedKeys[key]; found {
+			if closest < ambiguous && (i > 0 || mayRepeatArchived(archived, p, contents)) {
+				earlier, closest = transfer.Transfer{ID: archived.ID}, ambiguous
+			}
+			continue
+		}
 		stored, taken := book.TransfersByKey.Find(b, key)
 		if !taken {
 			freeKey = cmp.Or(freeKey, key)
@@ -58,6 +67,16 @@ func findEarlierCredit(b *book.Book, p rail.Payment, contents transfer.Request) 
 		}
 	}
 	return earlier, closest, freeKey
+}
+
+// mayRepeatArchived is for a payment with the bank and the reference of an archived credit, whose settlement date is not known.
+// A payment that settles well after that one came is another. If its contents may be the same, that has to be a year after.
+func mayRepeatArchived(archived transfer.Archived, p rail.Payment, contents transfer.Request) bool {
+	latest := calendar.DayOf(archived.CreatedAt()).AddDate(0, 0, maxDaysInAdvance)
+	if archived.MayBe(contents) {
+		latest = latest.AddDate(1, 0, 0)
+	}
+	return p.SettlementDate <= latest.Format(time.DateOnly)
 }
 
 // compareCredit compares a payment with a stored credit that has its UETR, or its bank and reference.

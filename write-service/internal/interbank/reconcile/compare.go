@@ -43,6 +43,7 @@ type comparer struct {
 	// statement, and from fetched ones alone.
 	covered, coveredByFetch []statement.Period
 	withdrawn               []id.Statement
+	archived                archiveEnd
 }
 
 // compare judges one reference, and gives fetched statements the last word. An uploaded line

@@ -39,6 +39,9 @@ func (m *matcher) loadComparer(ctx context.Context, db postgres.DB, now time.Tim
 			c.covered = append(c.covered, period)
 		}
 	}
+	if c.archived, err = loadArchiveEnd(ctx, db); err != nil {
+		return c, err
+	}
 	c.withdrawn, err = queries.On(db).ListWithdrawnStatements(ctx, m.route)
 	return c, err
 }
@@ -63,6 +66,11 @@ func (m *matcher) loadBatch(ctx context.Context, db postgres.DB, c comparer, ref
 	}
 	if in.stored, err = loadLines(ctx, db, m.route, c.withdrawn, references, in.ours); err != nil {
 		return in, err
+	}
+	if !c.archived.IsZero() {
+		for reference, stored := range in.stored {
+			in.stored[reference] = c.archived.withoutArchived(in.ours[reference], stored)
+		}
 	}
 	uncleared, err := queries.On(db).ListUnclearedBreaksUnder(ctx, references, m.route)
 	in.breaks = byReference(breaksOf(uncleared))

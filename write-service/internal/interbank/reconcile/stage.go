@@ -20,6 +20,7 @@ type stage struct {
 	table    matching.Staging
 	resolver referenceResolver
 	checksum lineChecksum
+	archived archiveEnd
 	pending  []statement.Line // read, and not yet in the table
 	spare    []statement.Line // the batch before, whose room is used again
 	first    []string         // the references of the first batch
@@ -34,11 +35,15 @@ func (m *matcher) stageFile(ctx context.Context, file savedFile) (*stage, Statem
 	if err != nil {
 		return nil, Statement{}, err
 	}
+	archived, err := loadArchiveEnd(ctx, m.Pool)
+	if err != nil {
+		return nil, Statement{}, err
+	}
 	table, err := matching.OpenStaging(ctx, m.Pool)
 	if err != nil {
 		return nil, Statement{}, err
 	}
-	staged := &stage{table: table, resolver: referenceResolver{db: table.DB(), route: m.route, connector: m.Connectors[m.route]}}
+	staged := &stage{table: table, archived: archived, resolver: referenceResolver{db: table.DB(), route: m.route, connector: m.Connectors[m.route]}}
 	var known int
 	summary, err := statement.Read(file.path, file.options, func(row statement.Line) error {
 		if !isNew(row) {
@@ -67,6 +72,9 @@ func (m *matcher) stageFile(ctx context.Context, file savedFile) (*stage, Statem
 }
 
 func (s *stage) add(ctx context.Context, row statement.Line) error {
+	if err := s.archived.refuse(rail.BookedLine{Day: row.Day, At: row.At}); err != nil {
+		return err
+	}
 	s.rows++
 	s.checksum.add(row)
 	if s.pending = append(s.pending, row); len(s.pending) < batchSize {

@@ -168,6 +168,9 @@ func (r *Reconciler) ListLines(ctx context.Context, of id.Statement, after *Line
 	}
 	m := &matcher{Reconciler: r, route: s.Route}
 	c, err := m.loadComparer(ctx, db, clock.Now(), nil)
+	if err == nil {
+		err = c.archived.refuse(booked...)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

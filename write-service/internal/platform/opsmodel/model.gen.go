@@ -1059,6 +1059,21 @@ type Finding struct {
 // FindingCheck defines model for Finding.Check.
 type FindingCheck string
 
+// HistoryPeriod defines model for HistoryPeriod.
+type HistoryPeriod struct {
+	// ArchivedAt When its files were last written.
+	ArchivedAt time.Time `json:"archived_at,omitzero"`
+
+	// Bytes What it takes in the database, with its indexes.
+	Bytes    int64     `json:"bytes"`
+	EndedAt  time.Time `json:"ended_at,omitzero"`
+	Number   int       `json:"number"`
+	OpenedAt time.Time `json:"opened_at,omitzero"`
+
+	// State `ready`, `open`, `ended`, `archived` (it has files, and is still in the database) or `detached`. What needs a detached period is 410 `archived`.
+	State string `json:"state"`
+}
+
 // Import defines model for Import.
 type Import struct {
 	// Accounts In the file.

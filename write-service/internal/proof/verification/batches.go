@@ -44,10 +44,14 @@ func (v Verifier) checkBatch(ctx context.Context, batch id.Batch, r *Report) err
 	if b.CountedLines != b.Lines || b.CountedTotal != strconv.FormatInt(int64(b.TotalAmount), 10) {
 		r.find(Postings, b.ID, "it is for %d in %d lines, and has %d lines that come to %s", b.TotalAmount, b.Lines, b.CountedLines, b.CountedTotal)
 	}
-	if b.FirstWrong != 0 {
+	archived, err := queries.On(v.Pool).IsBatchArchived(ctx, b.ID)
+	if err != nil {
+		return err
+	}
+	if b.FirstWrong != 0 && !archived {
 		r.find(Postings, b.ID, "it has started %d lines, and line %d does not agree with its transfer", b.Started, b.FirstWrong)
 	}
-	if b.CountedPosted != b.Posted || b.CountedDeclined != b.Declined {
+	if (b.CountedPosted != b.Posted || b.CountedDeclined != b.Declined) && !archived {
 		r.find(Postings, b.ID, "it counts %d transfers as paid and %d as failed, and has %d and %d", b.Posted, b.Declined, b.CountedPosted, b.CountedDeclined)
 	}
 	if b.StopReason == "" && b.CountedWaiting != strconv.FormatInt(int64(b.HeldAmount), 10) {

@@ -31,6 +31,10 @@ func (v Verifier) checkImports(ctx context.Context, _ *struct{}, r *Report) (mor
 		if err != nil {
 			return err
 		}
+		archive, err := queries.On(tx).GetArchiveEnd(ctx)
+		if err != nil {
+			return err
+		}
 		posted := map[string]map[money.Currency]money.Amount{}
 		for _, i := range all {
 			posted[i.ID.String()] = map[money.Currency]money.Amount{}
@@ -43,7 +47,9 @@ func (v Verifier) checkImports(ctx context.Context, _ *struct{}, r *Report) (mor
 			}
 		}
 		for _, i := range all {
-			checkPosted(i, posted[i.ID.String()], r)
+			if i.CheckedAt.After(archive.Until) { // or some of its opening balances may be archived
+				checkPosted(i, posted[i.ID.String()], r)
+			}
 			if err := checkApproved(ctx, tx, i, r); err != nil {
 				return err
 			}

@@ -87,10 +87,10 @@ func opposites(legs []ledger.Leg) []ledger.Leg {
 func (v Verifier) checkVouchers(ctx context.Context, ids [][16]byte, r *Report) error {
 	page, err := queries.On(v.Pool).ListVouchersToVerify(ctx, ids)
 	for _, each := range page {
-		switch {
-		case !each.HasTransaction:
+		switch archived := each.MayBeArchived && !each.HasTransaction; {
+		case !each.HasTransaction && !archived:
 			r.find(Postings, each.ID, "a back end's voucher names it, and it does not exist or is a transfer's")
-		case each.StrayLegs > 0:
+		case each.StrayLegs > 0 && !archived:
 			r.find(Postings, each.ID, "%d of its voucher's legs do not match the entries that they name", each.StrayLegs)
 		case !each.HasKey:
 			r.find(Postings, each.ID, "its idempotency key is not stored, so a repeat would post it again")

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -41,6 +42,12 @@ func Results(ctx context.Context, db postgres.DB, batch id.Batch, filter payment
 	rows, err := queries.On(db).ListLineResults(ctx, queries.ListLineResultsParams{
 		Batch: batch, After: min(after, bulk.MaxLines), Statuses: statuses, MaxRows: limit + 1,
 	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if archived, err := queries.On(db).IsBatchArchived(ctx, batch); err != nil || archived {
+		return nil, nil, cmp.Or(err, error(problem.Archived("What became of the batch's lines")))
+	}
 	if len(rows) > limit {
 		rows, next = rows[:limit], &rows[limit-1].Number
 	}
@@ -53,5 +60,5 @@ func Results(ctx context.Context, db postgres.DB, batch id.Batch, filter payment
 			Status: transfer.Status(row.Status), Reason: transfer.Reason(row.Reason),
 		})
 	}
-	return page, next, err
+	return page, next, nil
 }

@@ -17,7 +17,7 @@ import (
 // ofAccount returns a page of the transfers from and to an account. No index has all of them, so it merges
 // two lists. One is of the owner's transfers, which include those that never posted, and of the credits that were
 // refused. The other is the account's entries, for everyone else's. An account that is only a number has refused credits alone.
-func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledger.Account, from Bookmark, limit int) ([]transfer.Transfer, *Bookmark, error) {
+func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledger.Account, from Bookmark, limit int, pageHasOthers bool) ([]transfer.Transfer, *Bookmark, error) {
 	examine := min(max(s.examine(limit), 4*limit), maxExamined)
 	at := Bookmark{
 		Listed: cmp.Or(from.Listed, new(Newest)),
@@ -30,6 +30,11 @@ func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledge
 	entries, posted, err := entriesBefore(ctx, pool, account.ID, at.Entry, examine+1)
 	if err != nil {
 		return nil, nil, err
+	}
+
+	var last *Bookmark
+	if pageHasOthers || len(owners)+len(entries) > 0 {
+		last = &at
 	}
 
 	// Each list has one more than may be examined, so one that runs out has ended.
@@ -57,7 +62,11 @@ func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledge
 			page = append(page, t)
 		}
 	}
-	return page, nil, nil
+	if s.NeedsAttention || s.onlyOpen() {
+		return page, nil, nil
+	}
+	next, err := intoArchive(ctx, pool, account.Owner, last)
+	return page, next, err
 }
 
 // ownedOrRefused returns the transfers that involve an account's owner, and the credits that were refused for its number, as one list.

@@ -9,8 +9,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
+	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
@@ -98,7 +100,30 @@ func List(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, filter Fi
 	}
 	candidates, err := filter.candidates(ctx, pool, viewer, *after, examine+1)
 	page, next := filter.page(candidates, examine, limit)
+	if err == nil && next == nil && !filter.onlyOpen() && filter.Key == "" {
+		next, err = intoArchive(ctx, pool, viewer, placeOfLast(candidates))
+	}
 	return page, next, err
+}
+
+// intoArchive is for a list of a customer's transfers, or of anyone's, that has come to the end of what is attached.
+// If more may be archived, the page has a next, after the last place that it examined. A page that examined nothing is refused.
+func intoArchive[Place any](ctx context.Context, pool *pgxpool.Pool, of id.Customer, last *Place) (next *Place, err error) {
+	switch more, err := queries.On(pool).MayHaveArchivedTransfers(ctx, of); {
+	case err != nil || !more:
+		return nil, err
+	case last == nil:
+		return nil, problem.Archived("Any transfer that is older")
+	}
+	return last, nil
+}
+
+func placeOfLast(transfers []transfer.Transfer) *Position {
+	if len(transfers) == 0 {
+		return nil
+	}
+	last := transfers[len(transfers)-1]
+	return &Position{CreatedAt: last.CreatedAt.UTC(), ID: last.ID}
 }
 
 // candidates reads the shortest list that has all of a customer's transfers which can pass the filter.
@@ -122,8 +147,7 @@ func (f Filter) page(candidates []transfer.Transfer, examine, limit int) (page [
 	for i, t := range candidates {
 		passes := f.passes(t)
 		if i == examine || passes && len(page) == limit {
-			last := candidates[i-1]
-			return page, &Position{CreatedAt: last.CreatedAt.UTC(), ID: last.ID}
+			return page, placeOfLast(candidates[:i])
 		}
 		if passes {
 			page = append(page, t)

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/typed"
 	"github.com/wonjang/wonjang/write-service/internal/domain/ledger"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
@@ -38,6 +39,9 @@ func (s Search) list(ctx context.Context, pool *pgxpool.Pool, after *Position, l
 	}
 	candidates, err := list(ctx, pool, before, examine+1)
 	page, next := s.page(candidates, examine, limit)
+	if err == nil && next == nil && !s.NeedsAttention && !s.onlyOpen() {
+		next, err = intoArchive(ctx, pool, id.Customer{}, placeOfLast(candidates))
+	}
 	return page, next, err
 }
 
@@ -80,7 +84,7 @@ func (s Search) Find(ctx context.Context, pool *pgxpool.Pool, from Bookmark, lim
 	if !accounts[0].BelongsToBank() {
 		found.Account = accounts[0].ID
 	}
-	more, next, err := s.ofAccount(ctx, pool, accounts[0], from, limit-len(found.Transfers))
+	more, next, err := s.ofAccount(ctx, pool, accounts[0], from, limit-len(found.Transfers), len(found.Transfers) > 0)
 	found.Transfers, found.Next = append(found.Transfers, more...), next
 	return found, err
 }
@@ -94,6 +98,9 @@ func (s Search) named(ctx context.Context, pool *pgxpool.Pool, after *uuid.UUID,
 		exact, after = cmp.Or(exact, transfer.ParseReference(s.asID()).Transfer), &uuid.Max
 	}
 	candidates, err := tables.TransfersByID(ctx, pool, exact)
+	if err == nil && len(candidates) == 0 && !exact.IsZero() {
+		err = postgres.CheckNotArchived(ctx, pool, "transfer", exact)
+	}
 	if err != nil {
 		return found, err
 	}

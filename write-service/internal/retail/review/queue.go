@@ -22,7 +22,7 @@ func Find(ctx context.Context, pool *pgxpool.Pool, wanted id.Review) (c Case, er
 	if c.Review, err = tables.FindReview(ctx, pool, wanted); err != nil {
 		return c, err
 	}
-	c.Transfer, err = tables.FindTransfer(ctx, pool, id.Transfer(wanted))
+	c.Transfer, err = tables.FindTransferToShow(ctx, pool, id.Transfer(wanted))
 	return c, err
 }
 

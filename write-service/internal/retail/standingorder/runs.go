@@ -75,17 +75,25 @@ func Results(ctx context.Context, db postgres.DB, o standing.Order, before *time
 		wanted[i] = row.TransferID
 	}
 	transfers, err := tables.TransfersByID(ctx, db, wanted...)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, row := range rows {
 		result := Result{DueAt: row.DueAt.UTC()}
 		if i := slices.IndexFunc(transfers, func(t transfer.Transfer) bool { return t.ID == row.TransferID }); i >= 0 {
 			result.Transfer = &transfers[i]
+		} else if !row.TransferID.IsZero() {
+			if len(page) == 0 {
+				return nil, nil, problem.Archived("The payment of that occurrence")
+			}
+			return page, &page[len(page)-1].DueAt, nil
 		}
 		if o.Short && o.DueAt.Equal(row.DueAt) {
 			result.RetryAt = o.NextRunAt
 		}
 		page = append(page, result)
 	}
-	return page, next, err
+	return page, next, nil
 }
 
 // WasSkipped reports whether an order's occurrence at a time has been skipped.

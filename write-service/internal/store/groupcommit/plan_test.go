@@ -104,6 +104,7 @@ func TestPlansMadeOnSmallTablesDoNotScanGrownOnes(t *testing.T) {
 			t.Parallel()
 			b := setup(t)
 			b = b.instance(t, b.database.WriterURL, 1) // one connection, so one set of plans
+			b.endPeriod()
 			// Fresh statistics would bring fresh plans, and hide the old ones.
 			for _, table := range column[string](b, `SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'`) {
 				b.exec(`ALTER TABLE ` + table + ` SET (autovacuum_enabled = false)`)

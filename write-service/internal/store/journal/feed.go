@@ -59,7 +59,7 @@ func (c *Cursor) pass(t Transaction) {
 
 // check refuses a cursor whose transactions are not all in the ledger. It counts them only in a new epoch, which each restore starts.
 func (c *Cursor) check(ctx context.Context, db postgres.DB, epoch int64) error {
-	if c.Commit == 0 {
+	if c.Last.IsZero() {
 		return nil
 	}
 	restored, expected := epoch != c.Epoch, int64(c.Older.Count)
@@ -108,14 +108,22 @@ func readFeed(ctx context.Context, pool *pgxpool.Pool, after Cursor, limit int) 
 	if at, err = readHorizon(ctx, conn); err != nil {
 		return page, at, err
 	}
+	err = ifAttached(ctx, conn, func(end queries.GetArchiveEndRow) bool { return after.Commit < end.FirstCommit }, func() error {
+		page, err = readPage(ctx, conn, at, after, limit)
+		return err
+	})
+	return page, at, err
+}
+
+func readPage(ctx context.Context, conn *pgxpool.Conn, at queries.GetFeedHorizonRow, after Cursor, limit int) (page FeedPage, err error) {
 	if err := after.check(ctx, conn, at.Epoch); err != nil {
-		return page, at, err
+		return page, err
 	}
 	headers, err := queries.On(conn).ListTransactionsInFeed(ctx, queries.ListTransactionsInFeedParams{
 		AfterCommit: after.Commit, AfterID: after.Last, Horizon: at.Horizon, MaxRows: limit + 1,
 	})
 	if err != nil {
-		return page, at, err
+		return page, err
 	}
 	page = FeedPage{Next: after, More: len(headers) > limit}
 	page.Next.Epoch = at.Epoch
@@ -123,5 +131,5 @@ func readFeed(ctx context.Context, pool *pgxpool.Pool, after Cursor, limit int) 
 	for _, t := range page.Transactions {
 		page.Next.pass(t)
 	}
-	return page, at, err
+	return page, err
 }

@@ -37,9 +37,18 @@ func OpenPeriod(ctx context.Context, pool *pgxpool.Pool, from, to time.Time) (*P
 }
 
 // Next returns the next page, which is empty at the end.
-func (p *Period) Next(ctx context.Context) ([]Transaction, error) {
+func (p *Period) Next(ctx context.Context) (page []Transaction, err error) {
 	ctx, cancel := context.WithTimeout(ctx, pageBudget)
 	defer cancel()
+	from := p.next.AfterTime
+	err = ifAttached(ctx, p.pool, func(end queries.GetArchiveEndRow) bool { return from.Before(end.Until) }, func() error {
+		page, err = p.read(ctx)
+		return err
+	})
+	return page, err
+}
+
+func (p *Period) read(ctx context.Context) ([]Transaction, error) {
 	rows, err := queries.On(p.pool).ListTransactionsInPeriod(ctx, p.next)
 	if err != nil {
 		return nil, err

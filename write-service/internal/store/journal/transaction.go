@@ -59,16 +59,18 @@ func complete(ctx context.Context, db postgres.DB, headers []header) ([]Transact
 	transactions, byID := make([]Transaction, len(headers)), make(map[id.Transaction]*Transaction, len(headers))
 	var ids, worded [][16]byte
 	var commits []string
+	var lastCommit uint64
 	for i, h := range headers {
 		transactions[i] = transactionOf(h)
 		byID[h.ID], ids, commits = &transactions[i], append(ids, h.ID), append(commits, strconv.FormatUint(h.WrittenBy, 10))
+		lastCommit = max(lastCommit, h.WrittenBy)
 		if h.TransferID.IsZero() {
 			worded = append(worded, h.ID)
 		}
 	}
 	order := func(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) }
 	entries, err := queries.On(db).ListEntriesOfCommits(ctx, queries.ListEntriesOfCommitsParams{
-		Commits: slices.Compact(commits), FirstID: slices.MinFunc(ids, order), LastID: slices.MaxFunc(ids, order),
+		Commits: slices.Compact(commits), FirstID: slices.MinFunc(ids, order), LastID: slices.MaxFunc(ids, order), LastCommit: lastCommit,
 	})
 	if err != nil {
 		return nil, err

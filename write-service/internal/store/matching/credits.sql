@@ -4,6 +4,6 @@ SELECT t.id, t.amount, t.currency, t.created_at, t.steps, t.network, t.idempoten
 FROM transfers t
 WHERE t.rail IN ('incoming', 'send_back') AND t.idempotency_key = ANY ($2)
   AND CASE t.rail WHEN 'send_back' THEN t.network -> 'attempts' -> 0 ->> 'route'
-                  WHEN 'incoming' THEN (SELECT a.details ->> 'route' FROM audit_events a WHERE a.object_id = t.id AND a.action = 'rail.credit' ORDER BY a.id LIMIT 1)
+                  WHEN 'incoming' THEN (SELECT a.details ->> 'route' FROM audit_events a WHERE a.period = t.period AND a.object_id = t.id AND a.action = 'rail.credit' ORDER BY a.id LIMIT 1)
       END = $1
 ORDER BY t.created_at

@@ -1,10 +1,12 @@
 package matching
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 
 	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -47,10 +49,13 @@ func collectTransfers(rows pgx.Rows, expected int) ([]transfer.Transfer, error) 
 // Transfers returns those of some transfers that exist.
 func Transfers(ctx context.Context, db postgres.Querier, wanted []id.Transfer) ([]transfer.Transfer, error) {
 	ids := make([][16]byte, len(wanted)) // which pgx encodes faster than a typed id
+	lowest := uuid.Max
 	for i, each := range wanted {
-		ids[i] = each
+		if ids[i] = each; bytes.Compare(each[:], lowest[:]) < 0 {
+			lowest = uuid.UUID(each)
+		}
 	}
-	rows, _ := db.Query(ctx, selectTransfers+`WHERE id = ANY ($1)`, ids) // rows reports the error
+	rows, _ := db.Query(ctx, selectTransfers+`WHERE id = ANY ($1) AND period >= (SELECT first_period_with($2))`, ids, lowest) // rows reports the error
 	return collectTransfers(rows, len(ids))
 }
 

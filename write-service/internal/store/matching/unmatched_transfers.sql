@@ -5,8 +5,8 @@
 WITH unmatched AS MATERIALIZED ( -- which are few, so the rest of a transfer is read only for them
     SELECT CASE posted.rail WHEN 'part_return' THEN posted.caller_id ELSE posted.id END AS id -- a part return's caller_id is the payment that it is part of
     FROM ledger_entries e
-    JOIN ledger_transactions x ON x.id = e.transaction_id
-    JOIN transfers posted ON posted.id = x.transfer_id
+    JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
+    JOIN transfers posted ON posted.id = x.transfer_id AND posted.period BETWEEN first_period_with(x.transfer_id) AND x.period
     CROSS JOIN LATERAL (SELECT coalesce(posted.network_reference COLLATE "C", posted.idempotency_key) AS reference) own
     WHERE e.account_id = $2 AND e.sequence_no >= $3 AND e.sequence_no < $4
       AND CASE WHEN posted.rail = 'part_return' THEN true -- since one line could be any of several parts

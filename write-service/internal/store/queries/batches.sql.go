@@ -231,7 +231,7 @@ const listLineResults = `-- name: ListLineResults :many
 SELECT l.number, l.bank_code, l.account_number, l.amount, l.memo, t.id AS transfer_id,
        coalesce(t.status, CASE b.stop_reason WHEN '' THEN 'RECEIVED' ELSE 'FAILED' END)::text AS status,
        coalesce(CASE WHEN t.id IS NULL THEN b.stop_reason WHEN t.status = 'FAILED' THEN t.steps -> -1 ->> 'reason' END, '')::text AS reason
-FROM batches b JOIN batch_lines l ON l.batch_id = b.id LEFT JOIN transfers t ON t.id = l.transfer_id
+FROM batches b JOIN batch_lines l ON l.batch_id = b.id LEFT JOIN transfers t ON t.id = l.transfer_id AND t.period >= first_period_with(l.transfer_id)
 WHERE b.id = $1 AND l.number > $2
   AND coalesce(t.status, CASE b.stop_reason WHEN '' THEN 'RECEIVED' ELSE 'FAILED' END) = ANY ($3::text[])
 ORDER BY l.number LIMIT $4

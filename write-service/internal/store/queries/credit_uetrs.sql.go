@@ -10,8 +10,10 @@ import (
 )
 
 const listCreditReferences = `-- name: ListCreditReferences :many
-SELECT u.uetr::text AS uetr, (SELECT t.idempotency_key FROM transfers t WHERE t.id = u.transfer_id)::text AS reference
-FROM credit_uetrs u WHERE u.uetr = ANY (($1::text[])::uuid[])
+SELECT u.uetr::text AS uetr, t.idempotency_key::text AS reference
+FROM credit_uetrs u,
+     LATERAL (SELECT c.idempotency_key FROM transfers c WHERE c.id = u.transfer_id AND c.period >= first_period_with(u.transfer_id) LIMIT 1) t
+WHERE u.uetr = ANY (($1::text[])::uuid[])
 `
 
 type ListCreditReferencesRow struct {
@@ -19,7 +21,7 @@ type ListCreditReferencesRow struct {
 	Reference string
 }
 
-// Returns the reference of each credit that has one of some UETRs.
+// Returns the reference of each credit that has one of some UETRs, unless it is archived.
 func (q *Queries) ListCreditReferences(ctx context.Context, uetrs []string) ([]ListCreditReferencesRow, error) {
 	rows, err := q.db.Query(ctx, listCreditReferences, uetrs)
 	if err != nil {

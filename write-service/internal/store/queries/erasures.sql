@@ -15,7 +15,7 @@ FROM (SELECT @customer::uuid AS id) c;
 SELECT customer_id FROM pending_erasures ORDER BY customer_id;
 
 -- name: ListTransfersPostedTo :many
-SELECT x.transfer_id FROM ledger_entries e JOIN ledger_transactions x ON x.id = e.transaction_id
+SELECT x.transfer_id FROM ledger_entries e JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
 WHERE e.account_id = @account AND e.sequence_no > @after AND e.sequence_no <= @through AND x.transfer_id IS NOT NULL;
 
 -- name: EraseFromTransfers :exec

@@ -144,7 +144,7 @@ func (q *Queries) ListPendingErasures(ctx context.Context) ([]id.Customer, error
 }
 
 const listTransfersPostedTo = `-- name: ListTransfersPostedTo :many
-SELECT x.transfer_id FROM ledger_entries e JOIN ledger_transactions x ON x.id = e.transaction_id
+SELECT x.transfer_id FROM ledger_entries e JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
 WHERE e.account_id = $1 AND e.sequence_no > $2 AND e.sequence_no <= $3 AND x.transfer_id IS NOT NULL
 `
 

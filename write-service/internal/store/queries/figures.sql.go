@@ -26,8 +26,8 @@ func (q *Queries) GetOwnAccount(ctx context.Context, number string) (id.Account,
 
 const listAccountParts = `-- name: ListAccountParts :many
 SELECT e.sequence_no, e.posted_at, (CASE e.direction WHEN 'credit' THEN e.amount ELSE -e.amount END)::bigint AS change,
-       e.transaction_id, x.transfer_id, x.kind::text AS kind, coalesce((SELECT t.rail FROM transfers t WHERE t.id = x.transfer_id), '')::text AS rail
-FROM ledger_entries e LEFT JOIN ledger_transactions x ON x.id = e.transaction_id
+       e.transaction_id, x.transfer_id, x.kind::text AS kind, coalesce((SELECT t.rail FROM transfers t WHERE t.id = x.transfer_id AND t.period BETWEEN first_period_with(x.transfer_id) AND x.period), '')::text AS rail
+FROM ledger_entries e LEFT JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
 WHERE e.account_id = $1 AND e.sequence_no <= $2 ORDER BY e.sequence_no DESC LIMIT $3::integer
 `
 
@@ -118,8 +118,8 @@ FROM (SELECT e.sequence_no, e.posted_at, e.amount, x.transfer_id, t.rail, x.kind
              coalesce(t.sender ->> 'bank_code', t.destination_bank_code) AS bank_code,
              CASE WHEN e.direction = 'credit' THEN 'sent' WHEN t.rail IN ('incoming', 'send_back') AND x.kind = 'payment' THEN 'received' ELSE 'returned' END AS figure
       FROM ledger_entries e
-      LEFT JOIN ledger_transactions x ON x.id = e.transaction_id
-      LEFT JOIN transfers t ON t.id = x.transfer_id
+      LEFT JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
+      LEFT JOIN transfers t ON t.id = x.transfer_id AND t.period BETWEEN first_period_with(x.transfer_id) AND x.period
       WHERE e.account_id = $1 AND e.sequence_no > $2 AND e.sequence_no <= $3 AND x.kind IS DISTINCT FROM 'settlement'
       ORDER BY e.sequence_no OFFSET 0) p -- which keeps the planner to the range, however few of its entries are wanted
 WHERE $4::text IN ('', p.bank_code) AND $5::text IN ('', p.figure)

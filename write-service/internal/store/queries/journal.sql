@@ -2,11 +2,11 @@
 -- Returns the transactions of whole commits, by time: those that follow a commit, until there are at least so many.
 -- Each OFFSET 0 and LIMIT keeps the planner to a range of an index.
 SELECT x.id, x.written_by, x.effective_at, x.kind, x.currency, x.transfer_id, x.reverses
-FROM (SELECT DISTINCT f.effective_at, f.written_by
-      FROM (SELECT n.effective_at, n.written_by FROM ledger_transactions n
+FROM (SELECT DISTINCT f.effective_at, f.written_by, f.period
+      FROM (SELECT n.effective_at, n.written_by, n.period FROM ledger_transactions n
             WHERE (n.effective_at, n.written_by) > (@after_time::timestamptz, @after_commit::xid8) AND n.effective_at <= @through::timestamptz
             ORDER BY n.effective_at, n.written_by LIMIT sqlc.arg(least_rows)::integer) f) c,
-     LATERAL (SELECT * FROM ledger_transactions t WHERE t.effective_at = c.effective_at AND t.written_by = c.written_by OFFSET 0) x
+     LATERAL (SELECT * FROM ledger_transactions t WHERE t.period = c.period AND t.effective_at = c.effective_at AND t.written_by = c.written_by OFFSET 0) x
 ORDER BY x.effective_at, x.written_by, x.id;
 
 -- name: ListTransactionsInFeed :many
@@ -14,7 +14,7 @@ ORDER BY x.effective_at, x.written_by, x.id;
 -- finds the last commit that the page can reach, so that no more than that is sorted.
 SELECT x.id, x.written_by, x.effective_at, x.kind, x.currency, x.transfer_id, x.reverses
 FROM ledger_transactions x
-WHERE x.written_by >= @after_commit::xid8 AND (x.written_by > @after_commit OR x.id > @after_id::uuid)
+WHERE x.period >= (SELECT period_of_commit(@after_commit::xid8)) AND x.written_by >= @after_commit::xid8 AND (x.written_by > @after_commit OR x.id > @after_id::uuid)
   AND x.written_by <= (SELECT coalesce(max(f.written_by), @after_commit)
                        FROM (SELECT n.written_by FROM ledger_transactions n WHERE n.written_by > @after_commit AND n.written_by < @horizon::xid8
                              ORDER BY n.written_by LIMIT sqlc.arg(max_rows)::integer) f)
@@ -38,7 +38,8 @@ FROM ledger_state s, commit_horizon h, mode_in_force m WHERE s.only_row AND NOT 
 SELECT e.transaction_id, e.account_id, e.sequence_no, e.direction, e.amount, e.balance_after,
        coalesce((SELECT a.number FROM accounts a WHERE a.id = e.account_id AND a.owner_id IS NULL), '')::text AS own_number
 FROM ledger_entries e
-WHERE e.written_by = ANY (CAST(sqlc.arg(commits)::text[] AS xid8[])) AND e.transaction_id BETWEEN @first_id::uuid AND @last_id::uuid
+WHERE e.period BETWEEN (SELECT first_period_with(@first_id::uuid)) AND (SELECT period_of_commit(@last_commit::xid8))
+  AND e.written_by = ANY (CAST(sqlc.arg(commits)::text[] AS xid8[])) AND e.transaction_id BETWEEN @first_id::uuid AND @last_id::uuid
 ORDER BY e.direction DESC, e.account_id, e.sequence_no;
 
 -- name: ListWordsOfTransactions :many

@@ -69,14 +69,16 @@ const listEntriesOfCommits = `-- name: ListEntriesOfCommits :many
 SELECT e.transaction_id, e.account_id, e.sequence_no, e.direction, e.amount, e.balance_after,
        coalesce((SELECT a.number FROM accounts a WHERE a.id = e.account_id AND a.owner_id IS NULL), '')::text AS own_number
 FROM ledger_entries e
-WHERE e.written_by = ANY (CAST($1::text[] AS xid8[])) AND e.transaction_id BETWEEN $2::uuid AND $3::uuid
+WHERE e.period BETWEEN (SELECT first_period_with($1::uuid)) AND (SELECT period_of_commit($2::xid8))
+  AND e.written_by = ANY (CAST($3::text[] AS xid8[])) AND e.transaction_id BETWEEN $1::uuid AND $4::uuid
 ORDER BY e.direction DESC, e.account_id, e.sequence_no
 `
 
 type ListEntriesOfCommitsParams struct {
-	Commits []string
-	FirstID [16]byte
-	LastID  [16]byte
+	FirstID    [16]byte
+	LastCommit uint64
+	Commits    []string
+	LastID     [16]byte
 }
 
 type ListEntriesOfCommitsRow struct {
@@ -91,7 +93,12 @@ type ListEntriesOfCommitsRow struct {
 
 // Returns the entries that some commits wrote for a range of transactions, with the number of each account that is the bank's own.
 func (q *Queries) ListEntriesOfCommits(ctx context.Context, arg ListEntriesOfCommitsParams) ([]ListEntriesOfCommitsRow, error) {
-	rows, err := q.db.Query(ctx, listEntriesOfCommits, arg.Commits, arg.FirstID, arg.LastID)
+	rows, err := q.db.Query(ctx, listEntriesOfCommits,
+		arg.FirstID,
+		arg.LastCommit,
+		arg.Commits,
+		arg.LastID,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +128,7 @@ func (q *Queries) ListEntriesOfCommits(ctx context.Context, arg ListEntriesOfCom
 const listTransactionsInFeed = `-- name: ListTransactionsInFeed :many
 SELECT x.id, x.written_by, x.effective_at, x.kind, x.currency, x.transfer_id, x.reverses
 FROM ledger_transactions x
-WHERE x.written_by >= $1::xid8 AND (x.written_by > $1 OR x.id > $2::uuid)
+WHERE x.period >= (SELECT period_of_commit($1::xid8)) AND x.written_by >= $1::xid8 AND (x.written_by > $1 OR x.id > $2::uuid)
   AND x.written_by <= (SELECT coalesce(max(f.written_by), $1)
                        FROM (SELECT n.written_by FROM ledger_transactions n WHERE n.written_by > $1 AND n.written_by < $3::xid8
                              ORDER BY n.written_by LIMIT $4::integer) f)
@@ -182,11 +189,11 @@ func (q *Queries) ListTransactionsInFeed(ctx context.Context, arg ListTransactio
 
 const listTransactionsInPeriod = `-- name: ListTransactionsInPeriod :many
 SELECT x.id, x.written_by, x.effective_at, x.kind, x.currency, x.transfer_id, x.reverses
-FROM (SELECT DISTINCT f.effective_at, f.written_by
-      FROM (SELECT n.effective_at, n.written_by FROM ledger_transactions n
+FROM (SELECT DISTINCT f.effective_at, f.written_by, f.period
+      FROM (SELECT n.effective_at, n.written_by, n.period FROM ledger_transactions n
             WHERE (n.effective_at, n.written_by) > ($1::timestamptz, $2::xid8) AND n.effective_at <= $3::timestamptz
             ORDER BY n.effective_at, n.written_by LIMIT $4::integer) f) c,
-     LATERAL (SELECT id, transfer_id, effective_at, written_by, reverses, kind, currency, period, audit_hash, audit_actor, audit_correlation, audit_session, audit_details FROM ledger_transactions t WHERE t.effective_at = c.effective_at AND t.written_by = c.written_by OFFSET 0) x
+     LATERAL (SELECT id, transfer_id, effective_at, written_by, reverses, kind, currency, period, audit_hash, audit_actor, audit_correlation, audit_session, audit_details FROM ledger_transactions t WHERE t.period = c.period AND t.effective_at = c.effective_at AND t.written_by = c.written_by OFFSET 0) x
 ORDER BY x.effective_at, x.written_by, x.id
 `
 

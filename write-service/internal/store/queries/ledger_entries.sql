@@ -4,7 +4,7 @@
 -- OFFSET 0 keeps the planner to that look-up.
 SELECT x.id AS transaction, x.kind, e.account_id AS account, e.direction, e.amount, e.balance_after, e.sequence_no, e.posted_at
 FROM ledger_transactions x,
-     LATERAL (SELECT * FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+     LATERAL (SELECT * FROM ledger_entries l WHERE l.period = x.period AND l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
 WHERE x.transfer_id = @transfer_id
 ORDER BY x.id, e.direction DESC, e.account_id, e.sequence_no;
 
@@ -27,5 +27,5 @@ ORDER BY n.place;
 
 -- name: ListTransfersOfEntries :many
 -- An account's entries before a number, newest first, each with the transfer that it belongs to.
-SELECT e.sequence_no, e.posted_at, e.transaction_id, (SELECT x.transfer_id FROM ledger_transactions x WHERE x.id = e.transaction_id)
+SELECT e.sequence_no, e.posted_at, e.transaction_id, (SELECT x.transfer_id FROM ledger_transactions x WHERE x.period = e.period AND x.id = e.transaction_id)
 FROM ledger_entries e WHERE e.account_id = @account AND e.sequence_no < @before ORDER BY e.sequence_no DESC LIMIT @max_rows;

@@ -104,7 +104,7 @@ func (q *Queries) ListEntriesBefore(ctx context.Context, arg ListEntriesBeforePa
 const listEntriesOfTransfer = `-- name: ListEntriesOfTransfer :many
 SELECT x.id AS transaction, x.kind, e.account_id AS account, e.direction, e.amount, e.balance_after, e.sequence_no, e.posted_at
 FROM ledger_transactions x,
-     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by, period FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by, period FROM ledger_entries l WHERE l.period = x.period AND l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
 WHERE x.transfer_id = $1
 ORDER BY x.id, e.direction DESC, e.account_id, e.sequence_no
 `
@@ -153,7 +153,7 @@ func (q *Queries) ListEntriesOfTransfer(ctx context.Context, transferID id.Trans
 }
 
 const listTransfersOfEntries = `-- name: ListTransfersOfEntries :many
-SELECT e.sequence_no, e.posted_at, e.transaction_id, (SELECT x.transfer_id FROM ledger_transactions x WHERE x.id = e.transaction_id)
+SELECT e.sequence_no, e.posted_at, e.transaction_id, (SELECT x.transfer_id FROM ledger_transactions x WHERE x.period = e.period AND x.id = e.transaction_id)
 FROM ledger_entries e WHERE e.account_id = $1 AND e.sequence_no < $2 ORDER BY e.sequence_no DESC LIMIT $3
 `
 

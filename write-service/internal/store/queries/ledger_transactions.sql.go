@@ -15,7 +15,7 @@ import (
 const listTransactionsOfTransfer = `-- name: ListTransactionsOfTransfer :many
 SELECT x.id, x.kind, x.effective_at,
        (SELECT coalesce(sum(e.amount), 0) FROM ledger_entries e
-        WHERE e.written_by = x.written_by AND e.transaction_id = x.id AND e.direction = 'debit')::bigint AS amount
+        WHERE e.period = x.period AND e.written_by = x.written_by AND e.transaction_id = x.id AND e.direction = 'debit')::bigint AS amount
 FROM ledger_transactions x WHERE x.transfer_id = $1 ORDER BY x.id
 `
 

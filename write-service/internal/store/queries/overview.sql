@@ -5,7 +5,7 @@ WITH flagged AS (
     SELECT id, status, created_at FROM transfers WHERE attention IS NOT NULL ORDER BY id LIMIT @max_counted::integer
 ), due AS (
     -- Soonest first, since an UNKNOWN transfer is never far from its next inquiry.
-    SELECT transfer_id AS id, created_at, (SELECT status FROM transfers WHERE id = transfer_id) AS status FROM agenda ORDER BY due_at LIMIT @max_counted
+    SELECT transfer_id AS id, created_at, (SELECT status FROM transfers WHERE id = transfer_id AND period >= first_period_with(transfer_id)) AS status FROM agenda ORDER BY due_at LIMIT @max_counted
 )
 SELECT name::text, count::bigint, capped::boolean, oldest_at::timestamptz,
        greatest(extract(epoch FROM now() - oldest_at), 0)::float8 AS oldest_seconds
@@ -66,10 +66,10 @@ FROM (
 -- The last 24 hours of an account. Entries are numbered with no gap, so two binary searches count
 -- an hour's entries, and the last of them has its closing balance.
 SELECT starts_at::timestamptz, (ends_no - starts_no)::bigint AS postings,
-       coalesce((SELECT balance_after FROM ledger_entries WHERE account_id = h.id AND sequence_no = ends_no - 1), 0)::bigint AS balance
+       balance_after_entry(h.id, ends_no - 1)::bigint AS balance
 FROM (SELECT id, starts_at, first_entry_since(id, starts_at) AS starts_no, first_entry_since(id, starts_at + interval '1 hour') AS ends_no
       FROM accounts, generate_series(date_trunc('hour', now(), 'UTC') - interval '23 hours', now(), interval '1 hour') starts_at
-      WHERE number = @account_number OFFSET 0) h
+      WHERE number = @account_number AND starts_at > coalesce(archived_until(), '-infinity') OFFSET 0) h
 ORDER BY starts_at;
 
 -- name: CountLatestTransfers :many

@@ -2,7 +2,7 @@
 -- Returns whether a route is known to have carried money, and the clearing account's entries
 -- that have yet to be searched for some. The first search starts two days back.
 SELECT a.id AS account_id, (t.first_day IS NOT NULL)::boolean AS found, a.last_sequence_no,
-       coalesce(t.searched_through, first_entry_since(a.id, now() - interval '2 days') - 1)::bigint AS searched_through
+       coalesce(t.searched_through, first_entry_since(a.id, greatest(now() - interval '2 days', archived_until() + interval '1 microsecond')) - 1)::bigint AS searched_through
 FROM accounts a LEFT JOIN route_traffic t ON t.route = @route WHERE a.number = @clearing_number::text;
 
 -- name: SearchRouteTraffic :one
@@ -13,9 +13,10 @@ SELECT @route::text, @through::bigint, (
     SELECT (e.posted_at AT TIME ZONE bank_time_zone())::date FROM ledger_entries e
     WHERE e.account_id = @account_id AND e.sequence_no > @after::bigint AND e.sequence_no <= @through::bigint
       AND (SELECT CASE t.rail WHEN 'incoming'
-                  THEN (SELECT a.details ->> 'route' FROM audit_events a WHERE a.object_id = t.id AND a.action = 'rail.credit' ORDER BY a.id LIMIT 1)
+                  THEN (SELECT a.details ->> 'route' FROM audit_events a WHERE a.period = t.period AND a.object_id = t.id AND a.action = 'rail.credit' ORDER BY a.id LIMIT 1)
                   ELSE t.network -> 'attempts' -> -1 ->> 'route' END
-           FROM ledger_transactions x JOIN transfers t ON t.id = x.transfer_id WHERE x.id = e.transaction_id) = @route::text
+           FROM ledger_transactions x JOIN transfers t ON t.id = x.transfer_id AND t.period BETWEEN first_period_with(x.transfer_id) AND x.period
+           WHERE x.period = e.period AND x.id = e.transaction_id) = @route::text
     ORDER BY e.sequence_no LIMIT 1)
 ON CONFLICT (route) DO UPDATE SET searched_through = excluded.searched_through, first_day = least(r.first_day, excluded.first_day)
 RETURNING (first_day IS NOT NULL)::boolean AS found;

@@ -10,8 +10,8 @@ SELECT coalesce(t.sender ->> 'bank_code', t.destination_bank_code)::text AS bank
        coalesce(sum(e.amount) FILTER (WHERE e.direction = 'debit' AND (t.rail NOT IN ('incoming', 'send_back') OR x.kind <> 'payment')), 0)::bigint AS returned
 FROM ledger_entries e
 -- Outer joins hold the planner to this order, from the day's entries outwards by primary key.
-LEFT JOIN ledger_transactions x ON x.id = e.transaction_id
-LEFT JOIN transfers t ON t.id = x.transfer_id
+LEFT JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
+LEFT JOIN transfers t ON t.id = x.transfer_id AND t.period BETWEEN first_period_with(x.transfer_id) AND x.period
 WHERE e.account_id = @account_id AND e.sequence_no > @after_sequence_no AND e.sequence_no <= @last_sequence_no AND x.kind IS DISTINCT FROM 'settlement'
 GROUP BY 1;
 

@@ -112,8 +112,8 @@ SELECT coalesce(t.sender ->> 'bank_code', t.destination_bank_code)::text AS bank
        count(*) FILTER (WHERE e.direction = 'debit' AND (t.rail NOT IN ('incoming', 'send_back') OR x.kind <> 'payment')) AS returned_count,
        coalesce(sum(e.amount) FILTER (WHERE e.direction = 'debit' AND (t.rail NOT IN ('incoming', 'send_back') OR x.kind <> 'payment')), 0)::bigint AS returned
 FROM ledger_entries e
-LEFT JOIN ledger_transactions x ON x.id = e.transaction_id
-LEFT JOIN transfers t ON t.id = x.transfer_id
+LEFT JOIN ledger_transactions x ON x.period = e.period AND x.id = e.transaction_id
+LEFT JOIN transfers t ON t.id = x.transfer_id AND t.period BETWEEN first_period_with(x.transfer_id) AND x.period
 WHERE e.account_id = $1 AND e.sequence_no > $2 AND e.sequence_no <= $3 AND x.kind IS DISTINCT FROM 'settlement'
 GROUP BY 1
 `

@@ -31,7 +31,7 @@ FROM (SELECT * FROM standing_orders n WHERE n.id = ANY (@ids::uuid[])) o,
 LATERAL (SELECT min(d.due_at) FILTER (WHERE d.wrong) AS first_wrong, min(d.due_at) FILTER (WHERE d.paid > 1) AS first_twice,
                 min(d.due_at) FILTER (WHERE d.early) AS first_early
          FROM (SELECT r.due_at, count(*) FILTER (WHERE t.status <> 'FAILED') AS paid, bool_or(t.created_at < r.due_at) AS early,
-                      bool_or(r.transfer_id IS NOT NULL
+                      bool_or(r.transfer_id IS NOT NULL AND (t.id IS NOT NULL OR NOT is_archived(r.transfer_id))
                               AND (t.standing_order_id = o.id AND t.source_account_id = o.source_account_id AND t.amount = o.amount
                                    AND coalesce(t.max_fee, 0) = o.max_fee AND t.destination_bank_code = o.destination_bank_code
                                    AND t.destination_account_number = o.destination_account_number) IS NOT TRUE) AS wrong

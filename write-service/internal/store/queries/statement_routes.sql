@@ -29,13 +29,14 @@ ORDER BY 1;
 -- name: ListUnsweptPeriods :many
 -- Returns the periods whose postings should be on a route's statements and have not been looked
 -- for there, each with the range of the clearing account's entries in it. A posting within
--- the grace of either end of what the statements cover is left out, as it may be on the next one.
+-- the grace of either end of what the statements cover is left out, as it may be on the next one. So is one that is archived.
 SELECT lower(gap)::timestamptz AS starts_at, upper(gap)::timestamptz AS ends_at, a.id AS account_id,
        first_entry_since(a.id, lower(gap))::bigint AS first_entry, first_entry_since(a.id, upper(gap))::bigint AS next_entry
 FROM accounts a LEFT JOIN statement_routes r ON r.route = @route,
     unnest((SELECT range_agg(tstzrange(lower(c) + (@grace::interval), upper(c) - (@grace::interval)))
             FROM unnest(coalesce(r.covered, '{}') + (@also_covered::text)::tstzmultirange) c
-            WHERE upper(c) - lower(c) > 2 * (@grace::interval)) - coalesce(r.swept, '{}')) gap
+            WHERE upper(c) - lower(c) > 2 * (@grace::interval)) - coalesce(r.swept, '{}')
+           - tstzmultirange(tstzrange('-infinity', coalesce(archived_until() + interval '1 microsecond', '-infinity')))) gap
 WHERE a.number = @clearing_number::text;
 
 -- name: AddCoveredPeriod :exec

@@ -187,7 +187,8 @@ SELECT lower(gap)::timestamptz AS starts_at, upper(gap)::timestamptz AS ends_at,
 FROM accounts a LEFT JOIN statement_routes r ON r.route = $1,
     unnest((SELECT range_agg(tstzrange(lower(c) + ($2::interval), upper(c) - ($2::interval)))
             FROM unnest(coalesce(r.covered, '{}') + ($3::text)::tstzmultirange) c
-            WHERE upper(c) - lower(c) > 2 * ($2::interval)) - coalesce(r.swept, '{}')) gap
+            WHERE upper(c) - lower(c) > 2 * ($2::interval)) - coalesce(r.swept, '{}')
+           - tstzmultirange(tstzrange('-infinity', coalesce(archived_until() + interval '1 microsecond', '-infinity')))) gap
 WHERE a.number = $4::text
 `
 
@@ -208,7 +209,7 @@ type ListUnsweptPeriodsRow struct {
 
 // Returns the periods whose postings should be on a route's statements and have not been looked
 // for there, each with the range of the clearing account's entries in it. A posting within
-// the grace of either end of what the statements cover is left out, as it may be on the next one.
+// the grace of either end of what the statements cover is left out, as it may be on the next one. So is one that is archived.
 func (q *Queries) ListUnsweptPeriods(ctx context.Context, arg ListUnsweptPeriodsParams) ([]ListUnsweptPeriodsRow, error) {
 	rows, err := q.db.Query(ctx, listUnsweptPeriods,
 		arg.Route,

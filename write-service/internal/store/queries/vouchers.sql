@@ -1,7 +1,7 @@
 -- name: ListTransactionHeads :many
 -- Some ledger transactions, newest first, with what a back end said of each if one posted it.
 SELECT x.id, x.transfer_id, x.kind, x.currency, x.effective_at, x.reverses,
-       (SELECT r.id FROM ledger_transactions r WHERE r.reverses = x.id) AS reversed_by,
+       (SELECT r.id FROM ledger_transactions r WHERE r.period >= x.period AND r.reverses = x.id) AS reversed_by,
        v.service_id, coalesce((SELECT s.name FROM services s WHERE s.id = v.service_id), '')::text AS service_name,
        coalesce(v.description, '')::text AS description,
        (SELECT coalesce(json_object_agg(m.key, m.value), '{}') FROM voucher_metadata m WHERE m.transaction_id = x.id)::json AS metadata
@@ -12,7 +12,7 @@ WHERE x.id = ANY (sqlc.slice(transactions)) ORDER BY x.effective_at DESC, x.id D
 -- Returns a transaction's entries, debits first. ListEntriesOfTransfer says how they are found.
 SELECT e.account_id, e.sequence_no, e.direction, e.amount, e.balance_after
 FROM ledger_transactions x,
-     LATERAL (SELECT * FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+     LATERAL (SELECT * FROM ledger_entries l WHERE l.period = x.period AND l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
 WHERE x.id = @transaction ORDER BY e.direction DESC, e.account_id, e.sequence_no;
 
 -- name: GetTransactionStoodFor :one
@@ -69,7 +69,7 @@ SELECT erase_from_vouchers(@customer::uuid, @vouchers::uuid[]);
 
 -- name: ListVouchersToVerify :many
 -- For each of some vouchers, whether the rows that it refers to refer to it.
-SELECT v.id,
+SELECT v.id, is_archived(v.id)::boolean AS may_be_archived,
        ((SELECT x.transfer_id IS NULL FROM ledger_transactions x WHERE x.id = v.id) IS TRUE)::boolean AS has_transaction,
        ((SELECT r.object_id = v.id FROM service_requests r WHERE (r.service_id, r.key_digest) = (v.service_id, v.key_digest)) IS TRUE)::boolean AS has_key,
        (SELECT count(*) FROM voucher_legs l

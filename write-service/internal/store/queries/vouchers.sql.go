@@ -52,7 +52,7 @@ func (q *Queries) GetTransactionStoodFor(ctx context.Context, shown [16]byte) (i
 const listEntriesOfTransaction = `-- name: ListEntriesOfTransaction :many
 SELECT e.account_id, e.sequence_no, e.direction, e.amount, e.balance_after
 FROM ledger_transactions x,
-     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by, period FROM ledger_entries l WHERE l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
+     LATERAL (SELECT account_id, transaction_id, sequence_no, amount, balance_after, posted_at, direction, written_by, period FROM ledger_entries l WHERE l.period = x.period AND l.written_by = x.written_by AND l.transaction_id = x.id OFFSET 0) e
 WHERE x.id = $1 ORDER BY e.direction DESC, e.account_id, e.sequence_no
 `
 
@@ -144,7 +144,7 @@ func (q *Queries) ListLegsToNotify(ctx context.Context, vouchers []id.Transactio
 
 const listTransactionHeads = `-- name: ListTransactionHeads :many
 SELECT x.id, x.transfer_id, x.kind, x.currency, x.effective_at, x.reverses,
-       (SELECT r.id FROM ledger_transactions r WHERE r.reverses = x.id) AS reversed_by,
+       (SELECT r.id FROM ledger_transactions r WHERE r.period >= x.period AND r.reverses = x.id) AS reversed_by,
        v.service_id, coalesce((SELECT s.name FROM services s WHERE s.id = v.service_id), '')::text AS service_name,
        coalesce(v.description, '')::text AS description,
        (SELECT coalesce(json_object_agg(m.key, m.value), '{}') FROM voucher_metadata m WHERE m.transaction_id = x.id)::json AS metadata
@@ -431,7 +431,7 @@ func (q *Queries) ListVouchersThatMatch(ctx context.Context, arg ListVouchersTha
 }
 
 const listVouchersToVerify = `-- name: ListVouchersToVerify :many
-SELECT v.id,
+SELECT v.id, is_archived(v.id)::boolean AS may_be_archived,
        ((SELECT x.transfer_id IS NULL FROM ledger_transactions x WHERE x.id = v.id) IS TRUE)::boolean AS has_transaction,
        ((SELECT r.object_id = v.id FROM service_requests r WHERE (r.service_id, r.key_digest) = (v.service_id, v.key_digest)) IS TRUE)::boolean AS has_key,
        (SELECT count(*) FROM voucher_legs l
@@ -443,6 +443,7 @@ FROM vouchers v WHERE v.id = ANY ($1::uuid[]) ORDER BY v.id
 
 type ListVouchersToVerifyRow struct {
 	ID             id.Transaction
+	MayBeArchived  bool
 	HasTransaction bool
 	HasKey         bool
 	StrayLegs      int64
@@ -460,6 +461,7 @@ func (q *Queries) ListVouchersToVerify(ctx context.Context, ids [][16]byte) ([]L
 		var i ListVouchersToVerifyRow
 		if err := rows.Scan(
 			&i.ID,
+			&i.MayBeArchived,
 			&i.HasTransaction,
 			&i.HasKey,
 			&i.StrayLegs,

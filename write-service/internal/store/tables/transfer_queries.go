@@ -13,15 +13,20 @@ import (
 
 const isOpen = `status IN ('RECEIVED', 'VALIDATED', 'RESERVED', 'UNKNOWN')`
 
-// FindTransfer returns a transfer, whoever sent it.
+// FindTransfer returns a transfer, whoever sent it, if its period is attached.
 func FindTransfer(ctx context.Context, db postgres.Querier, wanted id.Transfer) (transfer.Transfer, error) {
-	return Transfers.One(ctx, db, `WHERE id = $1 AND period >= first_period_with($1)`, wanted)
+	return oneTransfer(ctx, db, ` AND `+isAttached, wanted)
+}
+
+// FindTransferToShow also returns one that has stayed when its period was detached. That lacks its postings, and nothing can be done to it.
+func FindTransferToShow(ctx context.Context, db postgres.Querier, wanted id.Transfer) (transfer.Transfer, error) {
+	return oneTransfer(ctx, db, ``, wanted)
 }
 
 // FindTransferSeenBy returns a transfer of which a customer is the sender, the source's owner or an escrow's recipient.
 func FindTransferSeenBy(ctx context.Context, db postgres.Querier, viewer id.Customer, wanted id.Transfer) (transfer.Transfer, error) {
 	// CASE keeps the planner on the primary key.
-	return Transfers.One(ctx, db, `WHERE id = $1 AND period >= first_period_with($1) AND CASE WHEN $2 IN (caller_id, owner_id, recipient_id) THEN true END`, wanted, viewer)
+	return oneTransfer(ctx, db, ` AND `+isAttached+` AND CASE WHEN $2 IN (caller_id, owner_id, recipient_id) THEN true END`, wanted, viewer)
 }
 
 // TransfersByID returns those of some transfers that exist, in no particular order.
@@ -81,13 +86,13 @@ var (
 
 const newestFirst = ` ORDER BY created_at DESC, id DESC LIMIT $4`
 
-func (c CustomerTransfers) page() string {
-	return `WHERE ` + c.condition + ` AND (created_at, id) < ($2, $3)` + newestFirst
-}
+const beforePlace = ` AND (created_at, id) < ($2, $3)` + newestFirst
 
-// List returns the transfers that come before a time and id, newest first.
+func (c CustomerTransfers) page() string { return `WHERE ` + c.condition + beforePlace }
+
+// List returns the transfers of attached periods that come before a time and id, newest first.
 func (c CustomerTransfers) List(ctx context.Context, db postgres.Querier, of id.Customer, beforeTime time.Time, beforeID id.Transfer, limit int) ([]transfer.Transfer, error) {
-	return Transfers.All(ctx, db, c.page(), of, beforeTime, beforeID, limit)
+	return Transfers.All(ctx, db, `WHERE `+isAttached+` AND `+c.condition+beforePlace, of, beforeTime, beforeID, limit)
 }
 
 // ListTransfersInvolving is SentTransfers, DelegatedTransfers and IncomingEscrows as one list.
@@ -98,9 +103,9 @@ func ListTransfersInvolving(ctx context.Context, db postgres.Querier, of id.Cust
 		(SELECT id FROM transfers `+IncomingEscrows.page()+`)))`+newestFirst, of, beforeTime, beforeID, limit)
 }
 
-// ListTransfers returns transfers whose ids are below before, highest first.
+// ListTransfers returns the transfers of attached periods whose ids are below before, highest first.
 func ListTransfers(ctx context.Context, db postgres.Querier, before id.Transfer, limit int) ([]transfer.Transfer, error) {
-	return Transfers.All(ctx, db, `WHERE `+pageByID, before, limit)
+	return Transfers.All(ctx, db, `WHERE `+isAttached+` AND `+pageByID, before, limit)
 }
 
 // ListTransfersNeedingAttention is ListTransfers for those that wait for an operator.
