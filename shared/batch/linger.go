@@ -3,7 +3,7 @@ package batch
 import "time"
 
 const (
-	minSizeToLinger = 4
+	minSizeToLinger = 10
 	pause           = time.Millisecond
 	// period is the time from the start of one batch to that of the next, up to which a batch may linger.
 	period = 8 * time.Millisecond

@@ -13,6 +13,7 @@ import (
 type Array struct {
 	Rows  int
 	Value func(row int) any
+	Bytes int // that the values take in all, if they are long, so that room is made for them once
 	// Sparse sends NULL in place of an array of nothing but NULLs. Beside a longer array, unnest gives the same rows for both.
 	Sparse bool
 }
@@ -61,7 +62,7 @@ func (p arrayPlan) Encode(value any, into []byte) ([]byte, error) {
 	array, _ := value.(Array)
 	const dimensions, hasNulls, firstIndex = 1, 1, 1 // PostgreSQL finds out for itself whether there are NULLs
 	for _, field := range []uint32{dimensions, hasNulls, p.element, uint32(array.Rows), firstIndex} {
-		into = binary.BigEndian.AppendUint32(withRoom(into, usualSize*array.Rows), field)
+		into = binary.BigEndian.AppendUint32(withRoom(into, usualSize*array.Rows+array.Bytes), field)
 	}
 	allNull := true
 	for row := range array.Rows {
@@ -87,7 +88,7 @@ func withRoom(buffer []byte, room int) []byte {
 	if cap(buffer)-len(buffer) >= room {
 		return buffer
 	}
-	return slices.Grow(buffer, 2*room+len(buffer))
+	return slices.Grow(buffer, room+2*len(buffer)+4*usualSize)
 }
 
 // appendElement returns nil for NULL.

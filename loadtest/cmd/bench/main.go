@@ -111,6 +111,9 @@ func (b *bench) Run(ctx context.Context) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
+	flushing, stopFlushing := context.WithCancel(ctx)
+	defer stopFlushing()
+	go keepFlushing(flushing)
 	measures := map[string]func(context.Context) ([]verdict, error){
 		"storage": r.storage, "transfers": r.transfers, "latency": r.latency, "reads": r.reads, "peak": r.peak, "real-peak": r.realPeak, "saturation": r.saturation,
 		"risk": r.risk, "isolation": r.isolation, "batches": r.batches, "recovery": r.recovery, "seals": r.seals, "past": r.past,

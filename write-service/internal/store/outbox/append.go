@@ -43,8 +43,8 @@ func Append(batch *pgx.Batch, b *book.Book) error {
 	}
 	if len(out.events) > 0 {
 		batch.Queue(`INSERT INTO outbox_events (aggregate_ids, payloads) VALUES ($1, $2)`,
-			postgres.Array{Rows: len(out.events), Value: func(i int) any { return &out.events[i].aggregate }},
-			postgres.Array{Rows: len(out.events), Value: func(i int) any { return &out.events[i].payload }})
+			postgres.Array{Rows: len(out.events), Bytes: len(out.events) * usualID, Value: func(i int) any { return &out.events[i].aggregate }},
+			postgres.Array{Rows: len(out.events), Bytes: len(out.events) * usualEvent, Value: func(i int) any { return &out.events[i].payload }})
 	}
 	return out.err
 }

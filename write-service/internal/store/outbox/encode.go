@@ -36,8 +36,10 @@ func (t *textElement) AppendElement(into []byte) []byte { return append(into, *t
 
 func newRow(b *book.Book) *row { return &row{book: b, now: b.Now.Format(time.RFC3339Nano)} }
 
-// usualEvent is a little more than the size of an account's event, or a transfer's.
-const usualEvent = 480
+const (
+	usualEvent = 448 // bytes, which is a little more than an account's event takes, or a transfer's
+	usualID    = 30
+)
 
 // add appends an event, whose state the last argument writes, unless nothing that is published has changed.
 func add[ID id.Any](r *row, kind events.Type, aggregate ID, previous, version int64, state func()) {

@@ -1,6 +1,12 @@
 package main
 
-import "context"
+import (
+	"context"
+	"syscall"
+	"time"
+
+	"github.com/wonjang/wonjang/shared/wait"
+)
 
 // ageTheLog gives PostgreSQL files of write-ahead log to reuse, as a server has from its first checkpoints on.
 // A new server makes each as it needs it, and every commit waits meanwhile, the baseline's included.
@@ -12,4 +18,12 @@ func (r rig) ageTheLog(ctx context.Context) error {
 	}
 	_, err := r.ledger.Exec(ctx, `CHECKPOINT`)
 	return err
+}
+
+// keepFlushing has the kernel write files out little by little, as a small vm.dirty_background_bytes does on
+// a database server. Left alone it writes many seconds' worth at once, and every commit waits until it has.
+func keepFlushing(ctx context.Context) {
+	for wait.For(ctx, 100*time.Millisecond) {
+		syscall.Sync()
+	}
 }
