@@ -61,7 +61,7 @@ func TrackUse(ctx context.Context) (context.Context, *atomic.Bool) {
 	return context.WithValue(ctx, useKey{}, used), used
 }
 
-// Untracked returns a context that TrackUse ignores, for a read whose result no caller is told.
+// Untracked returns a context that TrackUse ignores, for a read whose result no caller is told, or that is confirmed otherwise.
 func Untracked(ctx context.Context) context.Context { return context.WithValue(ctx, useKey{}, nil) }
 
 func noteUse(ctx context.Context, _ *pgx.Conn) (lend bool, err error) {

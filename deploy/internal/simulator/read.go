@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/wonjang/wonjang/shared/plainxml"
 )
 
 const (
@@ -34,20 +36,57 @@ type order struct {
 	sendBy   time.Time
 }
 
-func readPayment(body []byte) (order, error) {
-	type transaction struct {
-		Reference  string `xml:"PmtId>TxId"`
-		EndToEndID string `xml:"PmtId>EndToEndId"`
-		Amount     amount `xml:"IntrBkSttlmAmt"`
-		Date       string `xml:"IntrBkSttlmDt"`
-		Time       string `xml:"SttlmTmReq>RjctTm"`
-		Bank       string `xml:"CdtrAgt>FinInstnId>ClrSysMmbId>MmbId"`
-		Account    string `xml:"CdtrAcct>Id>Othr>Id"`
+const paymentMessage = "pacs.008.001.08"
+
+// creditTransfer is a payment's one transaction.
+type creditTransfer struct {
+	Reference  string `xml:"PmtId>TxId"`
+	EndToEndID string `xml:"PmtId>EndToEndId"`
+	Amount     amount `xml:"IntrBkSttlmAmt"`
+	Date       string `xml:"IntrBkSttlmDt"`
+	Time       string `xml:"SttlmTmReq>RjctTm"`
+	Bank       string `xml:"CdtrAgt>FinInstnId>ClrSysMmbId>MmbId"`
+	Account    string `xml:"CdtrAcct>Id>Othr>Id"`
+}
+
+// readCreditTransfer reads a plain message without encoding/xml, since the simulator shares a benchmark's processor with the bank.
+func readCreditTransfer(body []byte) (tx creditTransfer, _ error) {
+	const within = "Document>FIToFICstmrCdtTrf>CdtTrfTxInf>"
+	elements, plain := plainxml.Read(body)
+	path, ends, transactions := make([]byte, 0, 128), []int{0}, 0
+	for _, e := range elements {
+		path = append(append(path[:ends[e.Depth]], e.Name...), '>')
+		ends = append(ends[:e.Depth+1], len(path))
+		switch string(path) {
+		case within:
+			transactions++
+		case within + "PmtId>TxId>":
+			tx.Reference = strings.Clone(e.Text) // or the books would keep the whole message
+		case within + "PmtId>EndToEndId>":
+			tx.EndToEndID = strings.Clone(e.Text)
+		case within + "IntrBkSttlmAmt>":
+			tx.Amount, plain = amount{e.Value, e.Text}, plain && e.Attribute == "Ccy"
+		case within + "IntrBkSttlmDt>":
+			tx.Date = e.Text
+		case within + "SttlmTmReq>RjctTm>":
+			tx.Time = e.Text
+		case within + "CdtrAgt>FinInstnId>ClrSysMmbId>MmbId>":
+			tx.Bank = strings.Clone(e.Text)
+		case within + "CdtrAcct>Id>Othr>Id>":
+			tx.Account = strings.Clone(e.Text)
+		}
+	}
+	if plain && transactions == 1 && elements[0].Value == namespace+paymentMessage && len(body) <= maxMessage {
+		return tx, nil
 	}
 	var document struct {
-		Transactions []transaction `xml:"FIToFICstmrCdtTrf>CdtTrfTxInf"`
+		Transactions []creditTransfer `xml:"FIToFICstmrCdtTrf>CdtTrfTxInf"`
 	}
-	tx, err := readOne(body, "pacs.008.001.08", &document, &document.Transactions)
+	return readOne(body, paymentMessage, &document, &document.Transactions)
+}
+
+func readPayment(body []byte) (order, error) {
+	tx, err := readCreditTransfer(body)
 	if err != nil {
 		return order{}, err
 	}

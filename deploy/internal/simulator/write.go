@@ -1,11 +1,14 @@
 package simulator
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/xml"
 	"fmt"
 	"strconv"
 	"time"
+
+	"github.com/wonjang/wonjang/shared/plainxml"
 )
 
 // The fields of each message are in the order that its schema demands.
@@ -46,29 +49,37 @@ func writeDocument(message string, body any) []byte {
 }
 
 // original is the message that a status is of.
-type original struct {
-	ID   string `xml:"OrgnlMsgId"`
-	Kind string `xml:"OrgnlMsgNmId"`
-}
+type original struct{ ID, Kind string }
 
 func writeStatus(reference, endToEndID string, v verdict) []byte {
 	return writeStatusOf(nil, reference, endToEndID, v)
 }
 
+// writeStatusOf does without reflection, since every payment has a status.
 func writeStatusOf(message *original, reference, endToEndID string, v verdict) []byte {
-	return writeDocument("pacs.002.001.10", struct {
-		XMLName    struct{}  `xml:"FIToFIPmtStsRpt"`
-		ID         string    `xml:"GrpHdr>MsgId"`
-		Created    string    `xml:"GrpHdr>CreDtTm"`
-		Original   *original `xml:"TxInfAndSts>OrgnlGrpInf"`
-		EndToEndID string    `xml:"TxInfAndSts>OrgnlEndToEndId"`
-		Reference  string    `xml:"TxInfAndSts>OrgnlTxId"`
-		Status     string    `xml:"TxInfAndSts>TxSts"`
-		Reason     *string   `xml:"TxInfAndSts>StsRsnInf>Rsn>Cd"`
-	}{
-		ID: rand.Text(), Created: dateTime(time.Now()), Original: message,
-		EndToEndID: endToEndID, Reference: reference, Status: v.Status, Reason: optional(v.Reason),
-	})
+	document := bytes.NewBuffer(make([]byte, 0, 512))
+	write := func(markup, text string) {
+		document.WriteString(markup)
+		plainxml.Escape(document, text)
+	}
+	write(xml.Header+`<Document xmlns="`+namespace+`pacs.002.001.10"><FIToFIPmtStsRpt><GrpHdr><MsgId>`, rand.Text())
+	write("</MsgId><CreDtTm>", dateTime(time.Now()))
+	write("</CreDtTm></GrpHdr><TxInfAndSts>", "")
+	if message != nil {
+		write("<OrgnlGrpInf><OrgnlMsgId>", message.ID)
+		write("</OrgnlMsgId><OrgnlMsgNmId>", message.Kind)
+		write("</OrgnlMsgNmId></OrgnlGrpInf>", "")
+	}
+	write("<OrgnlEndToEndId>", endToEndID)
+	write("</OrgnlEndToEndId><OrgnlTxId>", reference)
+	write("</OrgnlTxId><TxSts>", v.Status)
+	write("</TxSts>", "")
+	if v.Reason != "" {
+		write("<StsRsnInf><Rsn><Cd>", v.Reason)
+		write("</Cd></Rsn></StsRsnInf>", "")
+	}
+	write("</TxInfAndSts></FIToFIPmtStsRpt></Document>", "")
+	return document.Bytes()
 }
 
 type groupHeader struct {

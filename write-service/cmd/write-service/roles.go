@@ -88,6 +88,7 @@ func (b bank) addAPI(process *service.Process) {
 			Pool: b.queries, Committer: b.committer, Trail: b.trail, Keys: b.keys.Token,
 			Policy: b.rules.Policy, Limiter: ratelimit.NewLimiter[session.SignInSource]("The device has tried to sign in too often."),
 		},
+		Sessions:   session.StartChecker(b.queries),
 		Batches:    b.batches,
 		Dispatcher: b.dispatcher,
 		Mode:       b.mode,

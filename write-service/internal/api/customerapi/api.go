@@ -26,6 +26,7 @@ type API struct {
 	Pool          *pgxpool.Pool
 	Committer     *groupcommit.Committer
 	Authenticator session.Authenticator
+	Sessions      *session.Checker
 	Tokens        token.Authenticator
 	Proxies       risk.Networks // whose X-Forwarded-For is trusted
 	Dispatcher    *clearing.Dispatcher

@@ -143,7 +143,7 @@ func (a API) previewBatch(c *fiber.Ctx, caller session.Caller) error {
 	if err != nil {
 		return problem.Field("currency", err.Error())
 	}
-	if err := a.confirmBatchSession(c, caller, nil); err != nil {
+	if err := a.confirmSession(c, caller, nil); err != nil {
 		return err
 	}
 	var file batchfile.File

@@ -17,7 +17,6 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/retail/batch"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
-	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
@@ -75,20 +74,13 @@ func sendBatch(c *fiber.Ctx, status int, view model.Batch) error {
 	return httpapi.Send(c, status, view)
 }
 
-// confirmBatchSession is confirmSession in the batches' own queue. It locks the customer, whose running
-// batch keeps that row locked most of the time, and other customers' transfers must not wait with it.
-func (a API) confirmBatchSession(c *fiber.Ctx, caller session.Caller, readErr error) error {
-	_, err := groupcommit.Do(c.UserContext(), a.Batches.Committer, session.Check{Caller: caller})
-	return cmp.Or(err, readErr)
-}
-
 func (a API) findBatch(c *fiber.Ctx, caller session.Caller) (bulk.Batch, error) {
 	return batch.Find(c.UserContext(), a.Pool, caller.Customer, httpapi.PathID[id.Batch](c, "id"))
 }
 
 func (a API) getBatch(c *fiber.Ctx, caller session.Caller) error {
 	found, err := a.findBatch(c, caller)
-	if err := a.confirmBatchSession(c, caller, err); err != nil {
+	if err := a.confirmSession(c, caller, err); err != nil {
 		return err
 	}
 	return sendBatch(c, fiber.StatusOK, batchOf(found))
@@ -98,7 +90,7 @@ func (a API) listBatches(c *fiber.Ctx, caller session.Caller) error {
 	return httpapi.ListByID(c,
 		func(before id.Batch, limit int) ([]bulk.Batch, error) {
 			batches, err := tables.ListBatchesOf(c.UserContext(), a.Pool, caller.Customer, before, limit)
-			return batches, a.confirmBatchSession(c, caller, err)
+			return batches, a.confirmSession(c, caller, err)
 		},
 		func(b bulk.Batch) (id.Batch, model.Batch) { return b.ID, batchOf(b) })
 }
@@ -118,7 +110,7 @@ func (a API) listBatchItems(c *fiber.Ctx, caller session.Caller) error {
 	if err == nil {
 		results, next, err = batch.Results(c.UserContext(), a.Pool, found.ID, filter, *cmp.Or(page.After, new(0)), page.Limit)
 	}
-	if err := a.confirmBatchSession(c, caller, err); err != nil {
+	if err := a.confirmSession(c, caller, err); err != nil {
 		return err
 	}
 	list := httpapi.List[model.BatchItemResult]{NextCursor: httpapi.Cursor(c, next)}
@@ -138,7 +130,7 @@ func (a API) listBatchItems(c *fiber.Ctx, caller session.Caller) error {
 func (a API) cancelBatch(c *fiber.Ctx, caller session.Caller) error {
 	found, err := a.findBatch(c, caller)
 	if err != nil {
-		return a.confirmBatchSession(c, caller, err)
+		return a.confirmSession(c, caller, err)
 	}
 	cancelled, err := a.Batches.Cancel(c.UserContext(), &batch.Cancel{Act: caller.Origin().Does("batch.cancel", audit.On(found.ID)), Caller: &caller, About: found})
 	if err != nil {

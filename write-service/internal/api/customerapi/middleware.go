@@ -12,7 +12,6 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/domain/mode"
 	"github.com/wonjang/wonjang/write-service/internal/domain/risk"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
-	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 )
 
 // callerHandler handles a request from a customer who has signed in.
@@ -30,7 +29,7 @@ func (a API) openFrom(step mode.Mode, handle fiber.Handler) fiber.Handler {
 
 // unlessOverloaded refuses a request while the committer's queue is too long. It comes before the
 // token and the body are read, so that refusals take little time from the requests that are served.
-// Reading a transfer's status needs it too, since confirmSession goes through the same queue.
+// Status queries are refused too, since apps that get no answer would add them to the load.
 func (a API) unlessOverloaded(handle fiber.Handler) fiber.Handler {
 	return func(c *fiber.Ctx) error {
 		if a.Committer.Crowded() {
@@ -64,8 +63,7 @@ func withCaller(admit func(string, func(token.Session) error) error, handle call
 // signed in, and makes sure that what was read is durable before anyone is told. If both hold, it
 // returns the query's own error, so a revoked session does not even learn that something is missing.
 func (a API) confirmSession(c *fiber.Ctx, caller session.Caller, readErr error) error {
-	_, err := groupcommit.Do(c.UserContext(), a.Committer, session.Check{Caller: caller})
-	return cmp.Or(err, readErr)
+	return cmp.Or(a.Sessions.Admit(c.UserContext(), caller), readErr)
 }
 
 // clientAddress returns the customer's IP address, looking past the trusted proxies.

@@ -1,7 +1,6 @@
 package customerapi
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,13 +13,14 @@ import (
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/mask"
+	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/api/customerapi/model"
+	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/platform/wording"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
 	"github.com/wonjang/wonjang/write-service/internal/retail/session"
-	"github.com/wonjang/wonjang/write-service/internal/store/groupcommit"
 	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
@@ -108,12 +108,16 @@ func sendView(c *fiber.Ctx, status int, t transfer.Transfer, view model.Transfer
 }
 
 func (a API) getTransfer(c *fiber.Ctx, caller session.Caller) error {
-	t, readErr := tables.FindTransferToShow(c.UserContext(), a.Pool, httpapi.PathID[id.Transfer](c, "id"))
-	admitted, err := groupcommit.Do(c.UserContext(), a.Committer, session.Check{Caller: caller})
-	if err := cmp.Or(err, readErr); err != nil {
+	ctx := postgres.Untracked(c.UserContext()) // confirmSession waits for the standby, so the reply need not
+	t, err := tables.FindTransferToShow(ctx, a.Pool, httpapi.PathID[id.Transfer](c, "id"))
+	viewer := customer.Customer{ID: caller.Customer}
+	if err == nil && viewer.ID != t.Caller() { // anyone else may see it through their accounts
+		viewer, err = tables.FindCustomer(ctx, a.Pool, viewer.ID)
+	}
+	if err := a.confirmSession(c, caller, err); err != nil {
 		return err
 	}
-	switch payment.SideOf(admitted.Customer, t) { //nolint:exhaustive // it gives no other
+	switch payment.SideOf(viewer, t) { //nolint:exhaustive // it gives no other
 	case payment.Sender:
 		if caller.Customer != t.Caller() && caller.Customer != t.Owner {
 			return sendView(c, fiber.StatusOK, t, onlookersView(c, t))
@@ -150,7 +154,7 @@ func (a API) listTransfers(c *fiber.Ctx, caller session.Caller) error {
 	if err != nil {
 		return err
 	}
-	transfers, next, err := payment.List(c.UserContext(), a.Pool, caller.Customer, filter, page.After, page.Limit)
+	transfers, next, err := payment.List(postgres.Untracked(c.UserContext()), a.Pool, caller.Customer, filter, page.After, page.Limit)
 	if err := a.confirmSession(c, caller, err); err != nil {
 		return err
 	}

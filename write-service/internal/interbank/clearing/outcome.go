@@ -29,7 +29,14 @@ func needToEndHold(needs *book.Needs, t transfer.Transfer) {
 }
 
 // Need implements book.Command.
-func (c *ApplyOutcome) Need(needs *book.Needs) { needToEndHold(needs, c.About) }
+func (c *ApplyOutcome) Need(needs *book.Needs) {
+	if c.Report.Outcome.Kind != rail.Settled {
+		needToEndHold(needs, c.About)
+		return
+	}
+	payment.NeedToPostHeld(needs, c.About)
+	book.NeedBankAccounts(needs, c.About.Currency, ledger.ClearingAccount)
+}
 
 // Decide implements book.Command.
 func (c *ApplyOutcome) Decide(b *book.Book) (Result, error) {

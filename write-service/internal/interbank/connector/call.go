@@ -30,4 +30,7 @@ type Reply struct {
 }
 
 // Now returns the time, as the record of a call keeps it.
-func Now() time.Time { return clock.Now().UTC().Truncate(time.Microsecond) }
+func Now() time.Time { return AsRecorded(clock.Now()) }
+
+// AsRecorded returns a time as the record of a call keeps it.
+func AsRecorded(at time.Time) time.Time { return at.UTC().Truncate(time.Microsecond) }

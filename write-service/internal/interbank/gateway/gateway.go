@@ -156,8 +156,9 @@ func call[Ability any](ctx context.Context, c *Client, r request, prepare func(A
 
 	record.ConnectedAt, record.WrittenAt, record.FirstByteAt, record.HTTPStatus = reply.ConnectedAt, reply.WrittenAt, reply.FirstByteAt, reply.HTTPStatus
 	record = record.Ended(reply.Outcome, connector.Now())
+	traced := span.IsRecording()
 	endSpan(span, r.transfer, record)
-	observe(ctx, c.log, r.transfer, record, reply.Err)
+	observe(ctx, c.log, r.transfer, record, reply.Err, traced)
 	return record, reply
 }
 

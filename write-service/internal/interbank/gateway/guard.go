@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"time"
 
 	"github.com/sony/gobreaker/v2"
 	"golang.org/x/sync/semaphore"
@@ -50,11 +51,7 @@ func (g *guard) send(ctx context.Context, r request, prepared connector.Call) co
 	}
 	defer g.admitted.Release(1)
 
-	// A call waits for half of its timeout at most, so that a payment which leaves
-	// the queue can still arrive before its send-by time.
-	waiting, stopWaiting := context.WithTimeout(ctx, r.timeout/2)
-	defer stopWaiting()
-	if g.calling.Acquire(waiting, 1) != nil {
+	if !g.enterPool(ctx, r.timeout) {
 		return notSent(rail.QueueFull)
 	}
 	defer g.calling.Release(1)
@@ -75,4 +72,15 @@ func (g *guard) send(ctx context.Context, r request, prepared connector.Call) co
 		report(nil)
 	}
 	return reply
+}
+
+// enterPool waits for half of a call's timeout at most, so that a payment which leaves
+// the queue can still arrive before its send-by time.
+func (g *guard) enterPool(ctx context.Context, timeout time.Duration) bool {
+	if ctx.Err() == nil && g.calling.TryAcquire(1) {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout/2)
+	defer cancel()
+	return g.calling.Acquire(ctx, 1) == nil
 }

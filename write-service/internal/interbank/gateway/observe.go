@@ -26,30 +26,43 @@ var (
 	}, []string{"institution", "route"})
 )
 
-// observe counts a call, and writes its one log line.
-func observe(ctx context.Context, log *slog.Logger, transfer id.Transfer, record rail.CallRecord, cause error) {
+// observe counts a call, and writes its one log line. A payment that settles has the same in the audit trail, so
+// its line is for debugging, unless the request is traced.
+func observe(ctx context.Context, log *slog.Logger, transfer id.Transfer, record rail.CallRecord, cause error, traced bool) {
 	calls.WithLabelValues(record.Institution, record.Route, string(record.Kind), string(record.Outcome), string(record.FailurePoint)).Inc()
 	heldBack := record.Outcome == rail.NotSent && record.Code != rail.NoConnection // by the bank itself
 	if heldBack && record.Kind != rail.PaymentCall && record.Kind != rail.SendBackCall {
 		return // or an open breaker would log a line for every inquiry about every waiting transfer
 	}
+	stages := [...]struct {
+		name string
+		at   time.Time
+	}{{"connected", record.ConnectedAt}, {"written", record.WrittenAt}, {"first_byte", record.FirstByteAt}, {"done", record.DoneAt}}
+	for _, stage := range stages {
+		if !heldBack && !stage.at.IsZero() {
+			stageSeconds.WithLabelValues(record.Institution, record.Route, stage.name).Observe(stage.at.Sub(record.StartedAt).Seconds())
+		}
+	}
 
+	level := slog.LevelInfo
+	switch {
+	case record.FailurePoint != "" || record.Code == rail.Inconclusive:
+		level = slog.LevelWarn
+	case record.Kind == rail.PaymentCall && record.Outcome == rail.Settled && !traced:
+		level = slog.LevelDebug
+	}
+	if !log.Enabled(ctx, level) {
+		return
+	}
 	line := []slog.Attr{
 		slog.String("call", string(record.Kind)), slog.String("institution", record.Institution), slog.String("route", record.Route),
 		slog.String("endpoint", record.Endpoint), slog.Int("request_bytes", record.RequestBytes), slog.Int("http_status", record.HTTPStatus),
 		slog.String("outcome", string(record.Outcome)), slog.String("code", record.Code), slog.String("failure_point", string(record.FailurePoint)),
 		slog.Time("started_at", record.StartedAt),
 	}
-	for _, stage := range []struct {
-		name string
-		at   time.Time
-	}{{"connected", record.ConnectedAt}, {"written", record.WrittenAt}, {"first_byte", record.FirstByteAt}, {"done", record.DoneAt}} {
-		if stage.at.IsZero() {
-			continue
-		}
-		line = append(line, slog.Time(stage.name+"_at", stage.at))
-		if !heldBack {
-			stageSeconds.WithLabelValues(record.Institution, record.Route, stage.name).Observe(stage.at.Sub(record.StartedAt).Seconds())
+	for _, stage := range stages {
+		if !stage.at.IsZero() {
+			line = append(line, slog.Time(stage.name+"_at", stage.at))
 		}
 	}
 	if !transfer.IsZero() {
@@ -60,10 +73,6 @@ func observe(ctx context.Context, log *slog.Logger, transfer id.Transfer, record
 	}
 	if cause != nil {
 		line = append(line, slog.Any("error", cause))
-	}
-	level := slog.LevelInfo
-	if record.FailurePoint != "" || record.Code == rail.Inconclusive {
-		level = slog.LevelWarn
 	}
 	log.LogAttrs(ctx, level, "called the network", line...)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"strconv"
 
 	"github.com/wonjang/wonjang/shared/money"
 )
@@ -15,6 +16,9 @@ func minorUnits(c money.Currency) (places int, perMajor *big.Rat) {
 }
 
 func amountElement(name string, amount money.Amount, c money.Currency) element {
+	if c.Places() == 0 { // as the won has, which spares the fractions
+		return nest(name, element{Currency: string(c), Text: strconv.FormatInt(int64(amount), 10)})
+	}
 	places, perMajor := minorUnits(c)
 	major := new(big.Rat).Quo(big.NewRat(int64(amount), 1), perMajor)
 	return nest(name, element{Currency: string(c), Text: major.FloatString(places)})

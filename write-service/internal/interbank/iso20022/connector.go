@@ -59,10 +59,7 @@ func Open(network *routing.Network, name string) (connector.Connector, error) {
 	}
 	c := &Connector{route: route, endpoints: map[string]endpoint{}}
 	for code, institution := range network.Institutions {
-		c.endpoints[code] = endpoint{
-			url:     strings.TrimRight(cmp.Or(route.InstitutionURLs[code], route.URL), "/"),
-			secrets: route.Secrets, transport: newTransport(route.CallTimeout, institution.Pool),
-		}
+		c.endpoints[code] = newEndpoint(strings.TrimRight(cmp.Or(route.InstitutionURLs[code], route.URL), "/"), route, institution.Pool)
 	}
 	return c, nil
 }

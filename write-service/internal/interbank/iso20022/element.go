@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/wonjang/wonjang/shared/plainxml"
 )
 
 const namespace = "urn:iso:std:iso:20022:tech:xsd:"
@@ -16,8 +18,8 @@ const namespace = "urn:iso:std:iso:20022:tech:xsd:"
 // element is an XML element, to be written or as read. A message has a few
 // values at the ends of long paths, which suits a tree better than structs.
 type element struct {
-	XMLName   xml.Name
-	Namespace string // is set only on an element that is to be written
+	XMLName   xml.Name // of an element that is to be written, it may be a path
+	Namespace string   // is set only on an element that is to be written
 	Currency  string
 	Text      string
 	Children  []element
@@ -41,41 +43,49 @@ func leaf(path, text string) element {
 	return nest(path, element{Text: text})
 }
 
-// nest wraps an element in those that a path names. The last name is its own.
+// nest wraps an element that is to be written in those that a path names. The last name is its own.
 func nest(path string, innermost element) element {
-	name, rest, deeper := strings.Cut(path, "/")
-	if deeper {
-		innermost = element{Children: []element{nest(rest, innermost)}}
-	}
-	innermost.XMLName.Local = name
+	innermost.XMLName.Local = path
 	return innermost
 }
 
 func write(message string, content element) []byte {
-	document := bytes.NewBuffer(append(make([]byte, 0, 2048), xml.Header...))
-	nest("Document", element{Namespace: namespace + message, Children: []element{content}}).writeTo(document)
+	document := bytes.NewBuffer(append(make([]byte, 0, 1280), xml.Header...))
+	root := nest("Document", element{Namespace: namespace + message, Children: []element{content}})
+	root.writeTo(document)
 	return document.Bytes()
 }
 
 // writeTo writes XML by hand, because xml.Marshal's reflection would be a tenth of a payment's cost.
 // That is safe, since element names come only from this package and all text is escaped.
-func (e element) writeTo(document *bytes.Buffer) {
-	document.WriteString("<" + e.XMLName.Local)
+func (e *element) writeTo(document *bytes.Buffer) {
+	document.WriteByte('<')
+	path := e.XMLName.Local
+	for outer, inner, deeper := strings.Cut(path, "/"); ; outer, inner, deeper = strings.Cut(inner, "/") {
+		if document.WriteString(outer); !deeper {
+			break
+		}
+		document.WriteString("><")
+	}
 	for _, attribute := range [...]struct{ name, value string }{{"xmlns", e.Namespace}, {"Ccy", e.Currency}} {
 		if attribute.value != "" {
 			document.WriteString(" " + attribute.name + `="`)
-			_ = xml.EscapeText(document, []byte(attribute.value)) // writing to a Buffer cannot fail
+			plainxml.Escape(document, attribute.value)
 			document.WriteByte('"')
 		}
 	}
 	document.WriteByte('>')
-	if e.Text != "" {
-		_ = xml.EscapeText(document, []byte(e.Text))
+	plainxml.Escape(document, e.Text)
+	for i := range e.Children {
+		e.Children[i].writeTo(document)
 	}
-	for _, child := range e.Children {
-		child.writeTo(document)
+	for end := len(path); end > 0; {
+		start := strings.LastIndexByte(path[:end], '/') + 1
+		document.WriteString("</")
+		document.WriteString(path[start:end])
+		document.WriteByte('>')
+		end = start - 1
 	}
-	document.WriteString("</" + e.XMLName.Local + ">")
 }
 
 // reader reads values by their paths under one element, and remembers the first fault.
@@ -107,25 +117,26 @@ func (r *reader) fail(path, complaint string) {
 	r.err = cmp.Or(r.err, errors.New(path+" "+complaint))
 }
 
-func (r *reader) all(path string) []element {
-	found := []element{r.at}
-	for name := range strings.SplitSeq(path, "/") {
-		var next []element
-		for _, parent := range found {
-			for _, child := range parent.Children {
-				if child.XMLName == (xml.Name{Space: parent.XMLName.Space, Local: name}) {
-					next = append(next, child)
-				}
-			}
+func (r *reader) all(path string) []element { return r.at.appendAll(nil, path) }
+
+// appendAll adds the elements at a path under e, in the document's order.
+func (e *element) appendAll(found []element, path string) []element {
+	name, rest, deeper := strings.Cut(path, "/")
+	for i := range e.Children {
+		switch child := &e.Children[i]; {
+		case child.XMLName.Local != name || child.XMLName.Space != e.XMLName.Space:
+		case deeper:
+			found = child.appendAll(found, rest)
+		default:
+			found = append(found, *child)
 		}
-		found = next
 	}
 	return found
 }
 
 // one returns the element at a path, or the zero element if there is none.
 func (r *reader) one(path string) element {
-	found := r.all(path)
+	found := r.at.appendAll(make([]element, 0, 1), path)
 	if len(found) > 1 {
 		r.fail(path, "appears more than once")
 	}

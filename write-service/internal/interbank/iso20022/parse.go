@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/wonjang/wonjang/shared/plainxml"
 )
 
 const (
@@ -13,12 +15,35 @@ const (
 	maxDepth = 32
 )
 
-// parse returns a document's root. It builds the tree from tokens, because the reflection
-// in xml.Decoder.Decode would double the cost.
+// parse returns a document's root.
 func parse(document []byte) (root element, err error) {
 	if len(document) > maxBytes {
 		return root, fmt.Errorf("it is over %d KiB", maxBytes>>10)
 	}
+	if elements, plain := plainxml.Read(document); plain {
+		root, _ = treeOf(elements, elements[0].Value)
+		return root, nil
+	}
+	return parseAny(document)
+}
+
+// treeOf returns the first of some elements with all that is in it, and the elements that follow those.
+func treeOf(elements []plainxml.Element, space string) (e element, rest []plainxml.Element) {
+	first := &elements[0]
+	e.XMLName, e.Text = xml.Name{Space: space, Local: first.Name}, first.Text
+	if first.Attribute == "Ccy" {
+		e.Currency = first.Value
+	}
+	for rest = elements[1:]; len(rest) > 0 && rest[0].Depth > first.Depth; {
+		var child element
+		child, rest = treeOf(rest, space)
+		e.Children = append(e.Children, child)
+	}
+	return e, rest
+}
+
+// parseAny builds the tree from tokens, because the reflection in xml.Decoder.Decode would double the cost.
+func parseAny(document []byte) (root element, err error) {
 	type unfinished struct {
 		element
 		text []byte

@@ -1,6 +1,7 @@
 package iso20022
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,15 +21,11 @@ const statementWait = 2 * time.Minute
 
 // FetchStatement implements connector.StatementFetcher. The call has a connection of its own.
 func (c *Connector) FetchStatement(ctx context.Context, day, since time.Time) (io.ReadCloser, error) {
-	gateway := endpoint{url: strings.TrimRight(c.route.URL, "/"), secrets: c.route.Secrets, transport: &http.Transport{
-		DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeaderBytes, ResponseHeaderTimeout: statementWait,
-		DialContext: (&net.Dialer{Timeout: c.route.CallTimeout}).DialContext, DialTLSContext: trust.Dialer(nil, c.route.CallTimeout),
-	}}
 	request := fmt.Appendf(nil, `{"date":%q`, day.Format(time.DateOnly))
 	if !since.IsZero() {
 		request = fmt.Appendf(request, `,"since":%q`, since.In(calendar.Zone()).Format(time.RFC3339))
 	}
-	response, err := gateway.roundTrip(ctx, "statements", jsonType, append(request, '}'))
+	response, err := c.askForStatement(ctx, append(request, '}'))
 	if dial, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, dial
 	}
@@ -43,4 +40,20 @@ func (c *Connector) FetchStatement(ctx context.Context, day, since time.Time) (i
 		return nil, fmt.Errorf("the gateway answered %d", response.StatusCode)
 	}
 	return response.Body, nil
+}
+
+// askForStatement uses net/http, since the answer is read as it comes.
+func (c *Connector) askForStatement(ctx context.Context, body []byte) (*http.Response, error) {
+	const resource = "statements"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(c.route.URL, "/")+"/"+resource, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", jsonType)
+	request.Header.Set(SignatureHeader, signWith(c.route.Secrets, resource, body))
+	transport := &http.Transport{ // an http.Client would follow redirects
+		DisableKeepAlives: true, MaxResponseHeaderBytes: 16 << 10, ResponseHeaderTimeout: statementWait,
+		DialContext: (&net.Dialer{Timeout: c.route.CallTimeout}).DialContext, DialTLSContext: trust.Dialer(nil, c.route.CallTimeout),
+	}
+	return transport.RoundTrip(request)
 }

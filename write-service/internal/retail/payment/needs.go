@@ -17,6 +17,14 @@ func Need(needs *book.Needs, t transfer.Transfer) {
 	}
 }
 
+// NeedToPostHeld is Need for a step that can only post a transfer to another bank. That gives no limit back, so it needs no customer.
+func NeedToPostHeld(needs *book.Needs, t transfer.Transfer) {
+	book.Accounts.Need(needs, t.Source)
+	book.Transfers.Need(needs, t.ID)
+	book.Batches.Need(needs, t.Batch)
+	needFeeIncome(needs, &t)
+}
+
 // NeedWithReview is Need for a step that may end the transfer's risk review.
 func NeedWithReview(needs *book.Needs, t transfer.Transfer) {
 	Need(needs, t)

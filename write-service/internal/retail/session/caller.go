@@ -42,7 +42,8 @@ func (c Caller) Admit(b *book.Book) (customer.Customer, error) {
 	return owner, device.Admits(c.Session)
 }
 
-// Check is the command that admits a caller and changes nothing. Locking the customer counts
+// Check is the command that admits a caller and changes nothing. A query that needs no more than that uses a Checker.
+// Locking the customer counts
 // as a write, so its commit waits for a synchronous standby. Once it returns, whatever was
 // read before it is on the standby too, and may be passed on.
 type Check struct{ Caller }
