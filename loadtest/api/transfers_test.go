@@ -197,3 +197,20 @@ func TestACustomerSeesNothingOfAnother(t *testing.T) {
 	assert.Equal(t, stranger.AccountID, accounts[0].AccountID)
 	assert.EqualValues(t, 9000, owner.Account().LedgerBalance)
 }
+
+func TestAPollWaitsForNoLockAndEndsWithItsSession(t *testing.T) {
+	bank := setup(t)
+	payer, shop, ctx := bank.NewCustomer(100), bank.NewCustomer(0), t.Context()
+	paid := payer.Pay(shop, 1).TransferID
+	polls := func(c *drive.Customer) []string {
+		return []string{drive.Result(c.Write().GetTransferWithResponse(ctx, paid, nil)), drive.Result(c.Write().ListTransfersWithResponse(ctx, nil))}
+	}
+	locks := drive.Must(bank.Ledger().Begin(ctx))(t)
+	drive.Must(locks.Exec(ctx, `SELECT FROM customers c JOIN accounts a ON a.owner_id = c.id WHERE a.number IN ($1, $2) FOR UPDATE`, payer.AccountNumber, shop.AccountNumber))(t)
+
+	assert.Equal(t, []string{"200", "200", "200", "200"}, append(polls(payer), polls(shop)...))
+
+	require.NoError(t, locks.Rollback(ctx))
+	require.Equal(t, "204", drive.Result(payer.Write().DeleteSessionWithResponse(ctx)))
+	assert.Equal(t, []string{"401 session_revoked", "401 session_revoked"}, polls(payer))
+}

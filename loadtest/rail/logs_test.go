@@ -43,11 +43,11 @@ func TestARequestsCallsAreLoggedUnderItsCorrelationIDAndWithNoSecret(t *testing.
 		bank, number string
 		lines        []string
 	}{
-		{"088", "770123459999", []string{`"call":"payment".*"outcome":"settled"`}},
+		{"088", "770123459999", nil}, // which settles, and has no line
 		{"088", "770123450001", []string{`"code":"AC01"`}},
 		{"088", "770123450007", []string{`"http_status":500`}},
 		{"088", "770123450002", []string{`"code":"timeout"`}}, // written after the request has had its answer
-		{"004", "770123458888", []string{`"route":"primary".*"outcome":"not_sent"`, `"route":"alternate"`}},
+		{"004", "770123450001", []string{`"route":"primary".*"outcome":"not_sent"`, `"route":"alternate"`}},
 	} {
 		correlation, request := rand.Text(), sender.Request(writeclient.Destination{BankCode: payment.bank, AccountNumber: payment.number}, 10)
 		request.Memo, secrets = secrets[0], append(secrets, payment.number)
@@ -59,6 +59,7 @@ func TestARequestsCallsAreLoggedUnderItsCorrelationIDAndWithNoSecret(t *testing.
 	awaitLines(correlation, `"call":"recipient_check"`)
 
 	log := string(drive.Must(os.ReadFile(s.WriteService.LogPath))(t))
+	assert.NotRegexp(t, `"call":"payment".*"outcome":"settled"`, log)
 	for _, secret := range secrets {
 		assert.NotContains(t, log, secret)
 	}

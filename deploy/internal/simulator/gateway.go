@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,9 +10,9 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
+	"time"
 
-	"github.com/wonjang/wonjang/shared/wait"
+	"github.com/valyala/fasthttp"
 )
 
 const (
@@ -35,29 +36,31 @@ type gateway struct {
 	member string // empty on a general listener
 }
 
-func (g gateway) handler() http.Handler {
-	mux := http.NewServeMux()
+// handler answers POSTs. It shares a benchmark's processor with the bank, and fasthttp takes less of it than net/http.
+func (g gateway) handler() fasthttp.RequestHandler {
 	// Each does its work and returns the answer, so that a slow bank can hold it back.
-	for segment, process := range map[string]func([]byte) http.HandlerFunc{
-		"payments": g.pay, "inquiries": g.inquire, "recalls": g.recall, "recipient-checks": checkRecipient,
-		"statements": g.statement, "returns": g.takeBack,
-	} {
-		mux.HandleFunc("POST /"+segment, func(w http.ResponseWriter, r *http.Request) {
-			g.answer(w, r, segment, process)(w, r)
-		})
+	processes := map[string]func([]byte) fasthttp.RequestHandler{
+		"/payments": g.pay, "/inquiries": g.inquire, "/recalls": g.recall, "/recipient-checks": checkRecipient,
+		"/statements": g.statement, "/returns": g.takeBack,
 	}
-	return mux
+	return func(call *fasthttp.RequestCtx) {
+		path := string(call.Path())
+		switch process, found := processes[path]; {
+		case !found:
+			call.SetStatusCode(http.StatusNotFound)
+		case !call.IsPost():
+			call.SetStatusCode(http.StatusMethodNotAllowed)
+		default:
+			g.answer(call, path[1:], process)(call)
+		}
+	}
 }
 
-func (g gateway) answer(w http.ResponseWriter, r *http.Request, segment string, process func([]byte) http.HandlerFunc) http.HandlerFunc {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
-	m, signature := g.books.modeOf(g.member), []byte(strings.ToLower(r.Header.Get(signatureHeader)))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return refusal(http.StatusRequestEntityTooLarge, "too_large", errTooLarge)
-	}
+func (g gateway) answer(call *fasthttp.RequestCtx, segment string, process func([]byte) fasthttp.RequestHandler) fasthttp.RequestHandler {
+	m, body, signature := g.books.modeOf(g.member), call.PostBody(), bytes.ToLower(call.Request.Header.Peek(signatureHeader))
 	switch {
-	case err != nil:
-		return unreadable(err)
+	case len(body) > maxMessage:
+		return refusal(http.StatusRequestEntityTooLarge, "too_large", errTooLarge)
 	case m == hang:
 		return neverAnswer
 	case m == refuse: // the listener is about to shut
@@ -69,13 +72,13 @@ func (g gateway) answer(w http.ResponseWriter, r *http.Request, segment string, 
 	if m == silent && segment != "recipient-checks" { // or an app would not get as far as paying
 		return neverAnswer
 	}
-	if m == slow && !wait.For(r.Context(), g.Delays.Slow) {
-		return neverAnswer
+	if m == slow {
+		time.Sleep(g.Delays.Slow)
 	}
 	return answer
 }
 
-func (g gateway) pay(body []byte) http.HandlerFunc {
+func (g gateway) pay(body []byte) fasthttp.RequestHandler {
 	o, err := readPayment(body)
 	if err != nil {
 		return unreadable(err)
@@ -84,7 +87,7 @@ func (g gateway) pay(body []byte) http.HandlerFunc {
 }
 
 // carry meets a payment or a return with its fate.
-func (g gateway) carry(o order) http.HandlerFunc {
+func (g gateway) carry(o order) fasthttp.RequestHandler {
 	o.Route = g.route
 	f, err := g.books.receive(o, g.Delays)
 	if err != nil {
@@ -102,7 +105,7 @@ func (g gateway) carry(o order) http.HandlerFunc {
 	}
 }
 
-func (g gateway) inquire(body []byte) http.HandlerFunc {
+func (g gateway) inquire(body []byte) fasthttp.RequestHandler {
 	q, err := readInquiry(body)
 	if err != nil {
 		return unreadable(err)
@@ -126,7 +129,7 @@ func (g gateway) refuseInquiry(q inquiry) []byte {
 	return writeStatusOf(&original{ID: q.MessageID, Kind: "pacs.028.001.03"}, q.Reference, q.EndToEndID, notFound)
 }
 
-func checkRecipient(body []byte) http.HandlerFunc {
+func checkRecipient(body []byte) fasthttp.RequestHandler {
 	var check struct {
 		Bank    string `json:"bank_code"`
 		Account string `json:"account_number"`
@@ -143,42 +146,38 @@ func checkRecipient(body []byte) http.HandlerFunc {
 	return send(http.StatusOK, "application/json", []byte(`{"holder_name":"`+holderName+`"}`))
 }
 
-func send(status int, contentType string, body []byte) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", contentType)
-		w.WriteHeader(status)
-		_, _ = w.Write(body)
+func send(status int, contentType string, body []byte) fasthttp.RequestHandler {
+	return func(call *fasthttp.RequestCtx) {
+		call.SetContentType(contentType)
+		call.SetStatusCode(status)
+		call.Response.SetBodyRaw(body)
 	}
 }
 
-func refusal(status int, code string, why error) http.HandlerFunc {
+func refusal(status int, code string, why error) fasthttp.RequestHandler {
 	body, _ := json.Marshal(map[string]any{
 		"type": "about:blank", "title": http.StatusText(status), "status": status, "code": code, "detail": why.Error(),
 	})
 	return send(status, "application/problem+json", body)
 }
 
-func unreadable(why error) http.HandlerFunc {
+func unreadable(why error) fasthttp.RequestHandler {
 	return refusal(http.StatusBadRequest, "invalid_request", why)
 }
 
-func failure(why error) http.HandlerFunc {
+func failure(why error) fasthttp.RequestHandler {
 	return refusal(http.StatusInternalServerError, "internal", why)
 }
 
 // neverAnswer lets go when the caller does. Merely returning would answer 200.
-func neverAnswer(w http.ResponseWriter, r *http.Request) {
-	<-r.Context().Done()
-	resetConnection(w, r)
+func neverAnswer(call *fasthttp.RequestCtx) {
+	_, _ = io.Copy(io.Discard, call.Conn())
+	resetConnection(call)
 }
 
-func resetConnection(w http.ResponseWriter, _ *http.Request) {
-	conn, _, err := http.NewResponseController(w).Hijack()
-	if err != nil {
-		panic(http.ErrAbortHandler)
-	}
-	if tcp, ok := conn.(*net.TCPConn); ok {
+func resetConnection(call *fasthttp.RequestCtx) {
+	if tcp, ok := call.Conn().(*net.TCPConn); ok {
 		_ = tcp.SetLinger(0) // RST, not FIN
 	}
-	_ = conn.Close()
+	_ = call.Conn().Close()
 }

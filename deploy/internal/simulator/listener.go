@@ -2,9 +2,14 @@ package simulator
 
 import (
 	"context"
+	"io"
+	"log"
 	"net"
-	"net/http"
 	"time"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/wonjang/wonjang/shared/wait"
 )
 
 // mode is how a member bank behaves on the primary route.
@@ -23,10 +28,10 @@ const (
 // listener is an address that can be shut, so that connections are really refused.
 type listener struct {
 	address string
-	handler http.Handler
+	handler fasthttp.RequestHandler
 
-	socket net.Listener // nil while shut
-	server *http.Server
+	socket net.Listener       // nil while shut
+	hangUp context.CancelFunc // closes its connections
 }
 
 func (l *listener) open(ctx context.Context) error {
@@ -38,9 +43,23 @@ func (l *listener) open(ctx context.Context) error {
 		return err
 	}
 	// No idle timeout: closing a kept connection as it is reused would be a fault that nobody asked for.
-	server := &http.Server{Handler: l.handler, ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(socket) }()
-	l.socket, l.server = socket, server
+	server := &fasthttp.Server{Handler: l.handler, NoDefaultServerHeader: true, Logger: log.New(io.Discard, "", 0)}
+	untilShut, shut := context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		for {
+			conn, err := socket.Accept()
+			if err != nil && !wait.For(untilShut, 10*time.Millisecond) {
+				return
+			}
+			if err == nil {
+				go func() {
+					defer context.AfterFunc(untilShut, func() { _ = conn.Close() })()
+					_ = server.ServeConn(conn)
+				}()
+			}
+		}
+	}()
+	l.socket, l.hangUp = socket, shut
 	return nil
 }
 
@@ -48,9 +67,9 @@ func (l *listener) shut() {
 	if l.socket == nil {
 		return
 	}
-	_ = l.server.Close()
-	_ = l.socket.Close() // the server may not have taken it over yet
-	l.socket, l.server = nil, nil
+	_ = l.socket.Close()
+	l.hangUp()
+	l.socket = nil
 }
 
 func (l *listener) follow(ctx context.Context, m mode) error {

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/valyala/fasthttp"
 )
 
 // The endings of accounts whose banks do not simply agree to a recall.
@@ -16,7 +18,7 @@ const (
 
 var recallAccepted = verdict{Status: "ACCR"}
 
-func (g gateway) recall(body []byte) http.HandlerFunc {
+func (g gateway) recall(body []byte) fasthttp.RequestHandler {
 	var document struct {
 		Transactions []inquiry `xml:"FIToFIPmtCxlReq>Undrlyg>TxInf"`
 	}

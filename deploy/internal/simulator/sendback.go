@@ -3,16 +3,17 @@ package simulator
 import (
 	"cmp"
 	"errors"
-	"net/http"
 	"strings"
 	"time"
+
+	"github.com/valyala/fasthttp"
 )
 
 // bookedUnderOriginal is the ending of a credit's reference whose return has that reference on the statement, and not its own.
 const bookedUnderOriginal = "0012"
 
 // takeBack takes the bank's return of a credit. The last digits of the credit's reference decide its fate, as an account's do for a payment.
-func (g gateway) takeBack(body []byte) http.HandlerFunc {
+func (g gateway) takeBack(body []byte) fasthttp.RequestHandler {
 	o, err := readSendBack(body)
 	if err != nil {
 		return unreadable(err)

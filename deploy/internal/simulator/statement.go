@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/valyala/fasthttp"
 )
 
 type entryKind int
@@ -103,7 +105,7 @@ func (e entry) onStatement() statementEntry {
 }
 
 // statement answers the bank's request for the statement of a day.
-func (g gateway) statement(body []byte) http.HandlerFunc {
+func (g gateway) statement(body []byte) fasthttp.RequestHandler {
 	var wanted struct {
 		Date  string    `json:"date"`
 		Since time.Time `json:"since"`

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -46,6 +47,8 @@ func (d Directory) nameSome(ctx context.Context) error {
 	unnamed, err := queries.On(d.Pool).ClaimUnnamedRecipients(ctx, queries.ClaimUnnamedRecipientsParams{
 		Now: now, Pause: askAgainAfter, MaxTries: maxNamingTries, MaxRows: namesInTurn,
 	})
+	var mu sync.Mutex
+	var told queries.NameRecipientsParams // stored together, since a commit for each would cost more than its call
 	var group errgroup.Group
 	group.SetLimit(namesAtOnce)
 	for _, each := range unnamed {
@@ -54,8 +57,16 @@ func (d Directory) nameSome(ctx context.Context) error {
 			if errors.Is(err, errUnreachable) {
 				return nil // its turn comes again
 			}
-			return queries.On(d.Pool).NameRecipient(ctx, queries.NameRecipientParams{Customer: each.CustomerID, Account: each.Account, Name: mask.Name(name)})
+			mu.Lock()
+			defer mu.Unlock()
+			told.Customers, told.Accounts, told.Names = append(told.Customers, each.CustomerID), append(told.Accounts, each.Account), append(told.Names, mask.Name(name))
+			return nil
 		})
 	}
-	return errors.Join(err, group.Wait())
+	if err = errors.Join(err, group.Wait()); err != nil || len(told.Names) == 0 {
+		return err
+	}
+	storing, stop := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second) // a bank that hangs may have used up the turn
+	defer stop()
+	return queries.On(d.Pool).NameRecipients(storing, told)
 }

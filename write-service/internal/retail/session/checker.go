@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/batch"
+	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/problem"
@@ -59,7 +60,10 @@ func readDevices(ctx context.Context, pool *pgxpool.Pool, wanted []id.Device) (m
 // Admit returns the reason why a caller's token no longer counts, if there is one. Unless the bank is
 // unavailable, a synchronous standby then has whatever was read before the call, so that may be passed on.
 func (c *Checker) Admit(ctx context.Context, caller Caller) error {
-	_, err := c.queue.Do(ctx, caller.Session)
+	_, err := clock.Trusted() // or it could not be told whether the token has expired
+	if err == nil {
+		_, err = c.queue.Do(ctx, caller.Session)
+	}
 	if err != nil && problem.CodeOf(err) == "" {
 		return fmt.Errorf("%w: check the session: %w", problem.ErrUnavailable, err)
 	}

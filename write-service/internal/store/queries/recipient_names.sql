@@ -2,9 +2,11 @@
 INSERT INTO recipient_names AS n (customer_id, account, name) VALUES (@customer, @account, @name)
 ON CONFLICT (customer_id, account) DO UPDATE SET name = excluded.name, ask_at = NULL WHERE n.name <> excluded.name;
 
--- name: NameRecipient :exec
+-- name: NameRecipients :exec
 -- Unlike SaveRecipientName, this cannot bring back a row that an erasure has removed.
-UPDATE recipient_names SET name = @name, ask_at = NULL WHERE customer_id = @customer AND account = @account;
+UPDATE recipient_names n SET name = told.name, ask_at = NULL
+FROM (SELECT unnest(@customers::uuid[]) AS customer_id, unnest(@accounts::text[]) AS account, unnest(@names::text[]) AS name) told
+WHERE (n.customer_id, n.account) = (told.customer_id, told.account);
 
 -- name: ClaimUnnamedRecipients :many
 -- Takes the recipients whose turn it is, by putting them off, or by giving up on them after this try.

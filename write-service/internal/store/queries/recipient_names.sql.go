@@ -135,19 +135,21 @@ func (q *Queries) ListRecentRecipients(ctx context.Context, arg ListRecentRecipi
 	return items, nil
 }
 
-const nameRecipient = `-- name: NameRecipient :exec
-UPDATE recipient_names SET name = $1, ask_at = NULL WHERE customer_id = $2 AND account = $3
+const nameRecipients = `-- name: NameRecipients :exec
+UPDATE recipient_names n SET name = told.name, ask_at = NULL
+FROM (SELECT unnest($1::uuid[]) AS customer_id, unnest($2::text[]) AS account, unnest($3::text[]) AS name) told
+WHERE (n.customer_id, n.account) = (told.customer_id, told.account)
 `
 
-type NameRecipientParams struct {
-	Name     string
-	Customer id.Customer
-	Account  string
+type NameRecipientsParams struct {
+	Customers [][16]byte
+	Accounts  []string
+	Names     []string
 }
 
 // Unlike SaveRecipientName, this cannot bring back a row that an erasure has removed.
-func (q *Queries) NameRecipient(ctx context.Context, arg NameRecipientParams) error {
-	_, err := q.db.Exec(ctx, nameRecipient, arg.Name, arg.Customer, arg.Account)
+func (q *Queries) NameRecipients(ctx context.Context, arg NameRecipientsParams) error {
+	_, err := q.db.Exec(ctx, nameRecipients, arg.Customers, arg.Accounts, arg.Names)
 	return err
 }
 
