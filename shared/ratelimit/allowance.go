@@ -27,7 +27,7 @@ func (a Allowance) Take(fullAt *time.Time, now time.Time) (after *time.Time, wai
 	return &next, 0
 }
 
-// take is Take for a state in which the zero time stands for no use yet.
+// take is Take for a state in which any past time stands for no use yet.
 func (a Allowance) take(fullAt, now time.Time) (after time.Time, wait time.Duration) {
 	owed := a.Every
 	// No use puts that time further off than a whole allowance, but a clock that was ahead can.

@@ -4,25 +4,26 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/wonjang/wonjang/shared/recent"
 )
 
-// remembered bounds a limiter's memory to about 15 MB. Whoever is forgotten has
-// been quiet the longest, and starts again with a full allowance.
+// remembered bounds a limiter's memory to about 10 MB. Whoever is forgotten has
+// been quiet while that many others were not, and starts again with a full allowance.
 const remembered = 100_000
 
 // Limiter keeps an allowance for each caller. It counts in this process alone,
 // so refusing a flood costs the database nothing.
 type Limiter[Caller comparable] struct {
-	detail string
+	detail  string
+	started time.Time
+
 	mu     sync.Mutex
-	fullAt *simplelru.LRU[Caller, time.Time]
+	fullAt *recent.Map[Caller, time.Duration] // after started
 }
 
 // NewLimiter returns a limiter whose refusals show the caller a text.
 func NewLimiter[Caller comparable](detail string) *Limiter[Caller] {
-	fullAt, _ := simplelru.NewLRU[Caller, time.Time](remembered, nil) // fails only on a size below 1
-	return &Limiter[Caller]{detail: detail, fullAt: fullAt}
+	return &Limiter[Caller]{detail: detail, started: time.Now(), fullAt: recent.New[Caller, time.Duration](remembered)}
 }
 
 // Take uses a caller's allowance once, or returns a problem that says how long to wait.
@@ -32,13 +33,15 @@ func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	before, _ := l.fullAt.Peek(caller)
+	before := now
+	if fullAt, known := l.fullAt.Get(caller); known { // which is a use, so one who floods is never forgotten
+		before = l.started.Add(fullAt)
+	}
 	after, wait := allowance.take(before, now)
 	if wait > 0 {
-		l.fullAt.Get(caller) // marks the caller as recent, so that one who floods is never forgotten
 		return Refusal(l.detail, wait)
 	}
-	l.fullAt.Add(caller, after)
+	l.fullAt.Put(caller, after.Sub(l.started))
 	return nil
 }
 
@@ -46,8 +49,8 @@ func (l *Limiter[Caller]) Take(caller Caller, allowance Allowance, now time.Time
 func (l *Limiter[Caller]) Check(caller Caller, allowance Allowance, now time.Time) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if before, known := l.fullAt.Get(caller); known {
-		if _, wait := allowance.take(before, now); wait > 0 {
+	if fullAt, known := l.fullAt.Get(caller); known {
+		if _, wait := allowance.take(l.started.Add(fullAt), now); wait > 0 {
 			return Refusal(l.detail, wait)
 		}
 	}
@@ -58,7 +61,7 @@ func (l *Limiter[Caller]) Check(caller Caller, allowance Allowance, now time.Tim
 func (l *Limiter[Caller]) GiveBack(caller Caller, allowance Allowance) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if fullAt, known := l.fullAt.Peek(caller); known {
-		l.fullAt.Add(caller, fullAt.Add(-allowance.Every))
+	if fullAt, known := l.fullAt.Get(caller); known {
+		l.fullAt.Put(caller, fullAt-allowance.Every)
 	}
 }

@@ -12,7 +12,10 @@ import (
 	"github.com/wonjang/wonjang/shared/ratelimit"
 )
 
-const tooMany = "Too many requests. Wait, and send the same one again."
+const (
+	tooMany               = "Too many requests. Wait, and send the same one again."
+	rememberedRevocations = 100_000
+)
 
 // Authenticator admits the requests to a customer API that have a valid token and are within
 // their rate limit.
@@ -35,7 +38,7 @@ type failureKey struct {
 
 // NewAuthenticator returns an authenticator of tokens signed by any key that a file accepts.
 func NewAuthenticator(keys *keyfile.File) Authenticator {
-	revoked, _ := lru.New[id.Session, error](rememberedTokens) // fails only on a size below 1
+	revoked, _ := lru.New[id.Session, error](rememberedRevocations) // fails only on a size below 1
 	return Authenticator{NewVerifier(keys), ratelimit.NewLimiter[[16]byte](tooMany), ratelimit.NewLimiter[failureKey](tooMany), revoked}
 }
 

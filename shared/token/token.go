@@ -5,17 +5,14 @@ package token
 
 import (
 	"crypto/ed25519"
-	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/wonjang/wonjang/shared/id"
-	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/ratelimit"
 )
@@ -76,66 +73,18 @@ func Sign(key ed25519.PrivateKey, s Session) (string, error) {
 	return string(signed) + "." + encoding.EncodeToString(ed25519.Sign(key, signed)), nil
 }
 
-// rememberedTokens bounds the verifier's memory to about 30 MB.
-const rememberedTokens = 100_000
-
-// Verifier checks tokens. A signature costs nearly as much as the rest of a balance
-// read, so the verifier remembers those that it has checked.
-type Verifier struct {
-	keys     *keyfile.File
-	verified *lru.Cache[[sha256.Size]byte, verified]
-}
-
-type verified struct {
-	session Session
-	key     string // the id of the key that signed it
-}
-
-// NewVerifier returns a verifier of tokens signed by any key that a file accepts at the time.
-func NewVerifier(keys *keyfile.File) *Verifier {
-	cache, _ := lru.New[[sha256.Size]byte, verified](rememberedTokens) // fails only on a size below 1
-	return &Verifier{keys: keys, verified: cache}
-}
-
-// Verify returns a token's session, or ErrInvalid, or ErrExpired.
-func (v *Verifier) Verify(token string, now time.Time) (Session, error) {
-	digest, ring := sha256.Sum256([]byte(token)), v.keys.Ring()
-	found, known := v.verified.Peek(digest) // the oldest is forgotten first, since it is the first to expire
-	if !known {
-		if found, known = verify(ring, token); known {
-			v.verified.Add(digest, found)
-		}
-	}
-	switch {
-	case !known || !ring.Accepts(found.key):
-		return Session{}, ErrInvalid
-	case !now.Before(found.session.ExpiresAt):
-		return Session{}, ErrExpired
-	}
-	return found.session, nil
-}
-
-// verify tries each accepted key in turn. The active one is first, and has signed nearly every token.
-// The claims are not read until the signature is known to be good.
-func verify(ring keyfile.Ring, token string) (verified, bool) {
+// split returns the parts of a token that has the right form.
+func split(token string) (payload string, signature []byte, ok bool) {
 	rest, hasHeader := strings.CutPrefix(token, header)
-	payload, signatureText, _ := strings.Cut(rest, ".")
-	if !hasHeader || len(signatureText) != encoding.EncodedLen(ed25519.SignatureSize) {
-		return verified{}, false
+	payload, text, _ := strings.Cut(rest, ".")
+	if !hasHeader || len(text) != encoding.EncodedLen(ed25519.SignatureSize) {
+		return "", nil, false
 	}
-	signature, err := encoding.DecodeString(signatureText)
-	if err != nil {
-		return verified{}, false
-	}
-	for _, key := range ring.Keys {
-		if ring.Accepts(key.ID) && signedBy(key.Public, []byte(token[:len(header)+len(payload)]), signature) {
-			session, readable := readClaims(payload)
-			return verified{session, key.ID}, readable
-		}
-	}
-	return verified{}, false
+	signature, err := encoding.DecodeString(text)
+	return payload, signature, err == nil
 }
 
+// readClaims is only for a token whose signature is known to be good.
 func readClaims(payload string) (Session, bool) {
 	var c claims
 	text, err := encoding.DecodeString(payload)

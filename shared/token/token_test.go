@@ -23,7 +23,7 @@ func TestARememberedTokenStillExpires(t *testing.T) {
 	public, private, _ := ed25519.GenerateKey(nil)
 	session := token.Session{
 		ID: id.New[id.Session](), Customer: id.New[id.Customer](), Device: id.New[id.Device](),
-		ExpiresAt: time.Unix(2_000_000_000, 0),
+		ExpiresAt: time.Unix(2_000_000_000, 0), Requests: ratelimit.Allowance{Burst: 5, Every: time.Second},
 	}
 	signed, err := token.Sign(private, session)
 	require.NoError(t, err)
@@ -51,9 +51,12 @@ func TestATokenIsWhatAJWTLibraryMakesAndReads(t *testing.T) {
 	}
 	theirs, err := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims).SignedString(private)
 	require.NoError(t, err)
-	got, err := token.NewVerifier(keyfile.Fixed(keyfile.OfPublic(public))).Verify(theirs, time.Now())
-	require.NoError(t, err)
-	require.Equal(t, session, got)
+	verifier := token.NewVerifier(keyfile.Fixed(keyfile.OfPublic(public)))
+	for _, sight := range []string{"new", "remembered"} {
+		got, err := verifier.Verify(theirs, time.Now())
+		require.NoError(t, err, sight)
+		require.Equal(t, session, got, sight)
+	}
 
 	ours, err := token.Sign(private, session)
 	require.NoError(t, err)

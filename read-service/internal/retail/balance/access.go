@@ -11,22 +11,32 @@ import (
 
 var errUnconfirmed = problem.New(problem.Unavailable, "unavailable", "The bank cannot confirm your access now. Ask again shortly.")
 
+// requester is a caller, with the keys of their two records.
+type requester struct {
+	token.Session
+	deviceKey, customerKey string
+}
+
+func requesterOf(caller token.Session) requester {
+	return requester{caller, caller.Device.String(), caller.Customer.String()}
+}
+
 // checkSession refuses a caller whose session or device has been revoked.
-func (r *Reader) checkSession(found lookup, caller token.Session) error {
-	device, err := r.currentRecord(found, caller.Device.String())
+func (r *Reader) checkSession(found lookup, caller requester) error {
+	device, err := r.currentRecord(found, caller.deviceKey)
 	if err != nil {
 		return err
 	}
-	return access.CheckSession(caller, device)
+	return access.CheckSession(caller.Session, device)
 }
 
 // accessTo returns the caller's right to an account. One that they may not see is reported as missing.
-func (r *Reader) accessTo(found lookup, caller token.Session, b Balance) (string, error) {
+func (r *Reader) accessTo(found lookup, caller requester, b Balance) (string, error) {
 	// An account never changes owner, so even a stale record is right about that.
-	if b.OwnerID == caller.Customer.String() {
+	if b.OwnerID == caller.customerKey {
 		return access.Owner, nil
 	}
-	customer, err := r.currentRecord(found, caller.Customer.String())
+	customer, err := r.currentRecord(found, caller.customerKey)
 	if err != nil {
 		return "", err
 	}

@@ -139,7 +139,8 @@ func (f *finder) fromProjection(ctx context.Context, keys []string) (projection.
 		return projection.Snapshot{}, problem.ErrRecovering
 	}
 	_, span := telemetry.Start(ctx, "read Redis", trace.SpanKindClient)
-	seen, err := f.redisQueue.Do(ctx, keys)
+	// Each batch ends within redisTimeout. Requests share their context, so watching it too would make them all take one lock.
+	seen, err := f.redisQueue.Do(context.Background(), keys)
 	telemetry.End(span, err)
 	if err != nil {
 		return projection.Snapshot{}, unavailable(err)

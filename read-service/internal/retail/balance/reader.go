@@ -91,15 +91,16 @@ func (r *Reader) fresh(record readmodel.Record) bool { return r.bound.Fresh(r.ag
 func (r *Reader) stale(record readmodel.Record) bool { return r.bound.Stale(r.age(record)) }
 
 // Balance returns a balance that the caller may see, at minVersion or later.
-func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.Account, minVersion int64) (Balance, error) {
-	key, customerKey := account.String(), caller.Customer.String()
-	keys := []string{caller.Device.String(), key}
+func (r *Reader) Balance(ctx context.Context, session token.Session, account id.Account, minVersion int64) (Balance, error) {
+	caller := requesterOf(session)
+	key := account.String()
+	keys := []string{caller.deviceKey, key}
 	seen, err := r.finder.fromProjection(ctx, keys)
 	// Searching the text is a cheap guess at which records are needed. balanceIn decides on access.
 	_, owner, _ := strings.Cut(seen.Records[key].State, `"owner_id":"`)
-	own := strings.HasPrefix(owner, customerKey)
+	own := strings.HasPrefix(owner, caller.customerKey)
 	if !own {
-		keys = append(keys, customerKey) // which lists what is delegated to them
+		keys = append(keys, caller.customerKey) // which lists what is delegated to them
 		if len(seen.Records) > 0 {
 			seen, err = r.finder.fromProjection(ctx, keys)
 		}
@@ -108,7 +109,7 @@ func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.A
 		return Balance{}, err
 	}
 	// A stranger's account goes to the ledger as a missing one does, so that timing does not tell the two apart.
-	permitted := own || strings.Contains(seen.Records[customerKey].State, key)
+	permitted := own || strings.Contains(seen.Records[caller.customerKey].State, key)
 	found := r.finder.orFromLedger(ctx, seen, func(record readmodel.Record) bool {
 		return permitted && r.fresh(record) && (record.Key != key || record.Version >= minVersion)
 	}, keys)
@@ -124,13 +125,14 @@ func (r *Reader) Balance(ctx context.Context, caller token.Session, account id.A
 
 // Accounts returns the balances that the caller may see, newest account first,
 // and older than the id before if that is set. more says whether there are others.
-func (r *Reader) Accounts(ctx context.Context, caller token.Session, before string, limit int) (balances []Balance, more bool, err error) {
-	rights, err := r.finder.find(ctx, r.fresh, caller.Device.String(), caller.Customer.String())
+func (r *Reader) Accounts(ctx context.Context, session token.Session, before string, limit int) (balances []Balance, more bool, err error) {
+	caller := requesterOf(session)
+	rights, err := r.finder.find(ctx, r.fresh, caller.deviceKey, caller.customerKey)
 	if err != nil {
 		return nil, false, err
 	}
 	var customer events.Customer
-	record, err := r.currentRecord(rights, caller.Customer.String())
+	record, err := r.currentRecord(rights, caller.customerKey)
 	if err := cmp.Or(r.checkSession(rights, caller), err, record.Decode(&customer)); err != nil {
 		return nil, false, err
 	}
@@ -154,7 +156,7 @@ func (r *Reader) Accounts(ctx context.Context, caller token.Session, before stri
 }
 
 // balanceIn returns an account's balance from found, if rights shows that the caller may see it.
-func (r *Reader) balanceIn(found, rights lookup, caller token.Session, key string) (b Balance, err error) {
+func (r *Reader) balanceIn(found, rights lookup, caller requester, key string) (b Balance, err error) {
 	record, exists := found.records[key]
 	if !exists {
 		return Balance{}, cmp.Or(found.ledgerErr, error(problem.Missing("account")))

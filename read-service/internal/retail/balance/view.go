@@ -56,7 +56,8 @@ func (b Basis) Has(later View, balance Balance) bool {
 func (r *Reader) live(record readmodel.Record) bool { return (r.bound / 2).Fresh(r.age(record)) }
 
 // View returns a caller's view. No part of it is stale, older than an earlier view, or from before a time.
-func (r *Reader) View(ctx context.Context, caller token.Session, earlier Basis, since time.Time) (View, error) {
+func (r *Reader) View(ctx context.Context, session token.Session, earlier Basis, since time.Time) (View, error) {
+	caller := requesterOf(session)
 	status, _ := r.clock.Estimate()
 	view := View{Basis: Basis{epoch: status.Epoch}}
 	find := func(keys ...string) (lookup, error) {
@@ -69,12 +70,12 @@ func (r *Reader) View(ctx context.Context, caller token.Session, earlier Basis, 
 		return found, cmp.Or(err, found.ledgerErr)
 	}
 
-	rights, err := find(caller.Device.String(), caller.Customer.String())
+	rights, err := find(caller.deviceKey, caller.customerKey)
 	if err != nil {
 		return View{}, err
 	}
 	var customer events.Customer
-	record, err := r.currentRecord(rights, caller.Customer.String())
+	record, err := r.currentRecord(rights, caller.customerKey)
 	if err := cmp.Or(r.checkSession(rights, caller), err, record.Decode(&customer)); err != nil {
 		return View{}, err
 	}
