@@ -3,6 +3,10 @@
 -- These refuse what they did before. They look an account or a customer up once for a statement, and not once for each of
 -- its rows, because while an old snapshot is open every look-up passes over all the versions that the row has had since.
 
+-- A version that fits in its row's page needs no index entries, and under such a snapshot no page gets room back.
+ALTER TABLE accounts SET (fillfactor = 50);
+ALTER TABLE customers SET (fillfactor = 50);
+
 -- +goose StatementBegin
 CREATE OR REPLACE FUNCTION check_entries() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -28,12 +32,13 @@ BEGIN
         RAISE check_violation USING MESSAGE = format('ledger transaction %s must be new, and balance in its accounts'' currency', faulty);
     END IF;
 
+    -- Read backwards, an index gives a row's newest version first, or nearly. With = it would be read forwards.
     SELECT n.account_id INTO faulty
     FROM (SELECT account_id, min(sequence_no) AS first_no, max(ARRAY[sequence_no, balance_after]) AS last,
                  bool_and(balance_after >= 0) AS covered, bool_and(period = open_period()) AS in_open_period
           FROM new_entries GROUP BY 1) n
     LEFT JOIN LATERAL (SELECT last_sequence_no, ledger_balance, owner_id, currency, period, earlier_entries
-                       FROM accounts WHERE id = n.account_id LIMIT 1) a ON true
+                       FROM accounts WHERE id BETWEEN n.account_id AND n.account_id ORDER BY id DESC LIMIT 1) a ON true
     WHERE (n.last[1] = a.last_sequence_no AND n.last[2] = a.ledger_balance AND (n.covered OR a.owner_id IS NULL)
            AND (a.currency = currencies[1] OR currencies[1] <> currencies[2])
            -- A partition's primary key knows nothing of the numbers that earlier periods have used.
@@ -94,7 +99,7 @@ BEGIN
                                        FROM new_transfers WHERE usage_day IS NOT NULL GROUP BY 1, 2) t (payer, foreign_currency, amount)
                           WHERE t.amount > (SELECT CASE WHEN t.foreign_currency IS NULL THEN per_transfer_limit
                                                         ELSE coalesce((currencies -> t.foreign_currency ->> 'per_transfer')::bigint, 0) END
-                                            FROM customers WHERE id = t.payer));
+                                            FROM customers WHERE id BETWEEN t.payer AND t.payer ORDER BY id DESC LIMIT 1));
     END IF;
     IF passed THEN
         RAISE check_violation USING MESSAGE = 'transfers: an amount would pass the per-transfer limit';
