@@ -32,7 +32,7 @@ CREATE TABLE accounts (
     CONSTRAINT balance_fits_in_json CHECK (owner_id IS NULL OR ledger_balance <= 9007199254740991),
     CONSTRAINT closed_account_is_empty CHECK (status <> 'closed' OR ledger_balance = 0),
     CONSTRAINT type_fits_the_owner CHECK (type = 'liability' OR owner_id IS NULL AND (type IN ('asset', 'equity', 'income', 'expense'))) NOT VALID
-) WITH (fillfactor=70);
+) WITH (fillfactor=50);
 CREATE TRIGGER balances_follow_entries AFTER UPDATE ON accounts REFERENCING OLD TABLE AS old_accounts NEW TABLE AS new_accounts FOR EACH STATEMENT EXECUTE FUNCTION check_balances();
 CREATE TRIGGER enters_the_period BEFORE UPDATE ON accounts FOR EACH ROW WHEN (new.last_sequence_no > old.last_sequence_no AND old.period <> open_period()) EXECUTE FUNCTION begin_entry_range();
 CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON accounts FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never deleted; close the account');
@@ -362,7 +362,7 @@ CREATE TABLE customers (
     CONSTRAINT customers_per_recipient_limit_check CHECK (per_recipient_limit >= 0),
     CONSTRAINT customers_per_transfer_limit_check CHECK (per_transfer_limit >= 0),
     CONSTRAINT customers_used_amount_check CHECK (used_amount >= 0)
-) WITH (fillfactor=70);
+) WITH (fillfactor=50);
 CREATE UNIQUE INDEX customers_by_external_id ON customers (external_id) WHERE external_id IS NOT NULL;
 CREATE INDEX customers_by_name ON customers (name_key(name) COLLATE "C", id) WHERE name <> '';
 CREATE TRIGGER daily_limit_holds BEFORE UPDATE ON customers FOR EACH ROW WHEN (new.used_amount > new.daily_limit AND (new.used_amount > old.used_amount OR new.usage_day <> old.usage_day)) EXECUTE FUNCTION refuse('usage would pass the daily limit');
@@ -1700,12 +1700,13 @@ BEGIN
         RAISE check_violation USING MESSAGE = format('ledger transaction %s must be new, and balance in its accounts'' currency', faulty);
     END IF;
 
+    -- Read backwards, an index gives a row's newest version first, or nearly. With = it would be read forwards.
     SELECT n.account_id INTO faulty
     FROM (SELECT account_id, min(sequence_no) AS first_no, max(ARRAY[sequence_no, balance_after]) AS last,
                  bool_and(balance_after >= 0) AS covered, bool_and(period = open_period()) AS in_open_period
           FROM new_entries GROUP BY 1) n
     LEFT JOIN LATERAL (SELECT last_sequence_no, ledger_balance, owner_id, currency, period, earlier_entries
-                       FROM accounts WHERE id = n.account_id LIMIT 1) a ON true
+                       FROM accounts WHERE id BETWEEN n.account_id AND n.account_id ORDER BY id DESC LIMIT 1) a ON true
     WHERE (n.last[1] = a.last_sequence_no AND n.last[2] = a.ledger_balance AND (n.covered OR a.owner_id IS NULL)
            AND (a.currency = currencies[1] OR currencies[1] <> currencies[2])
            -- A partition's primary key knows nothing of the numbers that earlier periods have used.
@@ -1730,7 +1731,7 @@ BEGIN
                                        FROM new_transfers WHERE usage_day IS NOT NULL GROUP BY 1, 2) t (payer, foreign_currency, amount)
                           WHERE t.amount > (SELECT CASE WHEN t.foreign_currency IS NULL THEN per_transfer_limit
                                                         ELSE coalesce((currencies -> t.foreign_currency ->> 'per_transfer')::bigint, 0) END
-                                            FROM customers WHERE id = t.payer));
+                                            FROM customers WHERE id BETWEEN t.payer AND t.payer ORDER BY id DESC LIMIT 1));
     END IF;
     IF passed THEN
         RAISE check_violation USING MESSAGE = 'transfers: an amount would pass the per-transfer limit';

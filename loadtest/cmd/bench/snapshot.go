@@ -21,23 +21,35 @@ func (r rig) snapshot(ctx context.Context) (verdicts []verdict, err error) {
 	for _, k := range []*kind{
 		newKind(r, "spread", r.payments(spread)), newKind(r, "into one", r.payments(into(r.hot))), newKind(r, "out of one", r.payments(outOf(r.hot))),
 	} {
-		usual, err := r.saturate(ctx, k.load, r.Duration)
+		before, err := r.usualSpeed(ctx, k.load)
 		if err != nil {
 			return nil, err
 		}
-		printRow("", "usually", usual.perSecond, 1, usual.answers)
-		held, err := r.underSnapshot(ctx, k, usual.perSecond)
+		held, err := r.underSnapshot(ctx, k, before)
 		if err != nil {
 			return nil, err
 		}
-		name := fmt.Sprintf("After %d transfers under one snapshot, %s, against the usual", r.Held, k.name)
-		verdicts = append(verdicts, atLeast(name, held/usual.perSecond, leastUnderSnapshot, "x"))
+		after, err := r.usualSpeed(ctx, k.load)
+		if err != nil {
+			return nil, err
+		}
 		k.cpu.report(k.name)
-		if _, err := r.ledger.Exec(ctx, `VACUUM accounts, customers, address_velocity, outbox_events`); err != nil { // or the next usual speed would be low
-			return nil, err
-		}
+		name := fmt.Sprintf("After %d transfers under one snapshot, %s, against the usual", r.Held, k.name)
+		verdicts = append(verdicts, atLeast(name, held/max(before, after), leastUnderSnapshot, "x")) // a slow moment must not flatter it
 	}
 	return verdicts, nil
+}
+
+// usualSpeed first clears away what an earlier snapshot has kept.
+func (r rig) usualSpeed(ctx context.Context, payments load) (perSecond float64, err error) {
+	if _, err := r.ledger.Exec(ctx, `VACUUM accounts, customers, address_velocity, outbox_events`); err != nil {
+		return 0, err
+	}
+	usual, err := r.saturate(ctx, payments, r.Duration)
+	if err == nil {
+		printRow("", "usually", usual.perSecond, 1, usual.answers)
+	}
+	return usual.perSecond, err
 }
 
 // underSnapshot opens a snapshot, sends the transfers that it is to be held for, and returns the speed from then on.

@@ -126,3 +126,23 @@ func TestPlansMadeOnSmallTablesDoNotScanGrownOnes(t *testing.T) {
 		})
 	}
 }
+
+// A trigger's plan is made for the first statement that fires it. For many rows and a small table, a scan looks cheap.
+func TestPlansMadeForALargeCommitDoNotScanEither(t *testing.T) {
+	t.Parallel()
+	b := setup(t)
+	payroll, worker := b.funded(1000), b.funded(0)
+	b.exec(`VACUUM ANALYZE ledger_transactions, accounts`)
+	b = b.instance(t, b.database.WriterURL, 1)
+	var payments []command
+	for range 200 {
+		payments = append(payments, send(payroll, worker, 1, rand.Text()))
+	}
+	b.must(payments...)
+
+	before := rowsRead(b)
+	b.must(send(payroll, worker, 1, rand.Text()))
+	for relation, read := range rowsRead(b) {
+		assert.Less(t, read-before[relation], 50, "rows read from %s", relation)
+	}
+}
