@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -45,7 +46,9 @@ var accountsInBatch = inBatch{
 	// One query for both look-ups, so that all the rows are locked in one order.
 	lock: &load{[]book.Lookup{book.Accounts.Index, book.AccountsByNumber}, func(pipeline *pgx.Batch, b *book.Book, locking Locking) {
 		if ids, numbers := book.Accounts.Wanted(b), book.AccountsByNumber.Wanted(b); len(ids)+len(numbers) > 0 {
-			queueLoad(pipeline, b, book.Accounts, Accounts, `WHERE id = ANY($1) OR number = ANY($2)`+string(locking), ids, numbers)
+			// The same order, but not one that the primary key has. A plan for a small table would read that whole index to save the sort.
+			inOrder := strings.Replace(string(locking), "ORDER BY id", "ORDER BY uuid_send(id)", 1)
+			queueLoad(pipeline, b, book.Accounts, Accounts, `WHERE id = ANY($1) OR number = ANY($2)`+inOrder, ids, numbers)
 		}
 	}},
 	write: func(pipeline *pgx.Batch, stage book.Stage) {
