@@ -78,7 +78,7 @@ func (b *bench) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	megabytes, growing := int(memory.Total>>20), slices.Contains(b.Measure, "growth") //nolint:gosec // it fits
+	megabytes, growing := int(memory.Total>>20), slices.Contains(b.Measure, "growth")
 	if growing {
 		megabytes = b.PostgresMB
 	}
