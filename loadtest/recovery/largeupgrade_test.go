@@ -24,7 +24,7 @@ import (
 func TestALargeLedgerIsUpgradedWhileItServes(t *testing.T) {
 	ctx, size := t.Context(), drive.Must(strconv.Atoi(cmp.Or(os.Getenv("TRANSFERS"), "5000000")))(t)
 	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
-	db := s.Ledger()
+	db, programs := s.Ledger(), testbed.Programs(t)
 	value := func(query string) (text string) {
 		require.NoError(t, db.QueryRow(ctx, `SELECT (`+query+`)::text`).Scan(&text), query)
 		return text
@@ -63,7 +63,7 @@ func TestALargeLedgerIsUpgradedWhileItServes(t *testing.T) {
 	front := s.newBalancer()
 	load := s.startTrafficAt(250*time.Millisecond, front.route)
 	load.awaitMore(100)
-	s.ProgramsDir = testbed.Programs(t)
+	s.ProgramsDir = programs
 	timed("migrate", func() {
 		said, err := s.Command(ctx, sandbox.WriteProgram, "migrate", "--owner-database-url", s.OwnerURL()).CombinedOutput()
 		require.NoError(t, err, "%s", said)

@@ -26,7 +26,7 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	ctx := t.Context()
 	testbed.AwaitNewDay(3 * time.Minute) // it settles the day
 	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
-	checkHistory := func() {}
+	programs, checkHistory := testbed.Programs(t), func() {} // built before the traffic starts
 	if os.Getenv("PREVIOUS") == "" { // another revision may refuse what the release allowed
 		checkHistory = s.makeHistory().check
 	}
@@ -34,7 +34,7 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	load := s.startTraffic(front.route)
 	load.awaitMore(200)
 
-	s.ProgramsDir = testbed.Programs(t)
+	s.ProgramsDir = programs
 	var migrators errgroup.Group
 	for range 2 {
 		migrators.Go(s.Command(ctx, sandbox.WriteProgram, "migrate", "--owner-database-url", s.OwnerURL()).Run)

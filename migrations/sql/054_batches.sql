@@ -1,5 +1,8 @@
 -- +goose Up
 
+-- Commits lock these first. Taken later, they would be waited for by a commit that has the table of transfers, which this script needs.
+LOCK TABLE customers, accounts IN EXCLUSIVE MODE;
+
 -- A customer's request to pay many accounts. Its lines start in order, and each becomes
 -- a transfer. The lock of the source account guards the row, apart from its lease.
 CREATE TABLE batches (

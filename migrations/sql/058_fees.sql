@@ -1,5 +1,8 @@
 -- +goose Up
 
+-- Commits lock these first. Taken later, they would be waited for by a commit that has the table of transfers, which this script needs.
+LOCK TABLE customers, accounts IN EXCLUSIVE MODE;
+
 -- Each commit credits its fees to one of four accounts, so that commits do not queue for a single row.
 INSERT INTO accounts (id, number, currency, type)
 SELECT gen_random_uuid(), 'fee_income_' || stripe || '-' || currency, currency, 'income'

@@ -1,5 +1,8 @@
 -- +goose Up
 
+-- Commits lock these first. Taken later, they would be waited for by a commit that has the table of transfers, which this script needs.
+LOCK TABLE customers, accounts IN EXCLUSIVE MODE;
+
 -- A customer's instruction to pay later, once or by a rule. It holds no money. The customer's lock guards the row.
 CREATE TABLE standing_orders (
     id                         uuid PRIMARY KEY,

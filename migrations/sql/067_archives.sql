@@ -1,5 +1,11 @@
 -- +goose Up
 
+-- As in script 61, the first lock outwaits an autovacuum. The second lets the commits under way end, since they read periods.
+SET LOCAL lock_timeout = '5s';
+LOCK TABLE transfers IN SHARE UPDATE EXCLUSIVE MODE;
+SET LOCAL lock_timeout = '150ms';
+LOCK TABLE accounts IN EXCLUSIVE MODE;
+
 INSERT INTO jobs (name) VALUES ('periods');
 
 ALTER TABLE periods

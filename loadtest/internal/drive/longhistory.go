@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"strings"
 	"context"
 	_ "embed"
 
@@ -23,8 +24,13 @@ func GrowHistory(ctx context.Context, ledger *pgx.Conn, shop string, payers []st
 			return err
 		}
 	}
+	var auditTable string // the last release's has the name of today's view
+	if err := ledger.QueryRow(ctx, `SELECT coalesce(to_regclass('audit_records')::text, 'audit_events')`).Scan(&auditTable); err != nil {
+		return err
+	}
+	statement := strings.Replace(longHistorySQL, "audit_records", auditTable, 1)
 	for ; payments > 0; payments -= atOnce {
-		if _, err := ledger.Exec(ctx, longHistorySQL, accounts[0], accounts[1:], min(payments, atOnce)); err != nil {
+		if _, err := ledger.Exec(ctx, statement, accounts[0], accounts[1:], min(payments, atOnce)); err != nil {
 			return err
 		}
 	}
