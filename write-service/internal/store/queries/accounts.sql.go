@@ -88,8 +88,12 @@ const listAccountsWithLastEntry = `-- name: ListAccountsWithLastEntry :many
 SELECT a.id, a.last_sequence_no, a.ledger_balance,
        coalesce(e.sequence_no, o.sequence_no, 0)::bigint AS entry_sequence_no, coalesce(e.balance_after, o.balance, 0)::bigint AS entry_balance
 FROM accounts a
-LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
-                   WHERE l.period >= $1::integer AND l.account_id = a.id ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+LEFT JOIN LATERAL ((SELECT l.sequence_no, l.balance_after FROM ledger_entries l
+                    WHERE l.period >= $1::integer AND l.account_id = a.id AND l.sequence_no >= a.last_sequence_no ORDER BY l.sequence_no DESC LIMIT 1)
+                   UNION ALL
+                   (SELECT s.sequence_no, s.balance_after FROM ledger_entries s
+                    WHERE s.period >= $1::integer AND s.account_id = a.id ORDER BY s.sequence_no DESC LIMIT 1)
+                   LIMIT 1) e ON true
 LEFT JOIN LATERAL (SELECT b.sequence_no, b.balance FROM opening_balances b
                    WHERE e.sequence_no IS NULL AND b.period = $1::integer AND b.account_id = a.id LIMIT 1) o ON true
 WHERE a.id = ANY ($2::uuid[]) ORDER BY a.id
@@ -104,6 +108,7 @@ type ListAccountsWithLastEntryRow struct {
 }
 
 // An opening balance stands for the entries before its period.
+// As in ListEntriesBefore, the wider search runs only if the narrow one finds nothing.
 func (q *Queries) ListAccountsWithLastEntry(ctx context.Context, period int, iDs [][16]byte) ([]ListAccountsWithLastEntryRow, error) {
 	rows, err := q.db.Query(ctx, listAccountsWithLastEntry, period, iDs)
 	if err != nil {

@@ -19,8 +19,13 @@ ORDER BY account_id, sequence_no LIMIT @most;
 -- Returns, in the order of some entries, the one before each in its account, or zeros. An opening balance stands for those before its period.
 SELECT coalesce(e.sequence_no, o.sequence_no, 0)::bigint AS sequence, coalesce(e.balance_after, o.balance, 0)::bigint AS balance_after
 FROM (SELECT unnest(@accounts::uuid[]) AS account, unnest(@sequences::bigint[]) AS sequence, generate_subscripts(@sequences::bigint[], 1) AS place) n
+-- The search runs only if the look-up finds nothing. A plan that was made for a small table would sort all of an account's entries.
 LEFT JOIN LATERAL (SELECT l.sequence_no, l.balance_after FROM ledger_entries l
-                   WHERE l.period >= @period::integer AND l.account_id = n.account AND l.sequence_no < n.sequence ORDER BY l.sequence_no DESC LIMIT 1) e ON true
+                   WHERE l.period >= @period::integer AND l.account_id = n.account AND l.sequence_no = greatest(n.sequence, 1) - 1
+                   UNION ALL
+                   (SELECT s.sequence_no, s.balance_after FROM ledger_entries s
+                    WHERE s.period >= @period::integer AND s.account_id = n.account AND s.sequence_no < n.sequence ORDER BY s.sequence_no DESC LIMIT 1)
+                   LIMIT 1) e ON true
 LEFT JOIN LATERAL (SELECT b.sequence_no, b.balance FROM opening_balances b
                    WHERE e.sequence_no IS NULL AND b.period = @period::integer AND b.account_id = n.account LIMIT 1) o ON true
 ORDER BY n.place;
