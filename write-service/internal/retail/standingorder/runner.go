@@ -31,6 +31,9 @@ const (
 	// pageSize is how many orders are read at once. They are paid in smaller chunks.
 	pageSize    = 1000
 	stepTimeout = 10 * time.Second
+	// workForRest is how many times as long as the rest after it a chunk takes. Nobody is looking
+	// at a screen for these payments, so they leave some of the machine to the customers who are.
+	workForRest = 4
 )
 
 var (
@@ -90,9 +93,11 @@ func (r *Runner) payAllDue(ctx context.Context) (failure error) {
 			if room == 0 {
 				return failure
 			}
+			began := time.Now()
 			if err := r.pay(context.WithoutCancel(ctx), page[:room]); err != nil {
 				failure = err
 			}
+			wait.For(ctx, time.Since(began)/workForRest)
 			page = page[room:]
 		}
 	}

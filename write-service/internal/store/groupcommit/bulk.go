@@ -9,7 +9,7 @@ import (
 )
 
 // ChunkSize is how many payments of bulk work go in one commit. Whoever needs one of their accounts waits for that commit.
-const ChunkSize = 200
+const ChunkSize = 125
 
 // StartBulk returns another running committer, for batches and standing orders. The pool is for it alone. A chunk takes
 // much longer than a customer's transfer, so c's commands never queue behind one, nor behind another command that waits for one.

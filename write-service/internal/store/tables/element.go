@@ -34,5 +34,5 @@ type bigintAt[Number ~int64] struct{ field *Number }
 func (bigintAt[Number]) ElementOID() uint32 { return pgtype.Int8OID }
 
 func (b bigintAt[Number]) AppendElement(into []byte) []byte {
-	return binary.BigEndian.AppendUint64(into, uint64(*b.field)) //nolint:gosec // a negative number keeps its bits
+	return binary.BigEndian.AppendUint64(into, uint64(*b.field))
 }
