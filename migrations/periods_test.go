@@ -65,7 +65,7 @@ func TestAPeriodIsARangeOfCommits(t *testing.T) {
 	run(t, db.writer, `SELECT make_next_period()`)
 	run(t, straggler, `BEGIN; `+addRecord)
 	expect(t, db.writer, "lock timeout", `SELECT open_next_period()`)
-	run(t, straggler, `COMMIT; BEGIN; SELECT pg_current_xact_id()`)
+	run(t, straggler, `COMMIT; BEGIN; UPDATE accounts SET version = version + 1`)
 	run(t, db.writer, `SELECT open_next_period()`)
 	run(t, straggler, prepared.Name)
 	run(t, straggler, transaction("t", "KRW")+annPaysBen("t", 10)+`COMMIT`)

@@ -31,7 +31,7 @@ func TestAccountsAndTransfersAreNeverDeleted(t *testing.T) {
 	db := setup(t)
 	for _, sql := range []string{
 		"DELETE FROM accounts WHERE id = u('bank')", "TRUNCATE accounts CASCADE", "DELETE FROM transfers", "TRUNCATE transfers CASCADE",
-		"DELETE FROM service_requests",
+		"DELETE FROM service_requests", "DELETE FROM transfer_keys", "TRUNCATE transfer_keys",
 	} {
 		expect(t, db.writer, denied, sql)
 		expect(t, db.owner, "rows are never", sql)
@@ -79,4 +79,16 @@ func TestTheReaderWritesNothingAndReadsNoSecrets(t *testing.T) {
 	} {
 		expect(t, db.reader, denied, sql)
 	}
+}
+
+// An erasure's triggers run as the owner.
+func TestAnErasureUsesNoneOfItsCallersTables(t *testing.T) {
+	t.Parallel()
+	db := setup(t)
+	run(t, db.owner, failedTransfer("key", 1)+`INSERT INTO pending_erasures VALUES (u('ann'))`)
+	db.endPeriod(t)
+	run(t, db.writer, `CREATE TEMP TABLE transfer_keys (LIKE public.transfer_keys); CREATE TEMP TABLE changed_transfers (LIKE public.changed_transfers INCLUDING ALL);
+		SELECT erase_from_transfers(u('ann'), ARRAY(SELECT id FROM transfers))`)
+	assert.Equal(t, "1", answer(t, db.owner, `SELECT count(*) FROM transfers, find_key(caller_id, idempotency_key) WHERE idempotency_key LIKE 'erased %'`))
+	assert.Equal(t, "1", answer(t, db.owner, `SELECT count(*) FROM changed_transfers`))
 }

@@ -1229,7 +1229,7 @@ CREATE TABLE transfer_keys (
     hash_start  bytea NOT NULL, -- five bytes of its request_hash, which fit in the row's padding
     CONSTRAINT one_transfer_for_each_key PRIMARY KEY (digest)
 );
-CREATE TRIGGER never_emptied BEFORE TRUNCATE ON transfer_keys FOR EACH STATEMENT EXECUTE FUNCTION refuse('a key is kept for ever');
+CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON transfer_keys FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never deleted; a key is kept for ever');
 GRANT SELECT, INSERT ON transfer_keys TO wonjang_writer;
 
 -- A transfer is also the record of its idempotency key, so rows are never deleted.
@@ -1586,7 +1586,9 @@ RETURN coalesce(nullif(current_setting('wonjang.commit_number', true), ''),
 
 CREATE FUNCTION check_balances() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    this_commit xid8 := cached_commit_number(); -- which a session can set, so it only says where to look first
+    -- A session can set this, so it only says where to look first. To call cached_commit_number
+    -- would fix the number now, and a period could open before the transaction writes its history.
+    this_commit xid8 := nullif(current_setting('wonjang.commit_number', true), '');
     faulty      uuid;
 BEGIN
     -- The commit's entries lie together, and nearly always explain the change. An account's own are looked up only where they
@@ -1834,7 +1836,8 @@ REVOKE EXECUTE ON FUNCTION erase_from_holds FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION erase_from_holds TO wonjang_writer;
 
 -- Only an erasure changes a transfer's key or hash, and their digests would confirm a guess at what it removed.
-CREATE FUNCTION erase_from_keys() RETURNS trigger LANGUAGE plpgsql AS $$
+-- An erasure runs as the owner, so this must not find a temporary table of its caller's.
+CREATE FUNCTION erase_from_keys() RETURNS trigger LANGUAGE plpgsql SET search_path = public, pg_temp AS $$
 BEGIN
     UPDATE transfer_keys SET digest = key_digest(NEW.caller_id, NEW.idempotency_key), hash_start = substr(NEW.request_hash, 1, 5)
     WHERE digest = key_digest(OLD.caller_id, OLD.idempotency_key);
@@ -2105,7 +2108,8 @@ CREATE FUNCTION name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL
         'æðøþddłœiαβγδεζηθικλμνξοπρστυφχψωσабвгдежзиклмнопрстуфхцчшщъыьэюяєіґөүқғңұәһ'), NFC), 200)
 $$;
 
-CREATE FUNCTION note_changed_transfer() RETURNS trigger LANGUAGE plpgsql AS $$
+-- An erasure fires this too, as the owner, so it must not find a temporary table of the caller's.
+CREATE FUNCTION note_changed_transfer() RETURNS trigger LANGUAGE plpgsql SET search_path = public, pg_temp AS $$
 BEGIN
     INSERT INTO changed_transfers (period, id, changed_by) VALUES (OLD.period, OLD.id, pg_current_xact_id())
     ON CONFLICT (period, id) DO UPDATE SET changed_by = excluded.changed_by;

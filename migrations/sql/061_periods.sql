@@ -290,7 +290,7 @@ CREATE TABLE transfer_keys (
     period      smallint NOT NULL, -- of the transfer
     hash_start  bytea NOT NULL -- five bytes of its request_hash, which fit in the row's padding
 );
-CREATE TRIGGER never_emptied BEFORE TRUNCATE ON transfer_keys FOR EACH STATEMENT EXECUTE FUNCTION refuse('a key is kept for ever');
+CREATE TRIGGER never_deleted BEFORE DELETE OR TRUNCATE ON transfer_keys FOR EACH STATEMENT EXECUTE FUNCTION refuse('rows are never deleted; a key is kept for ever');
 GRANT SELECT, INSERT ON transfer_keys TO wonjang_writer;
 
 -- Six bytes for a key's text, by which staff search, and ten for the text and its caller.
@@ -327,7 +327,8 @@ CREATE TRIGGER keys_are_recorded AFTER INSERT ON transfers REFERENCING NEW TABLE
 
 -- +goose StatementBegin
 -- Only an erasure changes a transfer's key or hash, and their digests would confirm a guess at what it removed.
-CREATE FUNCTION erase_from_keys() RETURNS trigger LANGUAGE plpgsql AS $$
+-- An erasure runs as the owner, so this must not find a temporary table of its caller's.
+CREATE FUNCTION erase_from_keys() RETURNS trigger LANGUAGE plpgsql SET search_path = public, pg_temp AS $$
 BEGIN
     UPDATE transfer_keys SET digest = key_digest(NEW.caller_id, NEW.idempotency_key), hash_start = substr(NEW.request_hash, 1, 5)
     WHERE digest = key_digest(OLD.caller_id, OLD.idempotency_key);

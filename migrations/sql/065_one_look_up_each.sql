@@ -54,7 +54,9 @@ END $$;
 -- +goose StatementBegin
 CREATE OR REPLACE FUNCTION check_balances() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    this_commit xid8 := cached_commit_number(); -- which a session can set, so it only says where to look first
+    -- A session can set this, so it only says where to look first. To call cached_commit_number
+    -- would fix the number now, and a period could open before the transaction writes its history.
+    this_commit xid8 := nullif(current_setting('wonjang.commit_number', true), '');
     faulty      uuid;
 BEGIN
     -- The commit's entries lie together, and nearly always explain the change. An account's own are looked up only where they

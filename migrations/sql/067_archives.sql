@@ -25,7 +25,8 @@ CREATE TABLE changed_transfers (
 GRANT SELECT, INSERT, UPDATE (changed_by) ON changed_transfers TO wonjang_writer;
 
 -- +goose StatementBegin
-CREATE FUNCTION note_changed_transfer() RETURNS trigger LANGUAGE plpgsql AS $$
+-- An erasure fires this too, as the owner, so it must not find a temporary table of the caller's.
+CREATE FUNCTION note_changed_transfer() RETURNS trigger LANGUAGE plpgsql SET search_path = public, pg_temp AS $$
 BEGIN
     INSERT INTO changed_transfers (period, id, changed_by) VALUES (OLD.period, OLD.id, pg_current_xact_id())
     ON CONFLICT (period, id) DO UPDATE SET changed_by = excluded.changed_by;
