@@ -115,7 +115,9 @@ func (r Returnable) Start(b *book.Book, network *routing.Network) (t transfer.Tr
 	if err := r.Check(network, earlier); err != nil {
 		return t, err
 	}
-	if _, received := book.TransfersByKey.Find(b, r.firstCreditKey()); received && r.Original.Credit.IsZero() {
+	_, received := book.TransfersByKey.Find(b, r.firstCreditKey())
+	_, archived := b.ArchivedKeys[r.firstCreditKey()] // so a later credit under the reference has another key
+	if (received || archived) && r.Original.Credit.IsZero() {
 		return t, errJustReceived
 	}
 	if !b.Terms.SendsTo(r.Sender.BankCode) {
