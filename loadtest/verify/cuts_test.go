@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -36,6 +37,10 @@ func (s scene) payInOpenPeriod(batch, count int) {
 		strings.Replace(payments(batch, count), "gen_random_uuid()", fmt.Sprintf("('f%d' || lpad(n::text, 30, '0'))::uuid", batch), 1))
 }
 
+func countFindings(printed string) int {
+	return len(regexp.MustCompile(`(?m)^[a-z]+: `).FindAllString(printed, -1))
+}
+
 func TestACutStandsForThePeriodsBeforeIt(t *testing.T) {
 	s := copied(t)
 	s.endPeriod()
@@ -49,6 +54,11 @@ func TestACutStandsForThePeriodsBeforeIt(t *testing.T) {
 		`SELECT array_agg(concat_ws(' ', period, sequence_no, balance) ORDER BY period) FROM opening_balances WHERE account_id = $bob`))
 	assert.Equal(t, 3, served.routine().Cut.Period)
 	s.isSound()
+
+	const move = `UPDATE ledger_transactions SET period = %[1]d WHERE period = %[2]d; UPDATE ledger_entries SET period = %[1]d WHERE period = %[2]d`
+	s.tamper(fmt.Sprintf(move, 2, 1))
+	assert.Equal(t, 1, countFindings(s.finds(`seals: period 2: it has rows whose written_by is another period's`)))
+	s.tamper(fmt.Sprintf(move, 1, 2))
 
 	first, second := value[int64](s, `SELECT checkpoint FROM cuts WHERE period = 1`), value[int64](s, `SELECT checkpoint FROM cuts WHERE period = 2`)
 	older, middle := s.exported("0.jsonl", fmt.Sprint("--last=", first)), s.exported("1.jsonl", fmt.Sprint("--first=", first+1), fmt.Sprint("--last=", second))
@@ -70,7 +80,7 @@ func TestACutStandsForThePeriodsBeforeIt(t *testing.T) {
 	assert.Equal(t, before, []string{balances(1), balances(2), balances(3)})
 	_, err := s.db.Exec(t.Context(), withUUIDs(`SELECT balance_at($bob, '2020-01-01')`))
 	assert.ErrorContains(t, err, "WJ410")
-	s.isSound()
+	assert.Equal(t, 1, countFindings(s.finds(`seals: period 0: it is said to be detached, and the audit trail does not say so`)))
 	s.tamper(`UPDATE routine_verification SET signature = ''; UPDATE jobs SET fence = fence + 1 WHERE name = 'verify_new'`)
 	assert.Empty(t, served.routine().Findings)
 

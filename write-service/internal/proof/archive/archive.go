@@ -151,7 +151,7 @@ func (a Archiver) Detach(ctx context.Context, number int, olderThan time.Duratio
 	if err != nil {
 		return err
 	}
-	return s.Detach(ctx, a.record(ctx, "period.detach", m))
+	return s.Detach(ctx, a.record(ctx, periods.DetachAction, m))
 }
 
 // Attach checks a detached period's files, and brings its rows back from them.
@@ -180,7 +180,7 @@ func (a Archiver) Attach(ctx context.Context, number int) error {
 			}
 		}
 		return nil
-	}, a.record(ctx, "period.attach", m))
+	}, a.record(ctx, periods.AttachAction, m))
 }
 
 func (a Archiver) checkFiles(ctx context.Context, s *periods.Session) (Manifest, error) {

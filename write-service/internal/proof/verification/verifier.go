@@ -76,6 +76,7 @@ var passes = []pass{
 	byID(Postings, "standing_orders", 100, Verifier.checkStandingOrders), // each brings all of its runs
 	{Seals, "cuts", withCursor(Verifier.checkCuts)},
 	{Seals, "opening_balances", withCursor(Verifier.checkOpenings)},
+	{Seals, "periods", withCursor(Verifier.checkPeriods)},
 }
 
 // byCommit walks the sealed tables, and gives a check each range of commits. What the check returns is for routine verification.

@@ -20,6 +20,12 @@ func DetailsOf[Details any](ctx context.Context, db postgres.Querier, object aud
 	return postgres.All(ctx, db, pgx.RowTo[Details], `SELECT details FROM audit_events WHERE object_id = $1 AND action = $2 ORDER BY id`, [16]byte(object.ID), action)
 }
 
+// LastDone returns the one of some actions that was last done to an object, or "" if none has been.
+func LastDone(ctx context.Context, db postgres.Querier, object audit.Object, actions ...string) (string, error) {
+	return postgres.One(ctx, db, "audit record", pgx.RowTo[string],
+		`SELECT coalesce((array_agg(action ORDER BY written_by DESC))[1], '') FROM audit_events WHERE object_id = $1 AND action = ANY ($2)`, [16]byte(object.ID), actions)
+}
+
 // DoneByBackEnd reports whether a back end has asked for an action on an object.
 func DoneByBackEnd(ctx context.Context, db postgres.Querier, object audit.Object, action string) (bool, error) {
 	actors, err := postgres.All(ctx, db, pgx.RowTo[string], `SELECT actor_type FROM audit_events WHERE object_id = $1 AND action = $2`, [16]byte(object.ID), action)

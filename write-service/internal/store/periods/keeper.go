@@ -46,6 +46,12 @@ const (
 // States lists them in order.
 var States = []string{Ready, Open, Ended, Archived, Detached}
 
+// The audit actions that take a period out of the database, and bring it back.
+const (
+	DetachAction = "period.detach"
+	AttachAction = "period.attach"
+)
+
 // Object returns a period as the audit trail names it.
 func Object(number int) audit.Object { return audit.Named("period", strconv.Itoa(number)) }
 

@@ -76,3 +76,14 @@ WHERE o.period = @period::integer AND o.account_id BETWEEN @first::uuid AND @las
 -- Reports whether the periods before one have an entry or a transaction.
 SELECT (coalesce((SELECT min(e.written_by) FROM ledger_entries e WHERE e.period < @period::integer),
                  (SELECT min(x.written_by) FROM ledger_transactions x WHERE x.period < @period::integer)) IS NOT NULL)::boolean;
+
+-- name: ListPeriodsWithStrayRows :many
+-- Returns the periods whose partitions have a sealed row that one of their own commits did not write.
+SELECT p.number::integer AS period FROM periods p LEFT JOIN periods later ON later.number = p.number + 1
+WHERE (least((SELECT min(e.written_by) FROM ledger_entries e WHERE e.period = p.number),
+             (SELECT min(x.written_by) FROM ledger_transactions x WHERE x.period = p.number),
+             (SELECT min(a.written_by) FROM audit_records a WHERE a.period = p.number)) < coalesce(p.first_commit, '18446744073709551615')
+       OR greatest((SELECT max(e.written_by) FROM ledger_entries e WHERE e.period = p.number),
+                   (SELECT max(x.written_by) FROM ledger_transactions x WHERE x.period = p.number),
+                   (SELECT max(a.written_by) FROM audit_records a WHERE a.period = p.number)) >= later.first_commit)
+ORDER BY 1;

@@ -331,6 +331,38 @@ func (q *Queries) ListOpeningBalances(ctx context.Context, arg ListOpeningBalanc
 	return items, nil
 }
 
+const listPeriodsWithStrayRows = `-- name: ListPeriodsWithStrayRows :many
+SELECT p.number::integer AS period FROM periods p LEFT JOIN periods later ON later.number = p.number + 1
+WHERE (least((SELECT min(e.written_by) FROM ledger_entries e WHERE e.period = p.number),
+             (SELECT min(x.written_by) FROM ledger_transactions x WHERE x.period = p.number),
+             (SELECT min(a.written_by) FROM audit_records a WHERE a.period = p.number)) < coalesce(p.first_commit, '18446744073709551615')
+       OR greatest((SELECT max(e.written_by) FROM ledger_entries e WHERE e.period = p.number),
+                   (SELECT max(x.written_by) FROM ledger_transactions x WHERE x.period = p.number),
+                   (SELECT max(a.written_by) FROM audit_records a WHERE a.period = p.number)) >= later.first_commit)
+ORDER BY 1
+`
+
+// Returns the periods whose partitions have a sealed row that one of their own commits did not write.
+func (q *Queries) ListPeriodsWithStrayRows(ctx context.Context) ([]int, error) {
+	rows, err := q.db.Query(ctx, listPeriodsWithStrayRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []int{}
+	for rows.Next() {
+		var period int
+		if err := rows.Scan(&period); err != nil {
+			return nil, err
+		}
+		items = append(items, period)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const saveUnfinishedCut = `-- name: SaveUnfinishedCut :execrows
 UPDATE unfinished_cut SET progress = $1, signature = $2 WHERE only_row AND signature = $3
 `
