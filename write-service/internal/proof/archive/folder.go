@@ -117,6 +117,9 @@ func (f Folder) Check(ctx context.Context, keys keyfile.Ring, contents *seal.Arc
 
 func (f Folder) readManifest(keys keyfile.Ring) (m Manifest, err error) {
 	file, err := os.Open(f.path(manifestName))
+	if errors.Is(err, os.ErrNotExist) {
+		return m, fmt.Errorf("there is no %s: the folder of archives has a folder for each period, such as period-00000, and that has the files", f.path(manifestName))
+	}
 	if err != nil {
 		return m, err
 	}
@@ -156,6 +159,9 @@ func (f Folder) read(file File, use func(io.Reader) error) error {
 	}
 	if err == nil && hex.EncodeToString(hash.Sum(nil)) != file.SHA256 {
 		err = errors.New("its rows are not those that the manifest names")
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it is cut short")
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.path(file.name()), err)

@@ -45,6 +45,8 @@ type ArchiveContents struct {
 	// balances is where the entries so far lead. It is known from the first checkpoint on, and from any cut on.
 	balances Fingerprint
 	known    bool
+
+	lastCut int // its period, since a cut ends one period's archive and starts the next
 }
 
 // add counts the next checkpoint. The first one may be from anywhere in the chain.

@@ -103,6 +103,8 @@ func (c *ArchiveContents) checkCut(keys keyfile.Ring, lines *Reader, after int64
 		return Link{}, fmt.Errorf("the opening balances of period %d do not follow from the entries before them", cut.Period)
 	}
 	c.balances, c.known = balances, true
-	c.Cuts++
+	if cut.Period != c.lastCut {
+		c.Cuts, c.lastCut = c.Cuts+1, cut.Period
+	}
 	return cut.After, nil
 }

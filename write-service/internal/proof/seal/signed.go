@@ -96,7 +96,8 @@ func NewReader(file io.Reader) *Reader {
 
 // Line returns the next line, without its end, or io.EOF. The next call overwrites it.
 func (r *Reader) Line() ([]byte, error) {
-	for r.lines.Scan() {
+	// After a failed read the scanner still gives half a line, which would look like a forgery.
+	for r.lines.Scan() && r.lines.Err() == nil {
 		r.Number++
 		if line := bytes.TrimSpace(r.lines.Bytes()); len(line) > 0 {
 			return line, nil
