@@ -1,10 +1,17 @@
 package office_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/rand"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -63,8 +70,10 @@ func TestAPeriodLeavesTheDatabaseAndComesBack(t *testing.T) {
 	a.keysAreStillTaken()
 	a.customersAreToldOfTheArchive()
 	a.staffAreToldOfTheArchive()
+	a.theConsoleShowsWhatIsAttached()
 	a.statementsAreNotMisjudged()
 
+	assert.Contains(t, a.OnPeriod("attach", 0, "--archives-dir", a.file(0, "")), "has a folder for each period")
 	a.damagedFilesAreRefused("attach")
 	a.erase(a.leaver)
 	a.Attach(0)
@@ -84,6 +93,7 @@ func TestAPeriodLeavesTheDatabaseAndComesBack(t *testing.T) {
 	said, err := a.Command(t.Context(), sandbox.WriteProgram, "check-archive", "--public-key", filepath.Join(a.Dir, "keys", "seal-public.pem"),
 		a.file(0, ""), a.file(1, "")).CombinedOutput()
 	assert.NoError(t, err, "%s", said)
+	assert.Contains(t, string(said), "and cuts: 2.", "the cut between the periods is in both folders")
 	assert.Equal(t, []string{"period.end", "period.archive", "period.detach", "period.attach", "period.end", "period.archive"},
 		drive.Column[string](a.Bank, `SELECT action FROM audit_events WHERE object_type = 'period' ORDER BY written_by`))
 }
@@ -169,7 +179,8 @@ func (a *archive) damagedFilesAreRefused(command string, flags ...string) {
 		complaint string
 	}{
 		"transfers.tsv.gz":      {read("ledger_entries.tsv.gz"), "transfers.tsv.gz: its rows are not those that the manifest names"},
-		"ledger_entries.tsv.gz": {read("ledger_entries.tsv.gz")[:100], "ledger_entries.tsv.gz: unexpected EOF"},
+		"ledger_entries.tsv.gz": {read("ledger_entries.tsv.gz")[:100], "ledger_entries.tsv.gz: it is cut short"},
+		"sealed.jsonl.gz":       {halfASignature(t, read("sealed.jsonl.gz")), "sealed.jsonl.gz: it is cut short"},
 		"manifest.jsonl":        {[]byte(strings.Replace(string(read("manifest.jsonl")), `"rows":`, `"rows":1`, 1)), "manifest.jsonl has been changed"},
 	} {
 		whole := read(name)
@@ -177,6 +188,16 @@ func (a *archive) damagedFilesAreRefused(command string, flags ...string) {
 		assert.Contains(t, a.OnPeriod(command, 0, flags...), damage.complaint)
 		require.NoError(t, os.WriteFile(a.file(0, name), whole, 0o600))
 	}
+}
+
+// halfASignature returns a gzipped archive that breaks off in its second line.
+func halfASignature(t *testing.T, zipped []byte) []byte {
+	text := drive.Must(io.ReadAll(drive.Must(gzip.NewReader(bytes.NewReader(zipped)))(t)))(t)
+	var half bytes.Buffer
+	out := gzip.NewWriter(&half)
+	drive.Must(out.Write(text[:bytes.IndexByte(text, '\n')+30]))(t)
+	require.NoError(t, out.Flush())
+	return half.Bytes()
 }
 
 func (a *archive) keysAreStillTaken() {
@@ -222,6 +243,7 @@ func (a *archive) customersAreToldOfTheArchive() {
 	}
 
 	since := drive.Column[time.Time](a.Bank, `SELECT archived_until() + interval '1 microsecond'`)[0]
+	assert.Contains(t, string(drive.Must(read.GetStatementWithResponse(ctx, account, nil))(t).Body), since.Add(-time.Microsecond).UTC().Format(time.RFC3339Nano))
 	statement := drive.Must(read.GetStatementWithResponse(ctx, account, &readclient.GetStatementParams{From: &since}))(t).JSON200
 	assert.Equal(t, []int64{9534, 9579, 3}, []int64{statement.OpeningBalance, statement.ClosingBalance, int64(len(statement.Items))})
 	assert.Equal(t, []int64{9534, 9579, 0}, []int64{a.ann.BalanceAt(since), a.ann.BalanceAt(now), a.leaver.BalanceAt(now)})
@@ -272,6 +294,43 @@ func (a *archive) staffAreToldOfTheArchive() {
 	assert.Equal(t, "200", drive.Result(ops.GetOverviewWithResponse(ctx)))
 	assert.NotEmpty(t, drive.Must(ops.GetBatchTimelineWithResponse(ctx, a.batch))(t).JSON200.Items, "what is not a transfer keeps its records")
 	assert.Contains(t, drive.Metrics(t, a.Addresses.WriteMetrics), `wonjang_periods{state="detached"} 1`)
+}
+
+// An account keeps its page, though some or all of its transfers are archived.
+func (a *archive) theConsoleShowsWhatIsAttached() {
+	t, site := a.t, "http://"+a.Addresses.Ops+"/console"
+	browser := &http.Client{Jar: drive.Must(cookiejar.New(nil))(t)}
+	ask := func(method, path string, form url.Values) (*http.Response, string) {
+		request := drive.Must(http.NewRequestWithContext(t.Context(), method, site+path, strings.NewReader(form.Encode())))(t)
+		request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Accept-Language": {"en"}}
+		reply, err := browser.Do(request)
+		require.NoError(t, err)
+		defer reply.Body.Close()
+		return reply, string(drive.Must(io.ReadAll(reply.Body))(t))
+	}
+	_, signIn := ask(http.MethodGet, "/sign-in", nil)
+	csrf := regexp.MustCompile(`name="csrf" value="(\w+)"`).FindStringSubmatch(signIn)
+	require.NotNil(t, csrf)
+	ask(http.MethodPost, "/sign-in", url.Values{"csrf": {csrf[1]}, "token": {a.Operators[drive.Maker].Token}})
+
+	newest := drive.Must(a.ann.Write().ListTransfersWithResponse(t.Context(), nil))(t).JSON200.Items[0].TransferID
+	for path, shown := range map[string][]string{
+		"/transfers":                             {newest},
+		"/search?q=" + a.ann.AccountNumber:       {`id="account"`, newest},
+		"/search?q=" + a.leaver.AccountNumber:    {`id="account"`},
+		"/transfers?q=" + a.leaver.AccountNumber: {`id="account"`},
+	} {
+		reply, page := ask(http.MethodGet, path, nil)
+		require.Equal(t, http.StatusOK, reply.StatusCode, path)
+		for _, text := range append(shown, "Anything earlier is in the bank") {
+			assert.Contains(t, page, text, path)
+		}
+	}
+	reply, sheet := ask(http.MethodGet, "/transfers.csv?q="+a.ann.AccountID, nil)
+	assert.Contains(t, reply.Header.Get("Content-Disposition"), "-partial")
+	assert.Contains(t, sheet, newest)
+	reply, _ = ask(http.MethodGet, "/search?q=old", nil)
+	assert.Equal(t, http.StatusGone, reply.StatusCode, "a key that only the archive has")
 }
 
 func (a *archive) line(transfer string, amount int, at time.Time) string {

@@ -48,7 +48,7 @@ func (i *Issuer) Draft(ctx context.Context, caller token.Session, request Reques
 		return Draft{}, err
 	}
 	if period.Len() > 0 && period.First <= period.Archived {
-		return Draft{}, history.ErrArchived
+		return Draft{}, i.ledger.Refusal(ctx)
 	}
 	if period.Len() > request.MaxEntries {
 		return Draft{}, problem.New(problem.Declined, "statement_too_long", fmt.Sprintf(

@@ -9,6 +9,7 @@ import (
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
 )
 
 // Period is where a period lies in an account's history, and what else was true when that was read.
@@ -30,6 +31,17 @@ func (h History) Period(ctx context.Context, account id.Account, from, to *time.
 	}
 	span := history.Span{First: row.FirstNo, End: row.EndNo, AsOf: row.AsOf.UTC()}
 	return Period{Span: span, Cutoff: row.Cutoff, OpenedAt: row.OpenedAt, Holder: row.Holder, Archived: row.Archived}, clock.CheckPast(row.AsOf)
+}
+
+// Refusal is the answer about archived entries. It says where the archive ends, so that a caller can ask for what follows.
+func (h History) Refusal(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
+	defer cancel()
+	var until *time.Time
+	if err := h.Pool.QueryRow(ctx, `SELECT archived_until()`).Scan(&until); err != nil || until == nil {
+		return history.ErrArchived // which is true without the time
+	}
+	return problem.Archived("History up to " + until.UTC().Format(time.RFC3339Nano))
 }
 
 // bound gives a named query a time. The zero time means no bound there, so one that is exactly that is moved by a microsecond.

@@ -8,15 +8,20 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/wonjang/wonjang/shared/clock"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/shared/spreadsheet"
 )
 
 func (l listing) export(v *visit) error {
 	rows, next, err := l.collect(v, pagesExported*longestPage, pagesExported)
+	partial := next != ""
+	if problem.IsArchived(err) && len(rows) > 0 {
+		partial, err = true, nil
+	}
 	if err := cmp.Or(err, v.unnamed); err != nil {
 		return err
 	}
-	return v.download(l.name, table{Headings: l.headings, Rows: rows}.sheet(v.locale), next != "")
+	return v.download(l.name, table{Headings: l.headings, Rows: rows}.sheet(v.locale), partial)
 }
 
 // sheetColumn is a column of a CSV file, which takes its value from one of a row's cells.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/httpapi"
 	"github.com/wonjang/wonjang/shared/id"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/lookup"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/staff"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
@@ -33,9 +34,9 @@ func find(v *visit) error {
 	found := append(rowsOf(things, v.thingRow), withMetadata...)
 
 	// One text can be a key, an external id and a name all at once.
-	transfers, next, err := v.search(staff.TransferFilter{Text: text}, part{limit: 2})
-	if err != nil {
-		return err
+	transfers, next, refusal := v.search(staff.TransferFilter{Text: text}, part{limit: 2})
+	if refusal != nil && !problem.IsArchived(refusal) {
+		return refusal
 	}
 	keyed := slices.DeleteFunc(transfers.Items, func(t opsmodel.Transfer) bool {
 		return !transfers.AccountID.IsZero() || slices.ContainsFunc(things, func(thing lookup.Thing) bool { return thing.Transfer == t.TransferID })
@@ -55,7 +56,11 @@ func find(v *visit) error {
 	others := slices.DeleteFunc(slices.Clone(customers.Table.Rows), func(r row) bool {
 		return slices.ContainsFunc(things, func(thing lookup.Thing) bool { return r.Cells[0].Title == thing.Customer.String() })
 	})
-	if all := slices.Concat(found, others); len(all) == 1 && all[0].Cells[0].Link != "" && customers.Table.First+customers.Table.Next == "" {
+	all := slices.Concat(found, others)
+	if len(all) == 0 && refusal != nil { // the archive is the answer only if nothing else is
+		return refusal
+	}
+	if len(all) == 1 && all[0].Cells[0].Link != "" && customers.Table.First+customers.Table.Next == "" {
 		return v.c.Redirect(all[0].Cells[0].Link)
 	}
 	return v.render("found", "search", struct{ Things, Customers table }{table{Name: "things", Headings: []string{"match", "kind"}, Rows: found}, customers.Table})

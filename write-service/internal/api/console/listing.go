@@ -45,6 +45,7 @@ func (l listing) status(v *visit) (string, error) {
 }
 
 // collect follows the list's pages from the request's cursor, until it has enough rows.
+// If a page fails, it returns the rows before that one too.
 func (l listing) collect(v *visit, wanted, pages int) (rows []row, next string, err error) {
 	status, err := l.status(v)
 	if status == anyStatus {
@@ -73,6 +74,9 @@ type listPage struct {
 func (l listing) page(v *visit) (listPage, error) {
 	rows, next, err := l.collect(v, rowsShown, pagesShown)
 	page := listPage{Table: table{Name: l.name, Headings: l.headings, Rows: rows}, Statuses: l.statuses, Group: cmp.Or(l.group, "status")}
+	if problem.IsArchived(err) {
+		page.Table.Archived, next, err = true, "", nil
+	}
 	page.Status, _ = l.status(v) // collect has the error
 	page.Table.linkPages(v.back(), v.c.Query("cursor"), next)
 	if len(rows) > 0 {

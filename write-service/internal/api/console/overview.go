@@ -7,6 +7,7 @@ import (
 
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/money"
+	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/staff"
 	"github.com/wonjang/wonjang/write-service/internal/platform/opsmodel"
 )
@@ -33,7 +34,8 @@ func showOverview(v *visit) error {
 		return err
 	}
 	latest, err := ask(v, staff.SearchTransfers, staff.TransferSearch{Limit: 8})
-	if err != nil {
+	allArchived := problem.IsArchived(err)
+	if err != nil && !allArchived {
 		return err
 	}
 	jobs, err := ask(v, staff.ListJobs, staff.None{})
@@ -55,7 +57,7 @@ func showOverview(v *visit) error {
 		Missing  []cell
 	}{
 		o.AsOf, v.queueCards(o.Queues), v.hourCharts(o), v.shares(o.Latest),
-		table{Name: "latest", Headings: transferHeadings, Rows: namedRows(v, latest.Items, v.transferRow)},
+		table{Name: "latest", Headings: transferHeadings, Rows: namedRows(v, latest.Items, v.transferRow), Archived: allArchived},
 		slices.DeleteFunc(jobs, func(j opsmodel.Job) bool { return j.Enabled && j.Failures == 0 }), faulty, v.missingNotices(o),
 	})
 }

@@ -64,15 +64,20 @@ func showSearch(v *visit) error {
 		name: "transfers", statuses: []string{anyStatus, "open", "POSTED", "FAILED", "REVERSED"}, headings: transferHeadings,
 		fetch: func(v *visit, p part) ([]row, string, error) {
 			found, next, err := v.search(staff.TransferFilter{Text: text, Status: staff.Status(p.status)}, p)
-			account, shown = found.AccountID, append(shown, found.Items...)
+			account, shown = cmp.Or(found.AccountID, account), append(shown, found.Items...)
 			return rowsOf(found.Items, v.transferRow), next, err
 		},
 	}.page(v)
 	if err != nil {
 		return err
 	}
-	onlyOne := len(page.Table.Rows) == 1 && page.Status == anyStatus && page.Table.First == "" && page.Table.Next == ""
-	none := len(page.Table.Rows) == 0 && page.Status == anyStatus && page.Table.First == "" && page.Table.Next == ""
+	if page.Table.Archived && account.IsZero() && text != "" { // a search that is refused does not say whose it was
+		if account, err = v.accountNamed(text); err != nil {
+			return err
+		}
+	}
+	whole := page.Status == anyStatus && page.Table.First == "" && page.Table.Next == "" && !page.Table.Archived
+	onlyOne, none := whole && len(page.Table.Rows) == 1, whole && len(page.Table.Rows) == 0
 	typedID, notAnAccountID := id.Parse[id.Account](text) // which the search would send back here
 	switch {
 	case account.IsZero() && text != "" && none && notAnAccountID != nil:
@@ -98,6 +103,17 @@ func showSearch(v *visit) error {
 		listPage
 		Holds, Refused, Transactions table
 	}{page, holds, v.refusedCredits(shown, account), posted})
+}
+
+// accountNamed returns the customer's account whose id or number a text is, or the zero id.
+func (v *visit) accountNamed(text string) (id.Account, error) {
+	things, err := ask(v, staff.Identify, text)
+	for _, thing := range things {
+		if account, err := id.Parse[id.Account](thing.ID); err == nil && !thing.Customer.IsZero() {
+			return account, nil
+		}
+	}
+	return id.Account{}, err
 }
 
 func (v *visit) accountCard(wanted id.Account) (accountCard, error) {

@@ -24,6 +24,7 @@ type table struct {
 	Rows        []row
 	Total       []cell // of the rows, if the table has one
 	First, Next string // the addresses of other pages
+	Archived    bool   // the rows after these are in a period that is detached
 }
 
 // linkPages leads from the page at one cursor to the first page, and to the one at the next cursor.

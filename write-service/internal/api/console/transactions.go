@@ -86,6 +86,9 @@ func (v *visit) transactionsOn(account id.Account) (table, error) {
 	p := part{text: account.String(), limit: transactionsOfAccount}
 	rows, next, err := v.transactionRows(staff.TransactionFilter{AccountID: p.text}, p)
 	newest := table{Name: transactionList.name, Headings: transactionList.headings, Rows: rows}
+	if problem.IsArchived(err) {
+		newest.Archived, err = true, nil
+	}
 	newest.linkPages(amend(home+"/transactions", "q", p.text), "", next)
 	return newest, err
 }

@@ -67,8 +67,11 @@ func (s Services) exportTransfers(ctx context.Context, reader operator.Operator,
 		"destination_bank_code", "destination_account_number", "amount_minor_units", "currency", "memo", "idempotency_key",
 		"from_name", "from_bank_code", "from_account_number", "to_name")
 	wanted.Limit = exportPageSize
-	for range exportPages {
+	for read := range exportPages {
 		page, err := s.searchTransfers(ctx, reader, wanted)
+		if read > 0 && problem.IsArchived(err) { // the file ends with what is attached, and the next one is refused
+			break
+		}
 		if err != nil {
 			return TransferFile{}, err
 		}
