@@ -92,7 +92,7 @@ func TestAPeriodLeavesTheDatabaseAndComesBack(t *testing.T) {
 	assert.Contains(t, a.OnPeriod("detach", 1, "--older-than=0s"), "period 0 is still attached")
 	said, err := a.Command(t.Context(), sandbox.WriteProgram, "check-archive", "--public-key", filepath.Join(a.Dir, "keys", "seal-public.pem"),
 		a.file(0, ""), a.file(1, "")).CombinedOutput()
-	assert.NoError(t, err, "%s", said)
+	require.NoError(t, err, "%s", said)
 	assert.Contains(t, string(said), "and cuts: 2.", "the cut between the periods is in both folders")
 	assert.Equal(t, []string{"period.end", "period.archive", "period.detach", "period.attach", "period.end", "period.archive"},
 		drive.Column[string](a.Bank, `SELECT action FROM audit_events WHERE object_type = 'period' ORDER BY written_by`))
@@ -288,7 +288,7 @@ func (a *archive) staffAreToldOfTheArchive() {
 
 	fed := drive.Must(a.books.GetFeedWithResponse(ctx, &ledgerclient.GetFeedParams{SkipArchived: new(true), Limit: new(1)}))(t).JSON200
 	rest, _ := a.Feed(&fed.NextCursor, 100)
-	assert.Equal(t, drive.Column[int](a.Bank, `SELECT count(*) FROM ledger_transactions`), []int{len(fed.Items) + len(rest)})
+	assert.Equal(t, drive.Column[int](a.Bank, `SELECT count(*) FROM ledger_transactions`)[0], len(fed.Items)+len(rest))
 	assert.Len(t, a.Journal(drive.Column[time.Time](a.Bank, `SELECT archived_until()`)[0], time.Now()), drive.Column[int](a.Bank, `SELECT count(*) FROM ledger_entries`)[0])
 	assert.True(t, drive.Must(ops.GetTrialBalanceWithResponse(ctx))(t).JSON200.Balanced)
 	assert.Equal(t, "200", drive.Result(ops.GetOverviewWithResponse(ctx)))

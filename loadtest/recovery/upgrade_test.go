@@ -27,7 +27,7 @@ func TestLongThePreviousVersionServesThroughAnUpgrade(t *testing.T) {
 	testbed.AwaitNewDay(3 * time.Minute) // it settles the day
 	s := scene{drive.On(t, testbed.NewBankOf(t, buildPrevious(t))), t}
 	programs, checkHistory := testbed.Programs(t), func() {} // built before the traffic starts
-	if os.Getenv("PREVIOUS") == "" { // another revision may refuse what the release allowed
+	if os.Getenv("PREVIOUS") == "" {                         // another revision may refuse what the release allowed
 		checkHistory = s.makeHistory().check
 	}
 	front := s.newBalancer()

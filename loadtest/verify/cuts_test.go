@@ -77,9 +77,10 @@ func TestACutStandsForThePeriodsBeforeIt(t *testing.T) {
 	s.tamper(`UPDATE periods SET state = 'detached' WHERE number = 0`)
 	s.finds(`seals: cut 1: the periods before it are said to be detached`)
 	s.tamper(`DELETE FROM batches; TRUNCATE ledger_entries_0, ledger_transactions_0; DELETE FROM transfers_0 WHERE id <> $held`)
-	assert.Equal(t, before, []string{balances(1), balances(2), balances(3)})
+	after := []string{balances(1), balances(2), balances(3)}
+	assert.Equal(t, before, after)
 	_, err := s.db.Exec(t.Context(), withUUIDs(`SELECT balance_at($bob, '2020-01-01')`))
-	assert.ErrorContains(t, err, "WJ410")
+	require.ErrorContains(t, err, "WJ410")
 	assert.Equal(t, 1, countFindings(s.finds(`seals: period 0: it is said to be detached, and the audit trail does not say so`)))
 	s.tamper(`UPDATE routine_verification SET signature = ''; UPDATE jobs SET fence = fence + 1 WHERE name = 'verify_new'`)
 	assert.Empty(t, served.routine().Findings)

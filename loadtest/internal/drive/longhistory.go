@@ -1,9 +1,9 @@
 package drive
 
 import (
-	"strings"
 	"context"
 	_ "embed"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 

@@ -14,7 +14,8 @@ func periodTable(v *visit) (table, error) {
 		Name: "periods", Headings: []string{"period_number", "status", "period_opened", "period_ended", "period_megabytes"},
 		Rows: rowsOf(periods, func(p opsmodel.HistoryPeriod) row {
 			return row{Cells: []cell{
-				count(p.Number), {Text: v.word("period_state", p.State), Tone: periodTones[p.State]},
+				count(p.Number),
+				{Text: v.word("period_state", p.State), Tone: periodTones[p.State]},
 				when(p.OpenedAt), when(p.EndedAt), count((p.Bytes + 999_999) / 1_000_000),
 			}}
 		}),

@@ -45,8 +45,8 @@ func (o *Openings) Add(page []Opening) (lines []byte) {
 		lines = each.appendLine(lines)
 	}
 	h := o.hash()
-	h.Write(lines)
-	o.State, _ = h.MarshalBinary() // it cannot fail
+	_, _ = h.Write(lines) // neither can fail
+	o.State, _ = h.MarshalBinary()
 	o.Accounts += int64(len(page))
 	return lines
 }

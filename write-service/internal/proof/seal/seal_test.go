@@ -100,7 +100,9 @@ func TestPackingLosesNoCopy(t *testing.T) {
 	readAll := func() {
 		for number := int64(1); number <= newest; number++ {
 			s, found, err := folder.Read(number)
-			assert.NoError(t, err)
+			if !assert.NoError(t, err) { // it runs on another goroutine too, which must not stop the test
+				return
+			}
 			assert.Equal(t, number != missing, found, number)
 			assert.Equal(t, number != missing && number != damaged, reflect.DeepEqual(s, copyOf(number)), number)
 		}
