@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/wonjang/wonjang/shared/id"
@@ -39,14 +38,18 @@ func Results(ctx context.Context, db postgres.DB, batch id.Batch, filter payment
 			statuses = append(statuses, string(status))
 		}
 	}
+	// It asks before and after, since a period may be attached or detached while the lines are read.
+	if err := checkNotArchived(ctx, db, batch); err != nil {
+		return nil, nil, err
+	}
 	rows, err := queries.On(db).ListLineResults(ctx, queries.ListLineResultsParams{
 		Batch: batch, After: min(after, bulk.MaxLines), Statuses: statuses, MaxRows: limit + 1,
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	if archived, err := queries.On(db).IsBatchArchived(ctx, batch); err != nil || archived {
-		return nil, nil, cmp.Or(err, error(problem.Archived("What became of the batch's lines")))
+	if err := checkNotArchived(ctx, db, batch); err != nil {
+		return nil, nil, err
 	}
 	if len(rows) > limit {
 		rows, next = rows[:limit], &rows[limit-1].Number
@@ -61,4 +64,12 @@ func Results(ctx context.Context, db postgres.DB, batch id.Batch, filter payment
 		})
 	}
 	return page, next, nil
+}
+
+func checkNotArchived(ctx context.Context, db postgres.DB, batch id.Batch) error {
+	archived, err := queries.On(db).IsBatchArchived(ctx, batch)
+	if err == nil && archived {
+		return problem.Archived("What became of the batch's lines")
+	}
+	return err
 }

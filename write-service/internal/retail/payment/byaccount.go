@@ -23,6 +23,10 @@ func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledge
 		Listed: cmp.Or(from.Listed, new(Newest)),
 		Entry:  cmp.Or(from.Entry, account.LastSequence+1),
 	}
+	archive, err := watchArchive(ctx, pool, account.Owner)
+	if err != nil {
+		return nil, nil, err
+	}
 	owners, err := ownedOrRefused(ctx, pool, account, *at.Listed, examine+1)
 	if err != nil {
 		return nil, nil, err
@@ -65,7 +69,7 @@ func (s Search) ofAccount(ctx context.Context, pool *pgxpool.Pool, account ledge
 	if s.NeedsAttention || s.onlyOpen() {
 		return page, nil, nil
 	}
-	next, err := intoArchive(ctx, pool, account.Owner, last)
+	next, err := intoArchive(ctx, archive, last)
 	return page, next, err
 }
 

@@ -9,10 +9,8 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/id"
-	"github.com/wonjang/wonjang/shared/problem"
 	"github.com/wonjang/wonjang/write-service/internal/domain/customer"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
-	"github.com/wonjang/wonjang/write-service/internal/store/queries"
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
@@ -98,24 +96,16 @@ func List(ctx context.Context, pool *pgxpool.Pool, viewer id.Customer, filter Fi
 	if after == nil {
 		after = new(Newest)
 	}
+	archive, err := watchArchive(ctx, pool, viewer)
+	if err != nil {
+		return nil, nil, err
+	}
 	candidates, err := filter.candidates(ctx, pool, viewer, *after, examine+1)
 	page, next := filter.page(candidates, examine, limit)
 	if err == nil && next == nil && !filter.onlyOpen() && filter.Key == "" {
-		next, err = intoArchive(ctx, pool, viewer, placeOfLast(candidates))
+		next, err = intoArchive(ctx, archive, placeOfLast(candidates))
 	}
 	return page, next, err
-}
-
-// intoArchive is for a list of a customer's transfers, or of anyone's, that has come to the end of what is attached.
-// If more may be archived, the page has a next, after the last place that it examined. A page that examined nothing is refused.
-func intoArchive[Place any](ctx context.Context, pool *pgxpool.Pool, of id.Customer, last *Place) (next *Place, err error) {
-	switch more, err := queries.On(pool).MayHaveArchivedTransfers(ctx, of); {
-	case err != nil || !more:
-		return nil, err
-	case last == nil:
-		return nil, problem.Archived("Any transfer that is older")
-	}
-	return last, nil
 }
 
 func placeOfLast(transfers []transfer.Transfer) *Position {

@@ -37,10 +37,14 @@ func (s Search) list(ctx context.Context, pool *pgxpool.Pool, after *Position, l
 	case s.onlyOpen():
 		list = tables.ListUnfinishedTransfers
 	}
+	archive, err := watchArchive(ctx, pool, id.Customer{})
+	if err != nil {
+		return nil, nil, err
+	}
 	candidates, err := list(ctx, pool, before, examine+1)
 	page, next := s.page(candidates, examine, limit)
 	if err == nil && next == nil && !s.NeedsAttention && !s.onlyOpen() {
-		next, err = intoArchive(ctx, pool, id.Customer{}, placeOfLast(candidates))
+		next, err = intoArchive(ctx, archive, placeOfLast(candidates))
 	}
 	return page, next, err
 }
