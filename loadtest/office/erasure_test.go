@@ -27,7 +27,7 @@ import (
 // tablesWith returns the tables in which any row, written out as text, has one of some texts.
 func (s scene) tablesWith(texts ...string) (found []string) {
 	s.t.Helper()
-	for _, table := range drive.Column[string](s.Bank, `SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`) {
+	for _, table := range drive.Column[string](s.Bank, `SELECT relname::text FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p') AND NOT relispartition ORDER BY 1`) {
 		query := `SELECT EXISTS (SELECT FROM ` + pgx.Identifier{table}.Sanitize() + ` whole, unnest($1::text[]) wanted WHERE strpos(whole::text, wanted) > 0)`
 		if drive.Column[bool](s.Bank, query, texts)[0] {
 			found = append(found, table)

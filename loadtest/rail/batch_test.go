@@ -40,7 +40,7 @@ func TestABatchPaysEachLineOnceThroughAKillAndStopsWhenCancelled(t *testing.T) {
 
 	// It dies with a chunk done, the next one waiting for a lock, and a payment on its way to another bank.
 	rival := s.stall(late)
-	killed := from.StartBatch(slices.Concat(elsewhere("020"), linesTo(early, 199), linesTo(late, 1000))...)
+	killed := from.StartBatch(slices.Concat(elsewhere("020"), linesTo(early, 124), linesTo(late, 1000))...)
 	wire.await(&wire.held, 1)
 	s.WriteService.Kill()
 	require.NoError(t, rival.Rollback(ctx))
@@ -57,17 +57,17 @@ func TestABatchPaysEachLineOnceThroughAKillAndStopsWhenCancelled(t *testing.T) {
 	// Meanwhile another is cancelled part of the way through, with a line waiting for a bank that is closed.
 	other, stalled := s.NewCustomer(1000), s.NewCustomer(0)
 	rival = s.stall(stalled)
-	cancelled := other.StartBatch(slices.Concat(elsewhere("081"), linesTo(early, 199), linesTo(stalled, 300))...)
-	s.AwaitBatch(cancelled, "running 199/0/301")
-	assert.EqualValues(t, 401, other.Account().AvailableBalance)
+	cancelled := other.StartBatch(slices.Concat(elsewhere("081"), linesTo(early, 124), linesTo(stalled, 300))...)
+	s.AwaitBatch(cancelled, "running 124/0/301")
+	assert.EqualValues(t, 476, other.Account().AvailableBalance)
 	drive.Eventually(t, func(c *assert.CollectT) { // the stalled chunk keeps the account locked much of the time
 		assert.Equal(c, "200", drive.Result(other.Write().CancelBatchWithResponse(ctx, cancelled)))
 	})
 	require.NoError(t, rival.Rollback(ctx))
 
-	s.AwaitBatch(killed, "done 1200/0/0")
-	s.AwaitBatch(cancelled, "done 199/301/0 cancelled")
-	for customer, balance := range map[*drive.Customer]int64{from: 8701, other: 801, early: 398, late: 1000, stalled: 0} {
+	s.AwaitBatch(killed, "done 1125/0/0")
+	s.AwaitBatch(cancelled, "done 124/301/0 cancelled")
+	for customer, balance := range map[*drive.Customer]int64{from: 8776, other: 876, early: 248, late: 1000, stalled: 0} {
 		assert.Equal(t, [2]int64{balance, balance}, [2]int64{customer.Account().LedgerBalance, customer.Account().AvailableBalance})
 	}
 	var settled int

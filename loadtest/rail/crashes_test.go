@@ -40,6 +40,7 @@ func TestAKillAtAnyPointConvergesWithNoRetry(t *testing.T) {
 		t.Cleanup(takesNoReturns.Close)
 		file.Routes["primary"].InstitutionURLs["089"] = takesNoReturns.URL
 	})
+	s.RestartWith(s.WriteService, "WONJANG_LOG_LEVEL=debug") // at which a payment that settles has its line
 	beforeTheCall, duringTheCall, afterTheAnswer := s.prepare("020", "6789"), s.prepare("020", "6789"), s.prepare("088", "6789")
 	rival := drive.Must(s.Ledger().Begin(t.Context()))(t)
 

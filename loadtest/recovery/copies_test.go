@@ -104,7 +104,11 @@ func (s scene) awaitProjected(c *drive.Customer, want int64) {
 // the change, the balance before it is a right answer, since it is within the freshness bound.
 func (s scene) awaitCaughtUp(c *drive.Customer, want int64) {
 	s.t.Helper()
-	s.awaitInRedis(c, c.Account().Version)
+	version := c.Account().Version
+	s.await(fmt.Sprint(version), func() string {
+		s.readBalance(c) // a new generation leaves out the events that started it, and only a read brings them in
+		return fmt.Sprint(s.versionInRedis(c))
+	})
 	s.awaitProjected(c, want)
 }
 
