@@ -50,8 +50,8 @@ require (
 	github.com/valyala/bytebufferpool v1.0.0 // indirect
 	github.com/valyala/fasthttp v1.51.0 // indirect
 	github.com/valyala/tcplisten v1.0.0 // indirect
-	github.com/wonjang/wonjang/contracts v0.0.0-00010101000000-000000000000 // indirect
-	github.com/wonjang/wonjang/shared v0.0.0-00010101000000-000000000000 // indirect
+	github.com/wonjang/wonjang/contracts v0.1.0 // indirect
+	github.com/wonjang/wonjang/shared v0.1.0 // indirect
 	github.com/yusufpapurcu/wmi v1.2.4 // indirect
 	go.opentelemetry.io/auto/sdk v1.2.2 // indirect
 	go.opentelemetry.io/otel v1.48.0 // indirect
@@ -79,14 +79,8 @@ require (
 	github.com/jackc/puddle/v2 v2.2.3 // indirect
 	github.com/mfridman/interpolate v0.2.0 // indirect
 	github.com/stretchr/testify v1.12.1
-	github.com/wonjang/wonjang/deploy v0.0.0-00010101000000-000000000000
+	github.com/wonjang/wonjang/deploy v0.1.0
 	go.uber.org/multierr v1.11.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
 )
-
-replace github.com/wonjang/wonjang/deploy => ../deploy
-
-replace github.com/wonjang/wonjang/shared => ../shared
-
-replace github.com/wonjang/wonjang/contracts => ../contracts

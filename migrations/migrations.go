@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -53,6 +54,17 @@ func up(ctx context.Context, ownerURL string, scripts fs.FS) (applied []string, 
 		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host:port/database")
 	}
 	config.RuntimeParams["lock_timeout"] = lockTimeout
+	if applied, err = upWithStandIns(ctx, config, scripts); err != nil {
+		return nil, fmt.Errorf("migrate: %w", err)
+	}
+	rest, err := upTo(ctx, config, scripts, math.MaxInt64)
+	if err != nil {
+		return nil, fmt.Errorf("migrate: %w", err)
+	}
+	return append(applied, rest...), nil
+}
+
+func upTo(ctx context.Context, config *pgx.ConnConfig, scripts fs.FS, last int64) (applied []string, err error) {
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
 
@@ -66,7 +78,7 @@ func up(ctx context.Context, ownerURL string, scripts fs.FS) (applied []string, 
 	}
 	progressed := time.Now() // building an index on a large table can take longer than the whole budget
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
-		results, err := provider.Up(ctx)
+		results, err := provider.UpTo(ctx, last)
 		if partial, ok := errors.AsType[*goose.PartialError](err); ok {
 			results = partial.Applied
 		}
@@ -78,10 +90,7 @@ func up(ctx context.Context, ownerURL string, scripts fs.FS) (applied []string, 
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(backoff.NewConstantBackOff(lockPause)), backoff.WithMaxElapsedTime(0))
-	if err != nil {
-		return nil, fmt.Errorf("migrate: %w", err)
-	}
-	return applied, nil
+	return applied, err
 }
 
 func metLock(err error) bool {

@@ -607,15 +607,18 @@ CREATE TABLE ledger_home (
 );
 
 CREATE TABLE ledger_state (
-    only_row   boolean NOT NULL DEFAULT true,
-    epoch      bigint NOT NULL,
-    partitions integer NOT NULL, -- changes only with the epoch
-    relay_id   uuid,
-    heartbeat  timestamptz NOT NULL,
+    only_row      boolean NOT NULL DEFAULT true,
+    epoch         bigint NOT NULL,
+    partitions    integer NOT NULL, -- changes only with the epoch
+    relay_id      uuid,
+    heartbeat     timestamptz NOT NULL,
+    primary_name  text NOT NULL DEFAULT '', -- at the last heartbeat
+    standby_names text NOT NULL DEFAULT '', -- its synchronous_standby_names then
     CONSTRAINT ledger_state_pkey PRIMARY KEY (only_row),
     CONSTRAINT ledger_state_only_row_check CHECK (only_row),
     CONSTRAINT ledger_state_partitions_check CHECK (partitions >= 1 AND partitions <= 1024)
 );
+CREATE TRIGGER note_servers BEFORE UPDATE OF heartbeat ON ledger_state FOR EACH ROW EXECUTE FUNCTION note_servers();
 GRANT SELECT, UPDATE ON ledger_state TO wonjang_writer;
 GRANT SELECT ON ledger_state TO wonjang_reader;
 
@@ -643,6 +646,16 @@ CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON ledger_transac
 CREATE TRIGGER once_in_all_periods AFTER INSERT ON ledger_transactions REFERENCING NEW TABLE AS new_transactions FOR EACH STATEMENT EXECUTE FUNCTION check_earlier_transactions();
 GRANT SELECT, INSERT ON ledger_transactions TO wonjang_writer;
 GRANT SELECT (id, transfer_id, effective_at, written_by, reverses, kind, currency, period) ON ledger_transactions TO wonjang_reader;
+
+-- How many more transfers the operating mode's cap has room for, on all instances together.
+CREATE TABLE mode_cap (
+    only_row   boolean NOT NULL DEFAULT true,
+    room       double precision NOT NULL,
+    counted_at timestamptz NOT NULL,
+    CONSTRAINT mode_cap_pkey PRIMARY KEY (only_row),
+    CONSTRAINT mode_cap_only_row_check CHECK (only_row)
+);
+GRANT SELECT, UPDATE ON mode_cap TO wonjang_writer;
 
 -- Tokens that a rotation has made. The first to be used replaces its operator's, and the rest are deleted.
 CREATE TABLE next_tokens (
@@ -2116,6 +2129,13 @@ BEGIN
     RETURN NULL;
 END $$;
 
+CREATE FUNCTION note_servers() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.primary_name := server_name();
+    NEW.standby_names := current_setting('synchronous_standby_names');
+    RETURN NEW;
+END $$;
+
 -- A transfer's notifications, from both tables. One statement moves a notification
 -- from the first to the second, so no snapshot misses it.
 CREATE FUNCTION notifications_of(transfer uuid)
@@ -2265,6 +2285,10 @@ BEGIN
     RETURN (SELECT number FROM periods WHERE coalesce(last_id >= id, true) ORDER BY number LIMIT 1);
 END $$;
 
+-- What a server is called in synchronous_standby_names, or '' if it has not been told.
+CREATE FUNCTION server_name() RETURNS text LANGUAGE sql STABLE
+RETURN coalesce(current_setting('wonjang.server_name', true), '');
+
 -- Names one run of the primary, since a snapshot cannot be put back without a restart.
 -- It is empty on a standby.
 CREATE FUNCTION server_run() RETURNS text LANGUAGE sql STABLE
@@ -2273,7 +2297,8 @@ RETURN CASE WHEN pg_is_in_recovery() THEN '' ELSE extract(epoch FROM pg_postmast
 -- PostgreSQL starts a new timeline when a standby is promoted or a backup is restored.
 -- NULL on a standby, which follows whatever its primary does.
 CREATE FUNCTION server_timeline() RETURNS text LANGUAGE sql
-RETURN CASE WHEN NOT pg_is_in_recovery() THEN left(pg_walfile_name(pg_current_wal_lsn()), 8) END;
+RETURN CASE WHEN NOT pg_is_in_recovery() THEN
+    lpad(upper(to_hex(greatest((pg_control_recovery()).min_recovery_end_timeline, (pg_control_checkpoint()).timeline_id))), 8, '0') END;
 
 -- Makes this place the home of a ledger that has moved. The bank stays closed, since
 -- no server is on the timeline 'moved'.

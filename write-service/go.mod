@@ -16,9 +16,9 @@ require (
 	github.com/sony/gobreaker/v2 v2.4.0
 	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0
 	github.com/teambition/rrule-go v1.8.2
-	github.com/wonjang/wonjang/contracts v0.0.0-00010101000000-000000000000
-	github.com/wonjang/wonjang/migrations v0.0.0-00010101000000-000000000000
-	github.com/wonjang/wonjang/shared v0.0.0-00010101000000-000000000000
+	github.com/wonjang/wonjang/contracts v0.1.0
+	github.com/wonjang/wonjang/migrations v0.1.0
+	github.com/wonjang/wonjang/shared v0.1.0
 	github.com/xuri/excelize/v2 v2.11.1
 	go.opentelemetry.io/otel v1.48.0
 	go.opentelemetry.io/otel/trace v1.48.0
@@ -31,6 +31,21 @@ require (
 	filippo.io/edwards25519 v1.2.0 // indirect
 	github.com/alecthomas/kong v1.17.0 // indirect
 	github.com/apapsch/go-jsonmerge/v2 v2.0.0 // indirect
+	github.com/aws/aws-msk-iam-sasl-signer-go v1.0.4 // indirect
+	github.com/aws/aws-sdk-go-v2 v1.51.2 // indirect
+	github.com/aws/aws-sdk-go-v2/config v1.34.3 // indirect
+	github.com/aws/aws-sdk-go-v2/credentials v1.22.3 // indirect
+	github.com/aws/aws-sdk-go-v2/feature/ec2/imds v1.20.17 // indirect
+	github.com/aws/aws-sdk-go-v2/internal/configsources v1.5.20 // indirect
+	github.com/aws/aws-sdk-go-v2/internal/endpoints/v2 v2.8.20 // indirect
+	github.com/aws/aws-sdk-go-v2/internal/v4a v1.5.20 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/accept-encoding v1.13.32 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/presigned-url v1.14.20 // indirect
+	github.com/aws/aws-sdk-go-v2/service/signin v1.16.3 // indirect
+	github.com/aws/aws-sdk-go-v2/service/sso v1.41.3 // indirect
+	github.com/aws/aws-sdk-go-v2/service/ssooidc v1.46.3 // indirect
+	github.com/aws/aws-sdk-go-v2/service/sts v1.57.3 // indirect
+	github.com/aws/smithy-go v1.32.0 // indirect
 	github.com/cenkalti/backoff/v7 v7.0.3 // indirect
 	github.com/ebitengine/purego v0.11.2 // indirect
 	github.com/go-jose/go-jose/v4 v4.1.8 // indirect
@@ -98,7 +113,7 @@ require (
 	github.com/valyala/bytebufferpool v1.0.0 // indirect
 	github.com/valyala/fasthttp v1.51.0
 	github.com/valyala/tcplisten v1.0.0 // indirect
-	github.com/wonjang/wonjang/deploy v0.0.0-00010101000000-000000000000
+	github.com/wonjang/wonjang/deploy v0.1.0
 	go.uber.org/multierr v1.11.0 // indirect
 	golang.org/x/net v0.63.0
 	golang.org/x/sync v0.25.0
@@ -107,11 +122,3 @@ require (
 	google.golang.org/protobuf v1.36.12 // indirect
 	pgregory.net/rapid v1.3.0
 )
-
-replace github.com/wonjang/wonjang/shared => ../shared
-
-replace github.com/wonjang/wonjang/contracts => ../contracts
-
-replace github.com/wonjang/wonjang/migrations => ../migrations
-
-replace github.com/wonjang/wonjang/deploy => ../deploy

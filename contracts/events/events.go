@@ -31,6 +31,9 @@ type Message struct {
 	// Watermark, if set, promises that every event of this partition that was
 	// committed before that database time is in this message or an earlier one.
 	Watermark time.Time `json:"watermark,omitzero"`
+	// Heartbeat stands in a message that has no watermark. It is the database time at which
+	// the relay's round began, and promises nothing about events.
+	Heartbeat time.Time `json:"heartbeat,omitzero"`
 	Events    []Event   `json:"events"`
 	// Link lets a consumer see that Kafka has lost a message, and the promise with it.
 	Link Link `json:"link,omitzero"`

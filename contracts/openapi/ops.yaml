@@ -3160,7 +3160,7 @@ components:
           type: integer
           minimum: 0
           maximum: 1000000
-          description: A cap on each instance, replays included; 0 is none. `same_bank` requires one.
+          description: A cap for all instances together, replays and held transfers included; 0 is none. `same_bank` requires one.
           x-go-type-skip-optional-pointer: true
         inquiring:
           type: array

@@ -35,10 +35,18 @@ groups:
 
       - alert: BankNotOpen
         expr: max by (mode) (wonjang_operating_mode{mode!="normal"}) > 0
+        for: 1m # a promotion that is being proven closes it for some seconds
         labels: {severity: page}
         annotations:
           summary: "The bank is in the mode {{ $labels.mode }}, and only an admin can open it."
           runbook: docs/operate/runbook.md#banknotopen
+
+      - alert: PrimaryChanged
+        expr: sum(increase(wonjang_promotions_total{outcome="proven"}[15m])) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "Another PostgreSQL server has taken over. Nothing was lost, and the bank has reopened."
+          runbook: docs/operate/runbook.md#primarychanged
 
       - alert: LedgerWentBack
         expr: |
@@ -239,6 +247,22 @@ groups:
         annotations:
           summary: "The topic's {{ $labels.setting }} is lower than the cluster allows."
           runbook: docs/operate/runbook.md#topicunderreplicated
+
+      - alert: PartitionTooLarge
+        expr: max(wonjang_projection_partition_records) > 500000
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "A partition is becoming too large for a Redis Cluster to move between nodes."
+          runbook: docs/operate/runbook.md#partitiontoolarge
+
+      - alert: RateLimitsNotShared
+        expr: wonjang_rate_limits_shared == 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach Redis, and counts rate limits alone."
+          runbook: docs/operate/runbook.md#ratelimitsnotshared
 
       - alert: NotificationsLate
         expr: |

@@ -66,7 +66,7 @@ tests:
     input_series:
       - {series: 'wonjang_operating_mode{mode="verify"}', values: '0 1x4'}
     promql_expr_test:
-      - {expr: 'count(ALERTS{alertname="BankNotOpen", alertstate="firing"})', eval_time: 1m, exp_samples: [{value: 1}]}
+      - {expr: 'count(ALERTS{alertname="BankNotOpen", alertstate="firing"})', eval_time: 2m, exp_samples: [{value: 1}]}
   - name: BankNotOpen is quiet
     interval: 1m
     input_series:
@@ -350,6 +350,45 @@ tests:
       - {series: 'wonjang_topic_copies_lacking{setting="replicas"}', values: '2x5 0x15'}
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="TopicUnderReplicated", alertstate="firing"})', eval_time: 18m, exp_samples: []}
+
+  - name: PrimaryChanged fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_promotions_total{outcome="proven"}', values: '0x4 1x5'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="PrimaryChanged", alertstate="firing"})', eval_time: 8m, exp_samples: [{value: 1}]}
+  - name: PrimaryChanged is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_promotions_total{outcome="proven"}', values: '1x10'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="PrimaryChanged", alertstate="firing"})', eval_time: 8m, exp_samples: []}
+
+  - name: PartitionTooLarge fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_projection_partition_records{partition="0"}', values: '600000x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="PartitionTooLarge", alertstate="firing"})', eval_time: 18m, exp_samples: [{value: 1}]}
+  - name: PartitionTooLarge is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_projection_partition_records{partition="0"}', values: '400000x20'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="PartitionTooLarge", alertstate="firing"})', eval_time: 18m, exp_samples: []}
+
+  - name: RateLimitsNotShared fires
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_rate_limits_shared', values: '0x15'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="RateLimitsNotShared", alertstate="firing"})', eval_time: 12m, exp_samples: [{value: 1}]}
+  - name: RateLimitsNotShared is quiet
+    interval: 1m
+    input_series:
+      - {series: 'wonjang_rate_limits_shared', values: '0x5 1x10'}
+    promql_expr_test:
+      - {expr: 'count(ALERTS{alertname="RateLimitsNotShared", alertstate="firing"})', eval_time: 12m, exp_samples: []}
 
   - name: RequestsFailing fires
     interval: 1m

@@ -3,6 +3,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -23,7 +24,12 @@ const (
 	maxHeaders    = 8 << 10
 	requestBudget = 10 * time.Second
 	drainBudget   = requestBudget + 5*time.Second
+	readyPath     = "/readyz"
 )
+
+// DefaultIdleTimeout outlasts the ten minutes for which Google's load balancers reuse a connection. If the
+// service closed it first, a request that was on its way would get a 502.
+const DefaultIdleTimeout = 11 * time.Minute
 
 // Config describes one API.
 type Config struct {
@@ -32,6 +38,9 @@ type Config struct {
 	Ready   func(context.Context) error // answers /readyz
 	Origins []Origin                    // whose pages may call it from a browser
 	Budget  time.Duration               // of a request's context; 10 s if zero
+	// IdleTimeout is how long a connection is kept between requests; DefaultIdleTimeout if zero.
+	IdleTimeout time.Duration
+	Hold        Hold // nil if no request waits for the bank to be available
 }
 
 // New returns an app that already serves /healthz, /readyz and /openapi.yaml.
@@ -52,7 +61,7 @@ func New(config Config) *fiber.App {
 		ReadBufferSize:               maxHeaders,
 		ReadTimeout:                  requestBudget,
 		WriteTimeout:                 requestBudget,
-		IdleTimeout:                  2 * time.Minute,
+		IdleTimeout:                  cmp.Or(config.IdleTimeout, DefaultIdleTimeout),
 		ErrorHandler: func(c *fiber.Ctx, err error) error {
 			lingerOnClose(c.Context().Conn()) // only a request that could not be read ends up here
 			return sendError(c, config.Log, err)
@@ -65,7 +74,7 @@ func New(config Config) *fiber.App {
 	app.Use(refuseUndocumented(config.OpenAPI))
 
 	app.Get("/healthz", sendOK)
-	app.Get("/readyz", func(c *fiber.Ctx) error {
+	app.Get(readyPath, func(c *fiber.Ctx) error {
 		ctx, cancel := context.WithTimeout(c.UserContext(), 2*time.Second)
 		defer cancel()
 		if err := config.Ready(ctx); err != nil {
@@ -99,6 +108,9 @@ func sendOK(c *fiber.Ctx) error { return Send(c, fiber.StatusOK, map[string]stri
 func observe(config Config) fiber.Handler {
 	contexts, times := deadlines{budget: config.Budget}, newRequestTimes()
 	return func(c *fiber.Ctx) error {
+		if c.Locals(repeating{}) != nil {
+			return c.Next()
+		}
 		started := time.Now()
 		c.SetUserContext(telemetry.WithCorrelationID(contexts.startingAt(started), assignCorrelationID(c)))
 		if span := startSpan(c); span != nil {
@@ -106,7 +118,7 @@ func observe(config Config) fiber.Handler {
 		}
 		c.Set(fiber.HeaderCacheControl, "no-store")
 
-		err := c.Next()
+		err := config.Hold.handle(c, started)
 		if err != nil {
 			err = sendError(c, config.Log, err)
 		}

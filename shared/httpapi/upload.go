@@ -107,7 +107,30 @@ func Upload(c *fiber.Ctx, limit int64) (io.Reader, error) {
 	if !c.Request().IsBodyStream() {
 		return nil, problem.Field("body", "is required")
 	}
+	c.Locals(uploaded{}, spent{})
 	return &upload{wholeBody{c.Context()}, c.Context().Conn(), c.UserContext().Err, limit, tooLarge}, nil
+}
+
+// uploaded marks a request whose body has been read as an upload. Its value is the body, or spent if that was not kept.
+type (
+	uploaded struct{}
+	spent    struct{}
+)
+
+// WholeUpload is Upload for a body that fits in memory. Unlike a stream, that is still there if the request is held and run again.
+func WholeUpload(c *fiber.Ctx, limit int64) ([]byte, error) {
+	if body, kept := c.Locals(uploaded{}).([]byte); kept {
+		return body, nil
+	}
+	stream, err := Upload(c, limit)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(stream)
+	if err == nil {
+		c.Locals(uploaded{}, body)
+	}
+	return body, err
 }
 
 type upload struct {

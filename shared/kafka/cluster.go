@@ -19,6 +19,9 @@ const (
 	dialTimeout    = 3 * time.Second
 	requestTimeout = 5 * time.Second
 	retryPause     = 250 * time.Millisecond
+
+	// kafka-go tries all the bootstrap addresses within one dialTimeout, so a silent broker must not take it all.
+	oneBrokerTimeout = dialTimeout / 2
 )
 
 // Cluster says how to reach Kafka.
@@ -31,9 +34,9 @@ type Cluster struct {
 // dial stands in for kafka-go's own TLS, whose authorities cannot change.
 func (c Cluster) dial() func(ctx context.Context, network, address string) (net.Conn, error) {
 	if c.TLS == nil {
-		return nil
+		return (&net.Dialer{Timeout: oneBrokerTimeout}).DialContext
 	}
-	return trust.Dialer(c.TLS, dialTimeout)
+	return trust.Dialer(c.TLS, oneBrokerTimeout)
 }
 
 func (c Cluster) client() (*kafkago.Client, *kafkago.Transport) {

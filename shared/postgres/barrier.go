@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/wonjang/wonjang/shared/batch"
@@ -64,9 +63,8 @@ func TrackUse(ctx context.Context) (context.Context, *atomic.Bool) {
 // Untracked returns a context that TrackUse ignores, for a read whose result no caller is told, or that is confirmed otherwise.
 func Untracked(ctx context.Context) context.Context { return context.WithValue(ctx, useKey{}, nil) }
 
-func noteUse(ctx context.Context, _ *pgx.Conn) (lend bool, err error) {
+func noteUse(ctx context.Context) {
 	if used, tracked := ctx.Value(useKey{}).(*atomic.Bool); tracked {
 		used.Store(true)
 	}
-	return true, nil
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -38,19 +39,35 @@ func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, err
 	return new(Pools).open(ctx, url, name, size)
 }
 
-func (p *Pools) open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
+func parse(url, name string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host:port/database")
 	}
-	config.MaxConns = size
 	config.ConnConfig.ConnectTimeout = 3 * time.Second
 	config.ConnConfig.RuntimeParams["application_name"] = name
+	return config, nil
+}
+
+func (p *Pools) open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, error) {
+	config, err := parse(url, name)
+	if err != nil {
+		return nil, err
+	}
+	config.MaxConns = size
 	maps.Copy(config.ConnConfig.RuntimeParams, settings)
 	failCancelledWaits(&config.ConnConfig.Config)
 	p.Disk.watchErrors(&config.ConnConfig.Config)
-	config.PrepareConn, config.BeforeConnect = noteUse, renewCertificates(url)
+	config.PrepareConn = func(ctx context.Context, conn *pgx.Conn) (lend bool, err error) {
+		noteUse(ctx)
+		return !isReplaced(conn.PgConn()), nil
+	}
+	config.BeforeConnect = func(_ context.Context, config *pgx.ConnConfig) error {
+		renewCertificates(url, config)
+		p.tryPrimaryFirst(url, config)
+		return nil
+	}
 	config.ConnConfig.ValidateConnect = p.primaries.refuseOldPrimary(config.ConnConfig.ValidateConnect)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		encodeArrays(conn.TypeMap())
@@ -82,7 +99,8 @@ type Pools struct {
 	Disk Disk
 
 	opened    []*pgxpool.Pool
-	primaries timelines
+	primaries primaries
+	primaryAt sync.Map // for each URL that has a lookout, the host of its primary
 	err       error
 }
 

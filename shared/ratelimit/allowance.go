@@ -40,6 +40,11 @@ func (a Allowance) take(fullAt, now time.Time) (after time.Time, wait time.Durat
 	return now.Add(owed), 0
 }
 
+// onCredit reports whether so many uses may go unreported to the other instances, given the time until the allowance is full again.
+func (a Allowance) onCredit(uses int, owed time.Duration) bool {
+	return uses <= min(a.Burst/16, 64) && 2*owed <= time.Duration(a.Burst)*a.Every
+}
+
 // Refusal returns the problem of a caller who has to wait.
 func Refusal(detail string, wait time.Duration) error {
 	return &problem.Error{Kind: problem.RateLimited, Code: "rate_limited", Detail: detail, RetryAfter: wait}

@@ -25,7 +25,7 @@ func TestAnAllowanceComesBackOneAtATimeAndDoesNotPileUp(t *testing.T) {
 }
 
 func TestEachCallerHasTheirOwnAllowance(t *testing.T) {
-	limiter, now := ratelimit.NewLimiter[string]("Too many."), time.Unix(1_800_000_000, 0)
+	limiter, now := ratelimit.NewLimiter[string](nil, "test", "Too many."), time.Unix(1_800_000_000, 0)
 	allowance := ratelimit.Allowance{Burst: 1, Every: time.Minute}
 
 	require.NoError(t, limiter.Take("a", allowance, now))

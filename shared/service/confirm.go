@@ -36,21 +36,10 @@ func confirmReplies(barrier *postgres.Barrier) fiber.Handler {
 		if unconfirmed == nil {
 			return err
 		}
-		withdrawReply(c)
+		httpapi.WithdrawReply(c)
 		if mayHaveWritten {
 			return fmt.Errorf("%w: %w", problem.ErrOutcomeUnknown, unconfirmed)
 		}
 		return unconfirmed
-	}
-}
-
-// withdrawReply discards all that a handler wrote, even a Location or a cookie.
-func withdrawReply(c *fiber.Ctx) {
-	correlation, closing := httpapi.CorrelationID(c), c.Response().ConnectionClose()
-	c.Response().Reset()
-	c.Set("X-Correlation-Id", correlation)
-	c.Set(fiber.HeaderCacheControl, "no-store")
-	if closing {
-		c.Response().SetConnectionClose()
 	}
 }

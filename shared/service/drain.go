@@ -16,15 +16,20 @@ const (
 	longestDelay = 4 * time.Second
 )
 
-// Drain holds the flag that lets a process leave a load balancer without losing a request.
+// Drain holds the flags that let a process work behind a load balancer, and leave it, without losing a request.
 type Drain struct {
 	DrainDelay time.Duration `default:"3s" help:"How long to go on taking requests once /readyz says that the process is stopping; at most 4s."`
+
+	IdleTimeout time.Duration `default:"11m" help:"How long a connection is kept between requests. It must be longer than the load balancer keeps one."`
 }
 
 // Validate is called as the command line is parsed.
 func (d Drain) Validate() error {
 	if d.DrainDelay < 0 || d.DrainDelay > longestDelay {
 		return errors.New("--drain-delay must be from 0s to 4s, so that a stop takes at most 20s")
+	}
+	if d.IdleTimeout < time.Second {
+		return errors.New("--idle-timeout must be at least 1s")
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/wonjang/wonjang/shared/wait"
 )
 
-const minMemoryLimit = 208 << 20
+const minMemoryLimit = 200 << 20
 
 // TuneCollector trades memory for processor time, until ctx ends. A service keeps
 // little and allocates much, so by default a third of its time would go on

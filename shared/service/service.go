@@ -26,6 +26,9 @@ type Process struct {
 	Drain       Drain
 	// Barrier, if set, holds the APIs' replies until the standby has what they show. See confirmReplies.
 	Barrier *postgres.Barrier
+	// Handover, if set, holds the APIs' requests while the primary changes. The process stays ready meanwhile,
+	// or a load balancer would be left with no instance to send them to.
+	Handover *postgres.Handover
 
 	log   *slog.Logger
 	ready func(context.Context) error
@@ -61,7 +64,11 @@ type Browsers struct {
 // AppAPI is API for one that the pages of other sites may call too.
 func (p *Process) AppAPI(setting, address string, browsers Browsers, openAPI []byte, register ...func(*fiber.App)) {
 	p.servers = append(p.servers, server{setting: setting, address: address, serve: func(ctx context.Context, listener net.Listener, ready func(context.Context) error) error {
-		app := httpapi.New(httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready, Origins: browsers.AllowedOrigins})
+		config := httpapi.Config{Log: p.log, OpenAPI: openAPI, Ready: ready, Origins: browsers.AllowedOrigins, IdleTimeout: p.Drain.IdleTimeout}
+		if p.Handover != nil {
+			config.Hold = p.Handover.Wait
+		}
+		app := httpapi.New(config)
 		app.Use(p.askClientsToDisconnect)
 		if p.Barrier != nil {
 			app.Use(confirmReplies(p.Barrier))
@@ -85,6 +92,9 @@ func (p *Process) Go(loop func(context.Context) error) { p.loops = append(p.loop
 func (p *Process) Run(ctx context.Context) error {
 	go TuneCollector(ctx)
 	trust.Follow(ctx, p.log)
+	if p.Handover != nil {
+		p.Go(p.Handover.Run)
+	}
 	secure, err := p.Certificate.config(ctx, p.log)
 	if err != nil {
 		return err
@@ -117,7 +127,10 @@ func (p *Process) serve(ctx context.Context, listeners []net.Listener) error {
 		if ctx.Err() != nil || serving.Err() != nil {
 			return errors.New("the process is stopping")
 		}
-		return p.ready(check)
+		if err := p.ready(check); err != nil && (p.Handover == nil || !p.Handover.InProgress()) {
+			return err
+		}
+		return nil
 	}
 	var private errgroup.Group
 	group, work := errgroup.WithContext(serving)

@@ -37,9 +37,12 @@ type failureKey struct {
 }
 
 // NewAuthenticator returns an authenticator of tokens signed by any key that a file accepts.
-func NewAuthenticator(keys *keyfile.File) Authenticator {
+func NewAuthenticator(keys *keyfile.File, rates *ratelimit.Shared) Authenticator {
 	revoked, _ := lru.New[id.Session, error](rememberedRevocations) // fails only on a size below 1
-	return Authenticator{NewVerifier(keys), ratelimit.NewLimiter[[16]byte](tooMany), ratelimit.NewLimiter[failureKey](tooMany), revoked}
+	return Authenticator{
+		tokens: NewVerifier(keys), revoked: revoked,
+		requests: ratelimit.NewLimiter[[16]byte](rates, "requests", tooMany), failures: ratelimit.NewLimiter[failureKey](rates, "failures", tooMany),
+	}
 }
 
 // Admit calls handle with a token's session, and counts the request against its customer.
@@ -90,7 +93,7 @@ func (a Authenticator) admit(token string, countedAgainst func(Session) [16]byte
 		return nil
 	}
 	a.requests.GiveBack(own.counted, session.Requests)
-	_ = a.failures.Take(own, session.Requests, now) // if none is left, the next request is refused
+	a.failures.Charge(own, session.Requests, now) // if none is left, the next request is refused
 	if errors.Is(err, ErrDeviceRevoked) || errors.Is(err, ErrSessionRevoked) {
 		a.revoked.Add(session.ID, err)
 	}

@@ -18,7 +18,7 @@ import (
 func TestAFailedRequestCountsOnlyAgainstItsOwnSession(t *testing.T) {
 	public, private, err := ed25519.GenerateKey(nil)
 	require.NoError(t, err)
-	tokens, customer, device := token.NewAuthenticator(keyfile.Fixed(keyfile.OfPublic(public))), id.New[id.Customer](), id.New[id.Device]()
+	tokens, customer, device := token.NewAuthenticator(keyfile.Fixed(keyfile.OfPublic(public)), nil), id.New[id.Customer](), id.New[id.Device]()
 	signIn := func() string {
 		signed, err := token.Sign(private, token.Session{
 			ID: id.New[id.Session](), Customer: customer, Device: device, ExpiresAt: time.Now().Add(time.Hour),

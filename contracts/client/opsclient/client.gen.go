@@ -1364,7 +1364,7 @@ type ModeChange struct {
 	Override bool   `json:"override,omitempty"`
 	Reason   string `json:"reason"`
 
-	// TransfersPerSecond A cap on each instance, replays included; 0 is none. `same_bank` requires one.
+	// TransfersPerSecond A cap for all instances together, replays and held transfers included; 0 is none. `same_bank` requires one.
 	TransfersPerSecond int `json:"transfers_per_second,omitempty"`
 }
 

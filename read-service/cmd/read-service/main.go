@@ -8,9 +8,11 @@ import (
 	"log/slog"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
 
 	"github.com/wonjang/wonjang/read-service/internal/store/projection"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/redisconn"
 	"github.com/wonjang/wonjang/shared/service"
 )
 
@@ -18,44 +20,40 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the service."`
 	Rebuild rebuildCommand `cmd:"" help:"Copy the ledger into Redis, while the service goes on."`
 	Verify  verifyCommand  `cmd:"" help:"Compare Redis with the ledger, while the service goes on."`
+	Probe   service.Probe  `cmd:"" help:"Ask a running service whether it is ready."`
 }
 
 // stores are the settings that every command has.
 type stores struct {
-	DatabaseURL  string `required:"" placeholder:"URL" help:"PostgreSQL, as a member of wonjang_reader."`
-	RedisURL     string `default:"redis://127.0.0.1:6379" help:"Redis, with no eviction."`
-	RedisCluster bool   `help:"The URL names a node of a Redis Cluster, and more of them as ?addr=host:port&addr=host:port."`
+	DatabaseURL string `required:"" placeholder:"URL" help:"PostgreSQL, as a member of wonjang_reader."`
+	redisconn.Access
 }
 
-func (s stores) openProjection(ctx context.Context, log *slog.Logger) (*projection.Store, error) {
-	open := projection.Open
-	if s.RedisCluster {
-		open = projection.OpenCluster
-	}
-	store, err := open(s.RedisURL, log)
+func (s stores) openRedis(ctx context.Context, log *slog.Logger) (redis.UniversalClient, error) {
+	client, err := s.Open(log)
 	if err != nil {
-		return nil, fmt.Errorf("--redis-url: %w", err)
+		return nil, err
 	}
-	if err := store.CheckMode(ctx); err != nil {
-		_ = store.Close()
+	if err := redisconn.CheckMode(ctx, client); err != nil {
+		_ = client.Close()
 		return nil, fmt.Errorf("--redis-cluster is %t, but %w", s.RedisCluster, err)
 	}
-	return store, nil
+	return client, nil
 }
 
 // with opens both stores for the length of a command's work.
 func (s stores) with(ctx context.Context, log *slog.Logger, command string, work func(*pgxpool.Pool, *projection.Store) error) error {
-	store, err := s.openProjection(ctx, log)
+	client, err := s.openRedis(ctx, log)
 	if err != nil {
 		return err
 	}
-	defer store.Close()
+	defer client.Close()
 	pool, err := postgres.Open(ctx, s.DatabaseURL, "read-service "+command, 1)
 	if err != nil {
 		return fmt.Errorf("--database-url: %w", err)
 	}
 	defer pool.Close()
-	return work(pool, store)
+	return work(pool, projection.New(client))
 }
 
 func main() {

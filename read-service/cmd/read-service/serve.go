@@ -16,11 +16,13 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/retail/paperwork"
 	"github.com/wonjang/wonjang/read-service/internal/retail/search"
 	"github.com/wonjang/wonjang/read-service/internal/store/ledger"
+	"github.com/wonjang/wonjang/read-service/internal/store/projection"
 	"github.com/wonjang/wonjang/read-service/internal/worker/projector"
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/ratelimit"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/token"
@@ -75,15 +77,17 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return err
 	}
 	defer stopTracing()
-	store, err := c.openProjection(ctx, log)
+	redis, err := c.openRedis(ctx, log)
 	if err != nil {
 		return err
 	}
-	defer store.Close()
+	defer redis.Close()
+	store := projection.New(redis)
 
 	// Separate pools, so that no kind of work can take another's connections.
 	pools := postgres.Pools{ForService: true}
 	defer pools.Close()
+	lookOut := pools.LookOut(ctx, c.DatabaseURL, "read-service lookout")
 	times := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service clock", 1)
 	ledgerClock := ledger.NewClock(times)
 	balances := pools.Open(ctx, "--database-url", c.DatabaseURL, "read-service balances", balance.LedgerConnections)
@@ -108,6 +112,8 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return nil
 	})
 	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
+	process.Handover = postgres.NewHandover(times)
+	process.Go(lookOut)
 	process.Go(postgres.CheckLogin("--database-url", confirming))
 	if c.HistoryDatabaseURL != "" {
 		process.Go(postgres.CheckLogin("--history-database-url", history))
@@ -129,8 +135,11 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		process.Go(searcher.Summarise)
 		streams := live.NewHub(reader, live.Limits{Total: c.MaxStreams, PerCustomer: c.MaxStreamsPerCustomer}, log)
 		process.Go(streams.Run)
+		rates := ratelimit.NewShared(redis, "read", log)
+		defer rates.Close()
+		process.Go(rates.Run)
 		process.AppAPI("--listen", c.Listen, c.Browsers, openapi.Read, customerapi.API{
-			Tokens: token.NewAuthenticator(tokenKeys), Key: key, Balances: reader, History: ledger.History{Pool: history},
+			Tokens: token.NewAuthenticator(tokenKeys, rates), Key: key, Balances: reader, History: ledger.History{Pool: history},
 			Search: searcher, Papers: paperwork.NewIssuer(reader, ledger.History{Pool: scans}, ledgerClock), Streams: streams,
 		}.Register)
 	}

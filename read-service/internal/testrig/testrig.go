@@ -19,6 +19,7 @@ import (
 	"github.com/wonjang/wonjang/shared/id"
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/redisconn"
 	"github.com/wonjang/wonjang/shared/token"
 )
 
@@ -41,12 +42,12 @@ func New(t *testing.T) *Rig {
 	var pools postgres.Pools
 	r.Owner, r.Reader = pools.Open(t.Context(), "owner", database.OwnerURL, "test", 1), pools.Open(t.Context(), "reader", database.ReaderURL, "test", 1)
 	require.NoError(t, pools.Err())
-	var err error
-	r.Store, err = projection.Open("redis://"+address, r.Log)
+	client, err := redisconn.Access{RedisURL: "redis://" + address}.Open(r.Log)
 	require.NoError(t, err)
+	r.Store = projection.New(client)
 	t.Cleanup(func() {
 		pools.Close()
-		_ = r.Store.Close()
+		_ = client.Close()
 		_ = r.Redis.Close()
 	})
 	r.Clock = ledger.NewClock(r.Reader)

@@ -9,6 +9,7 @@ type commands struct {
 	Init     initCommand     `cmd:"" help:"Create the keys that are missing, and if asked an operator with every role."`
 	Keys     keysCommand     `cmd:"" help:"Rotate a key while the services run."`
 	Serve    serveCommand    `cmd:"" help:"Run the service."`
+	Probe    service.Probe   `cmd:"" help:"Ask a running service whether it is ready."`
 	NewEpoch newEpochCommand `cmd:"" help:"Make every projection start again, or change the number of partitions."`
 	Import   importCommand   `cmd:"" help:"Import customers, their account numbers and their balances from another core."`
 

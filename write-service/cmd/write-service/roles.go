@@ -76,6 +76,7 @@ type bank struct {
 	dispatcher *clearing.Dispatcher
 	batches    *batch.Service
 	mode       *recovery.Watch
+	rates      *ratelimit.Shared
 }
 
 func (b bank) addAPI(process *service.Process) {
@@ -83,10 +84,10 @@ func (b bank) addAPI(process *service.Process) {
 	process.Go(announcer.Run)
 	process.Require(announcer.Announced)
 	process.AppAPI("--listen", b.Listen, b.Browsers, openapi.Write, httpapi.AllowUploads(customerapi.UploadPaths...), customerapi.API{
-		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Committer: b.committer, Tokens: token.NewAuthenticator(b.keys.Token), Proxies: b.proxies,
+		Rules: b.rules, BankCode: b.BankCode, Pool: b.queries, Committer: b.committer, Tokens: token.NewAuthenticator(b.keys.Token, b.rates), Proxies: b.proxies,
 		Authenticator: session.Authenticator{
 			Pool: b.queries, Committer: b.committer, Trail: b.trail, Keys: b.keys.Token,
-			Policy: b.rules.Policy, Limiter: ratelimit.NewLimiter[session.SignInSource]("The device has tried to sign in too often."),
+			Policy: b.rules.Policy, Limiter: ratelimit.NewLimiter[session.SignInSource](b.rates, "sign_ins", "The device has tried to sign in too often."),
 		},
 		Sessions:   session.StartChecker(b.queries),
 		Batches:    b.batches,
@@ -126,7 +127,7 @@ func (b bank) addOps(process *service.Process) error {
 		Notifications: notification.Resender{Pool: b.queries, Trail: b.trail},
 		Statements:    b.statements(),
 		BackEnds:      backEnds,
-		BackEndTokens: backend.NewTokens(backEnds),
+		BackEndTokens: backend.NewTokens(backEnds, b.rates),
 	})
 	api, pages := opsapi.API{Office: office, URL: b.OpsURL}, console.Console{Office: office, Log: b.log, Routes: b.rules.Network.RouteNames()}
 	process.API("--ops-listen", b.OpsListen, openapi.Ops, httpapi.AllowUploads(opsapi.UploadPath, console.UploadPath), api.Register, pages.Register,
@@ -139,13 +140,13 @@ func (b bank) addWorker(process *service.Process) error {
 		return err
 	}
 	prometheus.MustRegister(overview.Gauges{Pool: b.queries, PeriodLength: b.PeriodLength, Network: b.rules.Network, SealKeys: b.keys.Seal, Log: b.log})
-	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Dispatcher: b.dispatcher}).Run)
+	process.Go((&agenda.Worker{Rules: b.rules, Pool: b.working, Dispatcher: b.dispatcher, UnderCap: b.mode.UnderCap}).Run)
 	process.Go(bookkeeping.Expirer{Pool: b.working, Committer: b.committer, Log: b.log}.Run)
-	hasRoom := func() bool { return !b.committer.Crowded() && b.mode.UnderCap() }
-	process.Go(batch.Runner{Service: b.batches, Working: b.working, MayStart: hasRoom, Log: b.log}.Run)
-	process.Go((&standingorder.Runner{Rules: b.rules, Pool: b.working, Committer: b.batches.Committer, MayStart: hasRoom, Log: b.log}).Run)
+	process.Go(batch.Runner{Service: b.batches, Working: b.working, Room: b.roomForBulk, Log: b.log}.Run)
+	process.Go((&standingorder.Runner{Rules: b.rules, Pool: b.working, Committer: b.batches.Committer, Room: b.roomForBulk, Log: b.log}).Run)
 	process.Go(func(ctx context.Context) error { return b.recipients(b.notifying).NameThosePaid(ctx, b.log) })
 	verifier := b.verifier(b.bulk, b.keys)
+	process.Go(recovery.Prover{Watch: b.mode, Verifier: verifier}.Run)
 	process.Go(job.Runner{Pool: b.working, Lease: b.JobLease, Log: b.log, Jobs: []job.Job{
 		job.ForgetAddresses(b.bulk), job.ForgetExpired(b.bulk),
 		periods.Keeper{Pool: b.bulk, Trail: b.trail, Log: b.log}.Job(b.PeriodLength).NotBefore(mode.Institutions),
@@ -159,6 +160,14 @@ func (b bank) addWorker(process *service.Process) error {
 		cut.Cutter{Pool: b.bulk, Trail: b.trail, Keys: b.keys.Seal, Log: b.log}.Job(),
 	}}.Run)
 	return b.addNotifier(process)
+}
+
+// roomForBulk returns how many of some payments of a batch, or of standing orders, may start now.
+func (b bank) roomForBulk(ctx context.Context, wanted int) int {
+	if b.committer.Crowded() {
+		return 0
+	}
+	return b.mode.Room(ctx, wanted)
 }
 
 func (b bank) recipients(pool *pgxpool.Pool) recipient.Directory {

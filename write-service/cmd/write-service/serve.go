@@ -17,6 +17,8 @@ import (
 	"github.com/wonjang/wonjang/shared/kafka"
 	"github.com/wonjang/wonjang/shared/keyfile"
 	"github.com/wonjang/wonjang/shared/postgres"
+	"github.com/wonjang/wonjang/shared/ratelimit"
+	"github.com/wonjang/wonjang/shared/redisconn"
 	"github.com/wonjang/wonjang/shared/service"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/write-service/internal/backoffice/recovery"
@@ -60,11 +62,13 @@ type serveCommand struct {
 	Topic          kafka.TopicName `default:"wonjang.ledger" help:"The topic of ledger events."`
 	TopicRetention time.Duration   `default:"24h" help:"The topic's retention, if the relay has to create it."`
 
+	Redis redisconn.Access `embed:""` // only for rate limits
+
 	JobLease time.Duration `default:"30s" help:"How long a worker may be silent before another takes its jobs over."`
 
 	PeriodLength time.Duration `default:"720h" help:"How long a period of history stays open. Each has partitions of its own, and is archived whole."`
 
-	KeepModeAfterPromotion bool `help:"Go on serving after a promotion, instead of closing until an admin opens the bank. A copy, or a ledger that has lost commits, closes all the same."`
+	KeepModeAfterPromotion bool `help:"Go on serving after a promotion that is not proven, instead of closing until an admin opens the bank. A copy, or a ledger that has lost commits, closes all the same."`
 
 	checkpointFlags
 	pushFlags
@@ -101,6 +105,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 		return witnesses.CheckNewConnection(ctx, conn)
 	}}
 	defer pools.Close()
+	lookOut := pools.LookOut(ctx, c.DatabaseURL, "write-service lookout")
 	open := func(name string, size int32) *pgxpool.Pool {
 		return pools.Open(ctx, "--database-url", c.DatabaseURL, "write-service "+name, size)
 	}
@@ -123,13 +128,24 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	}
 	defer b.dispatcher.Wait()
 
-	b.mode = &recovery.Watch{ModeStore: recovery.ModeStore{Pool: b.queries, Trail: b.trail}, Witnesses: witnesses, KeepMode: c.KeepModeAfterPromotion, Log: log}
+	b.mode = recovery.NewWatch(recovery.ModeStore{Pool: b.queries, Trail: b.trail}, witnesses, c.KeepModeAfterPromotion, log)
+	defer b.mode.Close()
+
+	redis, err := c.Redis.Open(log)
+	if err != nil {
+		return err
+	}
+	defer redis.Close()
+	b.rates = ratelimit.NewShared(redis, "write", log)
+	defer b.rates.Close()
 
 	barrier := postgres.NewBarrier(barrierPool)
 	defer barrier.Close()
 
 	process := service.New(log, b.ready)
 	process.Certificate, process.Drain, process.Barrier = c.Certificate, c.Drain, barrier
+	process.Handover = postgres.NewHandover(b.queries)
+	process.Go(lookOut)
 	process.Go(postgres.CheckLogin("--database-url", barrierPool))
 	process.Go(settings.Record(b.queries))
 	process.Go(func(ctx context.Context) error { return pools.Disk.Watch(ctx, b.queries, log) })
@@ -141,6 +157,9 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	process.Go(keyfile.Holder{Pool: holding, Files: b.keyFiles(), Log: log}.Run)
 	process.Go(rotation.Recorder{Register: rotation.Register{Pool: b.queries, Trail: b.trail}, Files: b.keyFiles(), Log: log}.Run)
 	process.Metrics("--metrics-listen", c.MetricsListen)
+	if slices.Contains(c.Roles, "api") || slices.Contains(c.Roles, "ops") {
+		process.Go(b.rates.Run)
+	}
 	if slices.Contains(c.Roles, "api") {
 		b.addAPI(process)
 	}

@@ -11,18 +11,8 @@ import (
 	"github.com/wonjang/wonjang/contracts/events"
 	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/read-service/internal/domain/readmodel"
-	"github.com/wonjang/wonjang/read-service/internal/store/projection"
+	"github.com/wonjang/wonjang/shared/redisconn"
 )
-
-type opener = func(string, *slog.Logger) (*projection.Store, error)
-
-func openWith(t *testing.T, open opener, url string) *projection.Store {
-	t.Helper()
-	store, err := open(url, slog.New(slog.DiscardHandler))
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = store.Close() })
-	return store
-}
 
 func eventually(t *testing.T, check func(*assert.CollectT)) {
 	t.Helper()
@@ -34,7 +24,7 @@ func TestOnACluster(t *testing.T) {
 	const hash = "wonjang:{0}"
 	cluster := testbed.NewRedisCluster(t)
 	start := func(t *testing.T) *partition {
-		p := &partition{Store: openWith(t, projection.OpenCluster, cluster.URL()), t: t, status: readmodel.LedgerStatus{Epoch: epoch, Partitions: 1}}
+		p := &partition{Store: open(t, redisconn.Access{RedisURL: cluster.URL(), RedisCluster: true}), t: t, status: readmodel.LedgerStatus{Epoch: epoch, Partitions: 1}}
 		p.startGeneration(born)
 		p.apply(event("a", 1, 200))
 		return p
@@ -73,21 +63,29 @@ func TestOnACluster(t *testing.T) {
 		})
 	})
 
+	t.Run("the size of a partition is known", func(t *testing.T) {
+		p := start(t)
+		before, err := p.SizeInCluster(t.Context(), 0)
+		require.NoError(t, err)
+		p.apply(event("b", 1, 200), event("c", 1, 200))
+		after, err := p.SizeInCluster(t.Context(), 0)
+		require.NoError(t, err)
+		assert.Equal(t, before+2, after)
+	})
+
 	t.Run("the wrong mode is noticed", func(t *testing.T) {
 		single, node := "redis://"+testbed.NewRedis(t).Address, "redis://"+cluster.Nodes[0].Address
-		for _, c := range []struct {
-			open opener
-			url  string
-			want error
-		}{
-			{projection.Open, single, nil},
-			{projection.OpenCluster, node, nil},
-			{projection.Open, node, projection.ErrIsCluster},
-			{projection.OpenCluster, single, projection.ErrNotCluster},
-			{projection.OpenCluster, "redis://" + testbed.FreeAddress(t), nil},
+		for access, want := range map[redisconn.Access]error{
+			{RedisURL: single}:                     nil,
+			{RedisURL: node, RedisCluster: true}:   nil,
+			{RedisURL: node}:                       redisconn.ErrIsCluster,
+			{RedisURL: single, RedisCluster: true}: redisconn.ErrNotCluster,
+			{RedisURL: "redis://" + testbed.FreeAddress(t), RedisCluster: true}: nil,
 		} {
-			store := openWith(t, c.open, c.url)
-			eventually(t, func(collect *assert.CollectT) { assert.Equal(collect, c.want, store.CheckMode(t.Context())) })
+			client, err := access.Open(slog.New(slog.DiscardHandler))
+			require.NoError(t, err)
+			eventually(t, func(collect *assert.CollectT) { assert.Equal(collect, want, redisconn.CheckMode(t.Context(), client)) })
+			require.NoError(t, client.Close())
 		}
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/wonjang/wonjang/read-service/internal/domain/readmodel"
 	"github.com/wonjang/wonjang/read-service/internal/store/projection"
 	"github.com/wonjang/wonjang/shared/kafka"
+	"github.com/wonjang/wonjang/shared/redisconn"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m) }
@@ -39,17 +40,21 @@ type partition struct {
 	offset int64
 }
 
+func open(t *testing.T, access redisconn.Access) *projection.Store {
+	t.Helper()
+	client, err := access.Open(slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = client.Close() })
+	return projection.New(client)
+}
+
 func setup(t *testing.T) *partition {
 	t.Helper()
 	t.Parallel()
 	address := testbed.NewRedis(t).Address
-	store, err := projection.Open("redis://"+address, slog.New(slog.DiscardHandler))
-	require.NoError(t, err)
+	store := open(t, redisconn.Access{RedisURL: "redis://" + address})
 	p := &partition{Store: store, t: t, redis: redis.NewClient(&redis.Options{Addr: address}), status: readmodel.LedgerStatus{Epoch: epoch, Partitions: 1}}
-	t.Cleanup(func() {
-		_ = store.Close()
-		_ = p.redis.Close()
-	})
+	t.Cleanup(func() { _ = p.redis.Close() })
 	p.startGeneration(born)
 	return p
 }

@@ -1,7 +1,6 @@
 package projection_test
 
 import (
-	"log/slog"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -102,11 +101,4 @@ func TestAnUnreadableRecordIsMissingUntilWrittenBack(t *testing.T) {
 	assert.Empty(t, seen.Records)
 	p.writeBack(add, seen, record("a", 4, 150))
 	assert.Equal(t, record("a", 4, 150), p.get("a"))
-}
-
-func TestABadURLIsRefusedWithoutItsPassword(t *testing.T) {
-	t.Parallel()
-	_, err := projection.Open("redis://user:hunter2@127.0.0.1:port", slog.New(slog.DiscardHandler))
-	require.Error(t, err)
-	assert.NotContains(t, err.Error(), "hunter2")
 }

@@ -55,7 +55,9 @@ func (p Projector) Run(ctx context.Context, subscriber message.Subscriber, topic
 	generations.WithLabelValues(lostMessage) // these start at zero, so that their first rise shows
 	generations.WithLabelValues(ledgerWentBack)
 	outage := telemetry.NewOutage(p.Log, "applying events")
+	sized := sizes{}
 	for msg := range messages {
+		sized.measure(msg.Context(), p.Store, kafka.DeliveryOf(msg).Partition)
 		err := p.apply(msg.Context(), kafka.DeliveryOf(msg), msg.Payload)
 		outage.Note(msg.Context(), err)
 		if err != nil {
@@ -96,7 +98,17 @@ func (p Projector) store(ctx context.Context, delivery kafka.Delivery, message e
 	if gaps, err = p.Store.Apply(ctx, delivery, message); !errors.Is(err, projection.ErrOtherServer) {
 		return gaps, err
 	}
-	if err := p.Store.ChangeServer(ctx, delivery, message, p.Clock.LacksCommit); err != nil {
+	err = p.Store.ChangeServer(ctx, delivery, message, p.Clock.LacksCommit)
+	if errors.Is(err, projection.ErrNoTrail) {
+		// A relay that was cut off with an old primary may get a page through long after the new primary's has published it.
+		switch now, err := p.Clock.Read(ctx); {
+		case err != nil:
+			return 0, err
+		case now.Server != "" && now.Server != message.Mark.Server:
+			return 0, p.Store.Skip(ctx, delivery, message.Epoch)
+		}
+	}
+	if err != nil {
 		return 0, err
 	}
 	return p.Store.Apply(ctx, delivery, message)

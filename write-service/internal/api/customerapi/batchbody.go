@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -41,11 +40,7 @@ var parsing = semaphore.NewWeighted(2)
 
 // withLargeBody reads a request's whole body, and then waits for its turn to parse it.
 func withLargeBody(c *fiber.Ctx, parse func(body []byte) error) error {
-	upload, err := httpapi.Upload(c, maxBatchBytes)
-	if err != nil {
-		return err
-	}
-	body, err := io.ReadAll(upload)
+	body, err := httpapi.WholeUpload(c, maxBatchBytes)
 	if err != nil {
 		return err
 	}

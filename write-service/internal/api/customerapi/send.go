@@ -26,7 +26,7 @@ func (a API) createTransfer(c *fiber.Ctx, caller session.Caller) error {
 	if err != nil {
 		return err
 	}
-	if !a.Mode.UnderCap() {
+	if !a.Mode.UnderCap(c.UserContext()) {
 		return problem.ErrOverloaded
 	}
 	sent, err := groupcommit.Do(c.UserContext(), a.Committer, send)

@@ -27,7 +27,7 @@ const TokenLasts = 15 * time.Minute
 
 const tokenPrefix = "svt_"
 
-// What each back end may ask of each instance.
+// What each back end may ask of all instances together.
 var (
 	signInAllowance  = ratelimit.Allowance{Burst: 200, Every: 100 * time.Millisecond}
 	requestAllowance = ratelimit.Allowance{Burst: 1000, Every: 2 * time.Millisecond}
@@ -51,11 +51,11 @@ type Tokens struct {
 }
 
 // NewTokens returns the tokens of a registry's back ends.
-func NewTokens(registry Registry) Tokens {
+func NewTokens(registry Registry, rates *ratelimit.Shared) Tokens {
 	return Tokens{
 		registry: registry,
-		signIns:  ratelimit.NewLimiter[id.BackEnd]("The back end has asked for tokens too often. Keep each until it expires."),
-		requests: ratelimit.NewLimiter[id.BackEnd]("The back end has made too many requests."),
+		signIns:  ratelimit.NewLimiter[id.BackEnd](rates, "back_end_sign_ins", "The back end has asked for tokens too often. Keep each until it expires."),
+		requests: ratelimit.NewLimiter[id.BackEnd](rates, "back_end_requests", "The back end has made too many requests."),
 	}
 }
 

@@ -1,10 +1,9 @@
-// Package recovery keeps the operating mode: it closes a ledger that has been
-// promoted, restored or copied, and lets an admin open it again, step by step.
+// Package recovery keeps the operating mode. It closes a ledger that has been promoted, restored or copied,
+// and lets an admin open it again, step by step. After a promotion that has lost nothing, it takes those steps itself.
 package recovery
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -27,7 +26,6 @@ var Object = audit.Named("mode", "")
 type ModeInForce struct {
 	mode.Terms
 	Reason string
-	Since  time.Time
 	SetBy  id.Operator // zero if the bank set it itself
 
 	needsNewEpoch bool // the ledger was promoted, restored or copied, and its epoch is still the old one
@@ -57,8 +55,8 @@ func read(ctx context.Context, db postgres.DB) (ModeInForce, error) {
 		row.SetBy = id.Operator{}
 	}
 	return ModeInForce{
-		Terms:  mode.Terms{Mode: row.Mode, TransfersPerSecond: row.TransfersPerSecond, Inquiring: row.Inquiring, Open: row.Open},
-		Reason: row.Reason, Since: row.Since, SetBy: row.SetBy, needsNewEpoch: row.Recovered, copied: row.Moved,
+		Terms:  mode.Terms{Mode: row.Mode, TransfersPerSecond: row.TransfersPerSecond, Inquiring: row.Inquiring, Open: row.Open, Since: row.Since},
+		Reason: row.Reason, SetBy: row.SetBy, needsNewEpoch: row.Recovered, copied: row.Moved,
 	}, err
 }
 
@@ -74,7 +72,7 @@ func (m ModeStore) Change(ctx context.Context, act audit.Act, next mode.Terms, r
 	next = next.Trimmed()
 	err = withModeLocked(ctx, m.Pool, func(tx pgx.Tx, before ModeInForce) error {
 		if before.needsNewEpoch {
-			return problem.ErrUnavailable // until a watch has begun the new epoch
+			return problem.ErrUnavailable // until a watch has begun the new epoch, or a worker has reopened the bank
 		}
 		facts, err := queries.On(tx).GetRecoveryFacts(ctx, before.Since)
 		if err != nil {
@@ -95,30 +93,6 @@ func (m ModeStore) Change(ctx context.Context, act audit.Act, next mode.Terms, r
 		return err
 	})
 	return after, postgres.Explain(err)
-}
-
-// beginNewEpoch begins a new epoch on a ledger that has been promoted, restored or copied.
-// Of all the processes that notice, one does it. A copy, or a ledger that has lost commits, never keeps its mode.
-func (m ModeStore) beginNewEpoch(ctx context.Context, keepMode bool) error {
-	return withModeLocked(ctx, m.Pool, func(tx pgx.Tx, before ModeInForce) error {
-		if !before.needsNewEpoch {
-			return nil
-		}
-		stored, err := queries.On(tx).GetStoredMode(ctx)
-		if err != nil {
-			return err
-		}
-		change, reason := auditedChange{From: stored.Mode, Terms: mode.Terms{Mode: mode.Verify}.Trimmed(), NewEpoch: true}, before.cause()
-		if stored.Timeline == wentBack {
-			reason = before.Reason
-		}
-		if keepMode && !before.copied && stored.Timeline != wentBack {
-			change.Terms = mode.Terms{Mode: stored.Mode, TransfersPerSecond: stored.TransfersPerSecond, Inquiring: stored.Inquiring, Open: stored.Open}
-		} else if err := queries.On(tx).InterruptBatches(ctx); err != nil {
-			return err
-		}
-		return m.store(ctx, tx, audit.BySystem("recovery").Does("mode.set", Object), change, reason)
-	})
 }
 
 // transactor can begin a transaction. It is a pool or a connection.
@@ -146,6 +120,7 @@ type auditedChange struct {
 	mode.Terms
 	Overrode []string `json:"overrode,omitzero"`
 	NewEpoch bool     `json:"new_epoch,omitzero"`
+	Proof    *proof   `json:"proof,omitzero"`
 }
 
 func (m ModeStore) store(ctx context.Context, tx pgx.Tx, act audit.Act, change auditedChange, reason string) error {

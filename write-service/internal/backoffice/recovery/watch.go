@@ -10,8 +10,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/time/rate"
 
+	"github.com/wonjang/wonjang/shared/batch"
 	"github.com/wonjang/wonjang/shared/telemetry"
 	"github.com/wonjang/wonjang/shared/wait"
 	"github.com/wonjang/wonjang/write-service/internal/domain/mode"
@@ -36,14 +36,26 @@ type Watch struct {
 
 	storing sync.Mutex
 	last    atomic.Pointer[reading]
+	capped  *batch.Queue[int, int]
 }
 
 // reading is the mode as one query found it.
 type reading struct {
 	mode.Terms
 	askedAt time.Time
-	limiter *rate.Limiter // nil if there is no cap
+	// unsettledSince is when this process first saw that the ledger had been promoted, restored or copied, until that is dealt with.
+	unsettledSince time.Time
 }
+
+// NewWatch returns a watch that knows no mode until it runs.
+func NewWatch(store ModeStore, witnesses *Witnesses, keepMode bool, log *slog.Logger) *Watch {
+	w := &Watch{ModeStore: store, Witnesses: witnesses, KeepMode: keepMode, Log: log}
+	w.capped = batch.NewQueue(capLimits, w.takeFromCap)
+	return w
+}
+
+// Close waits for the round trip in progress. Stop the callers first.
+func (w *Watch) Close() { w.capped.Close() }
 
 // Terms returns the mode as it was last seen. The bank is closed until it has been.
 func (w *Watch) Terms() mode.Terms {
@@ -51,12 +63,6 @@ func (w *Watch) Terms() mode.Terms {
 		return last.Terms
 	}
 	return mode.Terms{Mode: mode.Verify}
-}
-
-// UnderCap counts a request for a transfer, and reports whether the mode's rate has room for it.
-func (w *Watch) UnderCap() bool {
-	last := w.last.Load()
-	return last == nil || last.limiter == nil || last.limiter.Allow()
 }
 
 // Run keeps the copy fresh until ctx ends.
@@ -70,34 +76,52 @@ func (w *Watch) Run(ctx context.Context) error {
 	}
 }
 
-// Refresh reads the mode now, and begins a new epoch on a ledger that has been promoted, restored or copied.
+// Refresh reads the mode now. On a ledger that has been promoted, restored or copied it begins a new
+// epoch, unless a worker may yet prove that nothing was lost.
 func (w *Watch) Refresh(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, refreshBudget)
 	defer cancel()
-	askedAt := time.Now()
+	seen := reading{askedAt: time.Now()}
 	found, err := w.Read(ctx)
 	if err != nil {
 		return err
 	}
-	w.keep(ctx, reading{Terms: found.Terms, askedAt: askedAt})
-	if found.needsNewEpoch {
-		w.Log.WarnContext(ctx, "a new epoch begins", "cause", found.cause())
-		return w.beginNewEpoch(ctx, w.KeepMode)
+	if seen.Terms = found.Terms; found.needsNewEpoch {
+		seen.unsettledSince = seen.askedAt
 	}
-	return nil
+	if w.keep(ctx, seen); !found.needsNewEpoch {
+		return nil
+	}
+	promotion, err := readPromotion(ctx, w.Pool)
+	if err != nil {
+		return err
+	}
+	doubt := promotion.Doubt()
+	if doubt == "" && !found.copied {
+		if since := w.unsettledSince(); since.IsZero() || time.Since(since) < proofPatience {
+			return nil
+		}
+		doubt = "no worker could ask Kafka and check the newest rows in time"
+	}
+	return w.closeUnproven(ctx, promotion, doubt, w.KeepMode)
+}
+
+func (w *Watch) unsettledSince() time.Time {
+	if last := w.last.Load(); last != nil {
+		return last.unsettledSince
+	}
+	return time.Time{}
 }
 
 func (w *Watch) keep(ctx context.Context, seen reading) {
 	w.storing.Lock()
 	defer w.storing.Unlock()
 	last := w.last.Load()
-	switch {
-	case last != nil && last.askedAt.After(seen.askedAt):
+	if last != nil && last.askedAt.After(seen.askedAt) {
 		return // a later reading has overtaken this one
-	case last != nil && last.TransfersPerSecond == seen.TransfersPerSecond:
-		seen.limiter = last.limiter
-	case seen.TransfersPerSecond > 0:
-		seen.limiter = rate.NewLimiter(rate.Limit(seen.TransfersPerSecond), seen.TransfersPerSecond)
+	}
+	if since := w.unsettledSince(); !since.IsZero() && !seen.unsettledSince.IsZero() {
+		seen.unsettledSince = since
 	}
 	w.last.Store(&seen)
 	if last == nil || last.Mode != seen.Mode {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -102,7 +103,7 @@ func (w *Witnesses) CheckNewConnection(ctx context.Context, conn *pgx.Conn) erro
 	if w.checkedServerStart == now.Server {
 		return w.closeBankIfCommitsLost(ctx, conn, gathered)
 	}
-	marks, kafkaErr := w.askKafka(ctx, witnessBudget)
+	marks, _, kafkaErr := w.askKafka(ctx, witnessBudget)
 	if gathered.marks = append(gathered.marks, marks...); kafkaErr != nil {
 		w.Log.WarnContext(ctx, "Kafka cannot say whether the ledger has gone back; a relay will ask it before it publishes", "error", kafkaErr)
 	}
@@ -124,7 +125,7 @@ func (w *Witnesses) ConsultKafka(ctx context.Context, pool *pgxpool.Pool) error 
 		return nil
 	}
 	return pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
-		marks, err := w.askKafka(ctx, admitBudget)
+		marks, _, err := w.askKafka(ctx, admitBudget)
 		if err != nil {
 			return fmt.Errorf("read the topic's newest messages: %w", err)
 		}
@@ -139,7 +140,8 @@ func (w *Witnesses) ConsultKafka(ctx context.Context, pool *pgxpool.Pool) error 
 	})
 }
 
-func (w *Witnesses) askKafka(ctx context.Context, budget time.Duration) (marks []sighting, err error) {
+// askKafka returns the marks of the topic's newest messages, and the latest of the relay's heartbeats that they have. A watermark is one.
+func (w *Witnesses) askKafka(ctx context.Context, budget time.Duration) (marks []sighting, heartbeat time.Time, err error) {
 	ctx, cancel := context.WithTimeout(ctx, budget)
 	defer cancel()
 	payloads, err := w.Cluster.Newest(ctx, w.Topic)
@@ -151,9 +153,10 @@ func (w *Witnesses) askKafka(ctx context.Context, budget time.Duration) (marks [
 		var m events.Message
 		if json.Unmarshal(payload, &m) == nil && m.Mark.Server != "" && m.Epoch < highestEpoch {
 			marks = append(marks, sighting{"Kafka", ledgermark.Mark{Epoch: m.Epoch, Mark: m.Mark}})
+			heartbeat = slices.MaxFunc([]time.Time{heartbeat, m.Watermark, m.Heartbeat}, time.Time.Compare)
 		}
 	}
-	return marks, err
+	return marks, heartbeat, err
 }
 
 // askFolder returns the first genuine checkpoint that the folder has and the database

@@ -47,7 +47,7 @@ func (s Services) placeHold(ctx context.Context, act audit.Act, r Request[ledger
 	if err := request.Check(); err != nil {
 		return none, err
 	}
-	if !s.Mode.UnderCap() {
+	if !s.Mode.UnderCap(ctx) {
 		return none, problem.ErrOverloaded
 	}
 	placed, err := groupcommit.Do(ctx, s.Committer, &bookkeeping.PlaceHold{Caller: bookkeeping.CallerOf(*r.backEnd, r.Key.Text), Act: act, Request: request})

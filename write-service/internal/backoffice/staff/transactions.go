@@ -78,7 +78,7 @@ func (s Services) reverseTransaction(ctx context.Context, act audit.Act, r Reque
 
 // post runs a command as the back end that sent a request, and answers with the transaction that its key stands for.
 func post[Body any](ctx context.Context, s Services, r Request[Body], command *bookkeeping.Post) (none ledgermodel.Transaction, err error) {
-	if !s.Mode.UnderCap() {
+	if !s.Mode.UnderCap(ctx) {
 		return none, problem.ErrOverloaded
 	}
 	command.Caller = bookkeeping.CallerOf(*r.backEnd, r.Key.Text)

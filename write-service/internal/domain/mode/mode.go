@@ -2,7 +2,10 @@
 // failure it opens in steps, so that a fault which is left meets little money.
 package mode
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Mode is one step of a recovery.
 type Mode string
@@ -28,11 +31,25 @@ func (m Mode) Reached(step Mode) bool { return slices.Index(Steps, m) >= slices.
 // Terms are a mode and its settings.
 type Terms struct {
 	Mode               Mode `json:"mode"`
-	TransfersPerSecond int  `json:"transfers_per_second,omitzero"` // on each instance; zero is no cap
+	TransfersPerSecond int  `json:"transfers_per_second,omitzero"` // on all instances together; zero is no cap
 	// Inquiring are the banks that are asked about old transfers, and may send money in.
 	Inquiring []string `json:"inquiring"`
 	// Open are the banks that take new transfers too.
 	Open []string `json:"open"`
+	// Since is when the bank entered the mode, if these are the terms in force.
+	Since time.Time `json:"-"`
+}
+
+// reviewGrace is the most time that a review gains when the bank reopens.
+const reviewGrace = time.Hour
+
+// ReviewHasExpired reports whether the time for a review has run out. That never happens during a recovery, when
+// staff may be unable to approve it. Afterwards it has an hour at least, or its whole time again if that is shorter.
+func (t Terms) ReviewHasExpired(createdAt, expiresAt, now time.Time) bool {
+	if t.Mode != Normal || now.Before(expiresAt) {
+		return false
+	}
+	return !t.Since.After(createdAt) || !now.Before(t.Since.Add(min(expiresAt.Sub(createdAt), reviewGrace)))
 }
 
 // SendsTo reports whether a new transfer may go to another bank.

@@ -38,8 +38,8 @@ type Policy struct {
 
 // Profile is how one kind of customer is treated.
 type Profile struct {
-	Requests ratelimit.Allowance `yaml:"requests"` // of a customer, at each instance
-	SignIns  ratelimit.Allowance `yaml:"sign_ins"` // of a device, at each instance
+	Requests ratelimit.Allowance `yaml:"requests"` // of a customer, at each service
+	SignIns  ratelimit.Allowance `yaml:"sign_ins"` // of a device
 	// UnsignedDelegations lets a token alone give an account to a delegate.
 	UnsignedDelegations bool `yaml:"unsigned_delegations"`
 	// FrequentOrders lets a standing order fall due more than once a day. It is graded as one payment all the same.

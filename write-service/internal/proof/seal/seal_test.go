@@ -100,7 +100,7 @@ func TestPackingLosesNoCopy(t *testing.T) {
 	readAll := func() {
 		for number := int64(1); number <= newest; number++ {
 			s, found, err := folder.Read(number)
-			if !assert.NoError(t, err) { // it runs on another goroutine too, which must not stop the test
+			if !assert.NoError(t, err) { //nolint:testifylint // it runs on another goroutine too, which must not stop the test
 				return
 			}
 			assert.Equal(t, number != missing, found, number)

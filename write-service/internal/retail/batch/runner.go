@@ -31,9 +31,9 @@ const (
 type Runner struct {
 	*Service
 	Working *pgxpool.Pool // for its reads and leases
-	// MayStart counts one line, and reports whether the bank has room for it now.
-	MayStart func() bool
-	Log      *slog.Logger
+	// Room counts some lines, or as many as the bank has room for now, and returns that number.
+	Room func(ctx context.Context, wanted int) int
+	Log  *slog.Logger
 }
 
 // Run works until ctx ends.
@@ -91,10 +91,7 @@ func (r Runner) advance(ctx context.Context, batch bulk.Batch) (_ bulk.Batch, ha
 	if batch.UnderReview() {
 		wanted = 0
 	}
-	var room int
-	for room < wanted && r.MayStart() {
-		room++
-	}
+	room := r.Room(ctx, wanted)
 	lines, err := tables.ListLines(ctx, r.Working, batch.ID, batch.Started, room)
 	if err != nil {
 		return batch, false, err

@@ -50,5 +50,5 @@ func (v *Verdict) Decide(b *book.Book) (_ bulk.Batch, err error) {
 }
 
 func reviewHasExpired(b *book.Book, batch bulk.Batch) bool {
-	return batch.UnderReview() && !b.Now.Before(*batch.ExpiresAt)
+	return batch.UnderReview() && b.Terms.ReviewHasExpired(batch.CreatedAt, *batch.ExpiresAt, b.Now)
 }

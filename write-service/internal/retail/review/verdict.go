@@ -92,7 +92,7 @@ func (e Expire) Decide(b *book.Book) (Case, error) { return expireIfDue(b, e.Abo
 func expireIfDue(b *book.Book, about id.Transfer) (c Case, err error) {
 	c.Transfer = book.Transfers.Get(b, about)
 	c.Review = book.Reviews.Get(b, id.Review(about))
-	if c.Review.Status != risk.Pending || c.Review.Shadow() || b.Now.Before(*c.Review.ExpiresAt) {
+	if c.Review.Status != risk.Pending || c.Review.Shadow() || !b.Terms.ReviewHasExpired(c.Review.CreatedAt, *c.Review.ExpiresAt, b.Now) {
 		return c, nil
 	}
 	if c.Transfer, err = payment.FailWaiting(b, c.Transfer, transfer.ReviewExpired); err != nil {

@@ -51,9 +51,9 @@ type Runner struct {
 	Pool *pgxpool.Pool
 	// Committer is for bulk work alone, so that customers' transfers never queue behind a chunk.
 	Committer *groupcommit.Committer
-	// MayStart counts one payment, and reports whether the bank has room for it now.
-	MayStart func() bool
-	Log      *slog.Logger
+	// Room counts some payments, or as many as the bank has room for now, and returns that number.
+	Room func(ctx context.Context, wanted int) int
+	Log  *slog.Logger
 
 	name     uuid.UUID
 	leasedAt time.Time
@@ -86,10 +86,7 @@ func (r *Runner) payAllDue(ctx context.Context) (failure error) {
 			if mine, err := r.keepLease(ctx); err != nil || !mine {
 				return err
 			}
-			var room int
-			for wanted := min(groupcommit.ChunkSize, len(page)); room < wanted && r.MayStart(); {
-				room++
-			}
+			room := r.Room(ctx, min(groupcommit.ChunkSize, len(page)))
 			if room == 0 {
 				return failure
 			}

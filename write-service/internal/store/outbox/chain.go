@@ -19,6 +19,7 @@ var errOvertaken = errors.New("another relay has published this page")
 // every row that was gone, and the mark covers every row that was there.
 func (r Relay) readPage(ctx context.Context, round snapshot, ids []int64) (*page, error) {
 	p, pipeline := newPage(round.Epoch, round.Partitions), &pgx.Batch{}
+	p.began = round.StartedAt
 	var aggregates [][]string
 	var payloads [][][]byte
 	if len(ids) > 0 {

@@ -59,7 +59,8 @@ func TestNoMessageCanBeLostUnseenAcrossHandOversAndDuplicates(t *testing.T) {
 	}
 	roundBy := func(who uuid.UUID) bool {
 		exec(`UPDATE ledger_state SET partitions = 1, heartbeat = 'epoch'`)
-		relayed, err := relay.takeTurn(t.Context(), who)
+		partitions, err := relay.takeTurn(t.Context(), who)
+		relayed := partitions > 0
 		require.NoError(t, err)
 		return relayed
 	}

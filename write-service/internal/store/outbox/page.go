@@ -19,6 +19,7 @@ const maxEventBytes = kafka.MaxPayload - 4096
 // one for each partition. Pages form a chain, by which a consumer can tell that a message is lost.
 type page struct {
 	epoch  int64
+	began  time.Time // its round
 	link   events.Link
 	mark   events.Mark
 	open   []draft // the message that is being filled, for each partition
@@ -73,6 +74,8 @@ func (p *page) encodeMessage(partition int, link events.Link, watermark time.Tim
 	payload := fmt.Appendf(make([]byte, 0, p.open[partition].size+512), `{"epoch":%d,"link":%s,"mark":%s,`, p.epoch, encode(link), encode(p.mark))
 	if !watermark.IsZero() {
 		payload = fmt.Appendf(payload, `"watermark":%q,`, watermark.UTC().Format(time.RFC3339Nano))
+	} else if !p.began.IsZero() {
+		payload = fmt.Appendf(payload, `"heartbeat":%q,`, p.began.UTC().Format(time.RFC3339Nano))
 	}
 	payload = append(payload, `"events":[`...)
 	for i, event := range p.open[partition].payloads {

@@ -24,6 +24,10 @@ const (
 	idleRoundEvery = 200 * time.Millisecond // a watermark is due even when no event is
 	roundTimeout   = 30 * time.Second
 
+	// Each round sends every partition a message, so a wide topic has fewer rounds, and about a thousand messages a second.
+	roundPerPartition = time.Millisecond
+	slowestRoundEvery = 400 * time.Millisecond
+
 	// A relay that has started no round for this long loses its turn. Turns only
 	// save work: two relays at once publish duplicates, and nothing wrong.
 	turnLasts = time.Second
@@ -56,11 +60,12 @@ func (r Relay) Run(ctx context.Context) {
 	self := uuid.New()
 	outage := telemetry.NewOutage(r.Log, "relaying the outbox")
 	for {
-		pause := time.After(roundEvery)
-		relayed, err := r.takeTurn(ctx, self)
-		if relayed || err != nil {
+		began := time.Now()
+		partitions, err := r.takeTurn(ctx, self)
+		if partitions > 0 || err != nil {
 			outage.Note(ctx, err)
 		}
+		pause := time.After(min(max(roundEvery, time.Duration(partitions)*roundPerPartition), slowestRoundEvery) - time.Since(began))
 		if err != nil {
 			pause = time.After(pauseAfterFailure)
 		}
@@ -73,33 +78,34 @@ func (r Relay) Run(ctx context.Context) {
 }
 
 // takeTurn relays one round, unless it is another relay's turn or there is nothing to publish.
-func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (relayed bool, err error) {
+// It returns how many partitions it has published to.
+func (r Relay) takeTurn(ctx context.Context, self uuid.UUID) (partitions int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, roundTimeout)
 	defer cancel()
 
 	if _, err := clock.Trusted(); err != nil {
-		return false, err
+		return 0, err
 	}
 	asked := clock.Ask()
 	round, err := queries.On(r.Pool).BeginRelayRound(ctx, queries.BeginRelayRoundParams{
 		Relay: self, IdlePeriod: idleRoundEvery, TurnLength: turnLasts, MaxRows: rowsPerRound,
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
-		return false, nil
+		return 0, nil
 	}
 	if err = errors.Join(err, ctx.Err()); err != nil { // a cancelled commit may not have waited for the standby
-		return false, fmt.Errorf("begin a round: %w", err)
+		return 0, fmt.Errorf("begin a round: %w", err)
 	}
 	if err := asked.Check(round.StartedAt); err != nil { // the time becomes a watermark, so it has to be right
-		return false, err
+		return 0, err
 	}
 	if err := r.EnsureTopic(ctx, round.Partitions); err != nil {
-		return false, err
+		return 0, err
 	}
 	if err = r.relay(ctx, round); errors.Is(err, errOvertaken) {
-		return false, nil // what is left of the round is still in the outbox
+		return 0, nil // what is left of the round is still in the outbox
 	}
-	return err == nil, err
+	return round.Partitions, err
 }
 
 // relay publishes a round's rows, page by page. If they were all that was

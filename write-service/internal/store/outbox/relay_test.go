@@ -31,6 +31,7 @@ type recorder struct {
 	before     func() error // runs as each Publish starts
 	events     []string
 	watermarks int
+	undated    int // messages that do not say when their round began
 }
 
 func (r *recorder) Publish(_ string, messages ...*message.Message) error {
@@ -47,6 +48,8 @@ func (r *recorder) Publish(_ string, messages ...*message.Message) error {
 		}
 		if !read.Watermark.IsZero() {
 			r.watermarks++
+		} else if read.Heartbeat.IsZero() {
+			r.undated++
 		}
 	}
 	return nil
@@ -69,7 +72,8 @@ var self = uuid.New()
 // runRound returns how many rows are left after one round.
 func runRound(t *testing.T, relay Relay) int {
 	t.Helper()
-	relayed, err := relay.takeTurn(t.Context(), self)
+	partitions, err := relay.takeTurn(t.Context(), self)
+	relayed := partitions > 0
 	require.NoError(t, err)
 	require.True(t, relayed)
 	left, err := postgres.One(t.Context(), relay.Pool, "count", pgx.RowTo[int], `SELECT count(*) FROM outbox_events`)
@@ -88,6 +92,7 @@ func TestNoWatermarkPassesABacklog(t *testing.T) {
 	sent.before = func() error { assert.Zero(t, sent.watermarks, "a watermark went before the last page"); return nil }
 	assert.Zero(t, runRound(t, relay))
 	assert.Equal(t, partitions, sent.watermarks)
+	assert.Zero(t, sent.undated, "a promotion cannot be proven by a message with neither")
 
 	var want []string
 	for n := range rows {
@@ -136,7 +141,8 @@ func TestARestoredLedgerSaysNothingInItsOldEpoch(t *testing.T) {
 	_, err := relay.Pool.Exec(t.Context(), `UPDATE operating_mode SET timeline = 'an earlier one'`)
 	require.NoError(t, err)
 
-	relayed, err := relay.takeTurn(t.Context(), self)
+	partitions, err := relay.takeTurn(t.Context(), self)
+	relayed := partitions > 0
 
 	require.NoError(t, err)
 	assert.False(t, relayed)

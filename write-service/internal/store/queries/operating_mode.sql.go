@@ -46,6 +46,40 @@ func (q *Queries) GetModeInForce(ctx context.Context) (GetModeInForceRow, error)
 	return i, err
 }
 
+const getPromotion = `-- name: GetPromotion :one
+SELECT server_name()::text AS server, pg_postmaster_start_time()::timestamptz AS started_at,
+       coalesce(server_timeline(), '')::text AS timeline, o.timeline AS last_timeline,
+       s.heartbeat, s.primary_name, s.standby_names, c.vouched_at AS last_active
+FROM operating_mode o, ledger_state s, ledger_clock c WHERE o.only_row AND s.only_row AND c.only_row
+`
+
+type GetPromotionRow struct {
+	Server       string
+	StartedAt    time.Time
+	Timeline     string
+	LastTimeline string
+	Heartbeat    time.Time
+	PrimaryName  string
+	StandbyNames string
+	LastActive   time.Time
+}
+
+func (q *Queries) GetPromotion(ctx context.Context) (GetPromotionRow, error) {
+	row := q.db.QueryRow(ctx, getPromotion)
+	var i GetPromotionRow
+	err := row.Scan(
+		&i.Server,
+		&i.StartedAt,
+		&i.Timeline,
+		&i.LastTimeline,
+		&i.Heartbeat,
+		&i.PrimaryName,
+		&i.StandbyNames,
+		&i.LastActive,
+	)
+	return i, err
+}
+
 const getRecoveryFacts = `-- name: GetRecoveryFacts :one
 SELECT ((SELECT started_at >= $1::timestamptz AND finished_at IS NOT NULL AND json_array_length(findings) = 0
          FROM verifications ORDER BY id DESC LIMIT 1) IS TRUE)::boolean AS verified,
@@ -103,6 +137,16 @@ func (q *Queries) LockMode(ctx context.Context) error {
 	return err
 }
 
+const noteServers = `-- name: NoteServers :exec
+UPDATE ledger_state SET heartbeat = heartbeat WHERE only_row
+`
+
+// The heartbeat's trigger records this server as the primary, so the old one's claim ends before anything else can commit.
+func (q *Queries) NoteServers(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, noteServers)
+	return err
+}
+
 const setMode = `-- name: SetMode :exec
 WITH known AS (
     UPDATE known_losses SET before_epoch = (SELECT s.epoch FROM ledger_state s WHERE s.only_row) WHERE only_row AND $1::text = 'verify'
@@ -149,4 +193,23 @@ func (q *Queries) SetModeTimeline(ctx context.Context, timeline string, reason s
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const takeFromCap = `-- name: TakeFromCap :one
+WITH refilled AS (
+    SELECT least($2::integer, c.room + ($2::integer) * greatest(0, extract(epoch FROM clock_timestamp() - c.counted_at))) AS room
+    FROM mode_cap c WHERE c.only_row FOR NO KEY UPDATE
+)
+UPDATE mode_cap SET room = refilled.room - least(floor(refilled.room), $1::integer), counted_at = clock_timestamp()
+FROM refilled WHERE only_row AND set_config('synchronous_commit', 'off', true) = 'off'
+RETURNING least(floor(refilled.room), $1::integer)::integer
+`
+
+// Takes room for some transfers, or for as many as there is, and returns that number. Room comes back at the
+// cap's rate, up to a second's worth. Losing this commit would do no harm, so it waits for no disk or standby.
+func (q *Queries) TakeFromCap(ctx context.Context, wanted int, perSecond int) (int, error) {
+	row := q.db.QueryRow(ctx, takeFromCap, wanted, perSecond)
+	var column_1 int
+	err := row.Scan(&column_1)
+	return column_1, err
 }

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"time"
+
 	"github.com/wonjang/wonjang/write-service/internal/domain/mode"
 )
 
@@ -10,4 +12,5 @@ var Terms = describe("mode_in_force", "mode", nil,
 	plain("transfers_per_second", "integer", func(t *mode.Terms) *int { return &t.TransfersPerSecond }),
 	plain("inquiring", "text[]", func(t *mode.Terms) *[]string { return &t.Inquiring }),
 	plain("open", "text[]", func(t *mode.Terms) *[]string { return &t.Open }),
+	plain("since", "timestamptz", func(t *mode.Terms) *time.Time { return &t.Since }),
 )

@@ -13,6 +13,7 @@ import (
 	"github.com/wonjang/wonjang/shared/clock"
 	"github.com/wonjang/wonjang/shared/postgres"
 	"github.com/wonjang/wonjang/shared/telemetry"
+	"github.com/wonjang/wonjang/shared/wait"
 	"github.com/wonjang/wonjang/write-service/internal/domain/transfer"
 	"github.com/wonjang/wonjang/write-service/internal/interbank/clearing"
 	"github.com/wonjang/wonjang/write-service/internal/retail/payment"
@@ -34,6 +35,8 @@ type Worker struct {
 	payment.Rules
 	Pool       *pgxpool.Pool
 	Dispatcher *clearing.Dispatcher
+	// UnderCap counts one held transfer, and reports whether the operating mode's cap has room for it now.
+	UnderCap func(context.Context) bool
 
 	mu         sync.Mutex
 	inProgress map[string]int // how many actions there are, by bank code
@@ -54,7 +57,9 @@ func (w *Worker) Run(ctx context.Context) error {
 		for _, t := range due {
 			w.addInProgress(t.Destination.BankCode, +1)
 			actions.Go(func() {
-				w.doNextAction(context.WithoutCancel(ctx), t, claimedAt)
+				if !t.Scheduled() || w.awaitRoom(ctx) {
+					w.doNextAction(context.WithoutCancel(ctx), t, claimedAt)
+				}
 				if w.addInProgress(t.Destination.BankCode, -1) == w.maxInProgress(t.Destination.BankCode)-1 {
 					select {
 					case slotFreed <- struct{}{}:
@@ -72,6 +77,16 @@ func (w *Worker) Run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// awaitRoom waits until the mode's cap lets a held transfer go. It gives up when the lease runs out, and the transfer is claimed again.
+func (w *Worker) awaitRoom(ctx context.Context) bool {
+	for began := time.Now(); !w.UnderCap(ctx); {
+		if !wait.For(ctx, pollEvery) || time.Since(began) > w.lease() {
+			return false
+		}
+	}
+	return true
 }
 
 // doNextAction carries out a transfer's next action. If that fails, the lease runs out and the transfer is claimed again.

@@ -1,6 +1,6 @@
 # The operating mode, as [Korean, English].
 title.mode: [운영 모드, Operating mode]
-about.mode: ["장애 뒤에는 은행을 한 단계씩 다시 엽니다. 이전 단계로는 언제든 돌아갈 수 있으며, 관리자만 바꿀 수 있습니다.", "After a failure the bank opens one step at a time. It can always go back. Only an admin changes the mode."]
+about.mode: ["장애 뒤에는 은행을 한 단계씩 다시 엽니다. 이전 단계로는 언제든 돌아갈 수 있으며, 관리자가 바꿉니다. 손실이 없음이 입증된 데이터베이스 승격 뒤에는 은행이 스스로 다시 엽니다.", "After a failure an admin opens the bank one step at a time, and it can always go back. After a promotion that is proven to have lost nothing, it reopens by itself."]
 mode.banner: ["은행이 완전히 열려 있지 않습니다. 현재 운영 모드: {1}", "The bank is not fully open. Its operating mode is: {1}"]
 column.mode: [모드, Mode]
 column.allows: [허용되는 것, What it allows]
@@ -24,7 +24,7 @@ mode.since: [시작 시각, Since]
 mode.set_by: [마지막으로 바꾼 사람, Last set by]
 mode.by_itself: [시스템 또는 기록 없음, "The bank itself, or not recorded"]
 mode.cap: [이체 요청 상한, Cap on transfers]
-mode.per_second: ["인스턴스마다 초당 {1}건", "{1} a second on each instance"]
+mode.per_second: ["은행 전체에서 초당 {1}건", "{1} a second, for the whole bank"]
 mode.no_cap: [없음, None]
 mode.inquiring: [결과 조회와 입금만 하는 은행, Banks for inquiries and incoming money only]
 mode.open: [새 이체도 보내는 은행, Banks that are open]
@@ -53,8 +53,8 @@ ask.set_mode_with_banks: ["모든 인스턴스에 즉시 적용됩니다. 여기
 done.set_mode_with_banks: *set
 
 field.mode_reason: [사유, Reason]
-field.cap: [인스턴스마다 초당 받을 이체 요청 수, "Requests for transfers a second, on each instance"]
-field.optional_cap: [인스턴스마다 초당 받을 이체 요청 수 (비우면 상한 없음), "Requests for transfers a second on each instance, if there is a cap"]
+field.cap: [은행 전체에서 초당 처리할 이체 수, "Transfers a second, for the whole bank"]
+field.optional_cap: [은행 전체에서 초당 처리할 이체 수 (비우면 상한 없음), "Transfers a second for the whole bank, if there is a cap"]
 field.inquiring: ["결과 조회와 입금만 할 은행 코드 (예: 004, 088)", "Codes of the banks for inquiries and incoming money only, such as 004, 088"]
 field.open: [새 이체도 보낼 은행 코드, Codes of the banks that take new transfers too]
 field.override: [조건이 충족되지 않았다면, If a check is not met]
