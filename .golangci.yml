@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [browser, clients, promtool, long, schemathesis]
+  build-tags: [browser, clients, promtool, long, schemathesis, deploy]
   timeout: 20m
 
 linters:

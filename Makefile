@@ -28,7 +28,11 @@ INSTALL_DIR    = $(DESTDIR)$(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(HOME)$(
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS     ?= linux/amd64 linux/arm64
 DIST          := .build/dist
-SHIPPED       := README.md docs contracts/openapi/*.yaml contracts/signature-vector.json deploy/kubernetes deploy/monitoring/*.yaml deploy/monitoring/*.json
+SHIPPED       := README.md docs contracts/openapi/*.yaml contracts/signature-vector.json deploy/helm deploy/monitoring/*.yaml deploy/monitoring/*.json
+IMAGE_FILES   := .build/image/out
+IMAGES        := .build/images
+BUILDAH       ?= buildah
+CA_BUNDLE     ?= /etc/ssl/certs/ca-certificates.crt
 BUILD_STATIC   = go build -buildvcs=false -ldflags '-s -w -X github.com/wonjang/wonjang/shared/service.version=$(VERSION)'
 
 # The tests that depend on what the broker does.
@@ -38,12 +42,15 @@ KAFKA_TESTS := ./loadtest/pubsub/... ./loadtest/faults/...
 LONG_TESTS = $(sort $(dir $(shell grep -rlx --include='*_test.go' '//go:build long' $(addprefix ./,$(MODULES)))))
 
 # The packages that have tests which `make test` leaves out.
-SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|clients|promtool|schemathesis)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
+SLOW_TESTS = $(sort $(dir $(shell grep -LE '^//go:build (long|browser|clients|promtool|schemathesis|deploy)' $$(grep -rlE --include='*_test.go' 'testbed\.(NewBank|Slow)' $(addprefix ./,$(MODULES))))))
 
-.PHONY: run dist install uninstall test test-slow test-long test-upgrade drill test-kafka test-browser test-clients test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries clients check-generated tidy clean
+.PHONY: run cluster cluster-drill images image-files tag test-deploy dist install uninstall test test-slow test-long test-upgrade drill test-kafka test-browser test-clients test-alerts test-contract fuzz bench bench-growth bench-statement bench-import load chaos chaos-planted build lint generate schema queries clients check-generated tidy clean
 
 run: build ## Start the whole bank on this machine
 	@exec .build/bin/wonjang-sandbox
+
+cluster: build ## Start two sites and a witness in network namespaces, under Patroni and Sentinel; needs root
+	@exec .build/bin/wonjang-sandbox cluster
 
 # Three packages at once, because many of their tests wait for time limits to pass.
 test: ## Run the tests against real servers, but for the slow ones
@@ -74,6 +81,9 @@ test-clients: $(NODE_MODULES) ## Lint the TypeScript and Kotlin clients, install
 
 test-alerts: ## Run the alert rules' cases, and parse the dashboard's queries, with promtool
 	go test -count=1 -tags promtool ./deploy/monitoring
+
+test-deploy: ## Run the images, apply the chart to a kube-apiserver, install from a tag, and set up and upgrade a managed PostgreSQL; needs root
+	go test -vet=off -count=1 -timeout 30m -tags long,deploy -run '^TestShipped' ./deploy
 
 test-contract: ## Have Schemathesis attack each API of a sandbox by its OpenAPI document; needs python3
 	go test -count=1 -timeout 60m -tags schemathesis -v ./loadtest/contract
@@ -119,6 +129,25 @@ install: ## Build the three programs, and put them in PREFIX/bin
 	install -d "$(INSTALL_DIR)"
 	install -m 755 $(addprefix .build/static/,$(PROGRAM_NAMES)) "$(INSTALL_DIR)"
 
+images: image-files ## Build both services' images with buildah, and save them as OCI archives in .build/images
+	mkdir -p $(IMAGES)
+	set -e; for service in write-service read-service; do \
+		$(BUILDAH) build --quiet --file deploy/containers/Dockerfile --build-context build=$(dir $(IMAGE_FILES)) \
+			--target $$service --tag wonjang/$$service:$(VERSION) $(IMAGE_FILES)/volumes; \
+		$(BUILDAH) push --quiet wonjang/$$service:$(VERSION) oci-archive:$(IMAGES)/$$service.tar:wonjang/$$service:$(VERSION); \
+	done
+
+image-files:
+	rm -rf $(IMAGE_FILES)
+	$(BUILD_STATIC) -o $(IMAGE_FILES)/bin/ ./write-service/cmd/... ./read-service/cmd/...
+	chmod 755 $(IMAGE_FILES)/bin/*
+	install -D -m 644 $(CA_BUNDLE) $(IMAGE_FILES)/base/etc/ssl/certs/ca-certificates.crt
+	install -d -m 1777 $(IMAGE_FILES)/base/tmp
+	install -d -m 700 $(addprefix $(IMAGE_FILES)/volumes/,keys public checkpoints)
+
+tag: ## Commit and tag a release, as in VERSION=v0.2.0, so that `go install` and `go get` can fetch it
+	deploy/release/tag.sh $(VERSION)
+
 uninstall:
 	cd "$(INSTALL_DIR)" && rm -f $(PROGRAM_NAMES)
 
@@ -127,6 +156,10 @@ chaos: build ## Strike a bank with faults and check its promises, as in SEED=7 S
 	go build -o .build/bin/ ./loadtest/cmd/chaos
 	@$(if $(filter file,$(origin KAFKA)),KAFKA=apache) exec .build/bin/chaos $(CHAOS_FLAGS)
 
+cluster-drill: build ## Strike a cluster with disasters under load, restore it, and print the times; needs root
+	go build -o .build/bin/ ./loadtest/cmd/chaos
+	@exec .build/bin/chaos --cluster $(CHAOS_FLAGS)
+
 chaos-planted: CHAOS_FLAGS = --plant all
 chaos-planted: chaos ## Plant bugs in the services, one at a time, and see that each is caught
 
@@ -134,7 +167,7 @@ build:
 	go build -o .build/bin/ $(PROGRAMS)
 
 lint:
-	go vet -tags long,browser,clients,promtool,schemathesis work
+	go vet -tags long,browser,clients,promtool,schemathesis,deploy work
 	$(LINTER) run $(addsuffix /...,$(addprefix ./,$(MODULES)))
 
 generate: schema ## Generate everything: migrations/schema.sql, the named queries, and the APIs' types and clients
@@ -168,7 +201,7 @@ check-generated: ## Fail if generated code is not what `make generate` gives
 	@rm -rf .build/generated
 
 tidy:
-	for module in $(MODULES); do (cd $$module && go mod tidy) || exit 1; done
+	deploy/release/tidy.sh
 
 clean: ## Remove what was built and installed; the sandbox's data stays
 	rm -rf .build .tools $(TYPESCRIPT)/node_modules $(TYPESCRIPT)/dist contracts/kotlin/target

@@ -1,7 +1,7 @@
 //go:build long
 
-// Package deploy_test reads the Compose file and the manifests with their own tools,
-// and holds them to the programs. It starts no container.
+// Package deploy_test reads the Compose file and the chart with their own tools, and holds them
+// to the programs. The tests with the build tag deploy go further, and run what is shipped.
 package deploy_test
 
 import (
@@ -31,11 +31,24 @@ func tools() toolbox.Toolbox {
 
 func output(t *testing.T, program string, args ...string) []byte {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Stderr = os.Stderr
+	return outputOf(t, exec.CommandContext(t.Context(), program, args...))
+}
+
+func outputOf(t *testing.T, cmd *exec.Cmd) []byte {
+	t.Helper()
+	var complaints bytes.Buffer
+	cmd.Stderr = &complaints
 	printed, err := cmd.Output()
-	require.NoError(t, err)
+	require.NoError(t, err, "%s\n%s%s", cmd, printed, &complaints)
 	return printed
+}
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		require.NoError(t, err)
+		return value
+	}
 }
 
 // checkSettings fails unless a command takes every one of the flags and variables, and is given all that it requires.
@@ -89,6 +102,7 @@ type manifest struct {
 	Metadata struct{ Name string }
 	Data     map[string]string
 	Spec     struct {
+		Ingress  []struct{ Ports []struct{ Port string } }
 		Template struct {
 			Spec struct {
 				Containers []struct {
@@ -102,20 +116,60 @@ type manifest struct {
 	}
 }
 
-func TestLongTheManifestsFitThePrograms(t *testing.T) {
-	kubectl, err := tools().Kubectl(t.Context())
-	require.NoError(t, err)
-	var workloads []manifest
-	var budgets, roles []string
-	// The Secrets are the deployer's, with what the manual says to put in them.
-	variablesIn := map[string][]string{"migrate": {"WONJANG_OWNER_DATABASE_URL"}, "write-service": {"WONJANG_DATABASE_URL"}, "read-service": {"WONJANG_DATABASE_URL", "WONJANG_REDIS_URL"}}
-	for documents := yaml.NewDecoder(bytes.NewReader(output(t, kubectl, "kustomize", "kubernetes"))); ; {
+const chart = "helm/wonjang"
+
+func render(t *testing.T, args ...string) (all []manifest) {
+	t.Helper()
+	text := output(t, must(tools().Helm(t.Context()))(t), append([]string{"template", "wonjang", chart}, args...)...)
+	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var m manifest
 		err := documents.Decode(&m)
 		if errors.Is(err, io.EOF) {
-			break
+			return all
 		}
 		require.NoError(t, err)
+		all = append(all, m)
+	}
+}
+
+func TestLongTheChartOpensOnlyWhatItIsToldTo(t *testing.T) {
+	open := func(args ...string) (ports []string) {
+		for _, m := range render(t, args...) {
+			for _, rule := range m.Spec.Ingress {
+				ports = append(ports, rule.Ports[0].Port)
+			}
+		}
+		return ports
+	}
+	assert.Equal(t, []string{"customers"}, open())
+	assert.Equal(t, []string{"customers", "operators"}, open("--set-json", `networkPolicy.operators=[{"ipBlock": {"cidr": "10.0.0.0/8"}}]`))
+	assert.Empty(t, open("--set-json", `networkPolicy.customers=[]`))
+}
+
+func TestLongTheChartIgnoresNoValue(t *testing.T) {
+	helm := must(tools().Helm(t.Context()))(t)
+	for setting, complaint := range map[string]string{
+		"networkPolicy.operator=x": "operator", "roles.write-api.replica=3": "replica", "image.tag=v1": "image", "settings.read.WONJANG_LISTEN=:1": "sets WONJANG_LISTEN itself",
+	} {
+		said, err := exec.CommandContext(t.Context(), helm, "template", "wonjang", chart, "--set", setting).CombinedOutput()
+		require.Error(t, err, setting)
+		assert.Contains(t, string(said), complaint)
+	}
+	for _, m := range render(t, "--set-json", `settings.read={"WONJANG_MAX_STREAMS": 2000000, "WONJANG_KAFKA_BROKERS": "other:9092", "WONJANG_KAFKA_TLS": false}`, "--set", "settings.both.WONJANG_KAFKA_TLS=true") {
+		if m.Kind == "ConfigMap" && m.Metadata.Name == "read-service" {
+			assert.Subset(t, m.Data, map[string]string{"WONJANG_MAX_STREAMS": "2000000", "WONJANG_KAFKA_BROKERS": "other:9092", "WONJANG_KAFKA_TLS": "false"})
+		}
+	}
+}
+
+func TestLongTheChartFitsThePrograms(t *testing.T) {
+	var workloads []manifest
+	var budgets, roles []string
+	// The Secrets are the deployer's, with what the manual says to put in them.
+	variablesIn := map[string][]string{
+		"migrate": {"WONJANG_OWNER_DATABASE_URL"}, "write-service": {"WONJANG_DATABASE_URL", "WONJANG_REDIS_URL"}, "read-service": {"WONJANG_DATABASE_URL", "WONJANG_REDIS_URL"},
+	}
+	for _, m := range render(t, "--set", "secrets.tls=tls") {
 		switch m.Kind {
 		case "Deployment", "Job":
 			workloads = append(workloads, m)

@@ -17,9 +17,9 @@ require (
 	github.com/swaggest/swgui v1.8.5
 	github.com/twmb/franz-go/pkg/kfake v0.0.0-20260918054303-01f206a7e32c
 	github.com/valyala/fasthttp v1.51.0
-	github.com/wonjang/wonjang/contracts v0.0.0-00010101000000-000000000000
-	github.com/wonjang/wonjang/migrations v0.0.0-00010101000000-000000000000
-	github.com/wonjang/wonjang/shared v0.0.0-00010101000000-000000000000
+	github.com/wonjang/wonjang/contracts v0.1.0
+	github.com/wonjang/wonjang/migrations v0.1.0
+	github.com/wonjang/wonjang/shared v0.1.0
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.44.0
@@ -81,16 +81,10 @@ require (
 	go.opentelemetry.io/proto/otlp v1.11.0 // indirect
 	go.uber.org/atomic v1.12.0 // indirect
 	golang.org/x/net v0.63.0 // indirect
-	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/sys v0.50.0
 	golang.org/x/time v0.16.0 // indirect
 	google.golang.org/genproto/googleapis/api v0.0.0-20261202194610-22e8acf14972 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20261202194610-22e8acf14972 // indirect
 	google.golang.org/grpc v1.85.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
 )
-
-replace github.com/wonjang/wonjang/shared => ../shared
-
-replace github.com/wonjang/wonjang/contracts => ../contracts
-
-replace github.com/wonjang/wonjang/migrations => ../migrations

@@ -1,4 +1,5 @@
-# Both services' images. From the top of the repository:
+# Both services' images. `make images` builds them with buildah, which needs no engine and no
+# other image: it gives the stage "build" as a folder. With Docker, from the top of the repository:
 #   docker build -f deploy/containers/Dockerfile --target write-service -t wonjang/write-service .
 #   docker build -f deploy/containers/Dockerfile --target read-service -t wonjang/read-service .
 
@@ -7,12 +8,14 @@ ARG VERSION=dev
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
-    make install PREFIX=/out VERSION=$VERSION
+    make image-files IMAGE_FILES=/out VERSION=$VERSION
 
-# Alpine, for its certificate authorities and for the wget that a health check needs.
-FROM alpine:3.22 AS base
+# There is no shell, and no other program.
+FROM scratch AS base
+COPY --from=build /out/base/ /
 # A new volume takes its owner from the folder that it is mounted on.
-RUN install -d -o 10001 -g 10001 -m 700 /var/lib/wonjang/keys /var/lib/wonjang/public /var/lib/wonjang/checkpoints
+COPY --from=build --chown=10001:10001 /out/volumes/ /var/lib/wonjang/
+ENV PATH=/usr/local/bin
 USER 10001:10001
 
 # The listeners are on loopback here too, until a deployment says otherwise.

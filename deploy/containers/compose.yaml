@@ -59,14 +59,24 @@ services:
     depends_on:
       postgres: {condition: service_healthy}
 
-  # Makes the keys that are missing, and gives the read service the public one alone.
+  # Makes the keys that are missing.
   keys:
     <<: *write-image
-    entrypoint: [sh, -c, "write-service init && cp /var/lib/wonjang/keys/token-public.pem /var/lib/wonjang/public/"]
+    command: [init]
     environment: &writer
       WONJANG_DATABASE_URL: postgres://bank_write:${WRITE_PASSWORD:-write}@postgres/wonjang
       WONJANG_KEYS_DIR: /var/lib/wonjang/keys
-    volumes: ["keys:/var/lib/wonjang/keys", "public-key:/var/lib/wonjang/public"]
+    volumes: ["keys:/var/lib/wonjang/keys", "public-key:/var/lib/wonjang/public"] # mounting the second gives it its owner
+
+  # Gives the read service the public key alone.
+  public-key:
+    <<: *hardened
+    image: busybox:1.37
+    user: "10001:10001"
+    command: [cp, /keys/token-public.pem, /public/]
+    volumes: ["keys:/keys:ro", "public-key:/public"]
+    depends_on:
+      keys: {condition: service_completed_successfully}
 
   write-service:
     <<: *write-image
@@ -76,14 +86,15 @@ services:
       <<: *writer
       WONJANG_CHECKPOINTS_DIR: /var/lib/wonjang/checkpoints
       WONJANG_KAFKA_BROKERS: kafka:9092
+      WONJANG_REDIS_URL: redis://redis:6379
       WONJANG_LISTEN: 0.0.0.0:8080
       WONJANG_OPS_LISTEN: 0.0.0.0:8082
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:8082:8082"]
     volumes: ["keys:/var/lib/wonjang/keys", "checkpoints:/var/lib/wonjang/checkpoints"]
-    healthcheck: {<<: *health, test: [CMD, wget, -qO-, "http://127.0.0.1:9080/readyz"]}
+    healthcheck: {<<: *health, test: [CMD, write-service, probe, "http://127.0.0.1:9080/readyz"]}
     depends_on: &prepared
       migrate: {condition: service_completed_successfully}
-      keys: {condition: service_completed_successfully}
+      public-key: {condition: service_completed_successfully}
 
   read-service:
     <<: *hardened
@@ -98,7 +109,7 @@ services:
       WONJANG_LISTEN: 0.0.0.0:8081
     ports: ["127.0.0.1:8081:8081"]
     volumes: ["public-key:/var/lib/wonjang/public:ro"]
-    healthcheck: {<<: *health, test: [CMD, wget, -qO-, "http://127.0.0.1:9081/readyz"]}
+    healthcheck: {<<: *health, test: [CMD, read-service, probe, "http://127.0.0.1:9081/readyz"]}
     depends_on: *prepared
 
 volumes:

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
+	"github.com/wonjang/wonjang/deploy/cluster"
 	"github.com/wonjang/wonjang/deploy/internal/inbox"
 	"github.com/wonjang/wonjang/deploy/internal/part"
 	"github.com/wonjang/wonjang/deploy/internal/server"
@@ -58,6 +59,8 @@ type Bank struct {
 	Redis, Broker, WriteService, ReadService *Part
 	Network                                  *Part // the interbank network's simulator
 	Postgres                                 *server.Postgres
+	// Cluster is nil unless the bank has two sites. Its Redis, Broker, WriteService and ReadService are nil then.
+	Cluster *cluster.Cluster
 	// Operators are two with every role, then one with support alone.
 	Operators []sandboxclient.Operator
 
@@ -66,6 +69,7 @@ type Bank struct {
 
 	simulator     simulator.Config
 	inboxListener net.Listener
+	stopBalancers context.CancelFunc
 	databases     []*Postgres // the first server and its copies, once there is a copy
 
 	lock  *flock.Flock
@@ -83,7 +87,11 @@ func Start(ctx context.Context, config Config) (*Bank, error) {
 		return nil, fmt.Errorf("the broker must be kfake or apache, not %q", config.Kafka)
 	}
 	b := &Bank{Config: config, lock: flock.New(filepath.Join(config.Dir, "lock"))}
-	for _, step := range []func(context.Context) error{b.claimFolder, b.startServers, b.startNetwork, b.startInbox, b.startServices} {
+	return b.bringUp(ctx, b.claimFolder, b.startServers, b.startNetwork, b.startInbox, b.prepareLedger, b.startServices, b.addOtherOperators, b.awaitProjection)
+}
+
+func (b *Bank) bringUp(ctx context.Context, steps ...func(context.Context) error) (*Bank, error) {
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			b.Stop()
 			return nil, err
@@ -100,6 +108,10 @@ func (b *Bank) Stop() {
 	}
 	for _, p := range slices.Backward(parts) {
 		p.Stop()
+	}
+	if b.Cluster != nil {
+		b.stopBalancers()
+		b.Cluster.Stop()
 	}
 	if b.inboxListener != nil {
 		_ = b.inboxListener.Close()

@@ -3,11 +3,13 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/jackc/pgx/v5"
-	"github.com/redis/go-redis/v9"
+
+	"github.com/wonjang/wonjang/shared/redisconn"
 )
 
 // awaitProjection waits until a watermark that was sent from now on has reached
@@ -23,7 +25,10 @@ func (b *Bank) awaitProjection(ctx context.Context) error {
 	if err := conn.QueryRow(ctx, `SELECT now(), partitions FROM ledger_state`).Scan(&since, &partitions); err != nil {
 		return err
 	}
-	projection := redis.NewClient(&redis.Options{Addr: b.Redis.Address})
+	projection, err := redisconn.Access{RedisURL: b.redisURL()}.Open(slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
 	defer projection.Close()
 
 	for partition := range partitions {

@@ -31,7 +31,8 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return strings.HasPrefix(setting, "WONJANG_") || strings.HasPrefix(setting, "PG")
 	})
-	cmd.Env = append(cmd.Env, "WONJANG_KAFKA_BROKERS="+b.Broker.Address, "WONJANG_DRAIN_DELAY=0s") // it has no load balancer to wait for
+	cmd.Env = append(cmd.Env, "WONJANG_KAFKA_BROKERS="+b.kafkaBrokers(), "WONJANG_REDIS_URL="+b.redisURL())
+	cmd.Env = append(cmd.Env, "WONJANG_DRAIN_DELAY=0s") // it has no load balancer to wait for
 	if program == WriteProgram {
 		cmd.Env = append(cmd.Env,
 			"WONJANG_DATABASE_URL="+b.serviceURL(server.Writer),
@@ -44,8 +45,7 @@ func (b *Bank) Command(ctx context.Context, program string, args ...string) *exe
 	} else {
 		cmd.Env = append(cmd.Env,
 			"WONJANG_DATABASE_URL="+b.serviceURL(server.Reader),
-			"WONJANG_TOKEN_PUBLIC_KEY="+b.path("keys", "token-public.pem"),
-			"WONJANG_REDIS_URL=redis://"+b.Redis.Address)
+			"WONJANG_TOKEN_PUBLIC_KEY="+b.path("keys", "token-public.pem"))
 	}
 	return cmd
 }
@@ -60,7 +60,22 @@ func output(cmd *exec.Cmd) (string, error) {
 	return strings.TrimSpace(string(printed)), nil
 }
 
-func (b *Bank) startServices(ctx context.Context) (err error) {
+func (b *Bank) kafkaBrokers() string {
+	if b.Cluster != nil {
+		return b.Cluster.KafkaBrokers()
+	}
+	return b.Broker.Address
+}
+
+func (b *Bank) redisURL() string {
+	if b.Cluster != nil {
+		return b.Cluster.RedisURL()
+	}
+	return "redis://" + b.Redis.Address
+}
+
+// prepareLedger does all that comes before a service can start.
+func (b *Bank) prepareLedger(ctx context.Context) error {
 	if err := b.migrate(ctx); err != nil {
 		return err
 	}
@@ -68,19 +83,15 @@ func (b *Bank) startServices(ctx context.Context) (err error) {
 	if err := b.ensurePolicy(); err != nil {
 		return err
 	}
-	if err := b.loadFirstOperators(ctx); err != nil {
-		return err
-	}
+	return b.loadFirstOperators(ctx)
+}
+
+func (b *Bank) startServices(ctx context.Context) (err error) {
 	if b.WriteService, err = b.startService(ctx, WriteProgram, WriteProgram, &b.Addresses); err != nil {
 		return err
 	}
-	if b.ReadService, err = b.startService(ctx, ReadProgram, ReadProgram, &b.Addresses); err != nil {
-		return err
-	}
-	if err := b.addOtherOperators(ctx); err != nil {
-		return err
-	}
-	return b.awaitProjection(ctx)
+	b.ReadService, err = b.startService(ctx, ReadProgram, ReadProgram, &b.Addresses)
+	return err
 }
 
 func (b *Bank) migrate(ctx context.Context) error {

@@ -102,6 +102,20 @@ func Kafka(t testing.TB) *part.Part {
 	return must(sharedKafka())(t)
 }
 
+// NewSecureKafka starts an Apache Kafka that is the test's alone, with the certificate and key in a PEM file. It returns the address
+// that needs that certificate from its clients, and the one that needs a token. The test is skipped unless KAFKA is apache.
+func NewSecureKafka(t testing.TB, identity string) (byCertificate, byToken string) {
+	t.Helper()
+	if server.Broker(broker()) != server.Apache {
+		t.Skip("this needs KAFKA=apache")
+	}
+	dir, listeners := t.TempDir(), server.SecureListeners{ByCertificate: FreeAddress(t), ByToken: FreeAddress(t), Identity: identity}
+	kafka := must(server.NewKafka(t.Context(), tools(), server.Apache, "", dir, filepath.Join(dir, "kafka.log"), listeners))(t)
+	t.Cleanup(kafka.Kill)
+	must(0, kafka.Start(t.Context()))(t)
+	return listeners.ByCertificate, listeners.ByToken
+}
+
 // FreeAddress returns a loopback address that no other test will be given.
 func FreeAddress(t testing.TB) string {
 	t.Helper()

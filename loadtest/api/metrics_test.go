@@ -18,7 +18,7 @@ import (
 // These have no series until something goes wrong, or a listener has a certificate. The tests that bring that about look for them.
 var notAlwaysServed = []string{
 	"wonjang_transfers_needing_attention", "wonjang_rail_circuit_open", "wonjang_unreconciled_breaks", "wonjang_unreconciled_amount",
-	"wonjang_certificate_expiry_timestamp_seconds",
+	"wonjang_certificate_expiry_timestamp_seconds", "wonjang_projection_partition_records",
 }
 
 func TestTheServicesReportWhatTheAlertsAndTheDashboardUse(t *testing.T) {

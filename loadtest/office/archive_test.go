@@ -300,13 +300,17 @@ func (a *archive) staffAreToldOfTheArchive() {
 func (a *archive) theConsoleShowsWhatIsAttached() {
 	t, site := a.t, "http://"+a.Addresses.Ops+"/console"
 	browser := &http.Client{Jar: drive.Must(cookiejar.New(nil))(t)}
-	ask := func(method, path string, form url.Values) (*http.Response, string) {
+	type head struct {
+		StatusCode int
+		Header     http.Header
+	}
+	ask := func(method, path string, form url.Values) (head, string) {
 		request := drive.Must(http.NewRequestWithContext(t.Context(), method, site+path, strings.NewReader(form.Encode())))(t)
 		request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Accept-Language": {"en"}}
 		reply, err := browser.Do(request)
 		require.NoError(t, err)
 		defer reply.Body.Close()
-		return reply, string(drive.Must(io.ReadAll(reply.Body))(t))
+		return head{reply.StatusCode, reply.Header}, string(drive.Must(io.ReadAll(reply.Body))(t))
 	}
 	_, signIn := ask(http.MethodGet, "/sign-in", nil)
 	csrf := regexp.MustCompile(`name="csrf" value="(\w+)"`).FindStringSubmatch(signIn)

@@ -39,10 +39,15 @@ func TestKafkaNeedsTheRightPasswordAndATrustedCertificate(t *testing.T) {
 func TestKafkaSettingsThatAreWrongAreNamed(t *testing.T) {
 	t.Parallel()
 	for complaint, access := range map[string]kafka.Access{
-		"go together":       {KafkaSASL: "none", KafkaUser: user, KafkaPassword: password},
-		"give all or none":  {KafkaSASL: "scram-sha-256", KafkaUser: user},
-		"needs --kafka-tls": {KafkaSASL: "plain", KafkaUser: user, KafkaPassword: password},
-		"SCRAM forbids":     {KafkaSASL: "scram-sha-512", KafkaUser: user, KafkaPassword: password + "\a"},
+		"go together":                   {KafkaSASL: "none", KafkaUser: user, KafkaPassword: password},
+		"give all or none":              {KafkaSASL: "scram-sha-256", KafkaUser: user},
+		"needs --kafka-tls":             {KafkaSASL: "plain", KafkaUser: user, KafkaPassword: password},
+		"needs all of --kafka-tls":      {KafkaSASL: "none", KafkaTLSCert: "cert.pem", KafkaTLSKey: "key.pem"},
+		"needs either":                  {KafkaSASL: "oauthbearer", KafkaTLS: true},
+		"need --kafka-sasl oauthbearer": {KafkaSASL: "none", KafkaTokenFile: "token"},
+		"must be an https://":           {KafkaSASL: "oauthbearer", KafkaTLS: true, KafkaTokenURL: "http://idp.example/token", KafkaUser: user, KafkaPassword: password},
+		"--kafka-token-file: open":      {KafkaSASL: "oauthbearer", KafkaTLS: true, KafkaTokenFile: "missing"},
+		"SCRAM forbids":                 {KafkaSASL: "scram-sha-512", KafkaUser: user, KafkaPassword: password + "\a"},
 	} {
 		access.KafkaBrokers = []string{"127.0.0.1:9092"}
 		_, err := access.Cluster()

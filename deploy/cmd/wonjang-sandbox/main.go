@@ -5,8 +5,9 @@ package main
 import "github.com/wonjang/wonjang/shared/service"
 
 type commands struct {
-	Run    runCommand    `cmd:"" default:"withargs" help:"Run the bank until interrupted. This is the default."`
-	Broker brokerCommand `cmd:"" hidden:"" help:"Run kfake, as one of the sandbox's parts."`
+	Run     runCommand     `cmd:"" default:"withargs" help:"Run the bank until interrupted. This is the default."`
+	Cluster clusterCommand `cmd:"" help:"Run a bank with two sites and a witness, in network namespaces, until interrupted. It needs root."`
+	Broker  brokerCommand  `cmd:"" hidden:"" help:"Run kfake, as one of the sandbox's parts."`
 
 	Network networkCommand `cmd:"" hidden:"" help:"Run the network simulator, as one of the sandbox's parts."`
 }

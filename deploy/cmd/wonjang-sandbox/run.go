@@ -66,7 +66,7 @@ func (c runCommand) run(ctx context.Context, log *slog.Logger) error {
 	defer bank.Stop()
 	go bank.FollowClock(ctx)
 
-	c.printAddresses(bank)
+	printAddresses(bank, c.SandboxPort)
 	if err := bank.Demo(ctx, os.Stdout); err != nil && ctx.Err() == nil {
 		// Someone may have frozen or emptied the demo account, and the bank is still of use.
 		fmt.Printf("\nThe demo did not work: %v\nDelete %s for new demo customers.\n", err, filepath.Join(c.Dir, "demo.json"))
@@ -112,15 +112,15 @@ func (c runCommand) checkPorts(ctx context.Context) error {
 	return nil
 }
 
-func (c runCommand) printAddresses(bank *sandbox.Bank) {
+func printAddresses(bank *sandbox.Bank, sandboxPort uint16) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\n  Sign in and send\thttp://%s\n", bank.Addresses.Write)
 	fmt.Fprintf(table, "  Balances and history\thttp://%s\n", bank.Addresses.Read)
 	fmt.Fprintf(table, "  Operators\thttp://%s/ops/v1\n", bank.Addresses.Ops)
 	fmt.Fprintf(table, "  Console\thttp://%s/console\n", bank.Addresses.Ops)
-	fmt.Fprintf(table, "  Test customers and faults\thttp://%s/sandbox\n", loopback(c.SandboxPort))
+	fmt.Fprintf(table, "  Test customers and faults\thttp://%s/sandbox\n", loopback(sandboxPort))
 	fmt.Fprintf(table, "  Broker\t%s\n", bank.BrokerName())
-	fmt.Fprintf(table, "  Logs\t%s\n", filepath.Join(c.Dir, "logs"))
+	fmt.Fprintf(table, "  Logs\t%s\n", filepath.Join(bank.Dir, "logs"))
 	fmt.Fprintf(table, "\nSign in to the console with one of these tokens:\n")
 	for _, operator := range bank.Operators {
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", operator.Name, operator.Token, strings.Join(operator.Roles, ", "))

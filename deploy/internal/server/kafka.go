@@ -33,7 +33,7 @@ func (b Broker) String() string {
 
 // NewKafka describes a broker. It does not start it. kfake runs as the broker
 // command of the sandbox's program, so that it too can be killed.
-func NewKafka(ctx context.Context, tools toolbox.Toolbox, broker Broker, sandboxProgram, dir, logPath string) (*part.Part, error) {
+func NewKafka(ctx context.Context, tools toolbox.Toolbox, broker Broker, sandboxProgram, dir, logPath string, secure ...SecureListeners) (*part.Part, error) {
 	address, err := part.FreeAddress(ctx)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func NewKafka(ctx context.Context, tools toolbox.Toolbox, broker Broker, sandbox
 	}
 	argv := []string{sandboxProgram, "broker", "--address", address, "--data", dir}
 	if broker == Apache {
-		if argv, err = prepareApache(ctx, tools, address, dir); err != nil {
+		if argv, err = prepareApache(ctx, tools, address, dir, secure); err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +91,28 @@ broker.heartbeat.interval.ms=500
 broker.session.timeout.ms=4000
 `
 
-func prepareApache(ctx context.Context, tools toolbox.Toolbox, address, dir string) (argv []string, err error) {
+// SecureListeners are two more addresses of Apache Kafka, which speak TLS. The first needs a client certificate, and the
+// second an OAUTHBEARER token: a JWT that has not expired, and has no signature.
+type SecureListeners struct {
+	ByCertificate, ByToken string
+	Identity               string // the PEM file of the broker's certificate and key, which is also the only client certificate that it trusts
+}
+
+// Of two properties with one name, the later counts.
+const secureProperties = `
+listeners=PLAINTEXT://%[1]s,CONTROLLER://%[2]s,SSL://%[3]s,SASL_SSL://%[4]s
+advertised.listeners=PLAINTEXT://%[1]s,SSL://%[3]s,SASL_SSL://%[4]s
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL
+ssl.keystore.type=PEM
+ssl.keystore.location=%[5]s
+ssl.truststore.type=PEM
+ssl.truststore.location=%[5]s
+listener.name.ssl.ssl.client.auth=required
+sasl.enabled.mechanisms=OAUTHBEARER
+listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";
+`
+
+func prepareApache(ctx context.Context, tools toolbox.Toolbox, address, dir string, secure []SecureListeners) (argv []string, err error) {
 	java, classPath, err := tools.ApacheKafka(ctx)
 	if err != nil {
 		return nil, err
@@ -101,7 +122,11 @@ func prepareApache(ctx context.Context, tools toolbox.Toolbox, address, dir stri
 		return nil, err
 	}
 	properties := filepath.Join(dir, "server.properties")
-	if err := os.WriteFile(properties, fmt.Appendf(nil, apacheProperties, address, controller), 0o600); err != nil {
+	text := fmt.Appendf(nil, apacheProperties, address, controller)
+	for _, s := range secure {
+		text = fmt.Appendf(text, secureProperties, address, controller, s.ByCertificate, s.ByToken, s.Identity)
+	}
+	if err := os.WriteFile(properties, text, 0o600); err != nil {
 		return nil, err
 	}
 	jvm := []string{java, "-Xmx768m", "-XX:+UseSerialGC", "-Dlog4j2.level=WARN", "-cp", classPath}

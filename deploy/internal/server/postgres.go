@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/jackc/pgx/v5"
@@ -44,6 +45,16 @@ type Postgres struct {
 
 	dir    *os.File
 	secret string
+	// urlSettings follow sslmode in its URLs.
+	urlSettings string
+}
+
+// PrimaryAmong describes servers that something else runs. Its URLs lead to whichever is the primary, and it cannot be started or stopped.
+func PrimaryAmong(addresses []string, ownerPassword string) *Postgres {
+	return &Postgres{
+		Part:   &part.Part{Name: "postgres", Address: strings.Join(addresses, ",")},
+		secret: ownerPassword, urlSettings: "&target_session_attrs=primary&connect_timeout=1",
+	}
 }
 
 // NewPostgres creates the server's files if they are missing. It does not start it.
@@ -160,7 +171,7 @@ func (p *Postgres) password(user string) string {
 
 // URL returns a user's connection string for a database.
 func (p *Postgres) URL(user, database string) string {
-	return fmt.Sprintf("postgres://%s:%s@%s/%s?sslmode=disable", user, p.password(user), p.Address, database)
+	return fmt.Sprintf("postgres://%s:%s@%s/%s?sslmode=disable%s", user, p.password(user), p.Address, database, p.urlSettings)
 }
 
 // Exec runs SQL as the owner.

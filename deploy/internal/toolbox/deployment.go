@@ -13,6 +13,23 @@ func (t Toolbox) Kubectl(ctx context.Context) (string, error) {
 	return t.ensure(ctx, need{what: "kubectl", conda: packages, apt: packages, env: env, find: first("kubectl", env)})
 }
 
+// Helm returns the path of helm, which Debian does not package.
+func (t Toolbox) Helm(ctx context.Context) (string, error) {
+	return t.fromConda(ctx, "helm", "helm", "kubernetes-helm")
+}
+
+// KubernetesServer returns the folder of kube-apiserver and kube-controller-manager, which Debian does not package.
+func (t Toolbox) KubernetesServer(ctx context.Context) (string, error) {
+	server, err := t.fromConda(ctx, "kube-apiserver", "kubernetes", "kubernetes-server")
+	return filepath.Dir(server), err
+}
+
+// Buildah returns the path of buildah. conda-forge's lacks the helpers that it needs.
+func (t Toolbox) Buildah(ctx context.Context) (string, error) {
+	env, packages := filepath.Join(t.Dir, "buildah"), []string{"buildah"}
+	return t.ensure(ctx, need{what: "buildah", apt: packages, env: env, find: first("buildah", env)})
+}
+
 // Compose returns the path of the program behind `docker compose`, which needs no engine to read a file.
 func (t Toolbox) Compose(ctx context.Context) (string, error) {
 	env, packages := filepath.Join(t.Dir, "compose"), []string{"docker-compose"}

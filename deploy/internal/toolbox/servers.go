@@ -2,6 +2,7 @@ package toolbox
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,24 +16,39 @@ const rootsTools = "/var/cache/wonjang"
 
 // Postgres returns the folder of PostgreSQL's programs, version 15 or later.
 func (t Toolbox) Postgres(ctx context.Context) (string, error) {
+	wanted := need{what: "PostgreSQL 15 or later", conda: []string{"postgresql>=15"}, apt: []string{"postgresql"}}
+	return t.postgres(ctx, "postgresql", wanted, func(major int) bool { return major >= 15 })
+}
+
+// PostgresRelease returns the folder of one major release's programs.
+func (t Toolbox) PostgresRelease(ctx context.Context, release int) (string, error) {
+	name := fmt.Sprint("postgresql-", release)
+	wanted := need{what: fmt.Sprint("PostgreSQL ", release), conda: []string{fmt.Sprint("postgresql=", release)}, apt: []string{name}}
+	return t.postgres(ctx, name, wanted, func(major int) bool { return major == release })
+}
+
+func (t Toolbox) postgres(ctx context.Context, folder string, wanted need, suits func(major int) bool) (string, error) {
 	if err := t.create(); err != nil {
 		return "", err
 	}
-	env := filepath.Join(t.Dir, "postgresql")
-	if target, _ := filepath.EvalSymlinks(t.Dir); !usableByPostgres(t.Dir) || !usableByPostgres(target) {
-		env = filepath.Join(rootsTools, "postgresql")
-	}
-	return t.ensure(ctx, need{
-		what: "PostgreSQL 15 or later", conda: []string{"postgresql>=15"}, apt: []string{"postgresql"}, env: env,
-		find: func() (string, bool) {
-			for _, postgres := range candidates("postgres", env, "/usr/lib/postgresql/*/bin/postgres", "/usr/pgsql-*/bin/postgres") {
-				if usableByPostgres(postgres) && majorVersion(ctx, postgres) >= 15 {
-					return filepath.Dir(postgres), true
-				}
+	wanted.env = t.forPostgres(folder)
+	wanted.find = func() (string, bool) {
+		for _, postgres := range candidates("postgres", wanted.env, "/usr/lib/postgresql/*/bin/postgres", "/usr/pgsql-*/bin/postgres") {
+			if usableByPostgres(postgres) && suits(majorVersion(ctx, postgres)) {
+				return filepath.Dir(postgres), true
 			}
-			return "", false
-		},
-	})
+		}
+		return "", false
+	}
+	return t.ensure(ctx, wanted)
+}
+
+// forPostgres returns where to install something that PostgreSQL's user has to run.
+func (t Toolbox) forPostgres(folder string) string {
+	if target, _ := filepath.EvalSymlinks(t.Dir); !usableByPostgres(t.Dir) || !usableByPostgres(target) {
+		return filepath.Join(rootsTools, folder)
+	}
+	return filepath.Join(t.Dir, folder)
 }
 
 // usableByPostgres reports whether the user that PostgreSQL runs as can reach a path.

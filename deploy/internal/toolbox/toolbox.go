@@ -66,6 +66,16 @@ func (t Toolbox) ensure(ctx context.Context, n need) (string, error) {
 		err, n.what, strings.Join(n.apt, " "), otherWay)
 }
 
+// fromConda is ensure for a program that only conda-forge has.
+func (t Toolbox) fromConda(ctx context.Context, program, folder, condaPackage string) (string, error) {
+	env := filepath.Join(t.Dir, folder)
+	find := first(program, env)
+	if _, found := find(); !found && !onPath("micromamba") {
+		return "", fmt.Errorf("%s is missing: put it on PATH, or install micromamba and run this again", program)
+	}
+	return t.ensure(ctx, need{what: program, conda: []string{condaPackage}, apt: []string{program}, env: env, find: find})
+}
+
 func (t Toolbox) create() error {
 	return os.MkdirAll(t.Dir, 0o755) //nolint:gosec // PostgreSQL's user runs programs from here
 }

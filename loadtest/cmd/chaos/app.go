@@ -26,16 +26,23 @@ var (
 	patient = &http.Client{Transport: transport, Timeout: patience}
 )
 
+func (c *clients) sender() *http.Client {
+	if c.sendersWait.Load() {
+		return patient
+	}
+	return impatient
+}
+
 func (c *clients) writeAPI(as *customer, instance int) *writeclient.ClientWithResponses {
 	return &writeclient.ClientWithResponses{ClientInterface: &writeclient.Client{
-		Server: "http://" + c.bank.writers[instance%instances].fromClients.Listen, Client: impatient,
+		Server: c.bank.writers[instance%instances].url, Client: c.sender(),
 		RequestEditors: []writeclient.RequestEditorFn{client.Bearer(as.Token)},
 	}}
 }
 
 func (c *clients) readAPI(as *customer, instance int) *readclient.ClientWithResponses {
 	return &readclient.ClientWithResponses{ClientInterface: &readclient.Client{
-		Server: "http://" + c.bank.readers[instance].fromClients.Listen, Client: patient,
+		Server: c.bank.readers[instance].url, Client: patient,
 		RequestEditors: []readclient.RequestEditorFn{client.Bearer(as.Token)},
 	}}
 }

@@ -38,6 +38,8 @@ type clients struct {
 	backEnd   *opsclient.ClientWithResponses    // with the customers scope
 	ledger    *ledgerclient.ClientWithResponses // with all of the ledger's
 
+	sendersWait atomic.Bool // for an answer, instead of trying the other instance
+
 	merchant *customer   // the hot account
 	rich     []*customer // never short of funds or limits
 	poor     []*customer // pay each other, and run dry

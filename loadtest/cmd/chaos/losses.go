@@ -56,7 +56,7 @@ func rollRedisBack(ctx context.Context, r *round, b blow) error {
 // come back is for the checker to name, so in the end it goes on with none.
 func (r *round) awaitRedisKeys(ctx context.Context) (keys []string, err error) {
 	_ = eventually(ctx, 100*time.Millisecond, func() error {
-		if keys, err = r.redis.Keys(ctx, "*").Result(); len(keys) == 0 {
+		if keys, err = r.redis.Keys(ctx, "wonjang:{*").Result(); len(keys) == 0 {
 			return errNotYet
 		}
 		return nil

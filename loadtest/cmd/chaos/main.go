@@ -20,6 +20,9 @@ type chaos struct {
 	Kafka    string        `env:"KAFKA" default:"apache" enum:"apache,kfake" help:"The broker."`
 	Plant    []string      `placeholder:"BUG" help:"Build the services with a bug, or with each of 'all' in turn, and succeed only if it is caught."`
 
+	Cluster  bool     `help:"In place of those rounds, run the drill on a cluster of two sites and a witness. It needs root."`
+	Disaster []string `placeholder:"NAME" help:"With --cluster, strike only these, in this order: kill, switchover, cut, cut-one-way, isolate, site, kafka, redis, power and restore."`
+
 	ToolsDir   string `default:".tools" type:"path" help:"Where missing servers are installed."`
 	ScratchDir string `default:".build" type:"path" help:"Where a failed round's logs go, and meanwhile the bank's data."`
 }
@@ -32,8 +35,12 @@ func (c *chaos) Validate() error {
 	if c.Seeds < 1 || c.Duration < 10*time.Second || c.Duration > 10*time.Minute {
 		return errors.New("needs at least one seed, and a duration from 10s to 10m")
 	}
-	_, err := bugsNamed(c.Plant)
-	return err
+	if len(c.Disaster) > 0 && !c.Cluster || c.Cluster && (len(c.Plant) > 0 || c.Seeds > 1) {
+		return errors.New("--disaster needs --cluster, which takes one seed and no --plant")
+	}
+	_, bugErr := bugsNamed(c.Plant)
+	_, _, disasterErr := disastersNamed(c.Disaster)
+	return errors.Join(bugErr, disasterErr)
 }
 
 func (c *chaos) Run(ctx context.Context) error {
@@ -44,6 +51,9 @@ func (c *chaos) Run(ctx context.Context) error {
 	// Kafka never lives long enough here to repay its optimising compiler.
 	if err := os.Setenv("JAVA_TOOL_OPTIONS", os.Getenv("JAVA_TOOL_OPTIONS")+" -XX:TieredStopAtLevel=1"); err != nil {
 		return err
+	}
+	if c.Cluster {
+		return c.drill(ctx, filepath.Dir(self))
 	}
 	if len(c.Plant) > 0 {
 		return c.catchBugs(ctx, filepath.Dir(self))

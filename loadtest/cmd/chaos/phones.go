@@ -24,7 +24,7 @@ func (c *clients) addSecondPhone(ctx context.Context, owner *customer) error {
 		return err
 	}
 	owner.secondPhone = client.Device{Key: key, StepUpKey: stepUpKey}
-	app := client.NewApp(client.Config{WriteURL: "http://" + c.bank.writers[0].fromClients.Listen, Device: first, HTTP: patient})
+	app := client.NewApp(client.Config{WriteURL: c.bank.writers[0].url, Device: first, HTTP: patient})
 	owner.secondPhone.ID, err = app.AddDevice(ctx, client.NewDevice{Key: &key.PublicKey, StepUpKey: &stepUpKey.PublicKey, Label: "Second phone"})
 	return err
 }

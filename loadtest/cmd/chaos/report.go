@@ -26,7 +26,7 @@ type result struct {
 	err        error               // of a round that broke off, or in which too little happened
 }
 
-func judge(evidence *promise.Evidence, struck []landed, err error) result {
+func judge(evidence *promise.Evidence, struck []landed, lacking func(promise.Tally) []string, err error) result {
 	r := result{struck: struck, violations: map[string][]string{}, err: err}
 	if evidence == nil {
 		return r
@@ -35,7 +35,7 @@ func judge(evidence *promise.Evidence, struck []landed, err error) result {
 		r.violations[v.Promise] = append(r.violations[v.Promise], v.What)
 	}
 	r.tally = promise.Count(*evidence)
-	if lacks := r.tally.Lacks(); len(lacks) > 0 && len(r.violations) == 0 {
+	if lacks := lacking(r.tally); len(lacks) > 0 && len(r.violations) == 0 {
 		r.err = errors.Join(err, fmt.Errorf("too little happened: %s", strings.Join(lacks, "; ")))
 	}
 	return r

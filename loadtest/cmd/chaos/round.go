@@ -28,6 +28,7 @@ type round struct {
 	seed     uint64
 	duration time.Duration
 	planted  bool
+	drill    *drill // nil unless the bank is on a cluster
 	clients  *clients
 	watcher  *watcher
 
@@ -60,8 +61,13 @@ func (c *chaos) play(ctx context.Context, name string, seed uint64, programs str
 	defer watchdog.Stop()
 
 	r := &round{seed: seed, duration: c.Duration, planted: len(c.Plant) > 0}
-	evidence, err := r.run(ctx, sandbox.Config{Dir: dir, ToolsDir: c.ToolsDir, ProgramsDir: programs, Kafka: c.Kafka, Progress: os.Stdout})
-	res := judge(evidence, r.struck, err)
+	run := r.run
+	if c.Cluster {
+		r.drill = newDrill(r, c.Disaster)
+		run = r.drill.run
+	}
+	evidence, err := run(ctx, sandbox.Config{Dir: dir, ToolsDir: c.ToolsDir, ProgramsDir: programs, Kafka: c.Kafka, Progress: os.Stdout})
+	res := judge(evidence, r.struck, r.lacks, err)
 	res.print(os.Stdout, fmt.Sprintf("%s, on %s, in %s", name, c.Kafka, time.Since(began).Round(time.Second)))
 	if !expected(res) {
 		fmt.Println("Its logs, faults and evidence are in", kept)
@@ -82,7 +88,7 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 		return nil, err
 	}
 
-	r.watcher = startWatching(ctx, r.ledger)
+	r.watcher = startWatching(ctx, r.ledger, false)
 	defer r.watcher.stop()
 	defer r.hastenProof(ctx)()
 	stopTraffic := r.clients.start(ctx, r.seed, r.duration)
@@ -103,9 +109,17 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 func (r *round) awaitEnough(ctx context.Context) {
 	_ = eventually(ctx, time.Second, func() (err error) { // the result says what is still lacking
 		e := promise.Evidence{History: r.clients.history.copy(), Watch: r.watcher.copy()}
-		if e.Network, err = r.NetworkPayments(ctx); err == nil && len(promise.Count(e).Lacks()) > 0 {
+		if e.Network, err = r.NetworkPayments(ctx); err == nil && len(r.lacks(promise.Count(e))) > 0 {
 			return errNotYet
 		}
 		return err
 	})
+}
+
+// lacks returns what has happened too seldom for the round to count.
+func (r *round) lacks(tally promise.Tally) []string {
+	if r.drill != nil {
+		return tally.LacksInADrill()
+	}
+	return tally.Lacks()
 }

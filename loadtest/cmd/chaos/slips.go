@@ -33,7 +33,7 @@ func (a *actor) askForWhatIsNotOffered(ctx context.Context) {
 		})
 	}
 
-	reader := readclient.ClientWithResponses{ClientInterface: &readclient.Client{Server: "http://" + a.bank.readers[a.home].fromClients.Listen, Client: impatient}}
+	reader := readclient.ClientWithResponses{ClientInterface: &readclient.Client{Server: a.bank.readers[a.home].url, Client: impatient}}
 	slip(a, promise.Slip{Extra: "as_of"}, func() (*readclient.GetBalanceReply, error) {
 		return reader.GetBalanceWithResponse(ctx, from.AccountID, nil, client.Bearer(from.Token), withQuery("as_of=2025-01-01T00:00:00Z"))
 	})

@@ -35,17 +35,20 @@ type stage struct {
 
 type instance struct {
 	*sandbox.Part
+	url                              string // at which clients reach it
 	fromClients, toPostgres, toRedis *link
 }
 
-func setStage(ctx context.Context, config sandbox.Config) (*stage, error) {
-	config.EditNetwork = func(file *sandbox.NetworkFile) {
-		for _, route := range file.Routes {
-			// Short enough for a pause to outlast them, and for a round to end soon after its faults.
-			route.GatewayTimeout, route.CallTimeout, route.FinalityWindow = time.Second, 2*time.Second, 5*time.Second
-			route.Statements.UploadOnly = true // or a statement could end what inquiries had forgotten
-		}
+func shortenTimeLimits(file *sandbox.NetworkFile) {
+	for _, route := range file.Routes {
+		// Short enough for a pause to outlast them, and for a round to end soon after its faults.
+		route.GatewayTimeout, route.CallTimeout, route.FinalityWindow = time.Second, 2*time.Second, 5*time.Second
+		route.Statements.UploadOnly = true // or a statement could end what inquiries had forgotten
 	}
+}
+
+func setStage(ctx context.Context, config sandbox.Config) (*stage, error) {
+	config.EditNetwork = shortenTimeLimits
 	bank, err := sandbox.Start(ctx, config)
 	if err != nil {
 		return nil, err
@@ -64,13 +67,7 @@ func (s *stage) prepare(ctx context.Context) (err error) {
 	if err := s.allowFullDisk(ctx); err != nil {
 		return err
 	}
-	if s.ledger, err = pgxpool.New(ctx, s.OwnerURL()); err != nil {
-		return err
-	}
-	if _, err := s.ledger.Exec(ctx, witnessSQL); err != nil {
-		return fmt.Errorf("record the accounts' states: %w", err)
-	}
-	if err := s.extendPolicy(); err != nil { // before the instances start again, with their links
+	if err := s.prepareLedger(ctx); err != nil { // before the instances start again, with their links
 		return err
 	}
 	s.writers[0].Part, s.readers[0].Part = s.WriteService, s.ReadService
@@ -86,6 +83,17 @@ func (s *stage) prepare(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// prepareLedger sets the witness to work, and extends the policy, which a write service reads when it next starts.
+func (s *stage) prepareLedger(ctx context.Context) (err error) {
+	if s.ledger, err = pgxpool.New(ctx, s.OwnerURL()); err != nil {
+		return err
+	}
+	if _, err := s.ledger.Exec(ctx, witnessSQL); err != nil {
+		return fmt.Errorf("record the accounts' states: %w", err)
+	}
+	return s.extendPolicy()
 }
 
 // reroute starts an instance again, with links of its own in place of the servers' addresses.
@@ -105,6 +113,7 @@ func (s *stage) reroute(ctx context.Context, in *instance) (err error) {
 	if err != nil {
 		return err
 	}
+	in.url = "http://" + in.fromClients.Listen
 	detours, direct := strings.NewReplacer(s.Postgres.Address, in.toPostgres.Listen, s.Redis.Address, in.toRedis.Listen), in.Command
 	in.Stop()
 	in.Command = func() *exec.Cmd {
@@ -140,5 +149,8 @@ func (s *stage) clear() (crashes error) {
 	if s.ledger != nil {
 		s.ledger.Close()
 	}
-	return errors.Join(crashes, s.redis.Close())
+	if s.redis != nil {
+		crashes = errors.Join(crashes, s.redis.Close())
+	}
+	return crashes
 }

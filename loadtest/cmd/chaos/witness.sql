@@ -10,3 +10,6 @@ BEGIN
 END $$;
 
 CREATE TRIGGER keep_state AFTER INSERT OR UPDATE ON accounts FOR EACH ROW EXECUTE FUNCTION witness.keep_state();
+
+-- Commits that the drill makes straight on each server of a cluster.
+CREATE TABLE witness.writes (number bigint);

@@ -69,6 +69,7 @@ type Watch struct {
 	// CommitsLost counts the commits that PostgreSQL confirmed, and the service never heard of.
 	CommitsLost int
 	Silences    []Silence
+	Writes      []Write
 }
 
 // Sighting says that by some time, an account had reached a version.

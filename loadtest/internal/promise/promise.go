@@ -22,6 +22,8 @@ type Evidence struct {
 	Breaks  []string // the transfers that the network's statements put in the operators' queue
 	Rebuilt []LastReading
 
+	KeptWrites map[int64]bool // the numbers of those of the watch's writes that the ledger has
+
 	// What each service's verify command complained of, if anything.
 	LedgerFindings, RedisFindings string
 	RoutineFindings               string // of the verification that ran by itself, through the faults
@@ -54,6 +56,7 @@ var checkers = []struct {
 	{"P3", ownMovesMeetNoLimit},
 	{"P4", answersStand},
 	{"P4", nothingUnconfirmedLeaves},
+	{"P4", oneWriter},
 	{"P5", endingsAgreeWithTheNetwork},
 	{"P5", sendBacksAgreeWithTheNetwork},
 	{"P6", nothingIsForgotten},

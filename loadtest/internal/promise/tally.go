@@ -34,6 +34,9 @@ var least = Tally{
 func Count(e Evidence) Tally {
 	t := Tally{"credits": len(e.Credits), "commits whose reply was cut": e.CommitsLost, "audits of the books": e.Audits}
 	t["transfers, with Redis and Kafka gone"] = len(e.WithoutCopies)
+	if len(e.Writes) > 0 {
+		t[directWrites] = len(e.Writes)
+	}
 	for _, s := range e.Silences {
 		t["accounts changed while no standby answered"] += len(s.Unconfirmed)
 	}
@@ -138,6 +141,18 @@ func (t Tally) Lacks() (names []string) {
 		if t[name] < needed[name] {
 			names = append(names, name)
 		}
+	}
+	return names
+}
+
+// LacksInADrill is Lacks for a round on a cluster, which has faults of other kinds.
+func (t Tally) LacksInADrill() []string {
+	ofOtherFaults := []string{
+		"transfers, with Redis and Kafka gone", "commits whose reply was cut", "accounts changed while no standby answered", "sends, unanswered", "sends, 503 outcome_unknown",
+	}
+	names := slices.DeleteFunc(t.Lacks(), func(name string) bool { return slices.Contains(ofOtherFaults, name) })
+	if t[directWrites] == 0 {
+		names = append(names, directWrites)
 	}
 	return names
 }
