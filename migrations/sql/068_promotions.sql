@@ -33,5 +33,5 @@ CREATE TABLE mode_cap (
     room       double precision NOT NULL,
     counted_at timestamptz NOT NULL
 );
-INSERT INTO mode_cap (room, counted_at) VALUES (0, 'epoch');
+INSERT INTO mode_cap (room, counted_at) VALUES (0, now());
 GRANT SELECT, UPDATE ON mode_cap TO wonjang_writer;

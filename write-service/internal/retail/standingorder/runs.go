@@ -60,6 +60,24 @@ func (r Result) Message(in wording.Language) string {
 
 // Results returns a page of an order's occurrences, newest first, and the time before which the next page starts, if there is one.
 func Results(ctx context.Context, db postgres.DB, o standing.Order, before *time.Time, limit int) (page []Result, next *time.Time, err error) {
+	// Whether a payment is tried again is kept with the order. If that changed while its
+	// occurrences were read, the two would not fit together, so they are read again.
+	for {
+		if page, next, err = readResults(ctx, db, o, before, limit); err != nil {
+			return nil, nil, err
+		}
+		latest, err := tables.FindStandingOrder(ctx, db, o.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		if latest.Version == o.Version {
+			return page, next, nil
+		}
+		o = latest
+	}
+}
+
+func readResults(ctx context.Context, db postgres.DB, o standing.Order, before *time.Time, limit int) (page []Result, next *time.Time, err error) {
 	if before == nil {
 		before = new(time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))
 	}
