@@ -71,8 +71,10 @@ drill: ## Fail PostgreSQL over under load, then restore it from a backup, and pr
 test-kafka: ## Run only the tests that depend on the broker
 	$(RACE_TEST) -timeout 20m -p 1 $(KAFKA_TESTS)
 
+BROWSER_TESTS ?= InABrowser
+
 test-browser: ## Use the console and the sandbox's pages in headless Chromium; pictures of them go to .build/screenshots
-	go test -vet=off -count=1 -timeout 20m -p 1 -tags browser -run InABrowser ./loadtest/console ./loadtest/demo
+	go test -vet=off -count=1 -timeout 20m -p 1 -tags browser -run '$(BROWSER_TESTS)' ./loadtest/console ./loadtest/demo
 
 test-clients: $(NODE_MODULES) ## Lint the TypeScript and Kotlin clients, install all three elsewhere, and run one set of scenarios with each
 	npm --prefix $(TYPESCRIPT) run lint
