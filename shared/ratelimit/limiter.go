@@ -30,6 +30,7 @@ type usage struct {
 	fullAt     time.Duration // after the limiter started
 	unreported int32         // uses that the shared count lacks
 	reporting  int32         // requests that are waiting for the shared count
+	heard      uint64        // the serial number of the latest count that it has been told
 }
 
 // NewLimiter returns a limiter whose refusals show the caller a text. The name tells it from the others
@@ -59,17 +60,24 @@ func (l *Limiter[Caller]) use(caller Caller, allowance Allowance, now time.Time,
 	if uses == nil {
 		return wait
 	}
-	count, err := l.shared.add(report{key: l.shared.keyOf(l.name, caller), allowance: allowance, uses: *uses, refusable: refusable})
+	// If Redis fails, the count is the zero one, which refuses nothing and is older than any other.
+	count, _ := l.shared.add(report{key: l.shared.keyOf(l.name, caller), allowance: allowance, uses: *uses, refusable: refusable})
+	l.learn(caller, allowance, now, count)
+	return count.wait
+}
 
+// learn ends a report. Requests wake in any order, so it keeps only a count that is newer than the one it has.
+func (l *Limiter[Caller]) learn(caller Caller, allowance Allowance, now time.Time, count count) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	u, _ := l.usages.Get(caller)
-	if u.reporting = max(u.reporting-1, 0); err == nil {
+	u.reporting = max(u.reporting-1, 0)
+	if count.serial > u.heard {
+		u.heard = count.serial
 		// An overdraft is cut short here, or it could be taken for the work of a wrong clock. The shared count keeps all of it.
 		u.fullAt = now.Add(min(count.owed, time.Duration(allowance.Burst)*allowance.Every+time.Minute)).Sub(l.started)
 	}
 	l.usages.Put(caller, u)
-	return count.wait
 }
 
 // useHere counts a use in this process. It returns how many uses to report, if the shared count has to be asked.

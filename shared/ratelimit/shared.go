@@ -37,6 +37,7 @@ type Shared struct {
 	log     *slog.Logger
 	reports *batch.Queue[report, count]
 	reached atomic.Bool
+	serial  uint64 // of the last count; only the queue's one worker uses it
 }
 
 // report tells the shared count of some uses. Only the last can be refused, since the others have happened.
@@ -48,7 +49,10 @@ type report struct {
 }
 
 // count is the answer to a report: the time until the allowance is full again, and the wait of a use that is refused.
-type count struct{ owed, wait time.Duration }
+type count struct {
+	owed, wait time.Duration
+	serial     uint64 // rises in the order in which Redis answered, from 1
+}
 
 // NewShared returns a service's counts, which limiters use once Run has reached Redis.
 func NewShared(client redis.UniversalClient, service string, log *slog.Logger) *Shared {
@@ -112,7 +116,8 @@ func (s *Shared) send(calls []*batch.Call[report, count]) {
 		if times, err := replies[i].Int64Slice(); err != nil {
 			call.Finish(count{}, fmt.Errorf("write to Redis: %w", err))
 		} else {
-			call.Finish(count{time.Duration(times[0]) * time.Microsecond, time.Duration(times[1]) * time.Microsecond}, nil)
+			s.serial++
+			call.Finish(count{owed: time.Duration(times[0]) * time.Microsecond, wait: time.Duration(times[1]) * time.Microsecond, serial: s.serial}, nil)
 		}
 	}
 }
