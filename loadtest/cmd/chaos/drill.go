@@ -57,7 +57,7 @@ func (d *drill) run(ctx context.Context, config sandbox.Config) (evidence *promi
 		return nil, err
 	}
 
-	d.watcher = startWatching(ctx, d.ledger, true)
+	d.watcher = startWatching(ctx, d.stage, true)
 	defer d.watcher.stop()
 	defer d.hastenProof(ctx)()
 	stopWriting, stopEnding := d.writeToEachServer(ctx), d.endPeriods(ctx)

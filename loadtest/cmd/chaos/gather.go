@@ -25,7 +25,8 @@ func (r *round) gather(ctx context.Context) (e *promise.Evidence, err error) {
 		return nil, err
 	}
 
-	e = &promise.Evidence{History: r.clients.history.copy()}
+	// The inbox is read before the ledger, which must then have all that it tells of.
+	e = &promise.Evidence{History: r.clients.history.copy(), Inbox: r.Inbox.Read("", "")}
 	_ = eventually(ctx, time.Second, func() error { // the checker names whatever never comes to rest
 		if e.Ledger, err = readLedger(ctx, r.ledger); err != nil {
 			return errNotYet

@@ -8,7 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wonjang/wonjang/shared/service"
 )
@@ -16,6 +20,7 @@ import (
 type chaos struct {
 	Seed     uint64        `env:"SEED" default:"1" help:"The first round's seed, which decides its faults and what its clients ask for."`
 	Seeds    uint64        `env:"SEEDS" default:"1" help:"How many rounds, each on a new bank and with the next seed."`
+	AtOnce   int           `env:"AT_ONCE" default:"1" help:"How many rounds run at the same time, 1 to 16. Each needs about 2 GB of memory."`
 	Duration time.Duration `env:"DURATION" default:"30s" help:"The time over which a round's faults are spread, 10s to 10m."`
 	Kafka    string        `env:"KAFKA" default:"apache" enum:"apache,kfake" help:"The broker."`
 	Plant    []string      `placeholder:"BUG" help:"Build the services with a bug, or with each of 'all' in turn, and succeed only if it is caught."`
@@ -34,6 +39,9 @@ func main() {
 func (c *chaos) Validate() error {
 	if c.Seeds < 1 || c.Duration < 10*time.Second || c.Duration > 10*time.Minute {
 		return errors.New("needs at least one seed, and a duration from 10s to 10m")
+	}
+	if c.AtOnce < 1 || c.AtOnce > 16 || c.AtOnce > 1 && (c.Cluster || len(c.Plant) > 0) {
+		return errors.New("--at-once must be from 1 to 16, and 1 with --cluster or --plant")
 	}
 	if len(c.Disaster) > 0 && !c.Cluster || c.Cluster && (len(c.Plant) > 0 || c.Seeds > 1) {
 		return errors.New("--disaster needs --cluster, which takes one seed and no --plant")
@@ -58,15 +66,33 @@ func (c *chaos) Run(ctx context.Context) error {
 	if len(c.Plant) > 0 {
 		return c.catchBugs(ctx, filepath.Dir(self))
 	}
+	return c.playSeeds(ctx, filepath.Dir(self))
+}
 
-	var results []result
-	var failed []uint64
-	for i := uint64(0); i < c.Seeds && ctx.Err() == nil; i++ {
-		r := c.play(ctx, fmt.Sprint("seed-", c.Seed+i), c.Seed+i, filepath.Dir(self), result.sound)
-		if results = append(results, r); !r.sound() {
-			failed = append(failed, c.Seed+i)
-		}
+func (c *chaos) playSeeds(ctx context.Context, programs string) error {
+	var (
+		mu      sync.Mutex
+		results []result
+		failed  []uint64
+		rounds  errgroup.Group
+	)
+	rounds.SetLimit(c.AtOnce)
+	for seed := c.Seed; seed-c.Seed < c.Seeds && ctx.Err() == nil; seed++ {
+		rounds.Go(func() error {
+			if ctx.Err() != nil {
+				return nil // stopped while it waited for its turn
+			}
+			r := c.play(ctx, fmt.Sprint("seed-", seed), seed, programs, result.sound)
+			mu.Lock()
+			defer mu.Unlock()
+			if results = append(results, r); !r.sound() {
+				failed = append(failed, seed)
+			}
+			return nil
+		})
 	}
+	_ = rounds.Wait() // a round's error is in its result
+	slices.Sort(failed)
 	printTotals(os.Stdout, results)
 	if len(failed) > 0 {
 		return fmt.Errorf("these seeds failed: %v", failed)

@@ -52,7 +52,12 @@ type warehouse struct {
 	cursor *string
 }
 
-func (a *actor) followTheFeed(ctx context.Context) { _ = a.warehouse.catchUp(ctx, a.bank) }
+func (a *actor) followTheFeed(ctx context.Context) {
+	if a.bank.wholeHistory.TryRLock() {
+		defer a.bank.wholeHistory.RUnlock()
+		_ = a.warehouse.catchUp(ctx, a.bank)
+	}
+}
 
 // catchUp reads pages, which are small enough to end inside a commit, until there are no more.
 func (w *warehouse) catchUp(ctx context.Context, bank *stage) error {

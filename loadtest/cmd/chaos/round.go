@@ -87,14 +87,22 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 	if r.clients, err = signUp(ctx, r.stage); err != nil {
 		return nil, err
 	}
+	if err := r.endFirstPeriod(ctx); err != nil {
+		return nil, err
+	}
 
-	r.watcher = startWatching(ctx, r.ledger, false)
+	r.watcher = startWatching(ctx, r.stage, false)
 	defer r.watcher.stop()
 	defer r.hastenProof(ctx)()
 	stopTraffic := r.clients.start(ctx, r.seed, r.duration)
 	stopEnding := r.endPeriods(ctx)
+	archived := make(chan error, 1)
+	go func() { archived <- r.archiveAndBringBack(ctx) }()
 	err = r.strike(ctx, schedule(r.seed, r.duration))
 	stopEnding()
+	if archiveErr := <-archived; !r.planted { // a bug's findings keep a period from being archived
+		err = errors.Join(err, archiveErr)
+	}
 	if err == nil && !r.planted { // a bug may well keep something from ever happening
 		r.awaitEnough(ctx)
 	}

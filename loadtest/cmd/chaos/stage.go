@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -27,6 +28,9 @@ type stage struct {
 	clock            sandbox.FalseClock // PostgreSQL's
 	noFalseClock     error              // why its clock cannot be moved here, if it cannot
 	noFullDisk       error              // why its disk cannot be filled here, if it cannot
+
+	// wholeHistory is locked while a period is detached. Whoever needs every entry skips their turn meanwhile.
+	wholeHistory sync.RWMutex
 
 	// These two go straight to their servers.
 	ledger *pgxpool.Pool

@@ -24,7 +24,8 @@ const (
 // watcher looks at the ledger while the faults strike. It passes over a look that
 // fails, since PostgreSQL is among what they strike.
 type watcher struct {
-	ledger *pgxpool.Pool
+	ledger       *pgxpool.Pool
+	wholeHistory *sync.RWMutex
 	// confirms is set on a cluster, where a server can show what a fail-over then rightly loses.
 	confirms bool
 	stop     func()
@@ -34,10 +35,13 @@ type watcher struct {
 	versions map[string]int64
 }
 
-func startWatching(ctx context.Context, ledger *pgxpool.Pool, confirms bool) *watcher {
+func startWatching(ctx context.Context, bank *stage, confirms bool) *watcher {
 	ctx, cancel := context.WithCancel(ctx)
 	var looking sync.WaitGroup
-	w := &watcher{ledger: ledger, confirms: confirms, versions: map[string]int64{}, seen: promise.Watch{Entries: map[promise.Place]promise.Entry{}}}
+	w := &watcher{
+		ledger: bank.ledger, wholeHistory: &bank.wholeHistory, confirms: confirms,
+		versions: map[string]int64{}, seen: promise.Watch{Entries: map[promise.Place]promise.Entry{}},
+	}
 	w.stop = func() {
 		cancel()
 		looking.Wait()
@@ -92,6 +96,10 @@ func (w *watcher) sight(ctx context.Context) {
 }
 
 func (w *watcher) audit(ctx context.Context) error {
+	if !w.wholeHistory.TryRLock() {
+		return errNotYet
+	}
+	defer w.wholeHistory.RUnlock()
 	faults, err := look(ctx, w, books.Faults)
 	if err != nil {
 		return err

@@ -19,7 +19,8 @@ type Evidence struct {
 	Ledger  Ledger
 	Feed    Feed
 	Network []sandboxclient.NetworkPayment
-	Breaks  []string // the transfers that the network's statements put in the operators' queue
+	Inbox   sandboxclient.Inbox // what the push gateway was sent
+	Breaks  []string            // the transfers that the network's statements put in the operators' queue
 	Rebuilt []LastReading
 
 	KeptWrites map[int64]bool // the numbers of those of the watch's writes that the ledger has
@@ -57,6 +58,7 @@ var checkers = []struct {
 	{"P4", answersStand},
 	{"P4", nothingUnconfirmedLeaves},
 	{"P4", oneWriter},
+	{"P4", notificationsAreTrue},
 	{"P5", endingsAgreeWithTheNetwork},
 	{"P5", sendBacksAgreeWithTheNetwork},
 	{"P6", nothingIsForgotten},

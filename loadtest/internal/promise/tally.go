@@ -61,6 +61,7 @@ func Count(e Evidence) Tally {
 		t.addIf(len(idsIn(s.Posts)) > 0, "splits, posted")
 		t.addIf(len(idsIn(s.Reversals)) > 0, "splits, reversed")
 	}
+	t["notifications"] = len(e.Inbox.Items)
 	t["balances at a past time"] = len(e.PastBalances)
 	for _, h := range e.Holds {
 		t.addIf(h.captured() > 0, "holds, captured")

@@ -116,6 +116,6 @@ func readResults(ctx context.Context, db postgres.DB, o standing.Order, before *
 
 // WasSkipped reports whether an order's occurrence at a time has been skipped.
 func WasSkipped(ctx context.Context, db postgres.DB, o standing.Order, dueAt time.Time) (bool, error) {
-	found, _, err := Results(ctx, db, o, new(dueAt.Add(time.Microsecond)), 1)
+	found, _, err := readResults(ctx, db, o, new(dueAt.Add(time.Microsecond)), 1)
 	return len(found) > 0 && found[0].DueAt.Equal(dueAt) && found[0].Transfer == nil, err
 }
