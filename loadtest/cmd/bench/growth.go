@@ -112,13 +112,19 @@ func (r rig) measureWith(ctx context.Context, moreKeys int) (at stage, err error
 		}
 	}
 	k := newKind(r, "spread", payments)
-	if err := r.inBoundedMemory(func() error { return r.measureRounds(ctx, k) }); err != nil {
+	var profiled int
+	if err := r.inBoundedMemory(func() (err error) {
+		if err = r.measureRounds(ctx, k); err == nil {
+			profiled, err = r.profile(ctx, k.load)
+		}
+		return err
+	}); err != nil {
 		return at, err
 	}
 	var keysMB int
 	err = r.ledger.QueryRow(ctx, `
-		SELECT (SELECT count(*) FROM transfers) - $1::bigint / 2, sum(pg_indexes_size(relid))::bigint >> 20, pg_indexes_size('transfer_keys') >> 20
-		FROM pg_stat_user_tables`, k.posted).Scan(&at.stored, &at.indexesMB, &keysMB)
+		SELECT (SELECT count(*) FROM transfers) - $1, sum(pg_indexes_size(relid))::bigint >> 20, pg_indexes_size('transfer_keys') >> 20
+		FROM pg_stat_user_tables`, k.posted/2+int64(profiled)).Scan(&at.stored, &at.indexesMB, &keysMB)
 	at.perSecond = median(k.rates)
 	k.cpu.report(k.name)
 	fmt.Printf("%.0f a second with about %d transfers stored. PostgreSQL has %d MB; its indexes take %d MB, and that of keys %d MB.\n",
