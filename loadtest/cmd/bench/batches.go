@@ -34,7 +34,8 @@ func (r rig) batches(ctx context.Context) ([]verdict, error) {
 	if _, err := r.saturate(ctx, spread.load, r.Duration/3); err != nil { // so that the service has seen the tokens
 		return nil, err
 	}
-	fmt.Printf("\n%5s %10s %10s %6s %12s %16s %6s %16s\n", "round", "spread", "lines", "ratio", "usual p99", "beside batches", "ratio", "lines meanwhile")
+	fmt.Printf("\n%5s %10s %10s %6s %12s %16s %6s %16s %16s\n",
+		"round", "spread", "lines", "ratio", "usual p99", "beside batches", "ratio", "lines meanwhile", "beside a loop")
 	var speeds, slowdowns, speedsMeanwhile []float64
 	for round := range r.Rounds {
 		stopMeter := spread.cpu.start()
@@ -55,6 +56,10 @@ func (r rig) batches(ctx context.Context) ([]verdict, error) {
 		if err != nil {
 			return nil, err
 		}
+		control, err := r.p99BesideALoop(ctx, spread.load)
+		if err != nil {
+			return nil, err
+		}
 		var beside *answers
 		var traffic sync.WaitGroup
 		traffic.Go(func() { beside = spread.load.arrive(ctx, sameBankRate, r.Duration) })
@@ -68,8 +73,8 @@ func (r rig) batches(ctx context.Context) ([]verdict, error) {
 		during := beside.served.percentile(99)
 		speeds, slowdowns = append(speeds, perSecond/singly.perSecond), append(slowdowns, during.Seconds()/before.Seconds())
 		speedsMeanwhile = append(speedsMeanwhile, meanwhile/singly.perSecond)
-		fmt.Printf("%5d %10.0f %10.0f %6.2f %12s %16s %6.2f %16.0f\n", round+1, singly.perSecond, perSecond, speeds[round],
-			before.Round(100*time.Microsecond), during.Round(100*time.Microsecond), slowdowns[round], meanwhile)
+		fmt.Printf("%5d %10.0f %10.0f %6.2f %12s %16s %6.2f %16.0f %16s\n", round+1, singly.perSecond, perSecond, speeds[round],
+			before.Round(100*time.Microsecond), during.Round(100*time.Microsecond), slowdowns[round], meanwhile, control.Round(100*time.Microsecond))
 	}
 	spread.cpu.report("spread")
 	cpu.report("a batch's line")

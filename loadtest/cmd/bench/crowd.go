@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"os/exec"
 	"time"
 )
 
@@ -37,4 +38,21 @@ func (r rig) usualP99(ctx context.Context, l load) (lowest time.Duration, err er
 		}
 	}
 	return lowest, nil
+}
+
+// p99BesideALoop returns that of steady traffic while a process that touches nothing of the bank's keeps
+// one core busy, as a batch does. It shows how much of a slowdown is the machine's, and counts towards no target.
+func (r rig) p99BesideALoop(ctx context.Context, l load) (time.Duration, error) {
+	looping, stop := context.WithTimeout(ctx, r.Duration)
+	defer stop()
+	loop := exec.CommandContext(looping, "sh", "-c", "while kill -0 $PPID; do :; done") // which also ends if the benchmark dies
+	if err := loop.Start(); err != nil {
+		return 0, err
+	}
+	beside, err := r.post(ctx, func() *answers { return l.arrive(ctx, sameBankRate, r.Duration) })
+	_ = loop.Wait() // it has been killed
+	if err != nil {
+		return 0, err
+	}
+	return beside.served.percentile(99), nil
 }
