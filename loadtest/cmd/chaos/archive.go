@@ -11,13 +11,16 @@ import (
 
 // endFirstPeriod leaves the customers' opening balances in a period of their own. It is the only one that a round
 // can detach, since the later ones have payments between banks on a day that is not settled.
+// It waits for the period's cut, because the jobs that make it give way to a machine as busy as the faults keep it.
 func (r *round) endFirstPeriod(ctx context.Context) error {
-	return eventually(ctx, retryPause, func() error {
-		if printed, err := r.Command(ctx, sandbox.WriteProgram, "end-period").CombinedOutput(); err != nil {
-			return fmt.Errorf("end the first period: %w: %s", err, printed)
-		}
-		return nil
-	})
+	if printed, err := r.Command(ctx, sandbox.WriteProgram, "end-period").CombinedOutput(); err != nil {
+		return fmt.Errorf("end the first period: %w: %s", err, printed)
+	}
+	defer r.repeat(ctx, 200*time.Millisecond, hastenProofSQL)()
+	if err := eventually(ctx, 100*time.Millisecond, func() error { return r.ledger.QueryRow(ctx, `SELECT FROM cuts`).Scan() }); err != nil {
+		return fmt.Errorf("wait for the first period's cut: %w", err)
+	}
+	return nil
 }
 
 // archiveAndBringBack archives the first period, detaches it and attaches it again, while the faults strike.
