@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -42,6 +43,7 @@ type archive struct {
 	began, between                           time.Time // before ann's first entry, and after her second
 	old, claimed, held, abroad, voucher, day string
 	batch, order, reversedLater, feedCursor  string
+	askedAbout                               string
 }
 
 const leaversWords = "words of a leaver"
@@ -63,7 +65,7 @@ func TestAPeriodLeavesTheDatabaseAndComesBack(t *testing.T) {
 
 	a.detachIsRefusedUntilNothingNeedsThePeriod()
 	before := a.rowsOfFirstPeriod()
-	a.Detach(0)
+	a.detachWhileARequestComesAndGoes()
 	assert.Equal(t, "1 open, 0 detached", a.periods())
 	assert.Equal(t, []int{0}, drive.Column[int](a.Bank, `SELECT count(*) FROM ledger_entries WHERE period = 0`))
 	a.isSound()
@@ -110,6 +112,7 @@ func (a *archive) fillFirstPeriod() {
 	a.order = a.ann.PlaceOrder(a.ann.Order(a.bob.Destination(), 3, 2*time.Second, ""))
 	a.claimed, a.reversedLater = a.ann.Pay(a.bob, 20).TransferID, a.ann.Pay(a.bob, 30).TransferID
 	require.Equal(t, "201", drive.Result(a.ann.Write().OpenClaimWithResponse(ctx, a.claimed, writeclient.NewClaim{Reason: "A slip"})))
+	a.askedAbout = a.NewCustomer(9).Pay(a.NewCustomer(0), 9).TransferID
 	later := a.ann.Request(a.bob.Destination(), 40)
 	later.ExecuteAt = new(time.Now().Add(time.Hour))
 	a.held = drive.TransferIn(a.ann.Send(rand.Text(), later)).TransferID
@@ -169,6 +172,25 @@ func (a *archive) detachIsRefusedUntilNothingNeedsThePeriod() {
 		assert.Equal(c, []string{"obsolete"}, drive.Column[string](a.Bank, `SELECT status FROM claims`))
 	})
 	a.damagedFilesAreRefused("detach", "--older-than=0s")
+}
+
+// detachWhileARequestComesAndGoes holds up the last commit of a detach, as a pg_dump does, by which time it has chosen what stays.
+func (a *archive) detachWhileARequestComesAndGoes() {
+	t, ctx := a.t, a.t.Context()
+	dump := drive.Must(drive.Must(pgx.Connect(ctx, a.OwnerURL()))(t).Begin(ctx))(t)
+	defer dump.Conn().Close(ctx)
+	drive.Must(dump.Exec(ctx, `LOCK TABLE transfers IN ACCESS SHARE MODE`))(t)
+	said := make(chan string, 1)
+	go func() { said <- a.OnPeriod("detach", 0, "--older-than=0s") }()
+	drive.Eventually(t, func(c *assert.CollectT) {
+		assert.NotEmpty(c, drive.Column[bool](a.Bank, `SELECT true FROM pg_locks WHERE relation = 'transfers'::regclass AND mode = 'AccessExclusiveLock'`))
+	})
+
+	require.Equal(t, "200", a.withdraw(a.reversal(a.askedAbout)))
+	require.NoError(t, dump.Rollback(ctx))
+
+	require.Contains(t, <-said, "is detached.")
+	assert.Equal(t, []int{1}, drive.Column[int](a.Bank, `SELECT count(*) FROM transfers t JOIN approvals r ON r.transfer_id = t.id WHERE r.status = 'withdrawn'`))
 }
 
 func (a *archive) damagedFilesAreRefused(command string, flags ...string) {

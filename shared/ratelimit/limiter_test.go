@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestAnOlderCountThatIsHeardLastGivesNoAllowanceBack(t *testing.T) {
@@ -14,7 +15,7 @@ func TestAnOlderCountThatIsHeardLastGivesNoAllowanceBack(t *testing.T) {
 	limiter.learn("caller", allowance, now, count{owed: 50 * time.Hour, serial: 2})
 	limiter.learn("caller", allowance, now, count{owed: 4 * time.Hour, serial: 1})
 	limiter.learn("caller", allowance, now, count{}) // Redis failed
-	assert.Error(t, limiter.Check("caller", allowance, now))
+	require.Error(t, limiter.Check("caller", allowance, now))
 
 	limiter.learn("caller", allowance, now, count{owed: 4 * time.Hour, serial: 3})
 	assert.NoError(t, limiter.Check("caller", allowance, now), "a newer count may be lower, since uses are given back")

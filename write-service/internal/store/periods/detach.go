@@ -17,9 +17,11 @@ var (
 	neededSQL string
 	//go:embed kept.sql
 	keptSQL string
+	//go:embed named.sql
+	namedSQL string
 )
 
-// Beside the transfers of kept.sql, these rows stay when their period is detached. They are
+// Beside the transfers of kept.sql and named.sql, these rows stay when their period is detached. They are
 // few, and later decisions rest on them: how often money was sent back, or who added a customer.
 const (
 	keptTransfers = `rail IN ('send_back', 'part_return', 'settlement', 'booking')`
@@ -58,8 +60,22 @@ func (s *Session) Detach(ctx context.Context, record func(pgx.Tx) error) error {
 		if err := s.stageTransfers(ctx, keptSQL, s.Number); err != nil {
 			return err
 		}
-		return s.swap(ctx, Detached, staged, func() error { return s.CheckNotNeeded(ctx) }, record)
+		if err := s.stageNamedTransfers(ctx); err != nil {
+			return err
+		}
+		return s.swap(ctx, Detached, staged, func() error {
+			if err := s.CheckNotNeeded(ctx); err != nil {
+				return err
+			}
+			return s.stageNamedTransfers(ctx) // a claim or a request may have come and ended in the meantime
+		}, record)
 	})
+}
+
+// stageNamedTransfers stages those of named.sql that have not been staged yet.
+func (s *Session) stageNamedTransfers(ctx context.Context) error {
+	return s.stageTransfers(ctx, `SELECT id FROM (`+namedSQL+`) wanted
+		WHERE NOT EXISTS (SELECT FROM `+s.partition(staging, "transfers")+` staged WHERE staged.id = wanted.id)`, s.Number)
 }
 
 // KeptTransfersTo returns the transfers of detached periods that have stayed in the database, and name one of some account numbers.

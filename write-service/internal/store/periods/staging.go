@@ -98,8 +98,8 @@ func (s *Session) stageTransfers(ctx context.Context, query string, args ...any)
 }
 
 // swap puts the staged partitions in the place of the period's, and gives it a state. They have every change
-// to a transfer from before a moment. Check runs once nothing else can use history, and record runs last.
-func (s *Session) swap(ctx context.Context, state string, staged Moment, check func() error, record func(pgx.Tx) error) error {
+// to a transfer from before a moment. Prepare runs once nothing else can use history, and record runs last.
+func (s *Session) swap(ctx context.Context, state string, staged Moment, prepare func() error, record func(pgx.Tx) error) error {
 	checks, err := s.unvalidatedChecks(ctx, `ALTER TABLE %s ADD CONSTRAINT %I %s`)
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (s *Session) swap(ctx context.Context, state string, staged Moment, check f
 			if _, err := tx.Exec(ctx, lock); err != nil {
 				return err
 			}
-			if err := check(); err != nil {
+			if err := prepare(); err != nil {
 				return err
 			}
 			if err := s.stageTransfers(ctx, `SELECT id FROM changed_transfers WHERE period = $1 AND changed_by >= $2`, s.Number, staged.changedBefore); err != nil {
