@@ -64,7 +64,10 @@ func inRepository(name string) bool {
 }
 
 func TestEveryLinkInTheManualResolves(t *testing.T) {
-	pages := manual(t)
+	pages, anchorsOf := manual(t), map[string][]string{}
+	for name, page := range pages {
+		anchorsOf[name] = anchors(page)
+	}
 	for name, page := range pages {
 		for _, match := range link.FindAllStringSubmatch(prose(page), -1) {
 			if strings.Contains(match[1], "://") {
@@ -77,7 +80,7 @@ func TestEveryLinkInTheManualResolves(t *testing.T) {
 			}
 			assert.True(t, inRepository(target), "%s links to %s, which does not exist", name, target)
 			if hasAnchor {
-				assert.Contains(t, anchors(pages[target]), anchor, "%s links to %s", name, match[1])
+				assert.Contains(t, anchorsOf[target], anchor, "%s links to %s", name, match[1])
 			}
 		}
 	}

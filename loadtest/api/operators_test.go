@@ -16,6 +16,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/sandboxclient"
 	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -93,6 +94,7 @@ func TestEachRoleDoesOnlyItsOwnWork(t *testing.T) {
 
 // The summary of each operation that changes something ends with its role, as in "(approver)".
 func TestEveryChangeNeedsItsDocumentedRoleAndIsAudited(t *testing.T) {
+	testbed.Slow(t)
 	bank := setup(t)
 	roles := []opsclient.Role{"support", "operator", "approver", "admin"}
 	pathParameter, roleInSummary := regexp.MustCompile(`\{\w+\}`), regexp.MustCompile(`\((\w+(?: or \w+)?)\)$`)

@@ -22,6 +22,7 @@ import (
 	"github.com/wonjang/wonjang/contracts/client/opsclient"
 	"github.com/wonjang/wonjang/contracts/client/writeclient"
 	"github.com/wonjang/wonjang/contracts/openapi"
+	"github.com/wonjang/wonjang/deploy/testbed"
 	"github.com/wonjang/wonjang/loadtest/internal/drive"
 )
 
@@ -37,6 +38,7 @@ var openTo = map[string][]string{
 var needNoToken = []string{"getHealth", "getReadiness", "acceptInvitation", "createToken"}
 
 func TestAScopeOpensItsOwnRoutesAndNoOther(t *testing.T) {
+	testbed.Slow(t)
 	bank := setup(t)
 	paths, pathParameter := pathsOf(t, openapi.Ops, openapi.Ledger), regexp.MustCompile(`\{\w+\}`)
 

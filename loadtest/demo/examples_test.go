@@ -22,6 +22,7 @@ import (
 
 // An operation that is added with no example in deploy/internal/reference/examples.yaml fails here.
 func TestEveryExampleOfTheCustomerAPIsWorksAsItStands(t *testing.T) {
+	testbed.Slow(t)
 	s := serve(t, testbed.SharedBank(t))
 	var customer struct {
 		Token     string

@@ -61,6 +61,7 @@ func newShell(t *testing.T) func(line string) ([]byte, error) {
 }
 
 func TestFirstRunAndRestart(t *testing.T) {
+	testbed.Slow(t)
 	t.Parallel()
 	shell, s := newShell(t), newSetup(t)
 	first := s.start(t)
