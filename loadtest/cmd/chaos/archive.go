@@ -25,6 +25,7 @@ func (r *round) endFirstPeriod(ctx context.Context) error {
 
 // archiveAndBringBack archives the first period, detaches it and attaches it again, while the faults strike.
 func (r *round) archiveAndBringBack(ctx context.Context) error {
+	defer r.archiving.Store(false)
 	var archives string
 	if err := r.untilFirstPeriodIs(ctx, "archived", func() (err error) {
 		if archives, err = os.MkdirTemp(r.Dir, "archives-"); err != nil { // a try that was cut short may have left its files
@@ -34,9 +35,6 @@ func (r *round) archiveAndBringBack(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-
-	r.wholeHistory.Lock()
-	defer r.wholeHistory.Unlock()
 	if err := r.untilFirstPeriodIs(ctx, "detached", func() error { return r.onFirstPeriod(ctx, "detach", archives, "--older-than=0s") }); err != nil {
 		return err
 	}

@@ -16,6 +16,9 @@ import (
 // bookTwiceAtOnce uploads a charge, asks for it to be booked to two accounts, and approves both requests at
 // once. Verification finds a break that was booked twice, and one that says so and was not.
 func (a *actor) bookTwiceAtOnce(ctx context.Context) {
+	if a.bank.archiving.Load() {
+		return
+	}
 	ops, reference := a.bank.opsAPI(), fmt.Sprint("charge-", a.dice.Uint64())
 	file := strings.NewReader("Date,Reference,Amount\n2020-01-02," + reference + ",-500\n")
 	uploaded, err := ops.UploadStatementWithBodyWithResponse(ctx, &opsclient.UploadStatementParams{Route: "alternate"}, "text/csv", file)

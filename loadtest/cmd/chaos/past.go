@@ -53,8 +53,7 @@ type warehouse struct {
 }
 
 func (a *actor) followTheFeed(ctx context.Context) {
-	if a.bank.wholeHistory.TryRLock() {
-		defer a.bank.wholeHistory.RUnlock()
+	if !a.bank.archiving.Load() {
 		_ = a.warehouse.catchUp(ctx, a.bank)
 	}
 }

@@ -90,6 +90,7 @@ func (r *round) run(ctx context.Context, config sandbox.Config) (evidence *promi
 	if err := r.endFirstPeriod(ctx); err != nil {
 		return nil, err
 	}
+	r.archiving.Store(true)
 
 	r.watcher = startWatching(ctx, r.stage, false)
 	defer r.watcher.stop()

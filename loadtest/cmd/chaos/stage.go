@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -29,8 +29,9 @@ type stage struct {
 	noFalseClock     error              // why its clock cannot be moved here, if it cannot
 	noFullDisk       error              // why its disk cannot be filled here, if it cannot
 
-	// wholeHistory is locked while a period is detached. Whoever needs every entry skips their turn meanwhile.
-	wholeHistory sync.RWMutex
+	// archiving is set from before the traffic starts until the first period is back from its archive. Whoever needs every
+	// entry skips their turn meanwhile. So does whoever uploads a statement, since its breaks would keep the period attached.
+	archiving atomic.Bool
 
 	// These two go straight to their servers.
 	ledger *pgxpool.Pool

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -24,8 +25,8 @@ const (
 // watcher looks at the ledger while the faults strike. It passes over a look that
 // fails, since PostgreSQL is among what they strike.
 type watcher struct {
-	ledger       *pgxpool.Pool
-	wholeHistory *sync.RWMutex
+	ledger    *pgxpool.Pool
+	archiving *atomic.Bool
 	// confirms is set on a cluster, where a server can show what a fail-over then rightly loses.
 	confirms bool
 	stop     func()
@@ -39,7 +40,7 @@ func startWatching(ctx context.Context, bank *stage, confirms bool) *watcher {
 	ctx, cancel := context.WithCancel(ctx)
 	var looking sync.WaitGroup
 	w := &watcher{
-		ledger: bank.ledger, wholeHistory: &bank.wholeHistory, confirms: confirms,
+		ledger: bank.ledger, archiving: &bank.archiving, confirms: confirms,
 		versions: map[string]int64{}, seen: promise.Watch{Entries: map[promise.Place]promise.Entry{}},
 	}
 	w.stop = func() {
@@ -96,10 +97,9 @@ func (w *watcher) sight(ctx context.Context) {
 }
 
 func (w *watcher) audit(ctx context.Context) error {
-	if !w.wholeHistory.TryRLock() {
+	if w.archiving.Load() {
 		return errNotYet
 	}
-	defer w.wholeHistory.RUnlock()
 	faults, err := look(ctx, w, books.Faults)
 	if err != nil {
 		return err

@@ -18,6 +18,9 @@ import (
 
 // uploadAndWithdraw has one operator upload a wrong statement, and two withdraw it. Each step is repeated until it is answered.
 func (a *actor) uploadAndWithdraw(ctx context.Context) {
+	if a.bank.archiving.Load() {
+		return
+	}
 	ops, reference := a.bank.opsAPI(), fmt.Sprint("wrong-", a.dice.Uint64())
 	file := "Date,Reference,Amount\n2020-01-02," + reference + ",700\n"
 	var statement *opsclient.Statement
