@@ -31,9 +31,9 @@ func (r *round) hastenProof(ctx context.Context) (stop func()) {
 	return r.repeat(ctx, 2*time.Second, hastenProofSQL)
 }
 
-// endPeriods ends several periods in a round.
+// endPeriods ends several periods in a round. As the job does, it makes each one well before it opens it.
 func (r *round) endPeriods(ctx context.Context) (stop func()) {
-	return r.repeat(ctx, r.duration/6, `SELECT make_next_period()`, `SELECT open_next_period()`)
+	return r.repeat(ctx, r.duration/6, `SELECT open_next_period()`, `SELECT make_next_period()`)
 }
 
 // routineFindings waits until routine verification has come past every entry, and every period has its cut.

@@ -120,6 +120,12 @@ var errEndedAlready = errors.New("another process has ended the period")
 
 // end does nothing if the period is no longer the open one, so it needs no job's lease.
 func (k Keeper) end(ctx context.Context, origin audit.Origin, number int) error {
+	if err := k.makeNext(ctx); err != nil {
+		return err
+	}
+	if err := awaitReaders(ctx, k.Pool); err != nil {
+		return err
+	}
 	err := withLocks(ctx, lockPatience, func() error {
 		if next, err := queries.On(k.Pool).MakeNextPeriod(ctx); err != nil || next != number+1 {
 			return err
