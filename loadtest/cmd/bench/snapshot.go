@@ -68,6 +68,9 @@ func (r rig) underSnapshot(ctx context.Context, k *kind, usual float64) (perSeco
 	if perSecond, err = r.measureKind(ctx, k, usual); err != nil {
 		return 0, err
 	}
+	if _, err := r.profile(ctx, k.load); err != nil {
+		return 0, err
+	}
 	_, err = dump.Exec(ctx, `COMMIT`) // which fails if the snapshot was lost on the way
 	return perSecond, err
 }
