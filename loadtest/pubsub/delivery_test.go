@@ -50,12 +50,12 @@ func TestAMessageGoesToTheChosenPartition(t *testing.T) {
 	assert.ElementsMatch(t, []int{0, 1, 2, 3}, partitions)
 }
 
-// A fetch holds 1 MiB, and Apache Kafka cuts the batch that does not fit.
+// A fetch holds 64 KiB, and Apache Kafka cuts the batch that does not fit.
 func TestABacklogOfLargeMessagesArrivesWholeAndInOrder(t *testing.T) {
 	t.Parallel()
 	topic := newTopic(t, 1)
 	var sent []*message.Message
-	for i, size := range []int{kafka.MaxPayload, 1, 400 << 10, 400 << 10, 400 << 10, kafka.MaxPayload, 0} {
+	for i, size := range []int{kafka.MaxPayload, 1, 25 << 10, 25 << 10, 25 << 10, kafka.MaxPayload, 0} {
 		payload := make([]byte, size)
 		_, _ = rand.Read(payload)
 		sent = append(sent, message.NewMessage(strconv.Itoa(i), payload))

@@ -5,6 +5,7 @@ package pubsub
 import (
 	"crypto/rand"
 	"log/slog"
+	"os"
 	"testing"
 
 	"github.com/ThreeDotsLabs/watermill/message"
@@ -21,12 +22,14 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 func TestWatermillSuite(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()
+	// The suite has time limits of its own, so it sends its thousands of messages only in `make test-kafka`, which runs nothing beside it.
+	crowded := os.Getenv("ONLY_SLOW") != ""
 	for _, layout := range []struct {
 		name       string
 		partitions int
 		features   tests.Features
 	}{
-		{"one partition", 1, tests.Features{ConsumerGroups: true, Persistent: true, GuaranteedOrder: true}},
+		{"one partition", 1, tests.Features{ConsumerGroups: true, Persistent: true, GuaranteedOrder: true, ForceShort: crowded}},
 		{"four partitions", 4, tests.Features{ConsumerGroups: true, Persistent: true, ForceShort: true}},
 	} {
 		t.Run(layout.name, func(t *testing.T) {
@@ -56,7 +59,7 @@ func connect(t *testing.T, group string, partitions int) (message.Publisher, mes
 	cluster := kafka.Cluster{Brokers: []string{testbed.Kafka(t).Address}}
 	publisher := kafka.NewPublisher(cluster)
 	subscriber := kafka.NewSubscriber(kafka.SubscriberConfig{
-		Cluster: cluster, Group: group, Log: slog.New(slog.DiscardHandler), Layout: kafka.TopicLayout{Partitions: partitions},
+		Cluster: cluster, Group: group, Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Layout: kafka.TopicLayout{Partitions: partitions},
 	})
 	t.Cleanup(func() {
 		_ = publisher.Close()

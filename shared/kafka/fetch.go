@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	maxFetchBytes = 1 << 20
+	// A fetch that outlasts requestTimeout is repeated whole, so it is kept small. That bounds memory too:
+	// kafka-go takes 64 KiB for every batch in a fetch, and most batches are one short message.
+	maxFetchBytes = 64 << 10
 	maxFetchWait  = 500 * time.Millisecond
 )
 
