@@ -113,6 +113,10 @@ func TestShippedChartIsAdmittedByKubernetes(t *testing.T) {
 	})
 	assert.Equal(t, []string{"customers", "metrics"}, p.list("networkpolicies", ".spec.ingress[*].ports[*].port"))
 
+	// The last Job is still there, and its pod cannot be changed.
+	p.helm("upgrade", "wonjang", chart, "--reuse-values", "--set", "settings.both.SSL_CERT_FILE=/etc/wonjang/files/ca.pem,nodeSelector.site=a,podLabels.team=bank,tolerations[0].operator=Exists")
+	assert.Equal(t, []string{"SSL_CERT_FILE"}, p.list("jobs", ".spec.template.spec.containers[0].env[*].name"))
+
 	p.helm("uninstall", "wonjang")
 	assert.Empty(t, p.list("deployments", ".metadata.name"))
 	assert.Equal(t, []string{"checkpoints"}, p.list("persistentvolumeclaims", ".metadata.name"))

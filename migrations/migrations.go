@@ -49,7 +49,9 @@ func Latest() int64 {
 
 func up(ctx context.Context, ownerURL string, scripts fs.FS) (applied []string, err error) {
 	config, err := pgx.ParseConfig(ownerURL)
-	if err != nil {
+	if unread, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("the database URL needs a file that cannot be read: %w", unread)
+	} else if err != nil {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host:port/database")
 	}

@@ -40,4 +40,8 @@ func TestABadURLIsNotQuoted(t *testing.T) {
 	_, err := migrations.Up(t.Context(), "postgres://owner:hunter2@127.0.0.1:port/bank")
 	require.ErrorContains(t, err, "postgres://user:password@host:port/database")
 	assert.NotContains(t, err.Error(), "hunter2")
+
+	_, err = migrations.Up(t.Context(), "postgres://owner:hunter2@127.0.0.1/bank?sslmode=verify-full&sslrootcert=/missing/ca.pem")
+	require.ErrorContains(t, err, "/missing/ca.pem")
+	assert.NotContains(t, err.Error(), "hunter2")
 }

@@ -23,7 +23,7 @@ type Access struct {
 	KafkaTokenURL       string            `placeholder:"URL" help:"For oauthbearer: where the user and password get a token."`
 	KafkaTokenScopes    []string          `placeholder:"SCOPE" help:"The scopes to ask for there."`
 	KafkaTokenFile      string            `type:"path" placeholder:"FILE" help:"For oauthbearer: a file in which something else keeps a current token."`
-	KafkaSASLExtensions map[string]string `mapsep:"," placeholder:"NAME=VALUE" help:"For oauthbearer: what the brokers need beside the token."`
+	KafkaSASLExtensions map[string]string `mapsep:"," placeholder:"NAME=VALUE,..." help:"For oauthbearer: what the brokers need beside the token."`
 }
 
 // Cluster checks the flags, and returns what they describe.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"sync"
 	"time"
@@ -41,7 +42,9 @@ func Open(ctx context.Context, url, name string, size int32) (*pgxpool.Pool, err
 
 func parse(url, name string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
+	if unread, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("the database URL needs a file that cannot be read: %w", unread)
+	} else if err != nil {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host:port/database")
 	}

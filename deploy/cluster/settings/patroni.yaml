@@ -21,7 +21,7 @@ bootstrap:
     postgresql:
       use_pg_rewind: true
       parameters:
-        max_connections: 200
+        max_connections: 500 # enough for the chart's pods, during an upgrade too
         wal_keep_size: 1GB # for pg_rewind
         # Commits wait until a standby that has fallen silent is given up.
         wal_sender_timeout: 5s

@@ -6,7 +6,8 @@ images:
   tag: "" # the chart's appVersion if empty
   pullSecrets: []
 
-# Any WONJANG_ variable, and others such as AWS_REGION. Put those with a password in the service's Secret instead.
+# Any WONJANG_ variable, and others such as SSL_CERT_FILE and AWS_REGION. Put those with a password in the service's Secret instead.
+# Every value is text, so quote a number or a boolean. YAML would read a bank code of 020 as 16.
 settings:
   both:
     WONJANG_KAFKA_BROKERS: kafka:9092
@@ -19,6 +20,7 @@ secrets:
   write: write-service # WONJANG_DATABASE_URL and WONJANG_REDIS_URL
   read: read-service   # the same, with the read service's login
   # Optional. Their files appear in /etc/wonjang/files: a network file and its secrets, a policy, certificates.
+  # The Job that runs the migrations gets writeFiles too.
   writeFiles: ""
   readFiles: ""
   tls: "" # of the type kubernetes.io/tls; with it, every listener speaks only TLS
@@ -39,11 +41,15 @@ resources:
   limits: {memory: 1Gi}
 
 podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
 
 # The workers share this volume. A busy bank adds about ten files and 8 MB a day.
 checkpoints:
   size: 20Gi
   storageClassName: ""
+  existingClaim: "" # a ReadWriteMany claim of your own, in place of one with that size and class
 
 # Each list holds a NetworkPolicy's peers, such as {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ingress}}}.
 # An empty list lets nobody in.
@@ -53,7 +59,8 @@ networkPolicy:
   operators: []
   gateways: []
   metrics: []
-  # What the pods may connect to. Add the addresses of your own servers, and any other ports.
+  # What the pods may connect to. A list of your own replaces this one, so it must allow DNS too.
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     - ports: [{port: 5432}, {port: 6379}, {port: 26379}, {port: 9092, endPort: 9098}, {port: 443}]
+  extraEgress: [] # rules that are added to that list, such as {ports: [{port: 4318}]}

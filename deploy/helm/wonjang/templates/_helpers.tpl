@@ -9,12 +9,23 @@ app.kubernetes.io/name: {{ . }}
 app.kubernetes.io/part-of: wonjang
 {{- end -}}
 
+{{/* A pod's labels, given a list of the root and its name. The chart's own win, since its selectors need them. */}}
+{{- define "wonjang.podLabels" -}}
+{{ merge (include "wonjang.labels" (last .) | fromYaml) (first .).Values.podLabels | toJson }}
+{{- end -}}
+
 {{/* What every pod has. It meets the Pod Security Standard "restricted". */}}
 {{- define "wonjang.pod" -}}
 automountServiceAccountToken: false
 enableServiceLinks: false
 {{- with .Values.serviceAccountName }}
 serviceAccountName: {{ . | quote }}
+{{- end }}
+{{- with .Values.nodeSelector }}
+nodeSelector: {{ toJson . }}
+{{- end }}
+{{- with .Values.tolerations }}
+tolerations: {{ toJson . }}
 {{- end }}
 {{- with .Values.images.pullSecrets }}
 imagePullSecrets: {{ toJson . }}
@@ -47,9 +58,12 @@ securityContext:
 {{- end -}}
 {{- $given := mergeOverwrite (dict) $root.Values.settings.both (get $root.Values.settings (last .)) -}}
 {{- range $name, $value := $given -}}
-{{- if hasKey $own $name }}{{ fail (printf "settings: the chart sets %s itself" $name) }}{{ end -}}
-{{- /* Helm reads a number as a float, which would print as 1e+06. */ -}}
-{{- $_ := set $own $name (ternary (toString (int64 $value)) (toString $value) (kindIs "float64" $value)) -}}
+{{- if has $name (list "WONJANG_TLS_CERT" "WONJANG_TLS_KEY") }}{{ fail (printf "settings: in place of %s, set secrets.tls, which the probes follow too" $name) }}{{ end -}}
+{{- if or (hasKey $own $name) (has $name (list "WONJANG_ROLES" "WONJANG_CHECKPOINTS_DIR")) }}{{ fail (printf "settings: the chart sets %s itself" $name) }}{{ end -}}
+{{- if or (regexMatch "PASSWORD$|SECRET(_ACCESS_KEY)?$" $name) (regexMatch "://[^/@]*:[^/@]+@|password=" $value) -}}
+{{ fail (printf "settings: %s has a password, so put it in the service's Secret" $name) }}
+{{- end -}}
+{{- $_ := set $own $name $value -}}
 {{- end -}}
 {{ toJson $own }}
 {{- end -}}

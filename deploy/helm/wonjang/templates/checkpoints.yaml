@@ -1,3 +1,4 @@
+{{- if not .Values.checkpoints.existingClaim }}
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
@@ -12,3 +13,4 @@ spec:
   {{- end }}
   resources:
     requests: {storage: {{ .Values.checkpoints.size | quote }}}
+{{- end }}

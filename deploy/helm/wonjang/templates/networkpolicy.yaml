@@ -15,6 +15,6 @@ spec:
     matchLabels: {app.kubernetes.io/part-of: wonjang}
   policyTypes: [Ingress, Egress]
   ingress: {{ toJson $ingress }}
-  egress: {{ toJson .egress }}
+  egress: {{ concat .egress .extraEgress | default list | toJson }}
 {{- end }}
 {{- end }}

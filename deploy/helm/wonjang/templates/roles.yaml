@@ -17,7 +17,7 @@ spec:
     matchLabels: {app.kubernetes.io/name: {{ $name }}}
   template:
     metadata:
-      labels: {{- include "wonjang.labels" $name | nindent 8 }}
+      labels: {{ include "wonjang.podLabels" (list $ $name) }}
       {{- /* A service reads its settings once, so a change to them has to restart it. */}}
       annotations: {{ merge (dict "wonjang/settings" (include "wonjang.settings" (list $ $service) | sha256sum)) $.Values.podAnnotations | toJson }}
     spec:
@@ -85,7 +85,7 @@ spec:
         - {name: tls, secret: {secretName: {{ quote . }}, defaultMode: 0440}}
         {{- end }}
         {{- if eq $name "write-worker" }}
-        - {name: checkpoints, persistentVolumeClaim: {claimName: checkpoints}}
+        - {name: checkpoints, persistentVolumeClaim: {claimName: {{ $.Values.checkpoints.existingClaim | default "checkpoints" | quote }}}}
         {{- end }}
 ---
 apiVersion: policy/v1
