@@ -69,6 +69,7 @@ func TestMoneyMovesOnlyOnProof(t *testing.T) {
 			})
 		}
 	})
+	anUploadLocksResolutionsFirst(scene{whole.Bank, t, plays[3].route, bankCodeOf(3), whole.NewCustomer(1_000_000)})
 	whole.CheckBooks()
 }
 

@@ -166,6 +166,10 @@ func (m *matcher) compareAndStore(ctx context.Context, references []string, arri
 			return err
 		}
 		out = c.decide(in)
+		resolutions, err := planResolutions(ctx, tx, in, out.verdicts)
+		if err != nil {
+			return err
+		}
 		err = matching.Write(ctx, tx, matching.Result{
 			Route: m.route, Statement: m.statement, References: references, AddedLines: out.addedLines, RevisedLines: out.revisedLines,
 			NewUploadedLines: out.newUploadedLines, OtherUploadedLines: out.otherUploadedLines,
@@ -174,7 +178,7 @@ func (m *matcher) compareAndStore(ctx context.Context, references []string, arri
 		if err != nil {
 			return err
 		}
-		return m.updateResolutions(ctx, tx, c.now, in, out.verdicts)
+		return m.updateResolutions(ctx, tx, c.now, in, resolutions)
 	})
 	if err != nil {
 		return changes{}, err

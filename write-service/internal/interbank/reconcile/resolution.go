@@ -18,22 +18,45 @@ import (
 	"github.com/wonjang/wonjang/write-service/internal/store/tables"
 )
 
-// updateResolutions keeps a request to post a payment waiting for a second operator for as long as
-// uploaded lines prove that payment, and no longer. It commits with those lines, and approving
-// locks the request's row, so no request can be approved once its proof has gone.
-func (m *matcher) updateResolutions(ctx context.Context, tx pgx.Tx, now time.Time, in batch, verdicts map[string]verdict) error {
+// resolutionChanges are the requests that a batch makes and withdraws.
+type resolutionChanges struct {
+	requested []rail.BookedLine // the proof of each
+	withdrawn []queries.ListStatementRequestsRow
+}
+
+// planResolutions keeps a request to post a payment waiting for a second operator for as long as uploaded lines prove that payment, and no longer.
+//
+// If there is anything to change, it takes the lock on resolutions. Call it before the batch writes: both lanes
+// count on their statement's row, so one that held that row and then waited for the lock could deadlock with the other.
+func planResolutions(ctx context.Context, tx pgx.Tx, in batch, verdicts map[string]verdict) (plan resolutionChanges, err error) {
 	latest, err := latestRequests(ctx, tx, in)
 	if err != nil {
-		return err
+		return plan, err
 	}
 	for reference, v := range verdicts {
 		switch request := latest[reference]; {
 		case approval.Status(request.Status) == approval.Pending && !v.restsOnUpload():
-			err = m.withdrawResolution(ctx, tx, now, transferNamed(reference), request.ApprovalID)
+			plan.withdrawn = append(plan.withdrawn, request)
 		case callsForRequest(v, in.ours[reference], approval.Status(request.Status)):
-			err = m.requestResolution(ctx, tx, now, v.proof, len(in.arrived) > 0)
+			plan.requested = append(plan.requested, v.proof)
 		}
-		if err != nil {
+	}
+	if len(plan.requested)+len(plan.withdrawn) == 0 {
+		return plan, nil
+	}
+	return plan, queries.On(tx).LockResolutions(ctx)
+}
+
+// updateResolutions carries a plan out. It commits with the lines, and approving locks
+// the request's row, so no request can be approved once its proof has gone.
+func (m *matcher) updateResolutions(ctx context.Context, tx pgx.Tx, now time.Time, in batch, plan resolutionChanges) error {
+	for _, request := range plan.withdrawn {
+		if err := m.withdrawResolution(ctx, tx, now, transferNamed(request.Reference), request.ApprovalID); err != nil {
+			return err
+		}
+	}
+	for _, proof := range plan.requested {
+		if err := m.requestResolution(ctx, tx, now, proof, len(in.arrived) > 0); err != nil {
 			return err
 		}
 	}
@@ -117,9 +140,6 @@ func (m *matcher) requestResolution(ctx context.Context, tx pgx.Tx, now time.Tim
 // could release a payment's hold, unaware that the network is said to have paid it.
 func (m *matcher) lapseOpposites(ctx context.Context, tx pgx.Tx, now time.Time, about id.Transfer, proven approval.Request) error {
 	q := queries.On(tx)
-	if err := q.LockResolutions(ctx); err != nil {
-		return err
-	}
 	pending, err := tables.PendingCorrections(ctx, tx, approval.Resolution, about)
 	if err != nil {
 		return err

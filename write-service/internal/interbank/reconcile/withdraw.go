@@ -80,6 +80,9 @@ func (m *matcher) discountWithdrawn(ctx context.Context) ([]id.Statement, error)
 // are kept, both to show what happened and to know what may have been booked on their word.
 func (m *matcher) discount(ctx context.Context, tx pgx.Tx, which id.Statement) error {
 	q := queries.On(tx)
+	if err := q.LockResolutions(ctx); err != nil { // before the statement's row, as a lane does
+		return err
+	}
 	if first, err := q.WithdrawStatement(ctx, which); err != nil || first == 0 {
 		return err
 	}
