@@ -104,14 +104,12 @@ func (r *round) reconcile(ctx context.Context, transfers []string) (broken []str
 		if err != nil {
 			return nil, err
 		}
-		if err := eventually(ctx, time.Second, func() error { // a 503 asks for the same request again
-			uploaded, err := r.opsAPI().UploadStatementWithBodyWithResponse(ctx, &opsclient.UploadStatementParams{Route: route}, "application/xml", bytes.NewReader(statement))
-			if err == nil && uploaded.JSON201 == nil && uploaded.JSON200 == nil {
-				err = fmt.Errorf("upload a statement: %s", uploaded.Body)
-			}
-			return err
-		}); err != nil {
+		uploaded, err := r.opsAPI().UploadStatementWithBodyWithResponse(ctx, &opsclient.UploadStatementParams{Route: route}, "application/xml", bytes.NewReader(statement))
+		if err != nil {
 			return nil, err
+		}
+		if uploaded.JSON201 == nil {
+			return nil, fmt.Errorf("upload a statement: %s", uploaded.Body)
 		}
 	}
 	for _, transfer := range transfers {
